@@ -4,7 +4,7 @@
 #include "common/common.glsl"
 
 const uint group_size = 128;
-const ivec2 tile_size = ivec2(32, 16);
+const ivec2 tile_size = ivec2(32, 32);
 layout(local_size_x = group_size) in;
 FOOTPRINT(tile_size.x, tile_size.y);
 

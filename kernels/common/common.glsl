@@ -6,6 +6,10 @@
   layout(constant_id = 100) const uint footprint_x = x; \
   layout(constant_id = 101) const uint footprint_y = y
 
+// Declares a constant that the host sets where it knows that a simpler case holds. Unlike a branch, it frees
+// the registers of the code that is left out.
+#define SHORT_PATH(name) layout(constant_id = 102) const bool name = false
+
 // The group's place in a list of items that the host laid over x and y.
 uint list_group() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 

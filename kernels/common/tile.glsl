@@ -13,11 +13,11 @@ FOOTPRINT(tile_size.x, tile_size.y);
 
 #define EACH_OWN_PIXEL(n) [[unroll]] for (int n = 0; n < own_pixels; ++n)
 
-// Where this invocation's first pixel lies in the tile.
+// Where this invocation's first pixel lies in the tile. Four neighbours make a square, as texture units like.
 ivec2 first_in_tile() {
   uint lane = gl_LocalInvocationIndex % 32u;
   uint run = gl_LocalInvocationIndex / 32u;
-  return ivec2(lane % 4u, lane / 4u) + ivec2(run % runs.x, run / runs.x) * run_size;
+  return ivec2(lane % 2u + lane / 16u * 2u, lane / 2u % 8u) + ivec2(run % runs.x, run / runs.x) * run_size;
 }
 
 // From the first pixel to the nth.
@@ -39,6 +39,10 @@ void make_texels_storable() {
 }
 
 void store_texels(writeonly image2D target, ivec2 first, ivec2 size) {
+  if (within(first + step_to(own_pixels - 1), size)) {
+    EACH_OWN_PIXEL(n) { imageStore(target, first + step_to(n), texels[n]); }
+    return;
+  }
   EACH_OWN_PIXEL(n) {
     if (within(first + step_to(n), size)) imageStore(target, first + step_to(n), texels[n]);
   }

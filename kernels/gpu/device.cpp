@@ -57,12 +57,14 @@ Device::~Device() = default;
 
 VkSampler Device::sampler(Sampling sampling) const { return samplers_.at(sampling).get(); }
 
-const Pipeline& Device::pipeline(std::string_view shader) {
-  if (const auto known = pipelines_.find(shader); known != pipelines_.end()) return *known->second;
+const Pipeline& Device::pipeline(std::string_view shader, Path path) {
+  auto& pipelines = pipelines_[path];
+  if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
   const auto replaced = overrides_.find(shader);
   auto pipeline = std::make_unique<Pipeline>(
-      *this, std::string(shader), replaced != overrides_.end() ? replaced->second : embedded_spirv(shader));
-  return *pipelines_.emplace(shader, std::move(pipeline)).first->second;
+      *this, std::string(shader), replaced != overrides_.end() ? replaced->second : embedded_spirv(shader),
+      path);
+  return *pipelines.emplace(shader, std::move(pipeline)).first->second;
 }
 
 }  // namespace rainbench::gpu

@@ -54,7 +54,7 @@ class Device {
   [[nodiscard]] const Owner& owner() const { return owner_; }
 
   // Compiles on first use.
-  const Pipeline& pipeline(std::string_view shader);
+  const Pipeline& pipeline(std::string_view shader, Path path = Path::general);
 
   // Device memory held by the buffers and images that are alive.
   [[nodiscard]] std::uint64_t allocated_bytes() const { return allocated_bytes_; }
@@ -77,7 +77,7 @@ class Device {
   VkPhysicalDeviceMemoryProperties memory_{};
   ShaderOverrides overrides_;
   std::map<Sampling, Handle<VkSampler>> samplers_;
-  std::map<std::string, std::unique_ptr<Pipeline>, std::less<>> pipelines_;
+  std::map<Path, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>> pipelines_;
   std::uint64_t allocated_bytes_ = 0;
 };
 

@@ -44,7 +44,7 @@ VkDescriptorType descriptor_type(BindingKind kind) {
                                             : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
-Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv)
+Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path)
     : name_(std::move(name)), shader_(reflect(spirv)) {
   const auto [x, y, z] = shader_.group_size;
   if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
@@ -81,6 +81,10 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv)
                                       .pCode = spirv.data()};
   const auto compiled =
       device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
+  // A shader that lacks the constant ignores it.
+  constexpr VkSpecializationMapEntry short_path{.constantID = 102, .size = sizeof(VkBool32)};
+  constexpr VkBool32 yes = VK_TRUE;
+  const VkSpecializationInfo shortened{1, &short_path, sizeof(yes), &yes};
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -88,7 +92,8 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv)
       .stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
              .module = compiled.get(),
-             .pName = "main"},
+             .pName = "main",
+             .pSpecializationInfo = path == Path::shortened ? &shortened : nullptr},
       .layout = layout_.get()};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(api.vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), action);

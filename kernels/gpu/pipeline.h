@@ -11,7 +11,7 @@ VkDescriptorType descriptor_type(BindingKind kind);
 
 class Pipeline {
  public:
-  Pipeline(const Device& device, std::string name, const Spirv& spirv);
+  Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path = Path::general);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const ShaderInterface& shader() const { return shader_; }

@@ -27,6 +27,9 @@ std::span<const EmbeddedFile> embedded_sources();
 // Throws Error for an unknown name.
 Spirv embedded_spirv(std::string_view name);
 
+// Sets a shader's SHORT_PATH constant (common.glsl), if it has one.
+enum class Path { general, shortened };
+
 enum class BindingKind { storage_buffer, storage_image, sampled_image };
 std::string to_string(BindingKind kind);
 

@@ -43,10 +43,9 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
                         Walk walk) const {
   check_ranges(params);
   check_size(frames, blur_.size());
-  const gpu::Pipeline& drops =
-      recorder.device().pipeline(variant_ == Variant::tuned ? "lens_tuned" : "lens_plain");
+  const std::string_view shader = variant_ == Variant::tuned ? "lens_tuned" : "lens_plain";
   const Extent size = blur_.size();
-  const auto tile = drops.shader().footprint;
+  const auto tile = recorder.device().pipeline(shader).shader().footprint;
   const LensPush push{
       size,
       narrow(params.wetness),
@@ -56,10 +55,12 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
       params.seed,
       walk,
       {span_bits(tile[0], size.width, size.height), span_bits(tile[1], size.height, size.height)}};
-  recorder.dispatch(drops,
-                    {gpu::sampled(frames.input), gpu::sampled(blur_.quarter().view()),
-                     gpu::sampled(blur_.sixteenth().view()), gpu::storage(frames.output)},
-                    push, gpu::each_pixel(push.size));
+  const bool large_cells = variant_ == Variant::tuned && std::ranges::max(push.span_bits) == 1;
+  recorder.dispatch(
+      recorder.device().pipeline(shader, large_cells ? gpu::Path::shortened : gpu::Path::general),
+      {gpu::sampled(frames.input), gpu::sampled(blur_.quarter().view()),
+       gpu::sampled(blur_.sixteenth().view()), gpu::storage(frames.output)},
+      push, gpu::each_pixel(push.size));
 }
 
 }  // namespace rainbench::kernels

@@ -3,10 +3,14 @@
 // only the drops that touch it. The texture units bind, so only pixels inside a drop take samples.
 #include "common/common.glsl"
 
-const ivec2 patches = ivec2(2, 3);
-const ivec2 runs = ivec2(4, 1);
+const ivec2 patches = ivec2(4, 1);
+const ivec2 runs = ivec2(2, 2);
 #include "common/tile.glsl"
 #include "lens/lens.glsl"
+
+// A tile lies within 2 x 2 cells of any layer, as in every frame from 720p up.
+SHORT_PATH(large_cells);
+uvec2 block_bits() { return large_cells ? uvec2(1u) : span_bits; }
 
 // A drop, measured in the quarter's texels.
 struct Lens {
@@ -25,10 +29,10 @@ shared uint touching;  // a bit for each of `lenses`, in the order of painting
 
 // Candidates run through a block of cells for each layer.
 void find_lens(uint candidate, ivec2 corner) {
-  uint row = candidate >> span_bits.x;
-  int layer = 2 - int(row >> span_bits.y);
+  uint row = candidate >> block_bits().x;
+  int layer = 2 - int(row >> block_bits().y);
   vec2 low = vec2(corner) + 0.5;
-  uvec2 in_block = uvec2(candidate, row) & ((uvec2(1u) << span_bits) - 1u);
+  uvec2 in_block = uvec2(candidate, row) & ((uvec2(1u) << block_bits()) - 1u);
   Drop drop = drop_in(ivec2(low * cells_of(layer) / float(size.y)) + ivec2(in_block), layer);
   float cell_pixels = float(size.y) / cells_of(layer);
   vec2 centre = drop.centre * cell_pixels;
@@ -57,14 +61,16 @@ vec3 through(Lens lens, vec3 under, vec2 at, vec2 from_centre, float distance) {
 
 // One test dismisses a pair of pixels.
 void paint(Lens lens, vec2 first) {
-  [[unroll]] for (int pair = 0; pair < own_pixels; pair += 2) {
-    mat2 at = mat2(first + 0.25 * vec2(step_to(pair)), first + 0.25 * vec2(step_to(pair + 1)));
+  const int pairs = own_pixels / 2;
+  [[unroll]] for (int pair = 0; pair < pairs; ++pair) {
+    mat2 at = mat2(first + 0.25 * vec2(step_to(pair)), first + 0.25 * vec2(step_to(pair + pairs)));
     mat2 d = at - mat2(lens.centre, lens.centre);
     vec2 squares = vec2(dot(d[0], d[0]), dot(d[1], d[1]));
     if (min(squares.x, squares.y) >= lens.square_radius) continue;
     [[unroll]] for (int i = 0; i < 2; ++i) {
+      int n = pair + i * pairs;
       if (squares[i] < lens.square_radius)
-        texels[pair + i].rgb = through(lens, texels[pair + i].rgb, at[i], d[i], sqrt(squares[i]));
+        texels[n].rgb = through(lens, texels[n].rgb, at[i], d[i], sqrt(squares[i]));
     }
   }
 }
@@ -74,19 +80,20 @@ void main() {
   ivec2 first = corner + first_in_tile();
   fetch_texels(frame, first, size);
 
+  vec2 at = 0.25 * vec2(first) + 0.125;
   uint lane = gl_LocalInvocationIndex;
-  uint candidates = 3u << (span_bits.x + span_bits.y);
+  uint candidates = 3u << (block_bits().x + block_bits().y);
   // One round, unless the frame is so low that its cells are smaller than a tile.
   for (uint start = 0u;; start += round_size) {
     if (lane == 0u) touching = 0u;
     barrier();
     if (lane < min(round_size, candidates - start)) find_lens(start + lane, corner);
     barrier();
-    for (uint left = touching; left != 0u; left &= left - 1u)
-      paint(lenses[findLSB(left)], 0.25 * vec2(first) + 0.125);
+    for (uint left = touching; left != 0u; left &= left - 1u) paint(lenses[findLSB(left)], at);
     if (start + round_size >= candidates) break;
     barrier();
   }
   make_texels_storable();
-  store_texels(target, first, size);
+  // Not `first`: keeping that as well takes 48 registers in place of 40 on an H100.
+  store_texels(target, ivec2(4.0 * at), size);
 }
