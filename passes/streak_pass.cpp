@@ -24,7 +24,7 @@ std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakP
   if (spilled) notes.emplace_back("overfull bins fell back to the plain scatter");
   if (const std::uint32_t shares = painter.shares(params);
       shares > 1 && (spilled || variant == Variant::plain)) {
-    notes.push_back(fmt::format("each streak split among {} invocations for the loop limit", shares));
+    notes.push_back(fmt::format("each streak split into {} parts for the loop limit", shares));
   }
   return notes;
 }

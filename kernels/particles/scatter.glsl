@@ -5,7 +5,7 @@ layout(binding = 2, r32ui) uniform uimage2D sums;
 // Any place along a streak of no length is as good as another.
 float per_square_length(vec2 along) { return 1.0 / max(dot(along, along), 1e-12); }
 
-// A streak is cut into `shares` for as many invocations where a device limits the length of loops.
+// Draws one of a streak's `shares`: every so many of its pixels.
 void scatter(Streak streak, uint share, uint shares) {
   ivec4 box = box_of(view, streak);
   uvec2 extent = uvec2(max(box.zw - box.xy + 1, 0));

@@ -30,7 +30,7 @@ class StreakPainter {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
               const StreakSource& source, std::span<const StreakSource> further = {}) const;
 
-  // Among how many invocations a streak that is drawn pixel by pixel is split.
+  // Into how many parts a streak that is drawn pixel by pixel is split, where a device limits its loops.
   [[nodiscard]] std::uint32_t shares(const ParticleParams& params) const;
 
   // Its second word is 1 once a list has overflowed.
