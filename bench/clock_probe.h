@@ -13,19 +13,22 @@ class ClockProbe {
   // Needs timestamps that can be trusted.
   explicit ClockProbe(gpu::Headless& gpu);
 
-  // In microseconds. Not while keep_busy() lasts.
-  double time();
+  // Microseconds for one lap of the work, which is the same in every process. Not while keep_busy() lasts.
+  double lap_time();
 
   // Runs the work over and over, between the caller's own submissions, until the thread is destroyed.
   [[nodiscard]] std::jthread keep_busy();
 
  private:
   gpu::Batch record(std::uint32_t laps);
+  double time(const gpu::Batch& batch);
 
   gpu::Headless* gpu_;
   gpu::Buffer sink_;
   gpu::Timestamps timestamps_;
+  std::uint32_t laps_;
   gpu::Batch batch_;
+  gpu::Batch no_laps_;
 };
 
 }  // namespace rainbench::bench

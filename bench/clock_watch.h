@@ -27,6 +27,9 @@ class ClockWatch {
   // The share of its best speed that the device is held to, if it has fallen short of that.
   [[nodiscard]] std::optional<double> reduced_speed() const;
 
+  // The probe's last time.
+  [[nodiscard]] double latest() const { return latest_; }
+
  private:
   double read();
 

@@ -46,6 +46,17 @@ FrameTimer::FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets,
   record_batches(estimate_frame());
 }
 
+FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
+    : gpu_(model.gpu_),
+      kernel_(&kernel),
+      clock_fault_(model.clock_fault_),
+      shaders_(model.shaders_),
+      dispatches_(model.dispatches_),
+      plan_{.sets = model.plan_.sets} {
+  kernel.poison();
+  record_batches(model.frame_us_);
+}
+
 void FrameTimer::compile_and_list_shaders() {
   gpu_->run([&](gpu::Recorder& recorder) {
     recorder.observe([&](const gpu::Pipeline& shader) {
@@ -78,6 +89,7 @@ double FrameTimer::estimate_frame() {
 
 void FrameTimer::record_batches(double frame_us) {
   const bool lead_in = !clock_fault_ && !gpu_->info().software();
+  frame_us_ = frame_us;
   plan_ = plan_batches(plan_.sets, frame_us, batch_us(), lead_in);
   ring_.clear();
   next_ = 0;

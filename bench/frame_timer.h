@@ -21,6 +21,9 @@ class FrameTimer {
   // With a `clock_fault` it uses the host's clock.
   FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets, std::optional<std::string> clock_fault);
 
+  // Times another kernel for the same job, in batches like `model`'s.
+  FrameTimer(const FrameTimer& model, Prepared& kernel);
+
   // The constructor sizes and records its batches with these two. A gate repeats them once the other side is
   // idle, and gives both sides one time.
   double estimate_frame();
@@ -41,6 +44,7 @@ class FrameTimer {
   std::vector<reports::Stage> stages(double frame_us);
 
   [[nodiscard]] double host_time() const;
+  [[nodiscard]] double batch_seconds() const { return frame_us_ * static_cast<double>(plan_.length()) / 1e6; }
   [[nodiscard]] const BatchPlan& plan() const { return plan_; }
   [[nodiscard]] const std::optional<std::string>& clock_fault() const { return clock_fault_; }
 
@@ -61,6 +65,7 @@ class FrameTimer {
   std::optional<std::string> clock_fault_;
   std::vector<const gpu::Pipeline*> shaders_;  // in the order of their first dispatch
   std::size_t dispatches_ = 0;
+  double frame_us_ = 0;  // the estimate that `plan_` is for
   BatchPlan plan_;
   std::vector<TimedBatch> ring_;
   std::size_t next_ = 0;

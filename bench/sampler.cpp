@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <stdexcept>
@@ -38,6 +39,16 @@ bool has_enough(const SamplingPolicy& policy, const Series& series, double spent
   return count >= policy.wanted_samples && noise <= policy.noise_target && !series.unstable;
 }
 
+// A placement's samples share its luck, so however many there are, they count as one.
+void widen_to_placements(Estimate& estimate, const std::vector<std::vector<double>>& by_placement) {
+  std::vector<double> medians;
+  medians.reserve(by_placement.size());
+  for (const std::vector<double>& samples : by_placement) medians.push_back(median(samples));
+  const Estimate among = estimate_median(medians);
+  estimate.low = std::min(estimate.low, among.low);
+  estimate.high = std::max(estimate.high, among.high);
+}
+
 }  // namespace
 
 SamplingPolicy sampling_policy(bool software) {
@@ -55,31 +66,40 @@ SamplingPolicy sampling_policy(bool software) {
           .noise_target = 0.001,
           .drift_limit = 0.01,
           .cap_seconds = 0.15,
-          .hard_cap_seconds = 5};
+          .hard_cap_seconds = 5,
+          .placements = 9,  // the fewest whose interval can ignore an outlier
+          .placing_cap_seconds = 0.6};
 }
 
 double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Series collect_samples(const SamplingPolicy& policy, const std::function<double()>& take,
-                       const std::function<double()>& now) {
-  const auto take_checked = [&] {
-    const double sample = take();
+Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
+                       const std::function<double(std::size_t)>& take, const std::function<double()>& now) {
+  const auto take_checked = [&](std::size_t placement) {
+    const double sample = take(placement);
     if (!std::isfinite(sample) || sample <= 0) {
       throw std::runtime_error(fmt::format("the clock gave a time of {}", sample));
     }
     return sample;
   };
-  warm_up(policy, take_checked, now);
+  warm_up(policy, [&] { return take_checked(0); }, now);
 
   const double start = now();
+  const bool alone = placements == 1;
   Series series;
+  std::vector<std::vector<double>> by_placement(placements);
   do {
-    series.samples.push_back(take_checked());
+    for (std::size_t placement = 0; placement < placements; ++placement) {
+      if (!alone) take_checked(placement);
+      for (std::size_t kept = 0; kept < (alone ? 1 : samples_per_turn); ++kept)
+        by_placement[placement].push_back(series.samples.emplace_back(take_checked(placement)));
+    }
     series.median = estimate_median(series.samples);
     series.unstable = drifts(series.samples, policy.drift_limit);
   } while (!has_enough(policy, series, now() - start));
+  widen_to_placements(series.median, by_placement);
   return series;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/sampler.h"
+#include "bench/placements.h"
 #include "passes/verify.h"
 #include "reference/params/names.h"
 #include "support/error.h"
@@ -41,21 +41,19 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
 
 // Other programs hold memory too, so what should fit may not. Returns the number of sets that did.
 std::size_t prepare_sets(gpu::Headless& gpu, LiveRow& live, std::size_t sets) {
-  for (;; sets /= 2) {
+  for (bool first_try = true;; first_try = false) {
     try {
       live.kernel = live.spec.pass->prepare(gpu, live.job, live.spec.variant, sets);
       return sets;
     } catch (const gpu::Unsupported&) {
+      if (live.job.pool) {
+        live.job.pool->free_idle();
+        if (first_try) continue;
+      }
       if (sets == 1) throw;
+      sets /= 2;
     }
   }
-}
-
-// Samples by two clocks must not mix, so a change of clock starts over.
-Series time_row(FrameTimer& timer, const SamplingPolicy& policy) {
-  const bool by_timestamps = !timer.clock_fault();
-  Series series = collect_samples(policy, [&] { return timer.sample(); });
-  return by_timestamps && timer.clock_fault() ? time_row(timer, policy) : series;
 }
 
 }  // namespace
@@ -64,7 +62,7 @@ Workbench::Workbench(gpu::Headless& gpu, const SuiteOptions& options, Sources& s
     : gpu_(&gpu), options_(&options), sources_(&sources), clock_fault_(find_clock_fault(gpu)) {
   if (gpu.info().software() || clock_fault_) return;
   probe_.emplace(gpu);
-  watch_.emplace([this] { return probe_->time(); });
+  watch_.emplace([this] { return probe_->lap_time(); });
 }
 
 std::jthread Workbench::keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }
@@ -93,6 +91,7 @@ LiveRow Workbench::open(const RowSpec& spec) {
   LiveRow live{spec, sources_->job(pass, settings, size, spec.format),
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
+  lend_pool(live.job);
   live.row.input_hash = sources_->input_hash(pass, size, spec.format);
 
   const std::size_t sets =
@@ -105,20 +104,31 @@ LiveRow Workbench::open(const RowSpec& spec) {
   return live;
 }
 
+void Workbench::lend_pool(Job& job) {
+  if (pool_ && !pool_->serves(job)) pool_.reset();
+  if (!pool_ && job.frame) pool_ = std::make_shared<FramePool>(*gpu_, job);
+  job.pool = pool_;
+}
+
 void Workbench::time(LiveRow& live) {
   reports::BenchmarkRow& row = live.row;
-  FrameTimer& timer = *live.timer;
+  std::jthread busy = keep_busy();
+  Placements placements(*gpu_, live, sampling_policy(gpu_->info().software()));
+  if (pool_ && gpu_->device().allocated_bytes() > memory_allowance(gpu_->info())) pool_->free_idle();
+  busy = {};
   Series series;
-  const auto sample = [&] { series = time_row(timer, sampling_policy(gpu_->info().software())); };
+  const auto sample = [&] { series = placements.sample(); };
   if (!watch_) {
     sample();
-  } else if (!watch_->at_steady_speed([&] { timer.record_batches(timer.estimate_frame()); }, sample)) {
+  } else if (!watch_->at_steady_speed([&] { placements.record_batches(); }, sample)) {
     series.unstable = true;
     row.notes.emplace_back("the GPU's clock changed while it was timed");
   }
   if (const auto share = watch_ ? watch_->reduced_speed() : std::nullopt) {
     row.notes.push_back(fmt::format("the GPU's clock was at {:.0f} % of its best in this run", 100 * *share));
   }
+  if (watch_) row.clock_speed = 1 / watch_->latest();
+  row.placements = static_cast<std::uint32_t>(placements.count());
   row.time = series.median.value;
   row.time_low = series.median.low;
   row.time_high = series.median.high;
@@ -146,9 +156,8 @@ reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
   const std::jthread busy = keep_busy();
   for (std::string& note : live.kernel->notes()) row.notes.push_back(std::move(note));
 
-  live.timer.reset();
-  live.kernel.reset();
-  row.memory_bytes = memory_for_one_set(spec, live.job);
+  row.memory_bytes = memory_for_one_set(live);
+  live.close();
   return std::move(row);
 }
 
@@ -186,11 +195,13 @@ const std::vector<Expected>& Workbench::expected_for(const LiveRow& live, RowSam
 }
 
 // Many sets share the kernel's own buffers and are each padded, so their total does not tell this.
-std::uint64_t Workbench::memory_for_one_set(const RowSpec& spec, const Job& job) {
+std::uint64_t Workbench::memory_for_one_set(LiveRow& live) {
+  const RowSpec& spec = live.spec;
   if (!known_memory_ || !known_memory_->spec.same_job(spec) || known_memory_->spec.variant != spec.variant) {
-    const std::uint64_t before = gpu_->device().allocated_bytes();
-    const auto kernel = spec.pass->prepare(*gpu_, job, spec.variant, 1);
-    known_memory_ = KnownMemory{spec, gpu_->device().allocated_bytes() - before};
+    if (2 * live.bytes_in_use(*gpu_) > memory_allowance(gpu_->info())) live.close();
+    const std::uint64_t before = live.bytes_in_use(*gpu_);
+    const auto kernel = live.prepare_another(*gpu_, 1);
+    known_memory_ = KnownMemory{spec, live.bytes_in_use(*gpu_) - before};
   }
   return known_memory_->bytes;
 }

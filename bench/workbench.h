@@ -5,19 +5,9 @@
 
 #include "bench/clock_probe.h"
 #include "bench/clock_watch.h"
-#include "bench/frame_timer.h"
-#include "bench/rows.h"
+#include "bench/live_row.h"
 
 namespace rainbench::bench {
-
-// A row whose kernel is on the device, ready to be timed.
-struct LiveRow {
-  RowSpec spec;
-  Job job;
-  reports::BenchmarkRow row;  // described, but not yet timed or judged
-  std::unique_ptr<Prepared> kernel;
-  std::unique_ptr<FrameTimer> timer;
-};
 
 // Prepares, measures and verifies rows on one device.
 class Workbench {
@@ -47,14 +37,16 @@ class Workbench {
     std::uint64_t bytes = 0;
   };
 
+  void lend_pool(Job& job);
   void time(LiveRow& live);
   const std::vector<Expected>& expected_for(const LiveRow& live, RowSample sample,
                                             const std::vector<Output>& actual);
-  std::uint64_t memory_for_one_set(const RowSpec& spec, const Job& job);
+  std::uint64_t memory_for_one_set(LiveRow& live);
 
   gpu::Headless* gpu_;
   const SuiteOptions* options_;
   Sources* sources_;
+  std::shared_ptr<FramePool> pool_;  // of the latest row
   std::optional<std::string> clock_fault_;
   std::optional<ClockProbe> probe_;  // with the watch, on a GPU whose timestamps work
   std::optional<ClockWatch> watch_;

@@ -16,12 +16,15 @@ EmitterParams emitter_params(const Settings& settings) {
 
 class PreparedEmitter : public PreparedImage {
  public:
-  PreparedEmitter(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count)
+  PreparedEmitter(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count,
+                  const kernels::Emitter* model = nullptr)
       : PreparedImage("emitter", gpu, job, set_count),
         params_(emitter_params(job.settings)),
         variant_(variant),
         kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
-          return kernels::Emitter(setup, job.frame->size(), params_, variant);
+          const Extent size = job.frame->size();
+          return model != nullptr ? kernels::Emitter(setup, size, *model, variant)
+                                  : kernels::Emitter(setup, size, params_, variant);
         })) {}
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
@@ -38,6 +41,10 @@ class PreparedEmitter : public PreparedImage {
   }
 
   [[nodiscard]] std::uint64_t uploaded_bytes() const override { return kernel_.uploaded_bytes(); }
+
+  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
+    return std::make_unique<PreparedEmitter>(headless, job, variant_, set_count, &kernel_);
+  }
 
  private:
   EmitterParams params_;

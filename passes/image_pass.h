@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kernels/particles/streak_painter.h"
+#include "passes/frame_pool.h"
 #include "passes/pass.h"
 #include "passes/transfer.h"
 #include "reference/params/tables.h"
@@ -34,17 +35,17 @@ class FrameSets {
  public:
   FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool with_outputs = true);
 
-  [[nodiscard]] gpu::ImageView input(std::size_t set) const { return inputs_.at(set).view(); }
+  [[nodiscard]] gpu::ImageView input(std::size_t set) const { return inputs_.at(set)->view(); }
   [[nodiscard]] kernels::Frames frames(std::size_t set) const {
-    return {input(set), outputs_.at(set).view()};
+    return {input(set), outputs_.at(set)->view()};
   }
   [[nodiscard]] kernels::Depth depth(std::size_t set) const;
-  [[nodiscard]] const std::vector<gpu::Image>& outputs() const { return outputs_; }
+  [[nodiscard]] const FramePool::Images& outputs() const { return outputs_; }
 
  private:
-  std::vector<gpu::Image> inputs_;
-  std::vector<gpu::Image> depths_;
-  std::vector<gpu::Image> outputs_;
+  FramePool::Images inputs_;
+  FramePool::Images depths_;
+  FramePool::Images outputs_;
 };
 
 // Runs the set-up commands of whatever `make` builds.

@@ -8,6 +8,8 @@
 
 namespace rainbench {
 
+class FramePool;
+
 // Everything that decides a pass's output. A pass ignores the inputs that it does not read.
 struct Job {
   Settings settings;
@@ -17,6 +19,9 @@ struct Job {
   std::shared_ptr<const FlipBook> pages;
   std::shared_ptr<const StreakTexture> streaks;
   Timeline timeline;  // of the first player; the others follow seeded ones
+
+  // Where kernels get the frame's images. Without one they make their own.
+  std::shared_ptr<FramePool> pool;
 };
 
 }  // namespace rainbench

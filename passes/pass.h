@@ -34,6 +34,11 @@ class Prepared {
 
   // What the host sends to the device for each frame, push constants aside.
   [[nodiscard]] virtual std::uint64_t uploaded_bytes() const { return 0; }
+
+  // Another kernel for the same job, if this one can make it faster than Pass::prepare does.
+  [[nodiscard]] virtual std::unique_ptr<Prepared> twin(const Job& /*job*/, std::size_t /*sets*/) const {
+    return nullptr;
+  }
 };
 
 struct Workload {

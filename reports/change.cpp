@@ -14,15 +14,20 @@ namespace {
 
 constexpr std::size_t fewest_to_judge = 3;
 
-// A drifting row's samples are not independent, so its median could lie anywhere among most of them.
 Estimate time_estimate(const BenchmarkRow& row) {
   Estimate time = estimate_median(row.samples);
+  // The samples of one placement are not independent, which the row's own interval allows for.
+  if (row.placements > 1) {
+    time.low = std::clamp(row.time_low, std::ranges::min(row.samples), time.low);
+    time.high = std::max(time.high, row.time_high);
+  }
+  // Nor are a drifting row's, so its median could lie anywhere among most of them.
   if (row.unstable) {
     std::vector<double> sorted = row.samples;
     std::sort(sorted.begin(), sorted.end());
     const std::size_t outliers = sorted.size() / 20;
-    time.low = sorted[outliers];
-    time.high = sorted[sorted.size() - 1 - outliers];
+    time.low = std::min(time.low, sorted[outliers]);
+    time.high = std::max(time.high, sorted[sorted.size() - 1 - outliers]);
   }
   return time;
 }

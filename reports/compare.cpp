@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -22,11 +23,13 @@ struct RowEntry {
 
 class RunPair {
  public:
-  RunPair(const Results& base, const Results& next) {
+  RunPair(const Results& base, const Results& next)
+      : on_one_driver_(base.context.device == next.context.device) {
     add(base, base_, "base");
     add(next, next_, "new");
   }
 
+  [[nodiscard]] bool on_one_driver() const { return on_one_driver_; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] const RowEntry& base(const std::string& name) const { return base_.at(name); }
   [[nodiscard]] const RowEntry& next(const std::string& name) const { return next_.at(name); }
@@ -49,6 +52,7 @@ class RunPair {
     }
   }
 
+  bool on_one_driver_;
   std::vector<std::string> names_;
   std::map<std::string, RowEntry> base_;
   std::map<std::string, RowEntry> next_;
@@ -64,6 +68,15 @@ std::string time_defect(const BenchmarkRow& row) {
 }
 
 bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
+
+// A GPU changes its own clock, and rows that arithmetic binds follow it.
+std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
+  if (base.clock_speed.value_or(0) <= 0 || next.clock_speed.value_or(0) <= 0) return {};
+  const double change = next.clock_speed.value_or(0) / base.clock_speed.value_or(0) - 1;
+  if (std::abs(change) <= process_noise) return {};
+  return fmt::format("the GPU's clock was {:.1f}% {}", 100 * std::abs(change),
+                     change < 0 ? "lower" : "higher");
+}
 
 // Nothing for a row that neither run measured and that did not fail.
 std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
@@ -100,6 +113,7 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   std::vector<std::string> remarks{workload_difference(*base, *next),
                                    base->unstable || next->unstable ? "unstable" : "",
                                    base->clock != next->clock ? "timed by different clocks" : "",
+                                   pair.on_one_driver() ? clock_difference(*base, *next) : "",
                                    next->status == Status::expected_fail ? "wrong, as expected" : "",
                                    next->budget && !next->budget->met ? "over its budget" : ""};
   std::erase(remarks, "");

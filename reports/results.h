@@ -19,6 +19,8 @@ struct DeviceIdentity {
   std::string api_version;
   std::uint32_t vendor_id = 0;
   std::uint32_t device_id = 0;
+
+  bool operator==(const DeviceIdentity&) const = default;
 };
 
 struct Shard {
@@ -72,9 +74,11 @@ struct BenchmarkRow {
   double time_low = 0;  // its 95 % confidence interval
   double time_high = 0;
   double host_time = 0;
-  std::vector<double> samples;  // in the order taken
-  std::uint32_t repeats = 0;    // in each sample
-  std::string clock;            // "gpu", or "host" where timestamps cannot be trusted
+  std::vector<double> samples;        // in the order taken
+  std::uint32_t repeats = 0;          // in each sample
+  std::uint32_t placements = 1;       // of its buffers in memory, which the samples visit in turn
+  std::optional<double> clock_speed;  // laps a microsecond of a probe that follows the GPU's shader clock
+  std::string clock;                  // "gpu", or "host" where timestamps cannot be trusted
   bool unstable = false;
   std::vector<Stage> stages;
 

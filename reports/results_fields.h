@@ -98,7 +98,9 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.required("time_low", row.time_low);
   io.required("time_high", row.time_high);
   io.optional("repeats", row.repeats);
+  io.optional("placements", row.placements);
   io.optional("clock", row.clock);
+  io.optional("clock_speed", row.clock_speed);
   io.optional("unstable", row.unstable);
   io.optional("copy_ratio", row.copy_ratio);
   io.optional("floor_share", row.floor_share);

@@ -21,7 +21,8 @@ class SteppedClock : public testing::Test {
 
   void idle() { busy_since = seconds += 2.5; }
   Series sample() {
-    return collect_samples(sampling_policy(false), [&] { return work(); }, [&] { return seconds; });
+    return collect_samples(
+        sampling_policy(false), 1, [&](std::size_t) { return work(); }, [&] { return seconds; });
   }
   double watched_median() {
     double time = 0;
@@ -99,7 +100,7 @@ TEST(ClockProbe, KeepsTheDeviceBusyWithoutDisturbingOtherWork) {
                 values_of(dispatch_ceiling().reference({}, {}).front()).values);
     }
   }
-  EXPECT_GT(probe.time(), 0);
+  EXPECT_GT(probe.lap_time(), 0);
   EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
 }
 

@@ -22,11 +22,11 @@ struct MadeUpRun {
     std::mt19937 random(7);
     std::normal_distribution<double> normal;
     int index = 0;
-    const auto take = [&] {
+    const auto take = [&](std::size_t) {
       seconds += sample_seconds;
       return time_at(index++, seconds) * std::exp(noise * normal(random));
     };
-    series = collect_samples(sampling_policy(software), take, [&] { return seconds; });
+    series = collect_samples(sampling_policy(software), 1, take, [&] { return seconds; });
   }
 };
 
@@ -62,7 +62,8 @@ TEST(Median, IntervalCoversTheTruthOfSkewedSamples) {
 TEST(Sampler, NoSamplesAndImpossibleOnesAreErrors) {
   EXPECT_THROW(estimate_median({}), std::invalid_argument);
   for (const double time : {0.0, -1.0, std::nan(""), HUGE_VAL}) {
-    EXPECT_THROW(collect_samples(sampling_policy(false), [&] { return time; }), std::runtime_error);
+    EXPECT_THROW(collect_samples(sampling_policy(false), 1, [&](std::size_t) { return time; }),
+                 std::runtime_error);
   }
 }
 

@@ -64,6 +64,11 @@ Emitter::Emitter(gpu::Recorder& setup, Extent size, const EmitterParams& params,
       rings_(make_rings(setup, params)),
       painter_(setup, size, params.rain, rings_.size() > 1 ? Variant::plain : variant) {}
 
+Emitter::Emitter(gpu::Recorder& setup, Extent size, const Emitter& model, Variant variant)
+    : params_(model.params_),
+      rings_(model.copy_rings(setup)),
+      painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant) {}
+
 std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const EmitterParams& params) {
   const ParticleParams& rain = params.rain;
   gpu::Device& device = setup.device();
@@ -77,7 +82,20 @@ std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const Emitt
     setup.upload(spawns, std::as_bytes(std::span(before)));
     gpu::Buffer fresh(device, expired_in_frame(spawner, rain.time).count * sizeof(Spawn),
                       gpu::Memory::upload);
-    rings.push_back({std::move(spawner), std::move(spawns), std::move(fresh)});
+    rings.push_back(
+        {std::make_shared<const Spawner>(std::move(spawner)), std::move(spawns), std::move(fresh)});
+  }
+  return rings;
+}
+
+std::vector<Emitter::Ring> Emitter::copy_rings(gpu::Recorder& setup) const {
+  std::vector<Ring> rings;
+  for (const Ring& ring : rings_) {
+    const std::uint64_t bytes = ring.spawns.bytes();
+    gpu::Buffer spawns(setup.device(), bytes);
+    if (bytes > 0) setup.copy(ring.spawns, spawns, std::array{VkBufferCopy{0, 0, bytes}});
+    rings.push_back(
+        {ring.spawner, std::move(spawns), {setup.device(), ring.fresh.bytes(), gpu::Memory::upload}});
   }
   return rings;
 }
@@ -89,10 +107,11 @@ std::uint64_t Emitter::uploaded_bytes() const {
 }
 
 void Emitter::respawn(gpu::Recorder& recorder, const Ring& ring) const {
-  const auto [first, count] = expired_in_frame(ring.spawner, params_.rain.time);
+  const auto [first, count] = expired_in_frame(*ring.spawner, params_.rain.time);
   if (count == 0) return;
-  ring.spawner.spawn(first, params_.rain.time, {reinterpret_cast<Spawn*>(ring.fresh.mapped().data()), count});
-  const UploadPush push{first * spawn_words, count * spawn_words, ring.spawner.count() * spawn_words};
+  ring.spawner->spawn(first, params_.rain.time,
+                      {reinterpret_cast<Spawn*>(ring.fresh.mapped().data()), count});
+  const UploadPush push{first * spawn_words, count * spawn_words, ring.spawner->count() * spawn_words};
   const gpu::Pipeline& upload = recorder.device().pipeline("emitter_upload");
   recorder.dispatch(upload, {gpu::storage(ring.fresh), gpu::storage(ring.spawns)}, push,
                     gpu::each_of(recorder.device(), upload, push.fresh_words));
@@ -102,7 +121,7 @@ void Emitter::record(gpu::Recorder& recorder, const Frames& frames, const Depth&
   std::vector<StreakSource> sources;
   for (const Ring& ring : rings_) {
     respawn(recorder, ring);
-    sources.push_back(source_of(params_.rain, ring.spawner, ring.spawns));
+    sources.push_back(source_of(params_.rain, *ring.spawner, ring.spawns));
   }
   painter_.record(recorder, frames, depth, params_.rain, sources.front(), std::span(sources).subspan(1));
 }

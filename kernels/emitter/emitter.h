@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "kernels/emitter/spawner.h"
 #include "kernels/particles/streak_painter.h"
 
@@ -14,6 +16,9 @@ class Emitter {
  public:
   Emitter(gpu::Recorder& setup, Extent size, const EmitterParams& params, Variant variant = Variant::tuned);
 
+  // Starts with the particles of `model`, which saves sorting millions of them again.
+  Emitter(gpu::Recorder& setup, Extent size, const Emitter& model, Variant variant);
+
   // Respawns on the CPU what has expired since the frame before, uploads it, and draws.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth) const;
 
@@ -27,12 +32,13 @@ class Emitter {
  private:
   // As many particles as a buffer holds.
   struct Ring {
-    Spawner spawner;
+    std::shared_ptr<const Spawner> spawner;
     gpu::Buffer spawns;
     gpu::Buffer fresh;
   };
 
   static std::vector<Ring> make_rings(gpu::Recorder& setup, const EmitterParams& params);
+  [[nodiscard]] std::vector<Ring> copy_rings(gpu::Recorder& setup) const;
   void respawn(gpu::Recorder& recorder, const Ring& ring) const;
 
   EmitterParams params_;

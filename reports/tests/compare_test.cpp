@@ -125,6 +125,27 @@ TEST_F(Compare, UnsureSaysWhatToDoAndFailsWhenStrict) {
   EXPECT_EQ(line({.strict = true}), "PASS: 1 row same, 1 row unsure");
 }
 
+TEST_F(Compare, TakesNoMoreFromManySamplesThanTheirPlacementsAllow) {
+  retime(107);
+  BenchmarkRow& lens = next.benchmarks[1];
+  lens.samples.assign(100, 107);
+  lens.samples.front() = lens.time_low = 104;
+  EXPECT_EQ(line(), "FAIL: 1 row slower");
+  lens.placements = 9;
+  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure");
+}
+
+TEST_F(Compare, SaysWhenTheSameGpuRanAtAnotherClock) {
+  next.benchmarks[1].clock_speed = 99.2;
+  EXPECT_THAT(text(), Not(HasSubstr("GPU's clock")));
+  base.benchmarks[1].clock_speed = 99.5;
+  EXPECT_THAT(text(), Not(HasSubstr("GPU's clock")));
+  base.benchmarks[1].clock_speed = 100;
+  EXPECT_THAT(text(), HasSubstr("the GPU's clock was 0.8% lower"));
+  next.context.device.driver_version = "2.0";
+  EXPECT_THAT(text(), Not(HasSubstr("GPU's clock")));
+}
+
 TEST_F(Compare, OnSoftwareOnlyFourTimesSlowerFails) {
   base.context.device.type = next.context.device.type = "software";
   retime(390);

@@ -28,6 +28,8 @@ TEST(ResultsFile, KeepsEveryValueExactly) {
   BenchmarkRow row = made_up_row("lens", 1.0 / 3);
   row.stages = {{"blur", 0.1, {{"registers", 32}}}};
   row.budget = Budget{500, false};
+  row.placements = 9;
+  row.clock_speed = 67.5;
   row.technique = hostile;
   row.items = std::numeric_limits<std::uint64_t>::max();
   Results results = made_up_run(
@@ -40,6 +42,8 @@ TEST(ResultsFile, KeepsEveryValueExactly) {
   EXPECT_EQ(results_json(read), results_json(results));
   EXPECT_EQ(read.benchmarks.at(0).samples, row.samples);
   EXPECT_EQ(read.benchmarks.at(0).items, row.items);
+  EXPECT_EQ(read.benchmarks.at(0).placements, 9U);
+  EXPECT_EQ(read.benchmarks.at(0).clock_speed, 67.5);
   EXPECT_EQ(read.benchmarks.at(0).technique, hostile);
   EXPECT_EQ(read.benchmarks.at(0).stages.at(0).statistics.at("registers"), 32);
   EXPECT_FALSE(read.benchmarks.at(0).budget->met);

@@ -1,0 +1,118 @@
+#include "bench/placements.h"
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "bench/workbench.h"
+
+namespace rainbench::bench {
+namespace {
+
+// Each placement has a time of its own, and is ten times slower for one sample after another's turn.
+Series sample_placements(const std::vector<double>& times) {
+  double seconds = 0;
+  std::size_t cached = 0;
+  const auto take = [&](std::size_t placement) {
+    seconds += 0.0015;
+    return times.at(placement) * (std::exchange(cached, placement) == placement ? 1 : 10);
+  };
+  return collect_samples(sampling_policy(false), times.size(), take, [&] { return seconds; });
+}
+
+TEST(PlacedSamples, WeighEachPlacementAlikeAndLeaveOutWhatFindsAnothersCache) {
+  const std::vector<double> times{130, 100, 101};
+  const Series series = sample_placements(times);
+  EXPECT_EQ(series.median.value, 101);
+  for (const double time : times)
+    EXPECT_EQ(std::ranges::count(series.samples, time) * 3, std::ssize(series.samples));
+}
+
+TEST(PlacedSamples, HaveAnIntervalThatCountsPlacementsAndIgnoresOneOutlier) {
+  const Series series = sample_placements({90, 101, 102, 103, 104, 105, 106, 107, 120});
+  EXPECT_GT(estimate_median(series.samples).low, 101);
+  EXPECT_EQ(series.median.low, 101);
+  EXPECT_EQ(series.median.high, 107);
+}
+
+class PlacedRow : public testing::Test {
+ protected:
+  void TearDown() override { EXPECT_THAT(gpu.take_messages(), testing::IsEmpty()); }
+
+  LiveRow open(const std::string& name) { return workbench.open(find_row(specs, name)); }
+
+  void limit_memory(std::uint64_t bytes) const {
+    gpu::DeviceLimits limits = gpu.info().limits;
+    limits.memory_bytes = bytes;
+    gpu.device().restrict_limits(limits);
+  }
+
+  gpu::Headless gpu{{.validate = true}};
+  const Options options{.suite{.suite = Suite::full, .sizes{{64, 48}}}, .counts{4096}};
+  const std::vector<RowSpec> specs = plan_rows(options);
+  Sources sources;
+  Workbench workbench{gpu, options.suite, sources};
+  SamplingPolicy policy{.cap_seconds = 0, .hard_cap_seconds = 60, .placements = 3, .placing_cap_seconds = 60};
+};
+
+TEST_F(PlacedRow, HasBuffersOfItsOwnInEachPlacementAndStaysRight) {
+  for (const std::string name : {"lens/tuned/64x48/rgba16f/hot", "emitter/tuned/64x48/rgba16f/4096/hot"}) {
+    LiveRow live = open(name);
+    const std::uint64_t alone = live.bytes_in_use(gpu);
+    {
+      Placements placements(gpu, live, policy);
+      EXPECT_EQ(live.bytes_in_use(gpu), 3 * alone);
+      placements.record_batches();
+      EXPECT_EQ(placements.sample().samples.size(), 3 * samples_per_turn);
+    }
+    EXPECT_EQ(live.bytes_in_use(gpu), alone);
+    workbench.verify(live);
+    EXPECT_EQ(live.row.status, reports::Status::pass) << live.row.message;
+  }
+}
+
+TEST_F(PlacedRow, AnEmittersTwinDrawsTheSame) {
+  LiveRow live = open("emitter/tuned/64x48/rgba16f/4096/hot");
+  std::unique_ptr<Prepared> twin = live.kernel->twin(live.job, 1);
+  live.close();
+  live.kernel = std::move(twin);
+  live.timer = std::make_unique<FrameTimer>(gpu, *live.kernel, 1, std::nullopt);
+  workbench.verify(live);
+  EXPECT_EQ(live.row.status, reports::Status::pass) << live.row.message;
+}
+
+TEST_F(PlacedRow, StaysWithinItsTimeAndAThirdOfTheMemory) {
+  LiveRow live = open("copy/tuned/64x48/rgba16f/hot");
+  limit_memory(8 * live.bytes_in_use(gpu));
+  EXPECT_EQ(Placements(gpu, live, policy).count(), 2U);
+  policy.placing_cap_seconds = 0;
+  EXPECT_EQ(Placements(gpu, live, policy).count(), 1U);
+}
+
+TEST_F(PlacedRow, IsLeftAloneWithTheHostsClockWhenTimestampsFail) {
+  LiveRow live = open("copy/tuned/64x48/rgba16f/hot");
+  Placements placements(gpu, live, policy);
+  const_cast<gpu::Api&>(gpu.device().api()).vkGetQueryPoolResults =
+      [](VkDevice, VkQueryPool, std::uint32_t, std::uint32_t, std::size_t bytes, void* ticks, auto...) {
+        std::memset(ticks, 0, bytes);
+        return VK_SUCCESS;
+      };
+  EXPECT_GT(placements.sample().median.value, 0);
+  EXPECT_EQ(placements.count(), 1U);
+  EXPECT_TRUE(live.timer->clock_fault());
+}
+
+TEST_F(PlacedRow, OwesNeitherItsMemoryFigureNorItsRoomToTheRowsBefore) {
+  // Not the tuned one, whose lists shrink with the memory.
+  const RowSpec& rain = find_row(specs, "rain/plain/64x48/rgba16f/4096/hot");
+  const std::uint64_t bytes = Workbench(gpu, options.suite, sources).measure(rain).memory_bytes;
+  // It leaves dozens of images in the pool.
+  workbench.measure(find_row(specs, "copy/tuned/64x48/rgba16f/cold"));
+  limit_memory(bytes + 4096);
+  const reports::BenchmarkRow row = workbench.measure(rain);
+  EXPECT_EQ(row.status, reports::Status::pass) << row.message;
+  EXPECT_EQ(row.memory_bytes, bytes);
+}
+
+}  // namespace
+}  // namespace rainbench::bench
