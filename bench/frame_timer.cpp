@@ -119,10 +119,15 @@ double FrameTimer::sample() {
   const Reading reading = run(ring_[next_]);
   next_ = (next_ + 1) % ring_.size();
   if (clock_fault_) return reading.wall_us / static_cast<double>(plan_.length());
-  clock_fault_ = fault_in(reading);
-  if (!clock_fault_) return reading.device_us / static_cast<double>(plan_.repeats);
-  record_batches(estimate_frame());
+  std::optional<std::string> fault = fault_in(reading);
+  if (!fault) return reading.device_us / static_cast<double>(plan_.repeats);
+  use_host_clock(std::move(*fault));
   return sample();
+}
+
+void FrameTimer::use_host_clock(std::string fault) {
+  clock_fault_ = std::move(fault);
+  record_batches(estimate_frame());
 }
 
 double FrameTimer::sample_cpu() {

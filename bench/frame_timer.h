@@ -43,6 +43,9 @@ class FrameTimer {
   // `frame_us`. With the host's clock, several cannot be told apart and there are none.
   std::vector<reports::Stage> stages(double frame_us);
 
+  // From now on.
+  void use_host_clock(std::string fault);
+
   [[nodiscard]] double host_time() const;
   [[nodiscard]] double batch_seconds() const { return frame_us_ * static_cast<double>(plan_.length()) / 1e6; }
   [[nodiscard]] const BatchPlan& plan() const { return plan_; }

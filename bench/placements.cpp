@@ -1,7 +1,5 @@
 #include "bench/placements.h"
 
-#include <algorithm>
-
 namespace rainbench::bench {
 
 Placements::Placements(gpu::Headless& gpu, LiveRow& live, const SamplingPolicy& policy)
@@ -37,8 +35,11 @@ Series Placements::sample() {
       collect_samples(policy_, count(), [&](std::size_t index) { return timer(index)->sample(); });
 
   // Samples by two clocks must not mix, so a change of clock starts over.
-  const auto changed = [](const Other& other) { return other.timer->clock_fault().has_value(); };
-  if (!by_timestamps || (!first_->clock_fault() && std::ranges::none_of(others_, changed))) return series;
+  for (const Other& other : others_) {
+    const std::optional<std::string>& fault = other.timer->clock_fault();
+    if (fault && !first_->clock_fault()) first_->use_host_clock(*fault);
+  }
+  if (!by_timestamps || !first_->clock_fault()) return series;
   others_.clear();
   return sample();
 }

@@ -39,11 +39,22 @@ bool has_enough(const SamplingPolicy& policy, const Series& series, double spent
   return count >= policy.wanted_samples && noise <= policy.noise_target && !series.unstable;
 }
 
-// A placement's samples share its luck, so however many there are, they count as one.
-void widen_to_placements(Estimate& estimate, const std::vector<std::vector<double>>& by_placement) {
+std::vector<double> medians_of(const std::vector<std::vector<double>>& by_placement) {
   std::vector<double> medians;
   medians.reserve(by_placement.size());
   for (const std::vector<double>& samples : by_placement) medians.push_back(median(samples));
+  return medians;
+}
+
+// Each sample over its own placement's median, so that a step from one to the next is not taken for drift.
+std::vector<double> levelled(std::vector<double> samples, std::span<const double> medians) {
+  for (std::size_t index = 0; index < samples.size(); ++index)
+    samples[index] /= medians[index / samples_per_turn % medians.size()];
+  return samples;
+}
+
+// A placement's samples share its luck, so however many there are, they count as one.
+void widen_to_placements(Estimate& estimate, const std::vector<double>& medians) {
   const Estimate among = estimate_median(medians);
   estimate.low = std::min(estimate.low, among.low);
   estimate.high = std::max(estimate.high, among.high);
@@ -97,9 +108,9 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
         by_placement[placement].push_back(series.samples.emplace_back(take_checked(placement)));
     }
     series.median = estimate_median(series.samples);
-    series.unstable = drifts(series.samples, policy.drift_limit);
+    series.unstable = drifts(levelled(series.samples, medians_of(by_placement)), policy.drift_limit);
   } while (!has_enough(policy, series, now() - start));
-  widen_to_placements(series.median, by_placement);
+  widen_to_placements(series.median, medians_of(by_placement));
   return series;
 }
 

@@ -150,6 +150,8 @@ reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
   if (timer.clock_fault()) row.notes.push_back("timed by the host's clock: " + *timer.clock_fault());
   if (row.samples.size() < fewest_for_interval) {
     row.notes.emplace_back("too slow for a 95 % interval: it is the range of the samples");
+  } else if (watch_ && !timer.clock_fault() && row.placements < fewest_for_interval) {
+    row.notes.emplace_back("too few placements in memory for the interval to cover their scatter");
   }
   verify(live);
 

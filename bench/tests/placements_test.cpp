@@ -35,6 +35,21 @@ TEST(PlacedSamples, HaveAnIntervalThatCountsPlacementsAndIgnoresOneOutlier) {
   EXPECT_EQ(series.median.high, 107);
 }
 
+TEST(PlacedSamples, DriftWithTimeAndNotFromOnePlacementToTheNext) {
+  const auto drifts_at = [](double share_a_second) {
+    double seconds = 0;
+    const auto take = [&](std::size_t placement) {
+      seconds += 0.02;
+      return (100 + 2 * static_cast<double>(placement)) * (1 + share_a_second * seconds);
+    };
+    SamplingPolicy policy = sampling_policy(false);
+    if (share_a_second > 0) policy.cap_seconds = 0.3;
+    return collect_samples(policy, 3, take, [&] { return seconds; }).unstable;
+  };
+  EXPECT_FALSE(drifts_at(0));
+  EXPECT_TRUE(drifts_at(0.1));
+}
+
 class PlacedRow : public testing::Test {
  protected:
   void TearDown() override { EXPECT_THAT(gpu.take_messages(), testing::IsEmpty()); }
@@ -89,13 +104,20 @@ TEST_F(PlacedRow, StaysWithinItsTimeAndAThirdOfTheMemory) {
   EXPECT_EQ(Placements(gpu, live, policy).count(), 1U);
 }
 
-TEST_F(PlacedRow, IsLeftAloneWithTheHostsClockWhenTimestampsFail) {
+TEST_F(PlacedRow, IsLeftAloneWithTheHostsClockWhenAnothersTimestampsFail) {
   LiveRow live = open("copy/tuned/64x48/rgba16f/hot");
   Placements placements(gpu, live, policy);
+  // One warm-up sample and the first placement's turn come before the one that fails.
+  static std::size_t readings_to_fault;
+  readings_to_fault = 1 + (1 + samples_per_turn) + 1;
+  static PFN_vkGetQueryPoolResults read;
+  read = gpu.device().api().vkGetQueryPoolResults;
   const_cast<gpu::Api&>(gpu.device().api()).vkGetQueryPoolResults =
-      [](VkDevice, VkQueryPool, std::uint32_t, std::uint32_t, std::size_t bytes, void* ticks, auto...) {
-        std::memset(ticks, 0, bytes);
-        return VK_SUCCESS;
+      [](VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count, std::size_t bytes,
+         void* ticks, auto... layout) {
+        const VkResult result = read(device, pool, first, count, bytes, ticks, layout...);
+        if (--readings_to_fault == 0) std::memset(ticks, 0, bytes);
+        return result;
       };
   EXPECT_GT(placements.sample().median.value, 0);
   EXPECT_EQ(placements.count(), 1U);
