@@ -57,13 +57,20 @@ Device::~Device() = default;
 
 VkSampler Device::sampler(Sampling sampling) const { return samplers_.at(sampling).get(); }
 
+Spirv Device::spirv_of(std::string_view shader) const {
+  const auto replaced = overrides_.find(shader);
+  return replaced != overrides_.end() ? replaced->second : embedded_spirv(shader);
+}
+
+const ShaderInterface& Device::interface_of(std::string_view shader) {
+  if (const auto known = interfaces_.find(shader); known != interfaces_.end()) return known->second;
+  return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;
+}
+
 const Pipeline& Device::pipeline(std::string_view shader, Path path) {
   auto& pipelines = pipelines_[path];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
-  const auto replaced = overrides_.find(shader);
-  auto pipeline = std::make_unique<Pipeline>(
-      *this, std::string(shader), replaced != overrides_.end() ? replaced->second : embedded_spirv(shader),
-      path);
+  auto pipeline = std::make_unique<Pipeline>(*this, std::string(shader), spirv_of(shader), path);
   return *pipelines.emplace(shader, std::move(pipeline)).first->second;
 }
 

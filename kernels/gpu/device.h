@@ -56,6 +56,9 @@ class Device {
   // Compiles on first use.
   const Pipeline& pipeline(std::string_view shader, Path path = Path::general);
 
+  // Compiles nothing.
+  const ShaderInterface& interface_of(std::string_view shader);
+
   // Device memory held by the buffers and images that are alive.
   [[nodiscard]] std::uint64_t allocated_bytes() const { return allocated_bytes_; }
 
@@ -70,6 +73,8 @@ class Device {
  private:
   friend class Allocation;
 
+  [[nodiscard]] Spirv spirv_of(std::string_view shader) const;
+
   DeviceHandles handles_;
   Owner owner_;
   Api api_;
@@ -78,6 +83,7 @@ class Device {
   ShaderOverrides overrides_;
   std::map<Sampling, Handle<VkSampler>> samplers_;
   std::map<Path, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>> pipelines_;
+  std::map<std::string, ShaderInterface, std::less<>> interfaces_;
   std::uint64_t allocated_bytes_ = 0;
 };
 

@@ -45,7 +45,7 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
   check_size(frames, blur_.size());
   const std::string_view shader = variant_ == Variant::tuned ? "lens_tuned" : "lens_plain";
   const Extent size = blur_.size();
-  const auto tile = recorder.device().pipeline(shader).shader().footprint;
+  const auto tile = recorder.device().interface_of(shader).footprint;
   const LensPush push{
       size,
       narrow(params.wetness),

@@ -84,6 +84,15 @@ TEST_F(Recording, WorkBeyondALimitIsUnsupportedAndAListIsFoldedToFit) {
   expect_refused<Unsupported>(write_all, "allows 1024");
 }
 
+TEST_F(Recording, AReplacementsInterfaceIsReadWithoutCompilingIt) {
+  Device device(gpu.device().handles(), {{"lens_tuned", embedded_spirv("ceiling_write")}});
+  DeviceLimits limits = device.limits();
+  limits.group_invocations = 1;
+  device.restrict_limits(limits);
+  EXPECT_EQ(device.interface_of("lens_tuned").footprint, writer.shader().footprint);
+  EXPECT_THROW(device.pipeline("lens_tuned"), Unsupported);
+}
+
 TEST_F(Recording, DeviceMemoryIsCountedWhileItIsHeldAndNeverOvercommitted) {
   const std::uint64_t before = gpu.device().allocated_bytes();
   restrict([&](DeviceLimits& limits) { limits.memory_bytes = before + (3U << 19); });
