@@ -74,8 +74,7 @@ NormalPage decode_page(std::string_view bytes, Green green) {
 }
 
 std::uint8_t to_srgb8(float light) {
-  return reference::to_unorm8(light <= 0.0031308F ? 12.92F * light
-                                                  : 1.055F * std::pow(light, 1 / 2.4F) - 0.055F);
+  return reference::to_unorm8(static_cast<float>(srgb_from_light(light)));
 }
 
 std::string lower_extension(const std::filesystem::path& path) { return to_lower(path.extension().string()); }
@@ -93,6 +92,10 @@ Image read_rendered(const std::filesystem::path& path, Transfer transfer) {
 
 double light_from_srgb(double code) {
   return code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4);
+}
+
+double srgb_from_light(double light) {
+  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
 }
 
 Plane read_depth(const std::filesystem::path& path) {

@@ -19,6 +19,7 @@ Image read_colour(const std::filesystem::path& path, Transfer transfer);
 Image read_rendered(const std::filesystem::path& path, Transfer transfer);
 
 double light_from_srgb(double code);
+double srgb_from_light(double light);
 
 // An EXR's Z, R or Y, else Blender's Depth.Z, else its first channel.
 Plane read_depth(const std::filesystem::path& path);

@@ -1,13 +1,8 @@
 #include "cli/porting/eight_bits.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace rainbench::cli {
-
-double srgb_from_light(double light) {
-  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-}
 
 std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer) {
   // Half a code for the rounding, and a tenth for an encoder that takes its curve from a table.

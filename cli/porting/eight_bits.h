@@ -5,8 +5,6 @@
 
 namespace rainbench::cli {
 
-double srgb_from_light(double light);
-
 // Widens each bound to all that an 8-bit file can hold of a correct value: its rounding, and its clipping to
 // [0, 1]. Returns how many values lie above 1, of which such a file shows only that they are bright.
 std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer);
