@@ -140,7 +140,8 @@ Worker worker_for(const Arguments& arguments, const std::string& suite, std::str
 }
 
 std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
-                                const std::string& name) {
+                                const Attempt& outcome) {
+  const std::string& name = outcome.name;
   std::string drivers;
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
     if (const char* value = std::getenv(variable))
@@ -153,6 +154,9 @@ std::string reproducing_command(const Arguments& arguments, const std::string& s
     extend(words, {task == task::rows ? "bench" : "conform", "--filter", exact_pattern(name)});
   }
   extend(words, job_words(arguments, suite, task));
+  // Only its listing makes a pass fail.
+  if (outcome.status == reports::Status::unexpected_pass)
+    extend(words, arguments.words({expectation_flags()}));
   extend(words, {"--out", "rainbench-repro"});
   return drivers + shell_command(words);
 }

@@ -46,7 +46,7 @@ Worker worker_for(const Arguments& arguments, const std::string& suite, std::str
 
 // A shell command that runs one name again by itself.
 std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
-                                const std::string& name);
+                                const Attempt& outcome);
 
 // "lens" for "lens/tuned/...".
 inline std::string pass_of(const std::string& name) { return name.substr(0, name.find('/')); }

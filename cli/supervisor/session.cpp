@@ -98,8 +98,7 @@ Record Session::to_record(std::string_view task, const Attempt& outcome) const {
     record.status = outcome.status;
     record.*message = outcome.message;
     record.driver_output += tail_of(outcome.output, went_wrong);
-    if (went_wrong)
-      record.reproduce = reproducing_command(*arguments_, plan_->context.suite, task, outcome.name);
+    if (went_wrong) record.reproduce = reproducing_command(*arguments_, plan_->context.suite, task, outcome);
     return Record(record);
   };
   using reports::BenchmarkRow, reports::CaseResult, reports::UnmeasuredRow;

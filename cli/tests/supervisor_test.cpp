@@ -66,6 +66,13 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   EXPECT_EQ(read("out/failures.csv"), "");
 }
 
+TEST_F(Supervisor, TheCommandOfAnUnexpectedPassRepeatsIt) {
+  write("known.csv", faulty_case + ",Crash\n");
+  expect_exit(1, three_cases + " --expect known.csv");
+  expect_exit(1, results().conformance.at(1).reproduce);
+  EXPECT_EQ(statuses_of(results("rainbench-repro/results.json")), "UnexpectedPass");
+}
+
 TEST_F(Supervisor, EndsAHangAndLeavesNoOrphan) {
   write("known.csv", faulty_case + ",Timeout\n");
   expect_exit(0, with_fault("hang") + three_cases + " --timeout 6 --expect known.csv");
