@@ -185,7 +185,7 @@ Table data_table(const std::vector<Results>& runs) {
        split("device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
              "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
              "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
-             "error_share,notes",
+             "error_share,notes,placements,clock_speed",
              ',')) {
     table.columns.push_back({title});
   }
@@ -230,7 +230,9 @@ Table data_table(const std::vector<Results>& runs) {
                                text(row.memory_bytes),
                                text(row.uploaded_bytes),
                                text(row.error_share),
-                               join(row.notes, "; ")});
+                               join(row.notes, "; "),
+                               text(row.placements),
+                               maybe(row.clock_speed)});
     }
     for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
   }

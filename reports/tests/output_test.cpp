@@ -91,6 +91,14 @@ TEST(Tables, RenderInEachFormat) {
       "### Title\n\n| name | time |\n| --- | --: |\n| a,b | 5 µs |\n| c |  |\n| d | 12.5 ms |\n\n- note\n\n");
 }
 
+TEST(Tables, TheCsvEndsWithPlacementsAndAnyClockSpeed) {
+  Results run = made_up_run({made_up_row("lens", 70), made_up_row("blur", 30)});
+  run.benchmarks[0].placements = 9;
+  run.benchmarks[0].clock_speed = 67.5;
+  EXPECT_THAT(to_csv(data_table({run})), testing::AllOf(HasSubstr(",notes,placements,clock_speed\n"),
+                                                        HasSubstr(",9,67.5\n"), testing::EndsWith(",1,\n")));
+}
+
 TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_time(35.64), "35.6 µs");
   EXPECT_EQ(format_time(999.7), "1.00 ms");
