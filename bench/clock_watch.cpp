@@ -14,8 +14,11 @@ bool slower_than(double time, double other) { return time > other * 1.015; }
 
 }  // namespace
 
-ClockWatch::ClockWatch(std::function<double()> probe, std::function<double()> now)
-    : probe_(std::move(probe)), now_(std::move(now)), rising_until_(now_() + first_load_seconds) {}
+ClockWatch::ClockWatch(std::function<double()> probe, std::function<void()> heat, std::function<double()> now)
+    : probe_(std::move(probe)),
+      now_(std::move(now)),
+      warm_(probe_, std::move(heat), now_),
+      rising_until_(now_() + first_load_seconds) {}
 
 double ClockWatch::read() {
   latest_ = probe_();
@@ -39,14 +42,16 @@ bool ClockWatch::await_full_speed() {
 
 bool ClockWatch::at_steady_speed(const std::function<void()>& after_waiting,
                                  const std::function<void()>& measure) {
-  for (int attempt = 0; attempt < 2; ++attempt) {
+  const auto time_once = [&] {
     if (await_full_speed()) after_waiting();
+    if (warm_.restore(latest_)) await_full_speed();
     const double before = latest_;
     measure();
     const double after = read();
-    if (!slower_than(after, before) && !slower_than(before, after)) return true;
-  }
-  return false;
+    return !slower_than(after, before) && !slower_than(before, after);
+  };
+  if (time_once() && !warm_.is_a_step_from(latest_)) return true;
+  return time_once();
 }
 
 std::optional<double> ClockWatch::reduced_speed() const {

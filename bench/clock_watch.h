@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bench/sampler.h"
+#include "bench/warm_speed.h"
 
 namespace rainbench::bench {
 
@@ -13,15 +14,17 @@ namespace rainbench::bench {
 class ClockWatch {
  public:
   // `probe` loads the device briefly and gives the time that took. The caller keeps the device busy from now
-  // on.
-  explicit ClockWatch(std::function<double()> probe, std::function<double()> now = steady_seconds);
+  // on. `heat` is the one of WarmSpeed.
+  ClockWatch(std::function<double()> probe, std::function<void()> heat,
+             std::function<double()> now = steady_seconds);
 
   // Loads the device until it is as fast as it has been. A device that does not get there, as a hot one may
   // not, is held to its present speed from then on. Returns whether it had to wait.
   bool await_full_speed();
 
-  // Calls `measure` at full speed, and once more if the speed moved meanwhile. False if it moved both times.
-  // `after_waiting` may redo what was sized at a lower speed.
+  // Calls `measure` at the warm chip's full speed, and once more if the speed moved meanwhile. False if it
+  // moved by more than a small step the second time. `after_waiting` may redo what was sized at a lower
+  // speed.
   bool at_steady_speed(const std::function<void()>& after_waiting, const std::function<void()>& measure);
 
   // The share of its best speed that the device is held to, if it has fallen short of that.
@@ -35,6 +38,7 @@ class ClockWatch {
 
   std::function<double()> probe_;
   std::function<double()> now_;
+  WarmSpeed warm_;
   double rising_until_;
   double latest_ = HUGE_VAL;
   double expected_ = HUGE_VAL;

@@ -62,7 +62,8 @@ Workbench::Workbench(gpu::Headless& gpu, const SuiteOptions& options, Sources& s
     : gpu_(&gpu), options_(&options), sources_(&sources), clock_fault_(find_clock_fault(gpu)) {
   if (gpu.info().software() || clock_fault_) return;
   probe_.emplace(gpu);
-  watch_.emplace([this] { return probe_->lap_time(); });
+  watch_.emplace([this] { return probe_->lap_time(); },
+                 [this] { (heater_ ? *heater_ : heater_.emplace(*gpu_)).burst(); });
 }
 
 std::jthread Workbench::keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }

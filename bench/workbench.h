@@ -5,6 +5,7 @@
 
 #include "bench/clock_probe.h"
 #include "bench/clock_watch.h"
+#include "bench/heater.h"
 #include "bench/live_row.h"
 
 namespace rainbench::bench {
@@ -50,6 +51,7 @@ class Workbench {
   std::optional<std::string> clock_fault_;
   std::optional<ClockProbe> probe_;  // with the watch, on a GPU whose timestamps work
   std::optional<ClockWatch> watch_;
+  std::optional<Heater> heater_;  // made when first needed, which is at full speed
   std::optional<KnownOutput> known_output_;
   std::optional<KnownMemory> known_memory_;
 };
