@@ -8,11 +8,14 @@ namespace {
 class PreparedCopy : public PreparedImage {
  public:
   PreparedCopy(gpu::Headless& gpu, const Job& job, Variant /*variant*/, std::size_t set_count)
-      : PreparedImage("copy", gpu, job, set_count) {}
+      : PreparedImage("copy", gpu, job, set_count), format_(job.format) {}
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernels::record_copy(recorder, sets.frames(set));
+    kernels::record_copy(recorder, sets.frames(set), format_);
   }
+
+ private:
+  Format format_;
 };
 
 std::vector<Expected> expect_same(const Job& job, const ReferenceRequest& request) {
@@ -28,7 +31,7 @@ const Pass& copy_pass() {
                          .summary = "the fastest copy of a frame",
                          .reads{.frame = true},
                          .variants{Variant::tuned},
-                         .shaders{"copy_tuned"},
+                         .shaders{"copy_tuned", "copy_large", "copy_rgba8"},
                          .parameters = [](const Settings&) { return std::vector<Parameter>(); },
                          .workload = frame_workload,
                          .reference = expect_same,

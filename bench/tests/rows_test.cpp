@@ -138,6 +138,33 @@ TEST_F(Measuring, ARowRecordsItsCacheModeMemoryAndStages) {
   EXPECT_THAT(rows[0].notes, testing::Contains(HasSubstr("cache")));
 }
 
+class MeasuringCopies : public Measuring {
+ protected:
+  Names shaders_used(gpu::ShaderOverrides replaced) {
+    options.suite.sizes.push_back({1531, 1427});
+    options.suite.formats = {Format::rgba16f, Format::rgba8};
+    options.caches = {Cache::hot};
+    run({"copy/tuned/67x53/rgba16f/hot", "copy/tuned/67x53/rgba8/hot", "copy/tuned/1531x1427/rgba16f/hot"},
+        std::move(replaced));
+    Names shaders;
+    for (const BenchmarkRow& row : rows) {
+      EXPECT_EQ(row.status, reports::Status::pass) << row.name << ": " << row.message;
+      shaders.push_back(row.stages.at(0).name);
+    }
+    return shaders;
+  }
+};
+
+TEST_F(MeasuringCopies, EachFrameGetsItsShader) {
+  EXPECT_THAT(shaders_used({}), ElementsAre("copy_tuned", "copy_rgba8", "copy_large"));
+}
+
+TEST_F(MeasuringCopies, AReplacedGeneralShaderServesAllFramesWhoseOwnIsNotReplaced) {
+  const gpu::Spirv spirv = gpu::embedded_spirv("copy_tuned");
+  EXPECT_THAT(shaders_used({{"copy_tuned", spirv}, {"copy_rgba8", spirv}}),
+              ElementsAre("copy_tuned", "copy_rgba8", "copy_tuned"));
+}
+
 TEST_F(Measuring, AWrongKernelKeepsItsRow) {
   gpu::Spirv spirv = gpu::embedded_spirv("ceiling_write");
   std::replace(spirv.begin(), spirv.end(), 0x27d4eb2fU, 0x27d4eb2eU);

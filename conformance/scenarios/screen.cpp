@@ -19,6 +19,7 @@ Scenarios blur_scenarios() {
 Scenarios lens_scenarios() {
   return {
       {"dry", "wetness=0", {131, 97}, Content::noise, both_formats},
+      {"dry", "wetness=0", {1531, 1427}, Content::noise, both_formats, Suite::full},
       {"first-drops", "wetness=0.05", {301, 203}},
       {"half-wet", "wetness=0.5 seed=7", {301, 203}, Content::noise, both_formats},
       {"sharpest-edge", "edge=0.002 seed=4294967295", {301, 203}},

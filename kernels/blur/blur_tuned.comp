@@ -16,4 +16,4 @@ layout(push_constant) uniform Push { ivec2 size; };
 vec4 frame_texel(ivec2 pixel) { return texelFetch(frame, pixel, 0); }
 #include "blur/soft_copies.glsl"
 
-void main() { store_soft_copies(tile_of_group(false)); }
+void main() { store_soft_copies(tile_in_bands(false, tile_size)); }

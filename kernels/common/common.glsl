@@ -19,6 +19,16 @@ ivec2 tile_of_group(bool backwards) {
   return ivec2(backwards ? gl_NumWorkGroups.xy - 1u - gl_WorkGroupID.xy : gl_WorkGroupID.xy);
 }
 
+// The same, but down each column of a band of 128 pixels, which is faster where memory binds: images are
+// stored in tall blocks. What is left below the last band goes row by row.
+ivec2 tile_in_bands(bool backwards, ivec2 tile_pixels) {
+  uint band = max(128 / tile_pixels.y, 1);
+  uvec2 place = uvec2(tile_of_group(backwards));
+  uint top = place.y / band * band;
+  uint index = place.y % band * gl_NumWorkGroups.x + place.x;
+  return ivec2(top + band <= gl_NumWorkGroups.y ? uvec2(index / band, top + index % band) : place);
+}
+
 bool within(ivec2 pixel, ivec2 size) { return pixel.x < size.x && pixel.y < size.y; }
 
 float sat(float x) { return clamp(x, 0.0, 1.0); }

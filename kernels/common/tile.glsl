@@ -1,8 +1,12 @@
 // How the tuned image kernels lay a group over a tile. Each run of 32 invocations covers a patch of 4 x 8
-// pixels at a time, since images are stored in small blocks and not in rows. It takes
-// several patches, so that many reads are in flight at once. The layout is right for any subgroup size.
+// pixels at a time (8 x 4 with WIDE_PATCHES), since images are stored in small blocks and not in rows. It
+// takes several patches, so that many reads are in flight at once. The layout is right for any subgroup size.
 // Needs `patches` for each run and `runs` for each tile, across and down.
+#ifdef WIDE_PATCHES
+const ivec2 patch_size = ivec2(8, 4);
+#else
 const ivec2 patch_size = ivec2(4, 8);
+#endif
 const ivec2 run_size = patch_size * patches;
 const ivec2 tile_size = run_size * runs;
 const int own_pixels = patches.x * patches.y;
@@ -17,7 +21,9 @@ FOOTPRINT(tile_size.x, tile_size.y);
 ivec2 first_in_tile() {
   uint lane = gl_LocalInvocationIndex % 32u;
   uint run = gl_LocalInvocationIndex / 32u;
-  return ivec2(lane % 2u + lane / 16u * 2u, lane / 2u % 8u) + ivec2(run % runs.x, run / runs.x) * run_size;
+  const uint rows = patch_size.y;
+  return ivec2(lane % 2u + lane / (2u * rows) * 2u, lane / 2u % rows) +
+         ivec2(run % runs.x, run / runs.x) * run_size;
 }
 
 // From the first pixel to the nth.

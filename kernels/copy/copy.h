@@ -7,4 +7,7 @@ namespace rainbench::kernels {
 // A compute copy: vkCmdCopyImage is many times slower on some devices.
 void record_copy(gpu::Recorder& recorder, const Frames& frames);
 
+// Takes the shader that is fastest for frames of this size and format.
+void record_copy(gpu::Recorder& recorder, const Frames& frames, Format format);
+
 }  // namespace rainbench::kernels

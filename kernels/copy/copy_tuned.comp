@@ -1,17 +1,8 @@
 #version 450
-// Fast because each invocation has all its reads in flight before its first write.
+// The shape that is never far from the best, whatever the size and format.
 #include "common/common.glsl"
 
 const ivec2 patches = ivec2(4, 1);
 const ivec2 runs = ivec2(1, 4);
-#include "common/tile.glsl"
-
-layout(binding = 0) uniform sampler2D frame;
-layout(binding = 1) uniform writeonly image2D target;
-layout(push_constant) uniform Push { ivec2 size; };
-
-void main() {
-  ivec2 first = tile_of_group(false) * tile_size + first_in_tile();
-  fetch_texels(frame, first, size);
-  store_texels(target, first, size);
-}
+const bool banded = true;
+#include "copy/copy.glsl"

@@ -56,6 +56,8 @@ class Device {
   // Compiles on first use.
   const Pipeline& pipeline(std::string_view shader, Path path = Path::general);
 
+  [[nodiscard]] bool replaces(std::string_view shader) const { return overrides_.contains(shader); }
+
   // Compiles nothing.
   const ShaderInterface& interface_of(std::string_view shader);
 

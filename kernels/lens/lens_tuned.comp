@@ -76,7 +76,7 @@ void paint(Lens lens, vec2 first) {
 }
 
 void main() {
-  ivec2 corner = tile_of_group(backwards) * tile_size;
+  ivec2 corner = tile_in_bands(backwards, tile_size) * tile_size;
   ivec2 first = corner + first_in_tile();
   fetch_texels(frame, first, size);
 

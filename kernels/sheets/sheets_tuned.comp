@@ -8,7 +8,7 @@ const ivec2 runs = ivec2(2, 2);
 #include "sheets/sheets.glsl"
 
 void main() {
-  ivec2 first = tile_of_group(false) * tile_size + first_in_tile();
+  ivec2 first = tile_in_bands(false, tile_size) * tile_size + first_in_tile();
   fetch_texels(frame, first, size);
   float densities[own_pixels];
   EACH_OWN_PIXEL(n) {

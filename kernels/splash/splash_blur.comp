@@ -30,7 +30,7 @@ vec4 frame_texel(ivec2 pixel) {
 #include "blur/soft_copies.glsl"
 
 void main() {
-  ivec2 tile = tile_of_group(backwards);
+  ivec2 tile = tile_in_bands(backwards, tile_size);
   ivec2 corner = tile * tile_size;
   splash_tile(corner);
   EACH_OWN_PIXEL(n) {

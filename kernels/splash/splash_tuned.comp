@@ -9,7 +9,7 @@ const ivec2 runs = ivec2(2, 2);
 #include "splash/splash_tile.glsl"
 
 void main() {
-  ivec2 corner = tile_of_group(backwards) * tile_size;
+  ivec2 corner = tile_in_bands(backwards, tile_size) * tile_size;
   splash_tile(corner);
   store_texels(target, corner + first_in_tile(), size);
 }
