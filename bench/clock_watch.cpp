@@ -44,13 +44,13 @@ bool ClockWatch::at_steady_speed(const std::function<void()>& after_waiting,
                                  const std::function<void()>& measure) {
   const auto time_once = [&] {
     if (await_full_speed()) after_waiting();
-    if (warm_.restore(latest_)) await_full_speed();
+    if (warm_.restore(latest_, best_)) await_full_speed();
     const double before = latest_;
     measure();
     const double after = read();
     return !slower_than(after, before) && !slower_than(before, after);
   };
-  if (time_once() && !warm_.is_a_step_from(latest_)) return true;
+  if (time_once() && !off_warm_speed()) return true;
   return time_once();
 }
 

@@ -30,6 +30,9 @@ class ClockWatch {
   // The share of its best speed that the device is held to, if it has fallen short of that.
   [[nodiscard]] std::optional<double> reduced_speed() const;
 
+  // Whether the probe's last time was a step from the warm chip's.
+  [[nodiscard]] bool off_warm_speed() const { return warm_.is_a_step_from(latest_); }
+
   // The probe's last time.
   [[nodiscard]] double latest() const { return latest_; }
 

@@ -8,11 +8,11 @@
 namespace rainbench::bench {
 namespace {
 
-constexpr std::uint32_t pilot_laps = 32;
+constexpr std::uint32_t pilot_burst_laps = 32;
 
 }  // namespace
 
-Heater::Heater(gpu::Headless& gpu) : gpu_(&gpu), sink_(gpu.device(), 4), burst_(record(pilot_laps)) {
+Heater::Heater(gpu::Headless& gpu) : gpu_(&gpu), sink_(gpu.device(), 4), burst_(record(pilot_burst_laps)) {
   constexpr double wanted_seconds = 0.02;
   double pilot_seconds = HUGE_VAL;
   for (int attempt = 0; attempt < 3; ++attempt) {
@@ -20,7 +20,7 @@ Heater::Heater(gpu::Headless& gpu) : gpu_(&gpu), sink_(gpu.device(), 4), burst_(
     burst();
     pilot_seconds = std::min(pilot_seconds, steady_seconds() - start);
   }
-  burst_ = record(static_cast<std::uint32_t>(std::ceil(pilot_laps * wanted_seconds / pilot_seconds)));
+  burst_ = record(static_cast<std::uint32_t>(std::ceil(pilot_burst_laps * wanted_seconds / pilot_seconds)));
 }
 
 gpu::Batch Heater::record(std::uint32_t laps) {

@@ -1,6 +1,7 @@
 #include "bench/warm_speed.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rainbench::bench {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 constexpr double warming_seconds = 0.7;
 constexpr double watching_seconds = 0.25;
 constexpr double margin_seconds = 0.12;
-constexpr double patience_seconds = 1.25;
+constexpr double longest_heating_seconds = 1.25;
 
 // Its step is 0.75 %, and its probe reads up to half of that slow for 0.1 s at a time.
 constexpr double least_step_up = 1.0037;
@@ -28,15 +29,15 @@ bool WarmSpeed::is_a_step_from(double probe_time) const {
   return ratio * least_step_up < 1 || (ratio > least_step_down && ratio < largest_step_down);
 }
 
-bool WarmSpeed::restore(double probe_time) {
-  if (!first_time_) {
-    first_time_ = probe_time;
+bool WarmSpeed::restore(double probe_time, double best_time) {
+  if (heated_ && !is_a_step_from(probe_time)) return false;
+  if (!std::exchange(heated_, true)) {
     for (const double start = now_(); now_() - start < warming_seconds;) heat_();
     adopt_speed_under_heat();
-    return true;
+  } else if (!heat_until_back()) {
+    adopt_speed_under_heat();
   }
-  if (!is_a_step_from(probe_time)) return false;
-  if (!heat_until_back()) adopt_speed_under_heat();
+  if (warm_time_ > best_time * largest_step_down) warm_time_.reset();
   return true;
 }
 
@@ -44,7 +45,7 @@ bool WarmSpeed::heat_until_back() {
   const double start = now_();
   for (double last_away = start; now_() - last_away < margin_seconds;) {
     if (is_a_step_from(heat_and_probe())) last_away = now_();
-    if (last_away - start >= patience_seconds) return false;
+    if (last_away - start >= longest_heating_seconds) return false;
   }
   return true;
 }
@@ -53,7 +54,7 @@ void WarmSpeed::adopt_speed_under_heat() {
   double shortest = heat_and_probe();
   for (const double start = now_(); now_() - start < watching_seconds;)
     shortest = std::min(shortest, heat_and_probe());
-  warm_time_ = shortest / largest_step_down < first_time_ ? std::optional(shortest) : std::nullopt;
+  warm_time_ = shortest;
 }
 
 double WarmSpeed::heat_and_probe() {

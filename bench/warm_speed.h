@@ -12,9 +12,10 @@ class WarmSpeed {
   // `probe` is the one of ClockWatch. `heat` loads the whole device briefly.
   WarmSpeed(std::function<double()> probe, std::function<void()> heat, std::function<double()> now);
 
-  // Given the probe's time at full speed. Heats the chip if that is a step away, and the first time to find
-  // out. Returns whether it did. A chip that does not come back is held to the speed that the heat gave.
-  bool restore(double probe_time);
+  // Given the probe's time at full speed, and its best so far. Heats the chip if it is a step away, and the
+  // first time to find out. Returns whether it did. A chip that does not come back is held to the speed that
+  // the heat gave.
+  bool restore(double probe_time, double best_time);
 
   [[nodiscard]] bool is_a_step_from(double probe_time) const;
 
@@ -26,7 +27,7 @@ class WarmSpeed {
   std::function<double()> probe_;
   std::function<void()> heat_;
   std::function<double()> now_;
-  std::optional<double> first_time_;
+  bool heated_ = false;
   std::optional<double> warm_time_;  // none for a chip that throttles
 };
 

@@ -124,6 +124,8 @@ void Workbench::time(LiveRow& live) {
   } else if (!watch_->at_steady_speed([&] { placements.record_batches(); }, sample)) {
     series.unstable = true;
     row.notes.emplace_back("the GPU's clock changed while it was timed");
+  } else if (watch_->off_warm_speed()) {
+    row.notes.emplace_back("the GPU's clock ended a step from its warm speed");
   }
   if (const auto share = watch_ ? watch_->reduced_speed() : std::nullopt) {
     row.notes.push_back(fmt::format("the GPU's clock was at {:.0f} % of its best in this run", 100 * *share));

@@ -96,6 +96,24 @@ TEST_F(CoolChip, ThatCoolsUnderALightRowHasItTimedAgain) {
   EXPECT_EQ(attempts, 3);
 }
 
+TEST_F(CoolChip, ThatCoolsUnderBothAttemptsIsKnownToBeOffItsWarmSpeed) {
+  row();
+  EXPECT_FALSE(watch.off_warm_speed());
+  EXPECT_TRUE(watch.at_steady_speed([] {}, [&] { load(0, 5); }));
+  EXPECT_TRUE(watch.off_warm_speed());
+}
+
+TEST_F(CoolChip, IsJudgedToThrottleByItsBestSpeedAndNotByItsFirstRows) {
+  watch.await_full_speed();
+  dipped = true;
+  warm_us = 1012;
+  row(0);
+  bursts = 0;
+  load(0, 5);
+  row(0);
+  EXPECT_EQ(bursts, 0);
+}
+
 TEST_F(CoolChip, ThatStartedWarmIsBroughtBack) {
   idle_degrees = 52;
   row();
