@@ -11,7 +11,7 @@ class PreparedCopy : public PreparedImage {
       : PreparedImage("copy", gpu, job, set_count), format_(job.format) {}
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernels::record_copy(recorder, sets.frames(set), format_);
+    kernels::record_fastest_copy(recorder, sets.frames(set), format_);
   }
 
  private:

@@ -140,12 +140,12 @@ TEST_F(Measuring, ARowRecordsItsCacheModeMemoryAndStages) {
 
 class MeasuringCopies : public Measuring {
  protected:
-  Names shaders_used(gpu::ShaderOverrides replaced) {
+  Names shaders_used(const gpu::ShaderOverrides& replaced) {
     options.suite.sizes.push_back({1531, 1427});
     options.suite.formats = {Format::rgba16f, Format::rgba8};
     options.caches = {Cache::hot};
     run({"copy/tuned/67x53/rgba16f/hot", "copy/tuned/67x53/rgba8/hot", "copy/tuned/1531x1427/rgba16f/hot"},
-        std::move(replaced));
+        replaced);
     Names shaders;
     for (const BenchmarkRow& row : rows) {
       EXPECT_EQ(row.status, reports::Status::pass) << row.name << ": " << row.message;
@@ -160,9 +160,14 @@ TEST_F(MeasuringCopies, EachFrameGetsItsShader) {
 }
 
 TEST_F(MeasuringCopies, AReplacedGeneralShaderServesAllFramesWhoseOwnIsNotReplaced) {
-  const gpu::Spirv spirv = gpu::embedded_spirv("copy_tuned");
+  const gpu::Spirv spirv = gpu::embedded_spirv("copy_large");
   EXPECT_THAT(shaders_used({{"copy_tuned", spirv}, {"copy_rgba8", spirv}}),
               ElementsAre("copy_tuned", "copy_rgba8", "copy_tuned"));
+}
+
+TEST_F(MeasuringCopies, AnUnchangedGeneralShaderStandsInForNone) {
+  EXPECT_THAT(shaders_used({{"copy_tuned", gpu::embedded_spirv("copy_tuned")}}),
+              ElementsAre("copy_tuned", "copy_rgba8", "copy_large"));
 }
 
 TEST_F(Measuring, AWrongKernelKeepsItsRow) {

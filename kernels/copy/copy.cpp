@@ -23,7 +23,7 @@ void record_copy(gpu::Recorder& recorder, const Frames& frames) {
   copy_with(recorder, frames, general_shader);
 }
 
-void record_copy(gpu::Recorder& recorder, const Frames& frames, Format format) {
+void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format) {
   const gpu::Device& device = recorder.device();
   const std::string_view fastest = fastest_shader(frames.input.size, format);
   // A replacement for the general shader alone serves every frame.

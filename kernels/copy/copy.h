@@ -8,6 +8,6 @@ namespace rainbench::kernels {
 void record_copy(gpu::Recorder& recorder, const Frames& frames);
 
 // Takes the shader that is fastest for frames of this size and format.
-void record_copy(gpu::Recorder& recorder, const Frames& frames, Format format);
+void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format);
 
 }  // namespace rainbench::kernels

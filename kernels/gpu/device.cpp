@@ -62,6 +62,11 @@ Spirv Device::spirv_of(std::string_view shader) const {
   return replaced != overrides_.end() ? replaced->second : embedded_spirv(shader);
 }
 
+bool Device::replaces(std::string_view shader) const {
+  const auto given = overrides_.find(shader);
+  return given != overrides_.end() && given->second != embedded_spirv(shader);
+}
+
 const ShaderInterface& Device::interface_of(std::string_view shader) {
   if (const auto known = interfaces_.find(shader); known != interfaces_.end()) return known->second;
   return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;

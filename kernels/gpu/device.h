@@ -56,7 +56,8 @@ class Device {
   // Compiles on first use.
   const Pipeline& pipeline(std::string_view shader, Path path = Path::general);
 
-  [[nodiscard]] bool replaces(std::string_view shader) const { return overrides_.contains(shader); }
+  // Whether it was given a shader of this name that differs from the embedded one.
+  [[nodiscard]] bool replaces(std::string_view shader) const;
 
   // Compiles nothing.
   const ShaderInterface& interface_of(std::string_view shader);

@@ -32,7 +32,7 @@ void Lens::record(gpu::Recorder& recorder, const Frames& frames, const LensParam
   if (variant_ == Variant::tuned && params.wetness == 0) {
     check_ranges(params);
     check_size(frames, blur_.size());
-    record_copy(recorder, frames, blur_.format());
+    record_fastest_copy(recorder, frames, blur_.format());
     return;
   }
   blur_.record(recorder, frames.input);
