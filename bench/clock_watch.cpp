@@ -10,7 +10,7 @@ constexpr double first_load_seconds = 0.7;
 constexpr double step_seconds = 0.25;
 constexpr double patience_seconds = 1;
 
-bool slower_than(double time, double other) { return time > other * 1.015; }
+bool slower_than(double time, double other) { return time > other * largest_step_down; }
 
 }  // namespace
 

@@ -15,8 +15,6 @@ constexpr double longest_heating_seconds = 1.25;
 // Its step is 0.75 %, and its probe reads up to half of that slow for 0.1 s at a time.
 constexpr double least_step_up = 1.0037;
 constexpr double least_step_down = 1.0056;
-// A chip that loses more is throttled, and more heat would only make that worse.
-constexpr double largest_step_down = 1.015;
 
 }  // namespace
 

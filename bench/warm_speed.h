@@ -5,6 +5,10 @@
 
 namespace rainbench::bench {
 
+// A chip whose probe slows by more than this is idle or throttled. ClockWatch waits for it to recover, and
+// WarmSpeed does not heat it.
+constexpr double largest_step_down = 1.015;
+
 // A chip's clock may take a small step at some temperature, so a row's time would depend on what ran before
 // it, and on the room. This finds the speed of the warm chip, and brings the chip back to it by load alone.
 class WarmSpeed {
