@@ -13,7 +13,7 @@ namespace {
 constexpr double frame_seconds = 1.0 / 60;
 constexpr std::uint32_t spawn_words = sizeof(Spawn) / sizeof(std::uint32_t);
 
-// `Source` of emitter.glsl.
+// `Source` of spawn.glsl.
 struct EmitterSource {
   Float3 velocity;
   std::uint32_t clock;
@@ -21,7 +21,8 @@ struct EmitterSource {
   float life;
   Float3 heading;
   float ceiling;
-  std::array<std::uint32_t, 3> unused;
+  Spawner::Stretch fresh;
+  std::uint32_t unused;
   std::uint32_t count;
 };
 
@@ -35,7 +36,8 @@ Spawner::Stretch expired_in_frame(const Spawner& spawner, double time) {
   return spawner.expired(time - frame_seconds, time);
 }
 
-StreakSource source_of(const ParticleParams& rain, const Spawner& spawner, const gpu::Buffer& spawns) {
+decltype(StreakSource::push) source_push(const ParticleParams& rain, const Spawner& spawner,
+                                         Spawner::Stretch fresh) {
   const auto [x, y, z] = rain.velocity;
   const double speed = std::hypot(x, y, z);
   const EmitterSource source{.velocity = narrow(rain.velocity),
@@ -44,8 +46,9 @@ StreakSource source_of(const ParticleParams& rain, const Spawner& spawner, const
                              .life = narrow(spawner.life()),
                              .heading = narrow({x / speed, y / speed, z / speed}),
                              .ceiling = narrow(rain.ceiling),
+                             .fresh = fresh,
                              .count = spawner.count()};
-  return {"emitter", std::bit_cast<decltype(StreakSource::push)>(source), gpu::storage(spawns)};
+  return std::bit_cast<decltype(StreakSource::push)>(source);
 }
 
 }  // namespace
@@ -106,23 +109,28 @@ std::uint64_t Emitter::uploaded_bytes() const {
   return bytes;
 }
 
-void Emitter::respawn(gpu::Recorder& recorder, const Ring& ring) const {
-  const auto [first, count] = expired_in_frame(*ring.spawner, params_.rain.time);
-  if (count == 0) return;
-  ring.spawner->spawn(first, params_.rain.time,
-                      {reinterpret_cast<Spawn*>(ring.fresh.mapped().data()), count});
-  const UploadPush push{first * spawn_words, count * spawn_words, ring.spawner->count() * spawn_words};
-  const gpu::Pipeline& upload = recorder.device().pipeline("emitter_upload");
-  recorder.dispatch(upload, {gpu::storage(ring.fresh), gpu::storage(ring.spawns)}, push,
-                    gpu::each_of(recorder.device(), upload, push.fresh_words));
+StreakSource Emitter::respawn(gpu::Recorder& recorder, const Ring& ring) const {
+  const Spawner::Stretch fresh = expired_in_frame(*ring.spawner, params_.rain.time);
+  ring.spawner->spawn(fresh.first, params_.rain.time,
+                      {reinterpret_cast<Spawn*>(ring.fresh.mapped().data()), fresh.count});
+  // The tuned painter uploads as it bins.
+  if (painter_.variant() == Variant::plain && fresh.count > 0) {
+    const UploadPush push{fresh.first * spawn_words, fresh.count * spawn_words,
+                          ring.spawner->count() * spawn_words};
+    const gpu::Pipeline& upload = recorder.device().pipeline("emitter_upload");
+    recorder.dispatch(upload, {gpu::storage(ring.fresh), gpu::storage(ring.spawns)}, push,
+                      gpu::each_of(recorder.device(), upload, push.fresh_words));
+  }
+  return {.family = "emitter",
+          .push = source_push(params_.rain, *ring.spawner, fresh),
+          .buffer = gpu::storage(ring.spawns),
+          .fresh = gpu::storage(ring.fresh)};
 }
 
 void Emitter::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth) const {
   std::vector<StreakSource> sources;
-  for (const Ring& ring : rings_) {
-    respawn(recorder, ring);
-    sources.push_back(source_of(params_.rain, *ring.spawner, ring.spawns));
-  }
+  sources.reserve(rings_.size());
+  for (const Ring& ring : rings_) sources.push_back(respawn(recorder, ring));
   painter_.record(recorder, frames, depth, params_.rain, sources.front(), std::span(sources).subspan(1));
 }
 

@@ -1,5 +1,5 @@
 #version 450
 #include "common/common.glsl"
 #include "particles/streak.glsl"
-#include "emitter/emitter.glsl"
+#include "emitter/ring.glsl"
 #include "particles/draw_spill.glsl"

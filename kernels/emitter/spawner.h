@@ -7,7 +7,7 @@
 
 namespace rainbench::kernels {
 
-// `Spawn` of emitter.glsl.
+// `Spawn` of spawn.glsl.
 struct Spawn {
   float x;
   float z;

@@ -1,6 +1,8 @@
 // Lists, for each bin, the strokes that touch it. Fast because only a particle's nearest copy is tested; the
 // few in view are packed together before they are projected; and a group shares out all its streaks' bins
 // evenly, so that a long streak holds nobody up.
+// The includer gives own_nearest_copy(): nearest_copy() for one of the invocation's own particles.
+#include "particles/counts.glsl"
 #include "particles/stroke.glsl"
 
 const uint own_particles = 4;
@@ -10,12 +12,7 @@ const uint group_particles = group_size * own_particles;
 layout(local_size_x = group_size) in;
 FOOTPRINT(group_particles, 1);
 
-layout(binding = 1) buffer Counts { uint counts[]; };  // all 0 between frames
 layout(binding = 2) writeonly buffer Lists { Stroke lists[]; };
-layout(binding = 3) writeonly buffer Spill {
-  bool spilling;  // in this frame
-  bool has_spilled;
-};
 layout(push_constant) uniform Push {
   View view;
   Source source;
@@ -45,14 +42,17 @@ shared Span spans[round_size];
 shared uint span_starts[round_size];
 shared uint handed_out;
 
+// The others follow at steps of the group's size.
+uint first_own_particle() { return list_group() * group_particles + gl_LocalInvocationIndex; }
+
 void pack_those_in_view() {
   vec2 slope = (0.5 * vec2(view.size) + 1.0) / view.focal;
   vec2 margin = 0.5 * view.streak_length * sqrt(1.0 + slope * slope) + 2.0 * view.radius;
-  uint first = list_group() * group_particles + gl_LocalInvocationIndex;
+  uint first = first_own_particle();
   uint found = 0u;
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {
     uint i = first + n * group_size;
-    vec3 at = to_view(view, nearest_copy(source, min(i, source.count - 1u)).position);
+    vec3 at = to_view(view, own_nearest_copy(source, min(i, source.count - 1u)).position);
     bvec4 passes = lessThan(vec4(abs(at.xy), 0.5, dot(at, at)),
                             vec4(slope * at.z + margin, at.z, view.sight * view.sight));
     if (all(passes) && i < source.count) found |= 1u << n;
@@ -106,7 +106,7 @@ void list_in_bin(uint number, uint span_count) {
   }
 }
 
-void main() {
+void bin_particles() {
   uint lane = gl_LocalInvocationIndex;
   if (lane == 0u) {
     in_view_count = 0u;

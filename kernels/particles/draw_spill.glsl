@@ -1,9 +1,9 @@
 // Draws, the slow way, the bins whose lists were too short. In most frames there are none. A few groups that
 // return at once cost less than an indirect dispatch of no groups.
+#include "particles/counts.glsl"
+
 layout(local_size_x = 128) in;
 
-layout(binding = 3) readonly buffer Counts { uint counts[]; };
-layout(binding = 4) readonly buffer Spill { bool spilling; };
 layout(push_constant) uniform Push {
   View view;
   Source source;

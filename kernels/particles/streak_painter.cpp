@@ -33,7 +33,8 @@ struct DrawPush {
   Extent size;
 };
 
-// As in stroke.glsl and streak.glsl.
+// As in counts.glsl, stroke.glsl and streak.glsl.
+constexpr std::uint64_t flags_before_counts = 2;
 constexpr std::uint64_t stroke_bytes = 32;
 constexpr Extent bin_size{16, 32};
 
@@ -94,13 +95,11 @@ StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, const ParticlePa
       capacity_(variant == Variant::tuned ? list_capacity(setup.device().limits(), size, params) : 0),
       no_depth_(setup, {1, 1}, VK_FORMAT_R32_SFLOAT),
       sums_(setup, size, VK_FORMAT_R32_UINT),
-      counts_(setup.device(), bin_count(size) * sizeof(std::uint32_t)),
-      lists_(setup.device(), bin_count(size) * capacity_ * stroke_bytes),
-      spill_(setup.device(), 2 * sizeof(std::uint32_t)) {
+      counts_(setup.device(), (flags_before_counts + bin_count(size)) * sizeof(std::uint32_t)),
+      lists_(setup.device(), bin_count(size) * capacity_ * stroke_bytes) {
   setup.fill(no_depth_, {.float32{1e30F}});
   setup.fill(sums_, {});
   setup.fill(counts_, 0);
-  setup.fill(spill_, 0);
 }
 
 std::uint32_t StreakPainter::shares(const ParticleParams& params) const {
@@ -151,19 +150,18 @@ void StreakPainter::record_binned(gpu::Recorder& recorder, const Draw& draw) con
   // A list's sum, in units of 2^-16, must stay below 2^32.
   const auto capacity =
       static_cast<std::uint32_t>(std::min<double>(capacity_, 65000 / std::max(draw.params.opacity, 0.01)));
-  const gpu::Binding spilling = gpu::storage(spill_);
   // A device that limits loops needs an invocation for every particle.
   constexpr std::uint32_t enough_to_fill_a_device = 1U << 15;
   const std::uint32_t spillers =
       loop_limit_ ? draw.params.count : std::min(draw.params.count, enough_to_fill_a_device);
-  recorder.dispatch(bin, {draw.source.buffer, counts, lists, spilling}, draw.push(capacity),
+  recorder.dispatch(bin, {draw.source.buffer, draw.source.fresh, lists, counts}, draw.push(capacity),
                     gpu::each_of(device, bin, draw.params.count));
-  recorder.dispatch(spill, {draw.source.buffer, draw.depth, sums, counts, spilling}, draw.push(capacity),
+  recorder.dispatch(spill, {draw.source.buffer, draw.depth, sums, counts}, draw.push(capacity),
                     gpu::each_of(device, spill, spillers, shares(draw.params)));
-  recorder.dispatch(device.pipeline("strokes_draw"),
-                    {gpu::sampled(draw.frames.input), draw.depth, sums, counts, lists, spilling,
-                     gpu::storage(draw.frames.output)},
-                    DrawPush{narrow(draw.params.colour), capacity, size_}, gpu::each_pixel(size_));
+  recorder.dispatch(
+      device.pipeline("strokes_draw"),
+      {gpu::sampled(draw.frames.input), draw.depth, sums, counts, lists, gpu::storage(draw.frames.output)},
+      DrawPush{narrow(draw.params.colour), capacity, size_}, gpu::each_pixel(size_));
 }
 
 }  // namespace rainbench::kernels

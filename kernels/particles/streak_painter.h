@@ -18,6 +18,7 @@ struct StreakSource {
   std::array<std::uint32_t, 16> push;  // its `Source`
   gpu::Binding buffer;
   std::uint32_t slots = 1;
+  gpu::Binding fresh{};  // what the family's `bin` shader is to move into `buffer`, if it takes any
 };
 
 // Draws particles as streaks over a frame.
@@ -30,11 +31,13 @@ class StreakPainter {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
               const StreakSource& source, std::span<const StreakSource> further = {}) const;
 
+  [[nodiscard]] Variant variant() const { return variant_; }
+
   // Into how many parts a streak that is drawn pixel by pixel is split, where a device limits its loops.
   [[nodiscard]] std::uint32_t shares(const ParticleParams& params) const;
 
   // Its second word is 1 once a list has overflowed.
-  [[nodiscard]] const gpu::Buffer& spill_state() const { return spill_; }
+  [[nodiscard]] const gpu::Buffer& spill_state() const { return counts_; }
 
  private:
   struct Draw;
@@ -49,7 +52,6 @@ class StreakPainter {
   gpu::Image sums_;
   gpu::Buffer counts_;
   gpu::Buffer lists_;
-  gpu::Buffer spill_;
 };
 
 }  // namespace rainbench::kernels

@@ -3,6 +3,7 @@
 // full-size sum is cleared or read; a stroke's rows are shared among lanes; and each row visits only the
 // pixels near the stroke's line.
 #include "common/common.glsl"
+#include "particles/counts.glsl"
 #include "particles/streak.glsl"
 #include "particles/stroke.glsl"
 
@@ -14,10 +15,8 @@ const ivec2 runs = ivec2(2, 2);
 layout(binding = 0) uniform sampler2D frame;
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2, r32ui) uniform uimage2D spilled_sums;  // all 0 between frames
-layout(binding = 3) buffer Counts { uint counts[]; };
 layout(binding = 4) restrict readonly buffer Lists { Stroke lists[]; };
-layout(binding = 5) writeonly buffer Spill { bool spilling; };
-layout(binding = 6) uniform writeonly image2D target;
+layout(binding = 5) uniform writeonly image2D target;
 layout(push_constant) uniform Push {
   vec3 colour;
   uint capacity;  // so small that a list's sum cannot wrap

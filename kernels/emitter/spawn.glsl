@@ -4,7 +4,6 @@ struct Spawn {
   float z;
   uint phase;
 };
-layout(binding = 0) readonly buffer Spawns { Spawn spawns[]; };
 
 struct Source {
   vec3 velocity;
@@ -13,15 +12,14 @@ struct Source {
   float life;
   vec3 heading;
   float ceiling;
-  uvec3 unused;
+  uint first_fresh;  // the place in the ring of this frame's new spawns
+  uint fresh_count;
+  uint unused;
   uint count;
 };
 
-Particle nearest_copy(Source source, uint i) {
-  Spawn spawn = spawns[i];
+Particle fallen(Source source, Spawn spawn) {
   float lived = float(source.clock + spawn.phase) * (1.0 / 4294967296.0) * source.life;
   vec3 world = vec3(spawn.x, source.ceiling, spawn.z) + source.velocity * lived;
   return Particle(world - source.camera, world.y, source.heading, 1.0, false);
 }
-
-Particle copy_in_slot(Source source, uint i, uint slot) { return nearest_copy(source, i); }
