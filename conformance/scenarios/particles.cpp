@@ -135,6 +135,7 @@ Scenarios drawing_scenarios(std::string_view pass) {
     add("walking", "camera_velocity=1,0,4 time=7 camera=7,1.7,28");
     add("backing-away", "camera_velocity=-2,1,-6 time=-3");
     add("slowest-fall", "velocity=0,-0.01,0 time=500");
+    add("interleaved-groups", "count=70001 radius=0.01");  // two rounds of 64 groups, and nine more
     // A life of 2.4 frames, at a time when the new spawns wrap round the ring's end.
     const std::string many_fresh = "sight=4 ceiling=4 velocity=0,-100,0 time=0.05 fov=120";
     add("many-fresh", many_fresh);

@@ -1,6 +1,7 @@
 #version 450
 // Bins the emitter's particles, and moves this frame's new spawns from host memory into the ring. Fast because
-// it takes the youngest first: their groups have little to draw, and wait for the bus while the others work.
+// those get groups of their own, which have little to draw and wait for the bus while the others work; and
+// because groups that run together are of all ages, so that neither the bus nor any bin is crowded.
 #include "common/common.glsl"
 #include "particles/streak.glsl"
 #include "emitter/spawn.glsl"
@@ -23,19 +24,28 @@ Particle nearest_copy(Source source, uint i) {
 
 #include "particles/draw_bin.glsl"
 
-void keep_fresh() {
-  uint first = first_own_particle();
+// Past the end it repeats its first spawn, for the same reason.
+void keep_fresh(uint first) {
   if (first >= source.fresh_count) return;
-  Spawn own[own_particles];
-  [[unroll]] for (uint n = 0u; n < own_particles; ++n)
-    own[n] = fresh[min(first + n * group_size, source.fresh_count - 1u)];
+  uint own[own_particles];
+  Spawn spawns[own_particles];
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {
     uint i = first + n * group_size;
-    if (i < source.fresh_count) ring[place_in_ring(source, i)] = own[n];
+    own[n] = i < source.fresh_count ? i : first;
+    spawns[n] = fresh[own[n]];
   }
+  [[unroll]] for (uint n = 0u; n < own_particles; ++n) ring[place_in_ring(source, own[n])] = spawns[n];
+}
+
+uint interleaved_group() {
+  const uint spacing = 64;
+  uint rounds = gl_NumWorkGroups.x * gl_NumWorkGroups.y / spacing;
+  uint group = list_group();
+  return group < rounds * spacing ? group % spacing * rounds + group / spacing : group;
 }
 
 void main() {
-  keep_fresh();
-  bin_particles();
+  uint group = interleaved_group();
+  keep_fresh(first_own_particle(group));
+  bin_particles(group);
 }

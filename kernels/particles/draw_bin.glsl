@@ -43,12 +43,11 @@ shared uint span_starts[round_size];
 shared uint handed_out;
 
 // The others follow at steps of the group's size.
-uint first_own_particle() { return list_group() * group_particles + gl_LocalInvocationIndex; }
+uint first_own_particle(uint group) { return group * group_particles + gl_LocalInvocationIndex; }
 
-void pack_those_in_view() {
+void pack_those_in_view(uint first) {
   vec2 slope = (0.5 * vec2(view.size) + 1.0) / view.focal;
   vec2 margin = 0.5 * view.streak_length * sqrt(1.0 + slope * slope) + 2.0 * view.radius;
-  uint first = first_own_particle();
   uint found = 0u;
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {
     uint i = first + n * group_size;
@@ -106,14 +105,14 @@ void list_in_bin(uint number, uint span_count) {
   }
 }
 
-void bin_particles() {
+void bin_particles(uint group) {
   uint lane = gl_LocalInvocationIndex;
   if (lane == 0u) {
     in_view_count = 0u;
     handed_out = 0u;
   }
   barrier();
-  pack_those_in_view();
+  pack_those_in_view(first_own_particle(group));
   barrier();
   uint total = in_view_count;
   for (uint start = 0u; start < total; start += round_size) {

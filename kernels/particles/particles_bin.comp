@@ -7,4 +7,4 @@ Particle own_nearest_copy(Source source, uint i) { return nearest_copy(source, i
 
 #include "particles/draw_bin.glsl"
 
-void main() { bin_particles(); }
+void main() { bin_particles(list_group()); }
