@@ -9,7 +9,7 @@
 layout(binding = 0) buffer Ring { Spawn ring[]; };
 layout(binding = 1) readonly buffer Fresh { Spawn fresh[]; };
 
-// Here `i` counts from the youngest particle.
+// Here `i` counts from the first new spawn, and on through ever older particles.
 uint place_in_ring(Source source, uint i) {
   uint place = source.first_fresh + i;
   return place < source.count ? place : place - source.count;

@@ -1,7 +1,8 @@
 // Lists, for each bin, the strokes that touch it. Fast because only a particle's nearest copy is tested; the
 // few in view are packed together before they are projected; and a group shares out all its streaks' bins
 // evenly, so that a long streak holds nobody up.
-// The includer gives own_nearest_copy(): nearest_copy() for one of the invocation's own particles.
+// The includer gives own_nearest_copy(): nearest_copy() for one of the invocation's own particles. Past the
+// end it is asked for the last one, and the answer is dropped.
 #include "particles/counts.glsl"
 #include "particles/stroke.glsl"
 
