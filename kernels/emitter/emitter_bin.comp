@@ -1,7 +1,7 @@
 #version 450
-// Bins the emitter's particles, and moves this frame's new spawns from host memory into the ring. Fast because
-// those get groups of their own, which have little to draw and wait for the bus while the others work; and
-// because groups that run together are of all ages, so that neither the bus nor any bin is crowded.
+// Bins the emitter's particles, and moves this frame's new spawns from host memory into the ring. Fast
+// because those get groups of their own, which have little to draw and wait for the bus while the others
+// work; and because groups that run together are of all ages, so that neither the bus nor any bin is crowded.
 #include "common/common.glsl"
 #include "particles/streak.glsl"
 #include "emitter/spawn.glsl"
@@ -34,7 +34,8 @@ void keep_fresh(uint first) {
     own[n] = i < source.fresh_count ? i : first;
     spawns[n] = fresh[own[n]];
   }
-  [[unroll]] for (uint n = 0u; n < own_particles; ++n) ring[place_in_ring(source, own[n])] = spawns[n];
+  [[unroll]] for (uint n = 0u; n < own_particles; ++n)
+    ring[place_in_ring(source, own[n])] = spawns[n];
 }
 
 uint interleaved_group() {
