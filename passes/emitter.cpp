@@ -33,8 +33,7 @@ class PreparedEmitter : public PreparedImage {
 
   std::vector<std::string> notes() override {
     const std::size_t buffers = kernel_.buffer_count();
-    std::vector<std::string> notes =
-        streak_notes(headless, kernel_.painter(), params_.rain, kernel_.painter().variant());
+    std::vector<std::string> notes = streak_notes(headless, kernel_.painter(), params_.rain);
     if (buffers > 1)
       notes.push_back(fmt::format("split among {} buffers and drawn by the plain scatter", buffers));
     return notes;

@@ -14,7 +14,6 @@ class PreparedFrame : public PreparedImage {
   PreparedFrame(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count)
       : PreparedImage("lens", gpu, job, set_count),
         params_(with_settings(FrameParams{}, job.settings)),
-        variant_(variant),
         kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
           return kernels::Frame(setup, job.frame->size(), job.format, params_, texels_of(*job.pages),
                                 job.pages->front().size(), variant);
@@ -40,12 +39,11 @@ class PreparedFrame : public PreparedImage {
   }
 
   std::vector<std::string> notes() override {
-    return streak_notes(headless, kernel_.painter(), params_.rain, variant_);
+    return streak_notes(headless, kernel_.painter(), params_.rain);
   }
 
  private:
   FrameParams params_;
-  Variant variant_;
   kernels::Frame kernel_;
 };
 

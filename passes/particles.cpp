@@ -13,7 +13,6 @@ class PreparedParticles : public PreparedImage {
                     Variant variant, std::size_t set_count)
       : PreparedImage(name, gpu, job, set_count),
         params_(params),
-        variant_(variant),
         kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
           return kernels::Particles(setup, job.frame->size(), params, variant);
         })) {}
@@ -22,13 +21,10 @@ class PreparedParticles : public PreparedImage {
     kernel_.record(recorder, sets.frames(set), sets.depth(set), params_);
   }
 
-  std::vector<std::string> notes() override {
-    return streak_notes(headless, kernel_.painter(), params_, variant_);
-  }
+  std::vector<std::string> notes() override { return streak_notes(headless, kernel_.painter(), params_); }
 
  private:
   ParticleParams params_;
-  Variant variant_;
   kernels::Particles kernel_;
 };
 

@@ -17,13 +17,13 @@ Workload streak_workload(const ParticleParams& params, Extent size, Format forma
 }
 
 std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
-                                      const ParticleParams& params, Variant variant) {
+                                      const ParticleParams& params) {
   std::vector<std::string> notes;
   constexpr std::size_t has_spilled_byte = sizeof(std::uint32_t);
   const bool spilled = gpu.download(painter.spill_state())[has_spilled_byte] != std::byte{0};
   if (spilled) notes.emplace_back("overfull bins fell back to the plain scatter");
   if (const std::uint32_t shares = painter.shares(params);
-      shares > 1 && (spilled || variant == Variant::plain)) {
+      shares > 1 && (spilled || painter.variant() == Variant::plain)) {
     notes.push_back(fmt::format("each streak split into {} parts for the loop limit", shares));
   }
   return notes;

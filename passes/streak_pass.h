@@ -9,7 +9,7 @@ namespace rainbench {
 Workload streak_workload(const ParticleParams& params, Extent size, Format format);
 
 std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
-                                      const ParticleParams& params, Variant variant);
+                                      const ParticleParams& params);
 
 // Of the family "particles" or "emitter".
 std::vector<std::string> streak_shaders(const std::string& family, std::vector<std::string> more = {});
