@@ -2,7 +2,7 @@
 // few in view are packed together before they are projected; and a group shares out all its streaks' bins
 // evenly, so that a long streak holds nobody up.
 // The includer gives own_nearest_copy(): nearest_copy() for one of the invocation's own particles. Past the
-// end it is asked for the last one, and the answer is dropped.
+// end it is asked for its first again, since another invocation may be writing the last.
 #include "particles/counts.glsl"
 #include "particles/stroke.glsl"
 
@@ -47,12 +47,13 @@ shared uint handed_out;
 uint first_own_particle(uint group) { return group * group_particles + gl_LocalInvocationIndex; }
 
 void pack_those_in_view(uint first) {
+  if (first >= source.count) return;
   vec2 slope = (0.5 * vec2(view.size) + 1.0) / view.focal;
   vec2 margin = 0.5 * view.streak_length * sqrt(1.0 + slope * slope) + 2.0 * view.radius;
   uint found = 0u;
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {
     uint i = first + n * group_size;
-    vec3 at = to_view(view, own_nearest_copy(source, min(i, source.count - 1u)).position);
+    vec3 at = to_view(view, own_nearest_copy(source, i < source.count ? i : first).position);
     bvec4 passes = lessThan(vec4(abs(at.xy), 0.5, dot(at, at)),
                             vec4(slope * at.z + margin, at.z, view.sight * view.sight));
     if (all(passes) && i < source.count) found |= 1u << n;
