@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "reports/groups.h"
@@ -15,14 +16,31 @@
 namespace rainbench::reports {
 namespace {
 
+// A GPU's clock steps by 0.75 %, and its probe may read up to 0.55 % slow at one speed.
+constexpr double least_clock_step = 1.006;
+
+std::optional<double> usual_clock_speed(const Results& results) {
+  std::vector<double> speeds;
+  for (const BenchmarkRow& row : results.benchmarks) {
+    if (const double speed = row.clock_speed.value_or(0); speed > 0) speeds.push_back(speed);
+  }
+  if (speeds.empty()) return std::nullopt;
+  // One row's speed, since the mean of the middle two could lie between the steps.
+  std::ranges::sort(speeds);
+  return speeds[speeds.size() / 2];
+}
+
 // Numbers each distinct note, since hundreds of rows may share one.
 class Footnotes {
  public:
+  explicit Footnotes(const Results& results) : usual_clock_speed_(usual_clock_speed(results)) {}
+
   Cell refer(const Rows& rows) {
     std::set<std::size_t> numbers;
     for (const BenchmarkRow* row : rows) {
       for (const std::string& note : row->notes) numbers.insert(number(note));
       if (row->clock == "host") numbers.insert(number("timed by the host's clock"));
+      if (const std::string note = clock_note(*row); !note.empty()) numbers.insert(number(note));
       has_unstable_ = has_unstable_ || row->unstable;
     }
     std::string marks;
@@ -38,12 +56,21 @@ class Footnotes {
   }
 
  private:
+  [[nodiscard]] std::string clock_note(const BenchmarkRow& row) const {
+    const double speed = row.clock_speed.value_or(0);
+    if (!usual_clock_speed_ || speed <= 0) return {};
+    const double ratio = speed / *usual_clock_speed_;
+    if (std::max(ratio, 1 / ratio) < least_clock_step) return {};
+    return fmt::format("the GPU's clock was {} than its median in this run", ratio < 1 ? "lower" : "higher");
+  }
+
   std::size_t number(const std::string& note) {
     const auto [place, is_new] = numbers_.try_emplace(note, notes_.size() + 1);
     if (is_new) notes_.push_back(note);
     return place->second;
   }
 
+  std::optional<double> usual_clock_speed_;
   std::vector<std::string> notes_;
   std::map<std::string, std::size_t> numbers_;
   bool has_unstable_ = false;
@@ -94,7 +121,7 @@ std::string interval_of(const BenchmarkRow& row) {
 Table row_table(const Results& results) {
   Table table{"Benchmarks", {{"name"}}};
   add_figures(table, {"time", "95%", "× copy", "floor", "GB/s", "host", "memory", "budget", "notes"});
-  Footnotes footnotes;
+  Footnotes footnotes(results);
   for (const BenchmarkRow* row : timed_rows(results)) {
     table.rows.push_back({row->name,
                           time_cell(*row),
@@ -120,7 +147,7 @@ Table job_table(const Results& results) {
   for (const std::string& mode : modes) table.columns.push_back({mode, Align::right});
   add_figures(table, {"95%", "× copy", "floor", "GB/s", "notes"});
 
-  Footnotes footnotes;
+  Footnotes footnotes(results);
   for (const Rows& pass : group_by(rows, pass_title)) {
     std::vector<Rows> jobs = group_by(pass, job_of);
     std::ranges::sort(jobs, {}, [](const Rows& job) {

@@ -99,6 +99,28 @@ TEST(Tables, TheCsvEndsWithPlacementsAndAnyClockSpeed) {
                                                         HasSubstr(",9,67.5\n"), testing::EndsWith(",1,\n")));
 }
 
+TEST(Tables, NoteRowsThatRanAtAnotherClockSpeed) {
+  const auto marks_at = [](const std::vector<std::optional<double>>& speeds) {
+    Results run = made_up_run({});
+    for (const std::optional<double>& speed : speeds) {
+      run.benchmarks.push_back(made_up_row("pass" + std::to_string(run.benchmarks.size()), 70));
+      run.benchmarks.back().clock_speed = speed;
+    }
+    const Table table = row_table(run);
+    std::string marks;
+    for (const std::vector<Cell>& line : table.rows) marks += line.back().text == "[1]" ? '*' : '.';
+    const std::string note = table.notes.size() > 1 ? table.notes.back() : "";
+    for (const std::string& text : {to_console(job_table(run)), markdown_summary(run), html_report({run})})
+      EXPECT_EQ(text.find("than its median in this run") != std::string::npos, !note.empty());
+    return marks + note;
+  };
+  EXPECT_EQ(marks_at({67.6, 67.1, 67.6}), ".*.[1] the GPU's clock was lower than its median in this run");
+  EXPECT_EQ(marks_at({67.1, 67.1, 67.6}), "..*[1] the GPU's clock was higher than its median in this run");
+  EXPECT_EQ(marks_at({67.1, 67.6}), "*.[1] the GPU's clock was lower than its median in this run");
+  EXPECT_EQ(marks_at({67.6, 67.25, 67.6}), "...");
+  EXPECT_EQ(marks_at({std::nullopt, 0, 67.6}), "...");
+}
+
 TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_time(35.64), "35.6 µs");
   EXPECT_EQ(format_time(999.7), "1.00 ms");
