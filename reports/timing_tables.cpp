@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 #include <set>
 
 #include "reports/groups.h"
@@ -16,31 +15,28 @@
 namespace rainbench::reports {
 namespace {
 
-// A GPU's clock steps by 0.75 %, and its probe may read up to 0.55 % slow at one speed.
+// A GPU's clock steps by 0.75 %. At one speed its probe may read up to 0.56 % slow, but not fast.
 constexpr double least_clock_step = 1.006;
 
-std::optional<double> usual_clock_speed(const Results& results) {
-  std::vector<double> speeds;
-  for (const BenchmarkRow& row : results.benchmarks) {
-    if (const double speed = row.clock_speed.value_or(0); speed > 0) speeds.push_back(speed);
-  }
-  if (speeds.empty()) return std::nullopt;
-  // One row's speed, since the mean of the middle two could lie between the steps.
-  std::ranges::sort(speeds);
-  return speeds[speeds.size() / 2];
+double highest_clock_speed(const Results& results) {
+  double highest = 0;
+  for (const BenchmarkRow& row : results.benchmarks) highest = std::max(highest, row.clock_speed.value_or(0));
+  return highest;
 }
 
 // Numbers each distinct note, since hundreds of rows may share one.
 class Footnotes {
  public:
-  explicit Footnotes(const Results& results) : usual_clock_speed_(usual_clock_speed(results)) {}
+  explicit Footnotes(const Results& results) : highest_clock_speed_(highest_clock_speed(results)) {}
 
   Cell refer(const Rows& rows) {
     std::set<std::size_t> numbers;
     for (const BenchmarkRow* row : rows) {
       for (const std::string& note : row->notes) numbers.insert(number(note));
       if (row->clock == "host") numbers.insert(number("timed by the host's clock"));
-      if (const std::string note = clock_note(*row); !note.empty()) numbers.insert(number(note));
+      if (const double speed = row->clock_speed.value_or(0);
+          speed > 0 && speed * least_clock_step <= highest_clock_speed_)
+        numbers.insert(number("the GPU's clock was below its highest in this run"));
       has_unstable_ = has_unstable_ || row->unstable;
     }
     std::string marks;
@@ -56,21 +52,13 @@ class Footnotes {
   }
 
  private:
-  [[nodiscard]] std::string clock_note(const BenchmarkRow& row) const {
-    const double speed = row.clock_speed.value_or(0);
-    if (!usual_clock_speed_ || speed <= 0) return {};
-    const double ratio = speed / *usual_clock_speed_;
-    if (std::max(ratio, 1 / ratio) < least_clock_step) return {};
-    return fmt::format("the GPU's clock was {} than its median in this run", ratio < 1 ? "lower" : "higher");
-  }
-
   std::size_t number(const std::string& note) {
     const auto [place, is_new] = numbers_.try_emplace(note, notes_.size() + 1);
     if (is_new) notes_.push_back(note);
     return place->second;
   }
 
-  std::optional<double> usual_clock_speed_;
+  double highest_clock_speed_;
   std::vector<std::string> notes_;
   std::map<std::string, std::size_t> numbers_;
   bool has_unstable_ = false;

@@ -99,7 +99,7 @@ TEST(Tables, TheCsvEndsWithPlacementsAndAnyClockSpeed) {
                                                         HasSubstr(",9,67.5\n"), testing::EndsWith(",1,\n")));
 }
 
-TEST(Tables, NoteRowsThatRanAtAnotherClockSpeed) {
+TEST(Tables, NoteRowsThatRanAtALowerClockSpeed) {
   const auto marks_at = [](const std::vector<std::optional<double>>& speeds) {
     Results run = made_up_run({});
     for (const std::optional<double>& speed : speeds) {
@@ -109,15 +109,16 @@ TEST(Tables, NoteRowsThatRanAtAnotherClockSpeed) {
     const Table table = row_table(run);
     std::string marks;
     for (const std::vector<Cell>& line : table.rows) marks += line.back().text == "[1]" ? '*' : '.';
-    const std::string note = table.notes.size() > 1 ? table.notes.back() : "";
-    for (const std::string& text : {to_console(job_table(run)), markdown_summary(run), html_report({run})})
-      EXPECT_EQ(text.find("than its median in this run") != std::string::npos, !note.empty());
-    return marks + note;
+    for (const std::string& text : {to_console(job_table(run)), markdown_summary(run), html_report({run})}) {
+      EXPECT_EQ(text.find("clock was below its highest in this run") != std::string::npos,
+                marks.find('*') != std::string::npos);
+    }
+    return marks;
   };
-  EXPECT_EQ(marks_at({67.6, 67.1, 67.6}), ".*.[1] the GPU's clock was lower than its median in this run");
-  EXPECT_EQ(marks_at({67.1, 67.1, 67.6}), "..*[1] the GPU's clock was higher than its median in this run");
-  EXPECT_EQ(marks_at({67.1, 67.6}), "*.[1] the GPU's clock was lower than its median in this run");
+  EXPECT_EQ(marks_at({67.6, 67.1, 67.6}), ".*.");
+  EXPECT_EQ(marks_at({67.1, 67.1, 67.6}), "**.");
   EXPECT_EQ(marks_at({67.6, 67.25, 67.6}), "...");
+  EXPECT_EQ(marks_at({67.1, 67.12, 67.48, 67.6, 67.63}), "**...") << "a slow reading is the median";
   EXPECT_EQ(marks_at({std::nullopt, 0, 67.6}), "...");
 }
 
