@@ -39,4 +39,9 @@ const Pass& copy_pass() {
   return pass;
 }
 
+std::vector<std::string> with_copy_shaders(std::vector<std::string> shaders) {
+  shaders.insert(shaders.end(), copy_pass().shaders.begin(), copy_pass().shaders.end());
+  return shaders;
+}
+
 }  // namespace rainbench

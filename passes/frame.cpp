@@ -85,9 +85,9 @@ Pass frame_pass() {
           .summary = "everything together: rain, then splash, then lens",
           .reads{.frame = true, .depth = true, .pages = true},
           .chained = true,
-          .shaders = streak_shaders("particles",
-                                    {"splash_plain", "blur_plain", "lens_plain", "splash_blur", "lens_tuned",
-                                     "splash_tuned", "blur_tuned", "copy_tuned", "copy_large", "copy_rgba8"}),
+          .shaders = streak_shaders(
+              "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
+                                              "lens_tuned", "splash_tuned", "blur_tuned"})),
           .parameters = parameters_of<FrameParams>(),
           .workload = chain_workload,
           .reference = expect_chain,

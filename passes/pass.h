@@ -105,6 +105,9 @@ const Pass& find_pass(std::string_view name);
 // The fastest copy of a frame: the unit that other passes are measured in. It is not among all_passes().
 const Pass& copy_pass();
 
+// For a pass that may only copy, as the dry lens does.
+std::vector<std::string> with_copy_shaders(std::vector<std::string> shaders);
+
 // The share of a whole suite's settings that concerns one pass: the names that it has, and those
 // prefixed with its own name ("lens.opacity"). For a chain, a bare name goes to each stage that has it.
 Settings settings_for(const Pass& pass, const Settings& settings);
