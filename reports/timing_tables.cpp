@@ -106,6 +106,11 @@ std::string interval_of(const BenchmarkRow& row) {
   return fmt::format("±{:.{}f}%", percent, percent < 1 ? 2 : 1);
 }
 
+std::string stages_note(const BenchmarkRow& row) {
+  return row.stages.size() > 1 ? "Stages are timed in another batch, whose timestamps add to their times."
+                               : "";
+}
+
 Table row_table(const Results& results) {
   Table table{"Benchmarks", {{"name"}}};
   add_figures(table, {"time", "95%", "× copy", "floor", "GB/s", "host", "memory", "budget", "notes"});
@@ -191,6 +196,7 @@ Table headline_table(const Results& results) {
                   caution.empty() ? "" : "; caution: " + caution),
       {{"stage"}, {"time", Align::right}}};
   for (const Stage& stage : row->stages) table.rows.push_back({stage.name, format_time(stage.time)});
+  if (const std::string note = stages_note(*row); !note.empty()) table.notes.push_back(note);
   return table;
 }
 

@@ -17,6 +17,9 @@ Cell caution_of(const BenchmarkRow& row);
 // "±0.21%": the wider side of the 95 % interval.
 std::string interval_of(const BenchmarkRow& row);
 
+// Why the row's stages do not add up to its time. Empty for a lone stage, whose time is the row's.
+std::string stages_note(const BenchmarkRow& row);
+
 // A line for each row, by name.
 Table row_table(const Results& results);
 

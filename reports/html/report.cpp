@@ -59,8 +59,8 @@ std::string stages_card(const BenchmarkRow& row) {
   for (const Stage& stage : row.stages)
     parts.push_back({stage.name, stage.time, format_time(stage.time), "", static_cast<int>(parts.size())});
   const std::string bar = stacked_bar(parts);
-  return bar.empty() ? ""
-                     : block("card stages", text_element("span", "", "Where the frame's time goes") + bar);
+  const std::string caption = fmt::format("Where the frame's time goes. {}", stages_note(row));
+  return bar.empty() ? "" : block("card stages", text_element("span", "", caption) + bar);
 }
 
 std::string overview(const Results& results) {

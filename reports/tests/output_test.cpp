@@ -133,6 +133,18 @@ TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_count(1 << 20), "2^20");
 }
 
+TEST(Summary, SaysWhySeveralStagesDoNotAddUpToTheFrame) {
+  Results results = made_up_run({made_up_row("frame", 250)});
+  const auto outputs = [&] {
+    return std::vector{console_summary(results), markdown_summary(results), html_report({results})};
+  };
+  const auto explained = HasSubstr("whose timestamps add to their times");
+  results.benchmarks[0].stages = {{"first", 200}, {"second", 60}};
+  EXPECT_THAT(outputs(), testing::Each(explained));
+  results.benchmarks[0].stages = {{"alone", 250}};
+  EXPECT_THAT(outputs(), testing::Each(testing::Not(explained)));
+}
+
 TEST(Summary, LeadsWithTheColdTunedFrameAndLabelsSoftware) {
   Results results = made_up_run({made_up_row("frame", 900, "plain"), made_up_row("frame", 700, "tuned", 4320),
                                  made_up_row("frame", 100), made_up_row("frame", 250)});
