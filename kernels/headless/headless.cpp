@@ -9,11 +9,6 @@
 namespace rainbench::gpu {
 namespace {
 
-struct DestroyDevice {
-  void operator()(VkDevice device) const { vkDestroyDevice(device, nullptr); }
-};
-using OwnedDevice = std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice>;
-
 DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
   VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
   const auto offered =
@@ -52,6 +47,10 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
 }  // namespace
 
 struct Headless::State {
+  struct DestroyDevice {
+    void operator()(VkDevice handle) const { vkDestroyDevice(handle, nullptr); }
+  };
+
   explicit State(const HeadlessOptions& options)
       : instance(options.validate),
         handles(open_device(instance, choose_device(instance.describe_devices(), options))),
@@ -66,7 +65,7 @@ struct Headless::State {
 
   Instance instance;
   DeviceHandles handles;
-  OwnedDevice owned;
+  std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice> owned;
   Device device;
   std::chrono::nanoseconds wait_limit;
   std::mutex next_in_line;
