@@ -28,6 +28,8 @@ bool is_ceiling(const BenchmarkRow& row) {
 
 bool is_cost(const BenchmarkRow& row) { return !is_ceiling(row) || row.pass == "copy"; }
 
+bool is_one_frames_work(const BenchmarkRow& row) { return row.width > 0 || row.items == row.count; }
+
 double pixels_of(const BenchmarkRow& row) { return static_cast<double>(row.width) * row.height; }
 
 std::string pass_title(const BenchmarkRow& row) {

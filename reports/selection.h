@@ -17,7 +17,8 @@ Rows timed_rows(const Results& results);
 Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds);
 
 bool is_ceiling(const BenchmarkRow& row);
-bool is_cost(const BenchmarkRow& row);  // a pass, or the copy that passes are measured in
+bool is_cost(const BenchmarkRow& row);             // a pass, or the copy that passes are measured in
+bool is_one_frames_work(const BenchmarkRow& row);  // not so where each player takes many steps
 double pixels_of(const BenchmarkRow& row);
 std::string pass_title(const BenchmarkRow& row);  // "lens", "lens (dry)"
 std::string size_of(const BenchmarkRow& row);     // "3840x2160", or empty without a frame

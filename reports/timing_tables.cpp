@@ -18,6 +18,14 @@ namespace {
 // A GPU's clock steps by 0.75 %. At one speed its probe may read up to 0.56 % slow, but not fast.
 constexpr double least_clock_step = 1.006;
 
+// Sampling ends at a time cap, so on a busy machine a row may be left this uncertain.
+constexpr double widest_quiet_interval = 0.1;
+
+// The longer side of the row's interval, as a share of its time.
+double interval_share(const BenchmarkRow& row) {
+  return std::max(row.time_high - row.time, row.time - row.time_low) / row.time;
+}
+
 double highest_clock_speed(const Results& results) {
   double highest = 0;
   for (const BenchmarkRow& row : results.benchmarks) highest = std::max(highest, row.clock_speed.value_or(0));
@@ -37,6 +45,8 @@ class Footnotes {
       if (const double speed = row->clock_speed.value_or(0);
           speed > 0 && speed * least_clock_step <= highest_clock_speed_)
         numbers.insert(number("the GPU's clock was below its highest in this run"));
+      if (interval_share(*row) > widest_quiet_interval)
+        numbers.insert(number("too noisy to rely on: sampling stopped while the interval was still wide"));
       has_unstable_ = has_unstable_ || row->unstable;
     }
     std::string marks;
@@ -82,9 +92,13 @@ void add_figures(Table& table, std::initializer_list<const char*> titles) {
   for (const char* title : titles) table.columns.push_back({title, Align::right});
 }
 
-constexpr const char* floor_note =
-    "floor: the time that its bytes take at this device's ceilings, as a share of its own. "
-    "Compression or a cache can take it over 100%.";
+void explain_floor(Table& table, const Rows& rows) {
+  if (std::ranges::none_of(rows, [](const BenchmarkRow* row) { return row->floor_share.has_value(); }))
+    return;
+  table.notes.emplace_back(
+      "floor: the time that its bytes take at this device's ceilings, as a share of its own. "
+      "Compression or a cache can take it over 100%.");
+}
 
 }  // namespace
 
@@ -102,7 +116,7 @@ Cell caution_of(const BenchmarkRow& row) {
 }
 
 std::string interval_of(const BenchmarkRow& row) {
-  const double percent = 100 * std::max(row.time_high - row.time, row.time - row.time_low) / row.time;
+  const double percent = 100 * interval_share(row);
   return fmt::format("±{:.{}f}%", percent, percent < 1 ? 2 : 1);
 }
 
@@ -114,8 +128,9 @@ std::string stages_note(const BenchmarkRow& row) {
 Table row_table(const Results& results) {
   Table table{"Benchmarks", {{"name"}}};
   add_figures(table, {"time", "95%", "× copy", "floor", "GB/s", "host", "memory", "budget", "notes"});
+  const Rows rows = timed_rows(results);
   Footnotes footnotes(results);
-  for (const BenchmarkRow* row : timed_rows(results)) {
+  for (const BenchmarkRow* row : rows) {
     table.rows.push_back({row->name,
                           time_cell(*row),
                           {interval_of(*row), Tone::muted},
@@ -127,7 +142,7 @@ Table row_table(const Results& results) {
                           row->budget ? format_time(row->budget->limit) : "",
                           footnotes.refer({row})});
   }
-  table.notes = {floor_note};
+  explain_floor(table, rows);
   footnotes.append_to(table);
   return without_empty_columns(table);
 }
@@ -161,8 +176,8 @@ Table job_table(const Results& results) {
                                footnotes.refer(job)});
     }
   }
-  table.notes = {"From 95% on, a line describes its tuned, cold row, or else the nearest to that.",
-                 floor_note};
+  table.notes = {"From 95% on, a line describes its tuned, cold row, or else the nearest to that."};
+  explain_floor(table, rows);
   footnotes.append_to(table);
   return without_empty_columns(table);
 }
@@ -175,7 +190,7 @@ Table cost_table(const Results& results) {
     const BenchmarkRow* plain = row->variant == "tuned" ? in_variant(results, *row, "plain") : nullptr;
     table.rows.push_back({pass_title(*row),
                           format_number(row->time / 1e3),
-                          format_percent(row->time / frame_at_60_hz),
+                          is_one_frames_work(*row) ? format_percent(row->time / frame_at_60_hz) : "",
                           {interval_of(*row), Tone::muted},
                           copy_ratio_of(*row),
                           floor_share_of(*row),

@@ -124,10 +124,10 @@ std::string technique_chart(const std::vector<Rows>& techniques, const char* tit
 }
 
 Bar cost_bar(const BenchmarkRow& row) {
-  std::vector<std::string> remarks{
-      caution_of(row).text, format_percent(row.time / frame_at_60_hz) + " of 60 Hz", job_of(row),
-      row.width == 0 && row.items != row.count ? fmt::format("{} {}", row.items, row.item_name) : "",
-      mode_of(row) == "tuned cold" ? "" : mode_of(row)};
+  const std::string extent = is_one_frames_work(row) ? format_percent(row.time / frame_at_60_hz) + " of 60 Hz"
+                                                     : fmt::format("{} {} in all", row.items, row.item_name);
+  std::vector<std::string> remarks{caution_of(row).text, extent, job_of(row),
+                                   mode_of(row) == "tuned cold" ? "" : mode_of(row)};
   std::erase(remarks, "");
   return {pass_title(row),
           row.time,
@@ -155,7 +155,7 @@ Axis time_axis(Scale scale) {
 
 Section cost_section(const Results& results) {
   std::vector<Bar> framed;
-  std::vector<Bar> others;  // their work is not one frame's, and may dwarf the rest
+  std::vector<Bar> others;  // they draw no frame, and may dwarf the rest
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost))
     (row->width > 0 ? framed : others).push_back(cost_bar(*row));
   Table table = cost_table(results);

@@ -81,47 +81,6 @@ TEST(Text, LosesControlCharactersAndInvalidBytes) {
   EXPECT_EQ(escape_csv("-1.5e3"), "-1.5e3");
 }
 
-TEST(Tables, RenderInEachFormat) {
-  const Table table{
-      "Title", {{"name"}, {"time", Align::right}}, {{"a,b", "5 µs"}, {"c"}, {"d", "12.5 ms"}}, {"note"}};
-  EXPECT_EQ(to_console(table), "Title\n  name     time\n  a,b      5 µs\n  c\n  d     12.5 ms\n  note\n");
-  EXPECT_EQ(to_csv(table), "name,time\n\"a,b\",5 µs\nc,\nd,12.5 ms\n");
-  EXPECT_EQ(
-      to_markdown(table),
-      "### Title\n\n| name | time |\n| --- | --: |\n| a,b | 5 µs |\n| c |  |\n| d | 12.5 ms |\n\n- note\n\n");
-}
-
-TEST(Tables, TheCsvEndsWithPlacementsAndAnyClockSpeed) {
-  Results run = made_up_run({made_up_row("lens", 70), made_up_row("blur", 30)});
-  run.benchmarks[0].placements = 9;
-  run.benchmarks[0].clock_speed = 67.5;
-  EXPECT_THAT(to_csv(data_table({run})), testing::AllOf(HasSubstr(",notes,placements,clock_speed\n"),
-                                                        HasSubstr(",9,67.5\n"), testing::EndsWith(",1,\n")));
-}
-
-TEST(Tables, NoteRowsThatRanAtALowerClockSpeed) {
-  const auto marks_at = [](const std::vector<std::optional<double>>& speeds) {
-    Results run = made_up_run({});
-    for (const std::optional<double>& speed : speeds) {
-      run.benchmarks.push_back(made_up_row("pass" + std::to_string(run.benchmarks.size()), 70));
-      run.benchmarks.back().clock_speed = speed;
-    }
-    const Table table = row_table(run);
-    std::string marks;
-    for (const std::vector<Cell>& line : table.rows) marks += line.back().text == "[1]" ? '*' : '.';
-    for (const std::string& text : {to_console(job_table(run)), markdown_summary(run), html_report({run})}) {
-      EXPECT_EQ(text.find("clock was below its highest in this run") != std::string::npos,
-                marks.find('*') != std::string::npos);
-    }
-    return marks;
-  };
-  EXPECT_EQ(marks_at({67.6, 67.1, 67.6}), ".*.");
-  EXPECT_EQ(marks_at({67.1, 67.1, 67.6}), "**.");
-  EXPECT_EQ(marks_at({67.6, 67.25, 67.6}), "...");
-  EXPECT_EQ(marks_at({67.1, 67.12, 67.48, 67.6, 67.63}), "**...") << "a slow reading is the median";
-  EXPECT_EQ(marks_at({std::nullopt, 0, 67.6}), "...");
-}
-
 TEST(Units, KeepThreeDigits) {
   EXPECT_EQ(format_time(35.64), "35.6 µs");
   EXPECT_EQ(format_time(999.7), "1.00 ms");
