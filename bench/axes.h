@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "passes/suite.h"
+#include "passes/harness/suite.h"
 
 // Where each suite measures when the user names no list. A full product would mostly repeat itself.
 namespace rainbench::bench {

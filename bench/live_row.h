@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "bench/frame_timer.h"
 #include "bench/rows.h"
-#include "passes/frame_pool.h"
+#include "bench/timing/frame_timer.h"
+#include "passes/harness/frame_pool.h"
 
 namespace rainbench::bench {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/placements.h"
-#include "passes/verify.h"
+#include "bench/timing/placements.h"
+#include "passes/harness/verify.h"
 #include "reference/params/names.h"
 #include "support/error.h"
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "bench/clock_probe.h"
-#include "bench/clock_watch.h"
-#include "bench/heater.h"
 #include "bench/live_row.h"
+#include "bench/timing/clock_probe.h"
+#include "bench/timing/clock_watch.h"
+#include "bench/timing/heater.h"
 
 namespace rainbench::bench {
 

@@ -5,11 +5,11 @@ add_custom_target(rainbench_version
           -P ${CMAKE_CURRENT_SOURCE_DIR}/Version.cmake
   BYPRODUCTS ${version_source} VERBATIM)
 
-rainbench_library(cli FOLDERS . flags porting supervisor
+rainbench_library(cli FOLDERS . commands flags porting runner suite
   PUBLIC rainbench_bench rainbench_conformance rainbench_passes rainbench_reports
   PRIVATE nlohmann_json::nlohmann_json)
 target_sources(rainbench_cli PRIVATE ${version_source})
-set_source_files_properties(${version_source} command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${version_source} flags/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and optimising CLI11 and JSON templates would double this folder's compile time.
 target_compile_options(rainbench_cli PRIVATE -O0)
 

@@ -10,9 +10,9 @@
 #include <ranges>
 #include <set>
 
-#include "reports/escape.h"
+#include "reports/tables/escape.h"
 #include "support/error.h"
-#include "support/posix/process.h"
+#include "support/os/process.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -30,7 +30,7 @@ std::string shell_word(const std::string& word) {
 }
 
 void erase_step() {
-  if (posix::progress_goes_to_terminal()) std::fputs("\r\x1b[K", stderr);
+  if (os::progress_goes_to_terminal()) std::fputs("\r\x1b[K", stderr);
 }
 
 // Text from files and drivers must not steer the terminal.
@@ -56,7 +56,7 @@ void print_progress(std::string_view line) {
 }
 
 void print_step(std::string_view line) {
-  if (!posix::progress_goes_to_terminal()) {
+  if (!os::progress_goes_to_terminal()) {
     print_progress(line);
     return;
   }

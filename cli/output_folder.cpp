@@ -74,7 +74,7 @@ bool OutputFolder::is_unchanged(const std::string& name) const {
 void OutputFolder::reserve(const std::vector<std::string>& names) const {
   for (const std::string& name : names) {
     const fs::path file = folder_ / name;
-    posix::check_writable(file);
+    os::check_writable(file);
     if (!fs::exists(file)) continue;
     const bool listed = ours_.contains(name);
     if (listed && (edits_ == Edits::replace || is_unchanged(name))) continue;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/posix/folders.h"
+#include "support/os/folders.h"
 
 namespace rainbench::cli {
 
@@ -44,7 +44,7 @@ class OutputFolder {
   [[nodiscard]] bool is_unchanged(const std::string& name) const;
   void write_list(const Digests& files) const;
 
-  posix::FolderLock lock_;
+  os::FolderLock lock_;
   std::filesystem::path folder_;
   std::filesystem::path drafts_;
   std::string list_name_;

@@ -7,7 +7,7 @@
 #include "cli/flags/shared.h"
 #include "reference/params/names.h"
 #include "support/error.h"
-#include "support/posix/process.h"
+#include "support/os/process.h"
 
 namespace rainbench::cli {
 
@@ -28,7 +28,7 @@ Renderer::Renderer(const Arguments& arguments, const Pass& pass)
   variant_ = parse_variant(variant);
   gpu_ = std::make_unique<gpu::Headless>(read_device(arguments));
   print_progress(device_banner(identity_of(gpu_->info())));
-  if (capture_ && !(posix::library_is_loaded("renderdoc") && gpu_->device().handles().debug_labels)) {
+  if (capture_ && !(os::library_is_loaded("renderdoc") && gpu_->device().handles().debug_labels)) {
     print_warning(
         "RenderDoc is not attached, so nothing is captured; start with 'renderdoccmd capture -w -d . "
         "rainbench "

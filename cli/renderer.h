@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "kernels/headless/headless.h"
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 namespace rainbench::cli {
 

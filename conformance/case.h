@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "passes/suite.h"
-#include "reports/results.h"
+#include "passes/harness/suite.h"
+#include "reports/results/results.h"
 
 namespace rainbench::conformance {
 

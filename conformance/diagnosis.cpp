@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "passes/image_files.h"
+#include "passes/inputs/image_files.h"
 
 namespace rainbench::conformance {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "passes/verify.h"
-#include "reports/results.h"
+#include "passes/harness/verify.h"
+#include "reports/results/results.h"
 
 namespace rainbench::conformance {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "conformance/dice.h"
-#include "passes/job.h"
+#include "passes/harness/job.h"
 
 // Inputs made for a purpose, where the built-in scene is too kind or says too little.
 namespace rainbench::conformance {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "passes/suite.h"
-#include "reports/results.h"
+#include "passes/harness/suite.h"
+#include "reports/results/results.h"
 
 namespace rainbench::conformance {
 

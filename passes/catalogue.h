@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 // Each pass's description, from the file of its name.
 namespace rainbench {

@@ -1,6 +1,6 @@
 #include "kernels/copy/copy.h"
 
-#include "passes/image_pass.h"
+#include "passes/harness/image_pass.h"
 
 namespace rainbench {
 namespace {

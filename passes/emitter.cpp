@@ -4,7 +4,7 @@
 
 #include "kernels/emitter/emitter.h"
 #include "passes/catalogue.h"
-#include "passes/streak_pass.h"
+#include "passes/harness/streak_pass.h"
 
 namespace rainbench {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/frame/frame.h"
 
 #include "passes/catalogue.h"
-#include "passes/streak_pass.h"
+#include "passes/harness/streak_pass.h"
 #include "reference/lens.h"
 #include "reference/regions.h"
 #include "reference/splash.h"

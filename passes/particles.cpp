@@ -1,7 +1,7 @@
 #include "kernels/particles/particles.h"
 
 #include "passes/catalogue.h"
-#include "passes/streak_pass.h"
+#include "passes/harness/streak_pass.h"
 #include "reference/regions.h"
 
 namespace rainbench {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "passes/catalogue.h"
-#include "passes/table_pass.h"
+#include "passes/harness/table_pass.h"
 #include "reference/regions.h"
 #include "support/error.h"
 

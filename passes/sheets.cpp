@@ -2,7 +2,7 @@
 
 #include "kernels/sheets/sheets.h"
 #include "passes/catalogue.h"
-#include "passes/image_pass.h"
+#include "passes/harness/image_pass.h"
 
 namespace rainbench {
 namespace {

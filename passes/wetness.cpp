@@ -4,7 +4,7 @@
 
 #include "kernels/wetness/wetness.h"
 #include "passes/catalogue.h"
-#include "passes/table_pass.h"
+#include "passes/harness/table_pass.h"
 #include "support/error.h"
 
 namespace rainbench {

@@ -1,9 +1,10 @@
 find_library(STB_LIBRARY stb REQUIRED)
 
-rainbench_library(reports FOLDERS . html PUBLIC rainbench_support PRIVATE nlohmann_json::nlohmann_json ${STB_LIBRARY})
+rainbench_library(reports FOLDERS . html results tables verdict
+                  PUBLIC rainbench_support PRIVATE nlohmann_json::nlohmann_json ${STB_LIBRARY})
 # Nothing here is hot, and optimising it would double this folder's compile time.
 target_compile_options(rainbench_reports PRIVATE -O0)
-set_source_files_properties(results_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(results/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 rainbench_tests(reports rainbench_reports ${STB_LIBRARY})
 

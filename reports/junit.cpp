@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reports/escape.h"
-#include "reports/findings.h"
-#include "reports/status.h"
-#include "reports/units.h"
-#include "reports/verdict.h"
+#include "reports/results/status.h"
+#include "reports/tables/escape.h"
+#include "reports/tables/findings.h"
+#include "reports/tables/units.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {
 namespace {

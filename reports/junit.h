@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reports/results.h"
+#include "reports/results/results.h"
 
 namespace rainbench::reports {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "reports/fleet_tables.h"
 #include "reports/html/pictures.h"
 #include "reports/html/report.h"
 #include "reports/junit.h"
-#include "reports/results_file.h"
-#include "reports/timing_tables.h"
+#include "reports/results/file.h"
+#include "reports/tables/fleet.h"
+#include "reports/tables/timing.h"
 #include "support/files.h"
 
 namespace rainbench::reports {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "reports/results.h"
+#include "reports/results/results.h"
 
 namespace rainbench::reports {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/gpu/device_info.h"
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 // The device's limits, each described as a pass so that it is timed and verified like one.
 namespace rainbench::bench {

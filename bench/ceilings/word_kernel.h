@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "kernels/headless/headless.h"
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 namespace rainbench::bench {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "bench/statistics.h"
-#include "reports/change.h"
+#include "bench/timing/statistics.h"
+#include "reports/verdict/change.h"
 
 // The gate's rule. Each process has a bias of its own that no number of its samples removes, so the unit
 // of evidence is a round: one fresh pair of processes. docs/gating.md gives the reasoning.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bench/gate/decision.h"
-#include "bench/sampler.h"
+#include "bench/timing/sampler.h"
 
 namespace rainbench::bench {
 

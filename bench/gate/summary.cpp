@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/units.h"
+#include "reports/tables/units.h"
 #include "support/text.h"
 
 namespace rainbench::bench {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "bench/gate/rounds.h"
-#include "reports/table.h"
-#include "reports/verdict.h"
+#include "reports/tables/table.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::bench {
 

@@ -1,9 +1,9 @@
-#include "bench/clock_watch.h"
+#include "bench/timing/clock_watch.h"
 
 #include <gmock/gmock.h>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/clock_probe.h"
+#include "bench/timing/clock_probe.h"
 
 namespace rainbench::bench {
 namespace {

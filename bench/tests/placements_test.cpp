@@ -1,4 +1,4 @@
-#include "bench/placements.h"
+#include "bench/timing/placements.h"
 
 #include <gmock/gmock.h>
 

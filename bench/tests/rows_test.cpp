@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/statistics.h"
+#include "bench/timing/statistics.h"
 #include "bench/workbench.h"
 
 namespace rainbench::bench {

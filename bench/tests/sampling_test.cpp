@@ -3,10 +3,10 @@
 #include <cmath>
 #include <random>
 
-#include "bench/clock.h"
 #include "bench/driver.h"
-#include "bench/rotation.h"
-#include "bench/sampler.h"
+#include "bench/timing/clock.h"
+#include "bench/timing/rotation.h"
+#include "bench/timing/sampler.h"
 #include "kernels/gpu/errors.h"
 
 namespace rainbench::bench {

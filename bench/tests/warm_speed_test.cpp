@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "bench/clock_watch.h"
-#include "bench/heater.h"
+#include "bench/timing/clock_watch.h"
+#include "bench/timing/heater.h"
 
 namespace rainbench::bench {
 namespace {

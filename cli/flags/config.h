@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "passes/cues.h"
+#include "passes/inputs/cues.h"
 
 namespace rainbench::cli {
 

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/flags/config.h"
-#include "passes/sources.h"
+#include "passes/inputs/sources.h"
 
 namespace rainbench::cli {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "reports/results.h"
+#include "reports/results/results.h"
 
 namespace rainbench::cli {
 

@@ -6,9 +6,9 @@
 
 #include "cli/console.h"
 #include "cli/flags/config.h"
-#include "passes/replacement_shaders.h"
+#include "passes/harness/replacement_shaders.h"
 #include "reference/params/names.h"
-#include "reports/units.h"
+#include "reports/tables/units.h"
 #include "support/text.h"
 
 namespace rainbench::cli {

@@ -6,7 +6,7 @@
 #include "bench/suite.h"
 #include "cli/command.h"
 #include "kernels/headless/headless.h"
-#include "passes/suite.h"
+#include "passes/harness/suite.h"
 
 // Flags that several commands take: each group, then what reads it. Readers throw InputError.
 namespace rainbench::cli {

@@ -3,16 +3,16 @@
 #include <map>
 
 #include "cli/flags/config.h"
-#include "cli/supervisor/budget.h"
-#include "cli/supervisor/expectations.h"
-#include "cli/supervisor/journal.h"
+#include "cli/suite/budget.h"
+#include "cli/suite/expectations.h"
+#include "cli/suite/journal.h"
 #include "reference/params/names.h"
 #include "reference/params/tables.h"
-#include "reports/compare.h"
 #include "reports/html/report.h"
 #include "reports/junit.h"
-#include "reports/results_file.h"
-#include "reports/summary.h"
+#include "reports/results/file.h"
+#include "reports/tables/summary.h"
+#include "reports/verdict/compare.h"
 #include "support/error.h"
 
 namespace rainbench::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/image_files.h"
+#include "passes/inputs/image_files.h"
 #include "reference/output.h"
 
 namespace rainbench::cli {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 namespace rainbench::cli {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 
 namespace rainbench::cli {
 

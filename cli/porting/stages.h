@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "passes/pass.h"
+#include "passes/harness/pass.h"
 #include "support/text.h"
 
 namespace rainbench::cli {

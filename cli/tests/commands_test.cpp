@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cli/tests/program.h"
-#include "passes/image_files.h"
-#include "passes/pass.h"
-#include "reports/results_file.h"
+#include "passes/harness/pass.h"
+#include "passes/inputs/image_files.h"
+#include "reports/results/file.h"
 #include "support/text.h"
 
 namespace rainbench::cli {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/gate_sides.h"
+#include "cli/runner/gate_sides.h"
 #include "cli/tests/program.h"
 #include "kernels/gpu/shader.h"
 

@@ -4,9 +4,9 @@
 
 #include "cli/flags/config.h"
 #include "cli/output_folder.h"
-#include "cli/supervisor/budget.h"
-#include "cli/supervisor/expectations.h"
-#include "cli/supervisor/journal.h"
+#include "cli/suite/budget.h"
+#include "cli/suite/expectations.h"
+#include "cli/suite/journal.h"
 #include "cli/tests/program.h"
 #include "support/error.h"
 

@@ -8,7 +8,7 @@
 
 #include "cli/console.h"
 #include "support/files.h"
-#include "support/posix/process.h"
+#include "support/os/process.h"
 
 namespace rainbench::cli {
 
@@ -39,7 +39,7 @@ class ProgramTest : public testing::Test {
     const std::string script = "PATH=" + shell_command({programs}) + ":$PATH; " +
                                shell_command({"cd", path("").string()}) +
                                " || exit; exec >../out 2>../err 3>&- </dev/null\n" + commands + "\nexit $?";
-    posix::Child shell({"/bin/sh", "-c", script});
+    os::Child shell({"/bin/sh", "-c", script});
     const std::optional<int> status = shell.finish(std::chrono::minutes(10)).exit_status;
     return {status.value_or(-1), read("../out"), read("../err")};
   }

@@ -1,10 +1,10 @@
 // The real executable on a driver that really crashes and hangs: see faulty_layer/.
 #include <algorithm>
 
-#include "cli/supervisor/journal.h"
+#include "cli/suite/journal.h"
 #include "cli/tests/program.h"
-#include "reports/results_file.h"
-#include "reports/status.h"
+#include "reports/results/file.h"
+#include "reports/results/status.h"
 #include "support/text.h"
 
 namespace rainbench::cli {

@@ -2,7 +2,7 @@
 #include "conformance/inputs.h"
 #include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
-#include "passes/verify.h"
+#include "passes/harness/verify.h"
 
 namespace rainbench::conformance {
 namespace {

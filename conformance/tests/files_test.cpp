@@ -2,7 +2,7 @@
 
 #include "conformance/inputs.h"
 #include "conformance/tests/fixture.h"
-#include "passes/verify.h"
+#include "passes/harness/verify.h"
 
 // The traps that lie between a file, a kernel and a file.
 namespace rainbench::conformance {

@@ -1,9 +1,9 @@
-#include "passes/frame_pool.h"
+#include "passes/harness/frame_pool.h"
 
 #include <gmock/gmock.h>
 
-#include "passes/sources.h"
-#include "passes/transfer.h"
+#include "passes/harness/transfer.h"
+#include "passes/inputs/sources.h"
 
 namespace rainbench {
 namespace {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <map>
 
-#include "passes/image_files.h"
+#include "passes/inputs/image_files.h"
 #include "passes/tests/image_fixtures.h"
 
 namespace rainbench {

@@ -1,4 +1,4 @@
-#include "passes/image_files.h"
+#include "passes/inputs/image_files.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-#include "passes/replacement_shaders.h"
+#include "passes/harness/replacement_shaders.h"
 
 #include <gmock/gmock.h>
 

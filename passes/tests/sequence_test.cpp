@@ -1,4 +1,4 @@
-#include "passes/sequence.h"
+#include "passes/inputs/sequence.h"
 
 #include <gtest/gtest.h>
 

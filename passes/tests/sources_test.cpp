@@ -1,4 +1,4 @@
-#include "passes/sources.h"
+#include "passes/inputs/sources.h"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,11 @@
-#include "passes/verify.h"
+#include "passes/harness/verify.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
 #include "kernels/headless/headless.h"
-#include "passes/sources.h"
+#include "passes/inputs/sources.h"
 
 namespace rainbench {
 namespace {

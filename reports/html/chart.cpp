@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "reports/escape.h"
 #include "reports/html/ruler.h"
+#include "reports/tables/escape.h"
 
 namespace rainbench::reports {
 namespace {

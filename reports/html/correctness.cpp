@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "reports/findings.h"
 #include "reports/html/sections.h"
-#include "reports/status.h"
-#include "reports/units.h"
+#include "reports/results/status.h"
+#include "reports/tables/findings.h"
+#include "reports/tables/units.h"
 
 namespace rainbench::reports {
 namespace {

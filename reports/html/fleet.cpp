@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "reports/fleet_tables.h"
 #include "reports/html/sections.h"
-#include "reports/timing_tables.h"
-#include "reports/units.h"
+#include "reports/tables/fleet.h"
+#include "reports/tables/timing.h"
+#include "reports/tables/units.h"
 
 namespace rainbench::reports {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/escape.h"
+#include "reports/tables/escape.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/table.h"
+#include "reports/tables/table.h"
 
 // The page's building blocks. Arguments named `html` are markup; all others are text, which is escaped.
 // A block around nothing is nothing, so a run shows only what it has.

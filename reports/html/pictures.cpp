@@ -9,9 +9,9 @@
 #include <memory>
 #include <utility>
 
-#include "reports/escape.h"
 #include "reports/html/markup.h"
-#include "reports/units.h"
+#include "reports/tables/escape.h"
+#include "reports/tables/units.h"
 #include "support/error.h"
 #include "support/files.h"
 

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reports/escape.h"
-#include "reports/findings.h"
-#include "reports/fleet_tables.h"
 #include "reports/html/sections.h"
-#include "reports/status.h"
-#include "reports/summary.h"
-#include "reports/timing_tables.h"
-#include "reports/units.h"
-#include "reports/verdict.h"
+#include "reports/results/status.h"
+#include "reports/tables/escape.h"
+#include "reports/tables/findings.h"
+#include "reports/tables/fleet.h"
+#include "reports/tables/summary.h"
+#include "reports/tables/timing.h"
+#include "reports/tables/units.h"
+#include "reports/verdict/verdict.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

@@ -5,8 +5,8 @@
 #include "reports/html/chart.h"
 #include "reports/html/markup.h"
 #include "reports/html/pictures.h"
-#include "reports/merge.h"
-#include "reports/selection.h"
+#include "reports/results/merge.h"
+#include "reports/results/selection.h"
 
 namespace rainbench::reports {
 

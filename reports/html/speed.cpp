@@ -5,12 +5,12 @@
 #include <cstdlib>
 #include <map>
 
-#include "reports/groups.h"
 #include "reports/html/sections.h"
-#include "reports/techniques.h"
-#include "reports/timing_tables.h"
-#include "reports/units.h"
-#include "reports/verdict.h"
+#include "reports/results/groups.h"
+#include "reports/tables/techniques.h"
+#include "reports/tables/timing.h"
+#include "reports/tables/units.h"
+#include "reports/verdict/verdict.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

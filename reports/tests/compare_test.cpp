@@ -1,4 +1,4 @@
-#include "reports/compare.h"
+#include "reports/verdict/compare.h"
 
 #include <cmath>
 #include <random>

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "reports/results.h"
+#include "reports/results/results.h"
 #include "support/error.h"
 
 namespace rainbench::reports {

@@ -5,18 +5,18 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "reports/compare.h"
-#include "reports/escape.h"
-#include "reports/fleet_tables.h"
 #include "reports/html/report.h"
 #include "reports/html/ruler.h"
 #include "reports/junit.h"
-#include "reports/results_file.h"
+#include "reports/results/file.h"
 #include "reports/run_files.h"
-#include "reports/summary.h"
+#include "reports/tables/escape.h"
+#include "reports/tables/fleet.h"
+#include "reports/tables/summary.h"
+#include "reports/tables/timing.h"
+#include "reports/tables/units.h"
 #include "reports/tests/made_up.h"
-#include "reports/timing_tables.h"
-#include "reports/units.h"
+#include "reports/verdict/compare.h"
 #include "support/files.h"
 
 namespace rainbench::reports {

@@ -2,11 +2,11 @@
 #include <limits>
 
 #include "reports/junit.h"
-#include "reports/merge.h"
-#include "reports/results_file.h"
-#include "reports/status.h"
+#include "reports/results/file.h"
+#include "reports/results/merge.h"
+#include "reports/results/status.h"
 #include "reports/tests/made_up.h"
-#include "reports/verdict.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {
 namespace {

@@ -1,7 +1,7 @@
 #include "reports/html/report.h"
-#include "reports/summary.h"
+#include "reports/tables/summary.h"
+#include "reports/tables/timing.h"
 #include "reports/tests/made_up.h"
-#include "reports/timing_tables.h"
 
 namespace rainbench::reports {
 namespace {

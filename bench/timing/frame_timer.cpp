@@ -1,0 +1,187 @@
+#include "bench/timing/frame_timer.h"
+
+#include <algorithm>
+
+#include "bench/ceilings/ceilings.h"
+#include "bench/timing/sampler.h"
+
+namespace rainbench::bench {
+namespace {
+
+constexpr double gpu_batch_us = 1500;
+// The host's clock also counts the submission, which only a long batch makes small.
+constexpr double host_batch_us = 20000;
+
+double microseconds_for(const std::function<void()>& work) {
+  const double start = steady_seconds();
+  work();
+  return (steady_seconds() - start) * 1e6;
+}
+
+}  // namespace
+
+std::optional<std::string> find_clock_fault(gpu::Headless& gpu) {
+  if (gpu.info().timestamp_bits == 0) return "the queue has no timestamps";
+  const auto kernel = dispatch_ceiling().prepare(gpu, {}, Variant::tuned, 1);
+  gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });
+  gpu::Timestamps timestamps(gpu.device(), 2);
+  return fault_in_scaling([&](std::size_t pieces) {
+    const gpu::Batch batch = gpu.record([&](gpu::Recorder& recorder) {
+      timestamps.reset(recorder);
+      timestamps.mark(recorder);
+      for (std::size_t piece = 0; piece < pieces; ++piece) kernel->record(recorder, 0);
+      timestamps.mark(recorder);
+    });
+    const double wall_us = microseconds_for([&] { gpu.run(batch); });
+    return Reading{timestamps.intervals_ns().front() / 1000, wall_us};
+  });
+}
+
+FrameTimer::FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets,
+                       std::optional<std::string> clock_fault)
+    : gpu_(&gpu), kernel_(&kernel), clock_fault_(std::move(clock_fault)), plan_{.sets = sets} {
+  // Memory may get its pages only when it is first written.
+  kernel.poison();
+  compile_and_list_shaders();
+  record_batches(estimate_frame());
+}
+
+FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
+    : gpu_(model.gpu_),
+      kernel_(&kernel),
+      clock_fault_(model.clock_fault_),
+      shaders_(model.shaders_),
+      dispatches_(model.dispatches_),
+      plan_{.sets = model.plan_.sets} {
+  kernel.poison();
+  record_batches(model.frame_us_);
+}
+
+void FrameTimer::compile_and_list_shaders() {
+  gpu_->run([&](gpu::Recorder& recorder) {
+    recorder.observe([&](const gpu::Pipeline& shader) {
+      ++dispatches_;
+      if (std::find(shaders_.begin(), shaders_.end(), &shader) == shaders_.end()) shaders_.push_back(&shader);
+    });
+    kernel_->record(recorder, 0);
+  });
+}
+
+double FrameTimer::pilot(std::size_t repeats) {
+  const TimedBatch batch = record({.sets = plan_.sets, .repeats = repeats}, 0);
+  const auto time_batch = [&] {
+    const Reading reading = run(batch);
+    return clock_fault_ || fault_in(reading) ? reading.wall_us : reading.device_us;
+  };
+  // One hiccup here would leave the row with batches that are too short.
+  double time_us = time_batch();
+  if (time_us < host_batch_us) time_us = std::min(time_us, time_batch());
+  return time_us / static_cast<double>(repeats);
+}
+
+double FrameTimer::batch_us() const { return clock_fault_ ? host_batch_us : gpu_batch_us; }
+
+double FrameTimer::estimate_frame() {
+  // One frame alone is timed with its launch, so a short one gets a second, longer pilot.
+  const double alone_us = pilot(1);
+  return alone_us < batch_us() ? pilot(plan_batches(1, alone_us, batch_us() / 4, false).repeats) : alone_us;
+}
+
+void FrameTimer::record_batches(double frame_us) {
+  const bool lead_in = !clock_fault_ && !gpu_->info().software();
+  frame_us_ = frame_us;
+  plan_ = plan_batches(plan_.sets, frame_us, batch_us(), lead_in);
+  ring_.clear();
+  next_ = 0;
+  for (std::size_t index = 0; index < plan_.batches; ++index) ring_.push_back(record(plan_, index));
+}
+
+FrameTimer::TimedBatch FrameTimer::record(const BatchPlan& plan, std::size_t index) {
+  std::optional<gpu::Timestamps> timestamps;
+  if (!clock_fault_) timestamps.emplace(gpu_->device(), 2);
+  gpu::Batch commands = gpu_->record([&](gpu::Recorder& recorder) {
+    if (timestamps) timestamps->reset(recorder);
+    for (std::size_t step = 0; step < plan.length(); ++step) {
+      if (timestamps && step == plan.lead_in) timestamps->mark(recorder);
+      recording_us_.push_back(microseconds_for([&] { kernel_->record(recorder, plan.set_at(index, step)); }));
+    }
+    if (timestamps) timestamps->mark(recorder);
+  });
+  return {std::move(timestamps), std::move(commands)};
+}
+
+Reading FrameTimer::run(const TimedBatch& batch) {
+  const double wall_us = microseconds_for([&] { gpu_->run(batch.commands); });
+  return {batch.timestamps ? batch.timestamps->intervals_ns().front() / 1000 : 0, wall_us};
+}
+
+double FrameTimer::sample() {
+  const Reading reading = run(ring_[next_]);
+  next_ = (next_ + 1) % ring_.size();
+  if (clock_fault_) return reading.wall_us / static_cast<double>(plan_.length());
+  std::optional<std::string> fault = fault_in(reading);
+  if (!fault) return reading.device_us / static_cast<double>(plan_.repeats);
+  use_host_clock(std::move(*fault));
+  return sample();
+}
+
+void FrameTimer::use_host_clock(std::string fault) {
+  clock_fault_ = std::move(fault);
+  record_batches(estimate_frame());
+}
+
+double FrameTimer::sample_cpu() {
+  const double start_us = process_cpu_us();
+  gpu_->run(ring_[next_].commands);
+  next_ = (next_ + 1) % ring_.size();
+  return (process_cpu_us() - start_us) / static_cast<double>(plan_.length());
+}
+
+std::vector<std::size_t> FrameTimer::run_on_poison() {
+  kernel_->poison();
+  gpu_->run(ring_[next_].commands);
+  const std::size_t first = plan_.set_at(next_, plan_.lead_in);
+  const std::size_t last = plan_.set_at(next_, plan_.length() - 1);
+  next_ = (next_ + 1) % ring_.size();
+  if (first == last) return {last};
+  return {first, last};
+}
+
+std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
+  if (shaders_.size() == 1) return {{shaders_[0]->name(), frame_us, shaders_[0]->statistics()}};
+  if (shaders_.empty() || clock_fault_) return {};
+
+  constexpr double stage_batch_us = 10000;
+  const std::size_t frames =
+      std::min<std::size_t>(plan_batches(1, frame_us, stage_batch_us, false).repeats, 31);
+  gpu::Timestamps timestamps(gpu_->device(), static_cast<std::uint32_t>(frames * dispatches_ + 1));
+  std::vector<std::pair<const gpu::Pipeline*, std::size_t>> marked;  // with their frames
+  gpu_->run([&](gpu::Recorder& recorder) {
+    timestamps.reset(recorder);
+    for (std::size_t step = 0; step < plan_.lead_in; ++step)
+      kernel_->record(recorder, plan_.set_at(next_, step));
+    timestamps.mark(recorder);
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+      recorder.observe([&, frame](const gpu::Pipeline& shader) {
+        timestamps.mark(recorder);
+        marked.emplace_back(&shader, frame);
+      });
+      kernel_->record(recorder, plan_.set_at(next_, plan_.lead_in + frame));
+    }
+  });
+
+  const std::vector<double> intervals_ns = timestamps.intervals_ns();
+  std::vector<reports::Stage> result;
+  for (const gpu::Pipeline* shader : shaders_) {
+    std::vector<double> times(frames);
+    for (std::size_t mark = 0; mark < marked.size(); ++mark) {
+      if (marked[mark].first == shader) times[marked[mark].second] += intervals_ns[mark] / 1000;
+    }
+    result.push_back({shader->name(), median(times), shader->statistics()});
+  }
+  return result;
+}
+
+double FrameTimer::host_time() const { return median(recording_us_); }
+
+}  // namespace rainbench::bench

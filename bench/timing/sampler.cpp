@@ -1,0 +1,125 @@
+#include "bench/timing/sampler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <stdexcept>
+
+namespace rainbench::bench {
+namespace {
+
+constexpr std::size_t most_samples = 500;
+
+bool has_settled(std::span<const double> samples, double tolerance) {
+  constexpr std::size_t window = 4;
+  if (samples.size() < 2 * window) return false;
+  const double before = median(samples.last(2 * window).first(window));
+  return std::abs(median(samples.last(window)) - before) <= tolerance * before;
+}
+
+void warm_up(const SamplingPolicy& policy, const std::function<double()>& take,
+             const std::function<double()>& now) {
+  const double start = now();
+  std::vector<double> discarded;
+  while (true) {
+    discarded.push_back(take());
+    const double spent = now() - start;
+    if (spent >= policy.warm_up_cap_seconds) return;
+    if (spent >= policy.warm_up_seconds && has_settled(discarded, 2 * policy.noise_target)) return;
+  }
+}
+
+bool has_enough(const SamplingPolicy& policy, const Series& series, double spent) {
+  const std::size_t count = series.samples.size();
+  if (spent >= policy.hard_cap_seconds || count >= most_samples) return true;
+  if (spent >= policy.cap_seconds) return count >= fewest_for_interval;
+  const double noise = (series.median.high - series.median.low) / 2 / series.median.value;
+  return count >= policy.wanted_samples && noise <= policy.noise_target && !series.unstable;
+}
+
+std::vector<double> medians_of(const std::vector<std::vector<double>>& by_placement) {
+  std::vector<double> medians;
+  medians.reserve(by_placement.size());
+  for (const std::vector<double>& samples : by_placement) medians.push_back(median(samples));
+  return medians;
+}
+
+// Each sample over its own placement's median, so that a step from one to the next is not taken for drift.
+std::vector<double> levelled(std::vector<double> samples, std::span<const double> medians) {
+  for (std::size_t index = 0; index < samples.size(); ++index)
+    samples[index] /= medians[index / samples_per_turn % medians.size()];
+  return samples;
+}
+
+// A placement's samples share its luck, so however many there are, they count as one.
+void widen_to_placements(Estimate& estimate, const std::vector<double>& medians) {
+  const Estimate among = estimate_median(medians);
+  estimate.low = std::min(estimate.low, among.low);
+  estimate.high = std::max(estimate.high, among.high);
+}
+
+}  // namespace
+
+SamplingPolicy sampling_policy(bool software) {
+  // A software device shares its cores with the whole machine, so no patience makes it quiet.
+  if (software) {
+    return {.wanted_samples = 10,
+            .noise_target = 0.02,
+            .drift_limit = 0.1,
+            .cap_seconds = 0.08,
+            .hard_cap_seconds = 5};
+  }
+  return {.warm_up_seconds = 0.015,
+          .warm_up_cap_seconds = 0.08,
+          .wanted_samples = 30,
+          .noise_target = 0.001,
+          .drift_limit = 0.01,
+          .cap_seconds = 0.15,
+          .hard_cap_seconds = 5,
+          .placements = 9,  // the fewest whose interval can ignore an outlier
+          .placing_cap_seconds = 0.6};
+}
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
+                       const std::function<double(std::size_t)>& take, const std::function<double()>& now) {
+  const auto take_checked = [&](std::size_t placement) {
+    const double sample = take(placement);
+    if (!std::isfinite(sample) || sample <= 0) {
+      throw std::runtime_error(fmt::format("the clock gave a time of {}", sample));
+    }
+    return sample;
+  };
+  warm_up(policy, [&] { return take_checked(0); }, now);
+
+  const double start = now();
+  const bool alone = placements == 1;
+  Series series;
+  std::vector<std::vector<double>> by_placement(placements);
+  do {
+    for (std::size_t placement = 0; placement < placements; ++placement) {
+      if (!alone) take_checked(placement);
+      for (std::size_t kept = 0; kept < (alone ? 1 : samples_per_turn); ++kept)
+        by_placement[placement].push_back(series.samples.emplace_back(take_checked(placement)));
+    }
+    series.median = estimate_median(series.samples);
+    series.unstable = drifts(levelled(series.samples, medians_of(by_placement)), policy.drift_limit);
+  } while (!has_enough(policy, series, now() - start));
+  widen_to_placements(series.median, medians_of(by_placement));
+  return series;
+}
+
+double sample_briefly(const std::function<double()>& take, const std::function<double()>& now) {
+  constexpr double burst_seconds = 0.006;
+  const double start = now();
+  std::vector<double> samples{take()};
+  while (now() - start < burst_seconds) samples.push_back(take());
+  return median(std::span(samples).subspan(samples.size() > 1 ? 1 : 0));
+}
+
+}  // namespace rainbench::bench

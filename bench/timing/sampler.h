@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "bench/timing/statistics.h"
+
+namespace rainbench::bench {
+
+struct SamplingPolicy {
+  double warm_up_seconds = 0;
+  double warm_up_cap_seconds = 0;  // for times that do not settle
+  std::size_t wanted_samples = 0;  // before their noise is believed
+  double noise_target = 0;         // half the median's interval, as a share of it
+  double drift_limit = 0;
+  double cap_seconds = 0;       // ends sampling once there are enough for an interval
+  double hard_cap_seconds = 0;  // ends it in any case
+  std::size_t placements = 1;
+  double placing_cap_seconds = 0;  // for preparing them, and one turn of each
+};
+
+SamplingPolicy sampling_policy(bool software);
+
+struct Series {
+  std::vector<double> samples;
+  Estimate median;
+  bool unstable = false;
+};
+
+// Seconds since some fixed moment.
+double steady_seconds();
+
+// Where there are several placements, each has its turn: a sample that is dropped, since it finds the caches
+// as the one before left them, and then this many.
+inline constexpr std::size_t samples_per_turn = 2;
+
+// Warms up, then calls `take` for each placement in turn until the median is quiet and steady or time is up.
+// Throws std::runtime_error if a sample is not a positive number.
+Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
+                       const std::function<double(std::size_t)>& take,
+                       const std::function<double()>& now = steady_seconds);
+
+// The median of a few milliseconds' samples, for one half of a gate's pair. The first is left out if there
+// are more, since it found the caches as another process left them.
+double sample_briefly(const std::function<double()>& take,
+                      const std::function<double()>& now = steady_seconds);
+
+}  // namespace rainbench::bench

@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/flags/one_job.h"
+#include "cli/output_folder.h"
+#include "cli/porting/eight_bits.h"
+#include "cli/porting/hints.h"
+#include "cli/porting/stages.h"
+#include "conformance/diagnosis.h"
+#include "reference/numerics/storage.h"
+#include "reference/params/names.h"
+#include "reports/tables/findings.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace rainbench::cli {
+namespace {
+
+// True for 8-bit codes, false for floats.
+bool holds_codes(const std::filesystem::path& file) {
+  const std::string extension = to_lower(file.extension().string());
+  if (extension == ".png" || extension == ".tga") return true;
+  if (extension == ".exr") return false;
+  throw InputError(
+      fmt::format("cannot judge '{}': give an EXR, PNG or TGA; JPEG and HDR lose more than the bounds allow",
+                  file.string()));
+}
+
+Output read_actual_table(const std::filesystem::path& file, const Pass& pass, const Job& job) {
+  const std::string text = read_text_file(file, std::uint64_t{1} << 30);
+  try {
+    return pass.from_csv(job, text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot judge '{}': {}", file.string(), error.what()));
+  }
+}
+
+// A port may have drawn into a finer target than the pass's format.
+void store_in_format(Output& image, Format format) {
+  for (float& value : image.values) {
+    if (std::isfinite(value)) value = reference::quantise(value, format);
+  }
+}
+
+void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict,
+                     const std::filesystem::path& out) {
+  if (verdict.passed()) {
+    print_result(fmt::format("PASS: all {} values lie within their bounds\n", verdict.compared));
+  } else {
+    print_result(
+        fmt::format("FAIL: {} of {} values lie outside their bounds\n", verdict.wrong, verdict.compared));
+  }
+  if (verdict.worst.share != 0) print_result(reports::describe(*result.worst) + '\n');
+  for (const reports::Picture& picture : result.pictures) {
+    print_result(fmt::format("{}: {}\n", picture.title, (out / picture.path).string()));
+  }
+  if (!result.pictures.empty()) print_result(fmt::format("{}\n", reports::error_picture_key));
+}
+
+Exit run_check(const Arguments& arguments) {
+  OneJob request(arguments);
+  const Pass& pass = request.pass;
+  if (pass.chained) throw InputError(stage_by_stage_advice(pass));
+  const Precision precision{.subtexel_bits = arguments.whole("--subtexel-bits", 4, 23).value_or(8),
+                            .ported = true};
+  const std::filesystem::path file = *arguments.text("--actual");
+  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-check");
+  const bool codes = pass.writes_image() && holds_codes(file);
+
+  const Job job = request.job();
+  std::vector<Output> actual{pass.writes_image()
+                                 ? to_output(pass.name, read_rendered(file, request.files.png))
+                                 : read_actual_table(file, pass, job)};
+  std::vector<Expected> expected;
+  expected.push_back(
+      std::move(pass.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
+  if (actual[0].size != expected[0].size) {
+    throw InputError(
+        fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from",
+                    file.string(), to_string(actual[0].size), pass.name, to_string(expected[0].size)));
+  }
+
+  std::string caveat;
+  if (codes && (request.files.png != Transfer::linear || job.format != Format::rgba8)) {
+    const std::size_t clipped = allow_for_eight_bits(expected[0], request.files.png);
+    caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
+                         clipped > 0 ? fmt::format(", which clips {} values above 1", clipped) : "");
+  } else if (pass.writes_image()) {
+    store_in_format(actual[0], job.format);
+  }
+  const Verdict verdict = judge(expected, actual, storage_of(pass, job));
+
+  // A pass makes no folder, but does clear an earlier failure's pictures.
+  std::optional<OutputFolder> out;
+  if (!verdict.passed() || std::filesystem::exists(folder))
+    out.emplace(folder, "check", OutputFolder::Edits::replace).begin();
+  const reports::CaseResult result =
+      conformance::diagnose(pass.name, expected, actual, verdict, out ? out->drafts() : folder);
+  if (out) out->publish();
+  print_diagnosis(result, verdict, folder);
+  print_result(caveat);
+  if (!verdict.passed() && pass.writes_image()) {
+    const auto hint = porting_hint(pass, job, to_image(values_of(expected[0])), to_image(actual[0]));
+    if (hint) print_result(fmt::format("hint: {}\n", *hint));
+  }
+  return verdict_exit(verdict.passed());
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary = "Judge an output made elsewhere against the reference; needs no device",
+      .groups = one_job_flags({{.name = "--actual",
+                                .value = "FILE",
+                                .help = "Your port's output: EXR, PNG or TGA; CSV for a table",
+                                .required = true},
+                               {"--subtexel-bits", "N", "Of the linear filter that made it (default 8)"},
+                               {"--out", "DIR", "Where a failure's pictures go (default rainbench-check)"}}),
+      .examples = {"rainbench check lens --input kit/input.exr --config kit/config.json --actual mine.exr",
+                   "rainbench check wetness --set pitch=60 --actual mine.csv"},
+      .run = run_check};
+}
+
+}  // namespace rainbench::cli

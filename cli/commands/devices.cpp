@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/flags/shared.h"
+#include "cli/json.h"
+#include "reports/tables/units.h"
+
+namespace rainbench::cli {
+namespace {
+
+Json device_json(const gpu::DeviceInfo& device, bool chosen) {
+  const gpu::DeviceLimits& limits = device.limits;
+  return {{"index", device.index},
+          {"name", device.name},
+          {"type", device.type},
+          {"driver", device.driver},
+          {"driver_version", device.driver_version},
+          {"api_version", device.api_version},
+          {"vendor_id", device.vendor_id},
+          {"device_id", device.device_id},
+          {"chosen", chosen},
+          {"unusable", device.unusable.empty() ? Json() : Json(device.unusable)},
+          {"limits",
+           {{"image_side", limits.image_side},
+            {"memory_bytes", limits.memory_bytes},
+            {"storage_buffer_bytes", limits.storage_buffer_bytes},
+            {"shared_bytes", limits.shared_bytes},
+            {"push_constant_bytes", limits.push_constant_bytes},
+            {"group_invocations", limits.group_invocations},
+            {"groups_per_axis", limits.groups_per_axis},
+            {"subgroup_size", limits.subgroup_size},
+            {"subtexel_bits", limits.subtexel_bits},
+            {"loop_iterations", limits.loop_iterations ? Json(*limits.loop_iterations) : Json()},
+            {"timestamp_bits", device.timestamp_bits},
+            {"timestamp_period_ns", device.timestamp_period_ns}}}};
+}
+
+std::string device_text(const gpu::DeviceInfo& device, bool chosen) {
+  const reports::DeviceIdentity identity = identity_of(device);
+  std::string text =
+      fmt::format("{}: {}{}\n", device.index, reports::device_label(identity), chosen ? " [chosen]" : "");
+  const auto add = [&](std::string_view name, const std::string& value) {
+    text += fmt::format("   {:<22}{}\n", name, value);
+  };
+  add("driver", reports::driver_label(identity));
+  if (!device.unusable.empty()) add("unusable", device.unusable);
+  const Json limits = device_json(device, chosen)["limits"];
+  for (const auto& limit : limits.items()) {
+    if (limit.value().is_null()) continue;
+    add(limit.key(), limit.key().ends_with("_bytes") ? reports::format_bytes(limit.value().get<double>())
+                                                     : limit.value().dump());
+  }
+  return text;
+}
+
+Exit run_devices(const Arguments& arguments) {
+  const std::vector<gpu::DeviceInfo> devices = gpu::list_devices();
+  const auto print = [&](const gpu::DeviceInfo* chosen) {
+    Json list = Json::array();
+    std::string text;
+    for (const gpu::DeviceInfo& device : devices) {
+      list.push_back(device_json(device, &device == chosen));
+      text += device_text(device, &device == chosen);
+    }
+    print_result(arguments.has("--json") ? json_text(list) : text);
+  };
+  try {
+    print(&gpu::choose_device(devices, read_device(arguments)));
+  } catch (const gpu::NoDevice&) {
+    print(nullptr);
+    throw;
+  }
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command devices_command() {
+  FlagGroup choosing = device_flags();
+  std::erase_if(choosing.flags,
+                [](const Flag& flag) { return flag.name != "--device" && flag.name != "--require-gpu"; });
+  return {.name = "devices",
+          .summary = "List the Vulkan devices with their drivers and limits",
+          .groups = {{"Output", {{"--json", "", "Print JSON"}}}, choosing},
+          .examples = {"rainbench devices", "rainbench devices --require-gpu --json"},
+          .run = run_devices};
+}
+
+}  // namespace rainbench::cli

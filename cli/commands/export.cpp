@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/flags/one_job.h"
+#include "cli/output_folder.h"
+#include "cli/porting/shader_kit.h"
+#include "cli/porting/stages.h"
+#include "reference/params/names.h"
+#include "support/files.h"
+
+namespace rainbench::cli {
+namespace {
+
+std::string page_file(std::size_t page) { return fmt::format("normals-{:02}.png", page); }
+
+void write_kit_inputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
+  write_file(kit / "config.json", config_json(pass.parameters(job.settings), job.timeline));
+  if (pass.reads.frame) write_colour(kit / "input.exr", *job.frame, Transfer::linear);
+  if (pass.reads.depth && job.depth) write_depth(kit / "depth.exr", *job.depth);
+  if (pass.reads.streaks) write_streaks(kit / "streaks.png", *job.streaks);
+  for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
+    write_page(kit / page_file(page), job.pages->at(page));
+}
+
+std::string check_line(const Pass& pass, const Job& job, const std::string& input,
+                       const std::string& actual) {
+  std::vector<std::string> words{"rainbench", "check",    pass.name,    "--actual",
+                                 actual,      "--config", "config.json"};
+  if (pass.reads.frame) words.insert(words.end(), {"--input", input, "--format", to_string(job.format)});
+  if (pass.reads.depth && job.depth) words.insert(words.end(), {"--depth", "depth.exr"});
+  if (pass.reads.streaks) words.insert(words.end(), {"--texture", "streaks.png"});
+  for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
+    words.insert(words.end(), {"--normals", page_file(page)});
+  return shell_command(words) + '\n';
+}
+
+void write_kit_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
+  const std::vector<Expected> stages = pass.reference(job, {.precision{.ported = true}});
+  const Expected& expected = stages.at(pass.shown_stage(job.settings));
+  const Output values = values_of(expected);
+  Output bounds = values;
+  std::ranges::transform(expected.values, bounds.values.begin(), &Allowed::bound);
+  if (!pass.writes_image()) {
+    write_file(kit / "expected.csv", pass.to_csv(job, values));
+    write_file(kit / "bounds.csv", pass.to_csv(job, bounds));
+    return;
+  }
+  write_colour(kit / "expected.exr", to_image(values), Transfer::linear);
+  write_colour(kit / "expected.png", to_image(values), Transfer::srgb);
+  if (!pass.chained) return write_colour(kit / "bounds.exr", to_image(bounds), Transfer::linear);
+  for (const Expected& stage : stages)
+    write_colour(kit / (stage.name + ".exr"), to_image(values_of(stage)), Transfer::linear);
+}
+
+std::string how_to_check_a_chain(const Pass& chain, const Job& job) {
+  std::string lines;
+  std::string input = "input.exr";
+  for (const std::string& stage : stages_of(chain)) {
+    lines += check_line(find_pass(stage), job, input, stage + ".exr");
+    input = stage + ".exr";
+  }
+  return fmt::format("{}. These are the reference's stages; give yours in their place:\n\n```sh\n{}```",
+                     stage_by_stage_advice(chain), lines);
+}
+
+std::string kit_readme(const Pass& pass, const Job& job) {
+  const std::string extension = pass.writes_image() ? "exr" : "csv";
+  const std::string checking =
+      pass.chained
+          ? how_to_check_a_chain(pass, job)
+          : fmt::format(
+                "Compute the pass from these inputs, and give your output in place of `expected.{0}`:\n\n"
+                "```sh\n{1}```\n\n"
+                "A correct value lies within its entry of `bounds.{0}` of the expected one.",
+                extension, check_line(pass, job, "input.exr", "expected." + extension));
+  return fmt::format(R"md(# Porting kit for {0}
+
+{0}: {1}. Run the commands in this folder.
+
+| File | Holds |
+| --- | --- |
+| `config.json` | Every parameter's value |
+| `expected.{2}` | The CPU reference's output |
+| `source/`, `spirv/` | The shaders; the plain ones read like the formulas |
+| `interface.json` | Each shader's bindings, push constants and group size |
+
+Colour in EXR files is linear light, with row 0 at the top. Depth is in metres. Normal pages and streaks are
+data, never sRGB, and green points down.
+
+## Check a port
+
+{3}
+
+## Change a shader
+
+Edit any file in `source/`, then compile them all:
+
+```sh
+for s in source/*/*.comp; do glslc --target-env=vulkan1.2 -I source "$s" -o "spirv/$(basename "$s" .comp).spv"; done
+rainbench conform --filter '^{0}/' --shaders spirv
+rainbench gate --filter '^{0}/' --shaders spirv
+```
+)md",
+                     pass.name, pass.summary, extension, checking);
+}
+
+Exit run_export(const Arguments& arguments) {
+  OneJob request(arguments);
+  const Job job = request.job();
+  OutputFolder out(arguments.text("--out").value_or(request.pass.name + "-kit"), "export",
+                   OutputFolder::Edits::protect);
+  out.reserve({"README.md", "config.json"});
+  out.begin();
+  write_kit_inputs(request.pass, job, out.drafts());
+  write_kit_outputs(request.pass, job, out.drafts());
+  write_shader_kit(request.pass, out.drafts());
+  write_file(out.drafts() / "README.md", kit_readme(request.pass, job));
+  out.publish();
+  print_result(fmt::format("Wrote the kit; start with {}\n", (out.path() / "README.md").string()));
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command export_command() {
+  return {.name = "export",
+          .summary = "Write a kit for porting a pass: inputs, expected output and shaders",
+          .groups = one_job_flags({{"--out", "DIR", "Where the kit goes (default PASS-kit)"}}),
+          .examples = {"rainbench export lens --out kit",
+                       "rainbench export rain --input frame.exr --depth depth.exr --set count=65536"},
+          .run = run_export};
+}
+
+}  // namespace rainbench::cli

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/json.h"
+#include "passes/harness/pass.h"
+#include "reference/params/names.h"
+#include "reports/tables/table.h"
+
+namespace rainbench::cli {
+namespace {
+
+Json parameter_json(const Parameter& parameter) {
+  Json json{{"name", parameter.name},
+            {"default", value_json(parameter)},
+            {"range", range_text(parameter)},
+            {"help", parameter.help}};
+  if (parameter.kind == ParameterKind::real || parameter.kind == ParameterKind::whole) {
+    json.update(
+        {{"min", parameter.min}, {"max", parameter.max}, {"whole", parameter.kind == ParameterKind::whole}});
+  }
+  if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+  return json;
+}
+
+Json pass_json(const Pass& pass) {
+  Json json{{"name", pass.name},
+            {"summary", pass.summary},
+            {"output", pass.writes_image() ? "image" : "table"},
+            {"shaders", pass.shaders}};
+  for (const Variant variant : pass.variants) json["variants"].push_back(to_string(variant));
+  json["parameters"] = Json::array();
+  for (const Parameter& parameter : pass.parameters({}))
+    json["parameters"].push_back(parameter_json(parameter));
+  return json;
+}
+
+std::string pass_text(const Pass& pass) {
+  reports::Table table{.title = fmt::format("{}: {}", pass.name, pass.summary),
+                       .columns = {{"parameter"}, {"default"}, {"range"}, {"meaning"}}};
+  for (const Parameter& parameter : pass.parameters({})) {
+    table.rows.push_back({parameter.name, parameter.value, range_text(parameter), parameter.help});
+  }
+  return reports::to_console(table);
+}
+
+Exit run_passes(const Arguments& arguments) {
+  std::vector<Pass> passes;
+  for (const std::string& name : arguments.all("PASS")) passes.push_back(find_pass(name));
+  Json list = Json::array();
+  std::string text;
+  for (const Pass& pass : passes.empty() ? all_passes() : passes) {
+    list.push_back(pass_json(pass));
+    text += (text.empty() ? "" : "\n") + pass_text(pass);
+  }
+  print_result(arguments.has("--json") ? json_text(list) : text);
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command passes_command() {
+  return {.name = "passes",
+          .summary = "List the passes with their parameters, defaults and ranges",
+          .groups = {{"Output", {{"PASS", "", "Only these passes", true}, {"--json", "", "Print JSON"}}}},
+          .examples = {"rainbench passes", "rainbench passes lens --json"},
+          .run = run_passes};
+}
+
+}  // namespace rainbench::cli

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/output_folder.h"
+#include "cli/suite/journal.h"
+#include "reports/results/file.h"
+#include "reports/results/merge.h"
+#include "reports/run_files.h"
+#include "reports/tables/fleet.h"
+#include "support/error.h"
+
+namespace rainbench::cli {
+namespace {
+
+void publish_report(const std::filesystem::path& folder, const std::vector<reports::Results>& runs) {
+  if (std::filesystem::exists(folder / "failures.csv") && std::filesystem::exists(folder / "results.json")) {
+    throw InputError(fmt::format("'{}' holds another run, whose report would be replaced: give another --out",
+                                 folder.string()));
+  }
+  OutputFolder out(folder, "report", OutputFolder::Edits::replace);
+  out.begin();
+  if (runs.size() == 1) reports::write_merged_run(out.drafts(), runs[0]);
+  reports::write_report_files(out.drafts(), runs);
+  out.publish();
+}
+
+Exit report_files(const Arguments& arguments) {
+  std::vector<reports::ResultsFile> files;
+  for (const std::string& name : arguments.all("FILE")) {
+    files.push_back({name, read_results_or_journal(name)});
+  }
+  const std::vector<reports::Results> runs = reports::merge_runs(files);
+
+  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-report");
+  const bool holds_an_input = std::ranges::any_of(files, [&](const reports::ResultsFile& file) {
+    std::error_code absent;
+    return std::filesystem::equivalent(file.name, folder / "results.json", absent) ||
+           std::filesystem::equivalent(file.name, folder, absent);
+  });
+  if (holds_an_input) {
+    reports::write_report_files(folder, runs);
+  } else {
+    publish_report(folder, runs);
+  }
+  print_result(console_summary(runs));
+  print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
+  return verdict_exit(reports::fleet_verdict(runs).passed);
+}
+
+}  // namespace
+
+Command report_command() {
+  return {"report",
+          "Merge results files (shards, devices, commits) into one report",
+          {{"Report",
+            {{.name = "FILE", .help = "A results.json, or its folder", .repeats = true, .required = true},
+             {"--out", "DIR", "Where the report and any merged results go (default rainbench-report)"}}}},
+          {"rainbench report shard-1/results.json shard-2/results.json --out merged",
+           "rainbench report history/*.json --out trend"},
+          report_files};
+}
+
+}  // namespace rainbench::cli

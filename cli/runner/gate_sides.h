@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/gate/rounds.h"
+#include "cli/runner/gate_link.h"
+
+namespace rainbench::cli {
+
+struct SideFacts {
+  bool software = false;
+  std::string description;
+  std::vector<std::string> rows;
+};
+
+// The two sides as worker processes. They start, prepare and verify at once, but only one at a time is timed.
+class WorkerSides : public bench::Sides {
+ public:
+  // Starts both. Throws Failure or InputError for a side that cannot start, as restart() and open() do.
+  WorkerSides(WorkerLaunch base, WorkerLaunch changed);
+  WorkerSides(const WorkerSides&) = delete;
+  WorkerSides& operator=(const WorkerSides&) = delete;
+
+  void restart() override { start(); }
+  void open(const std::string& row, bool verify) override;
+  double sample(bench::Side side) override;
+
+  [[nodiscard]] const SideFacts& facts(bench::Side side) const {
+    return facts_[static_cast<std::size_t>(side)];
+  }
+  [[nodiscard]] bool by_cpu_time() const { return by_cpu_time_; }
+  [[nodiscard]] bool used_host_clock() const { return used_host_clock_; }
+
+ private:
+  using Replies = std::array<gate_protocol::Fields, 2>;
+
+  void start();
+  void record_equal_batches();
+  gate_protocol::Fields ask(std::size_t side, const gate_protocol::Fields& request);
+  Replies ask_both(const gate_protocol::Fields& request);
+  Replies ask_in_turn(const gate_protocol::Fields& request);
+
+  std::array<WorkerLaunch, 2> launches_;
+  std::array<std::optional<WorkerLink>, 2> links_;
+  std::array<SideFacts, 2> facts_;
+  bool by_cpu_time_ = false;
+  bool used_host_clock_ = false;
+};
+
+}  // namespace rainbench::cli

@@ -1,0 +1,59 @@
+#include "cli/suite/budget.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "reports/results/status.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rainbench::cli {
+namespace {
+
+std::optional<double> tightest_budget(const std::vector<BudgetRule>& rules, const std::string& name) {
+  std::optional<double> limit;
+  for (const BudgetRule& rule : rules) {
+    if (rule.rows.matches(name) && (!limit || rule.microseconds < *limit)) limit = rule.microseconds;
+  }
+  return limit;
+}
+
+}  // namespace
+
+BudgetRule parse_budget(const std::string& text) {
+  static constexpr std::array<std::pair<std::string_view, double>, 6> units{
+      {{"ns", 1e-3}, {"us", 1}, {"\u00b5s", 1}, {"\u03bcs", 1}, {"ms", 1e3}, {"s", 1e6}}};
+  const std::string what = fmt::format("--budget '{}'", text);
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos)
+    throw InputError(what + " is not of the form REGEX=TIME, as in 'frame/tuned=0.5ms'");
+  const std::string time = to_lower(trim(std::string_view(text).substr(equals + 1)));
+  for (const auto& [unit, scale] : units) {
+    if (!time.ends_with(unit)) continue;
+    const double microseconds = scale * parse_number(time.substr(0, time.size() - unit.size()), what);
+    if (microseconds <= 0 || !std::isfinite(microseconds))
+      throw InputError(what + ": the time must be finite and above 0");
+    return {text, Pattern(std::string(trim(std::string_view(text).substr(0, equals))), what), microseconds};
+  }
+  throw InputError(what + ": the time needs a unit: ns, us, ms or s");
+}
+
+void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::string>& selected,
+                   reports::Results& results) {
+  const auto budget_of = [&](const std::string& name) {
+    return std::ranges::count(selected, name) > 0 ? tightest_budget(rules, name) : std::nullopt;
+  };
+  for (reports::BenchmarkRow& row : results.benchmarks) {
+    if (const auto limit = budget_of(row.name)) row.budget = {*limit, row.time_high <= *limit};
+  }
+  for (reports::UnmeasuredRow& row : results.unmeasured) {
+    if (reports::fails(row.status) || !budget_of(row.name)) continue;
+    row.status = reports::Status::fail;
+    row.reason = "it has a budget, and was not measured: " + row.reason;
+  }
+}
+
+}  // namespace rainbench::cli

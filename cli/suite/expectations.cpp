@@ -1,0 +1,156 @@
+#include "cli/suite/expectations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reports/results/status.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace rainbench::cli {
+namespace {
+
+using reports::Status;
+
+bool any_matches(const std::vector<Pattern>& patterns, const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.matches(name); });
+}
+
+void for_each_entry(std::string_view text, std::string_view file,
+                    const std::function<void(const std::string&)>& use) {
+  std::string unified(text);
+  if (text.find('\n') == std::string_view::npos) std::ranges::replace(unified, '\r', '\n');
+  std::size_t number = 0;
+  for (const std::string& line : split(unified, '\n')) {
+    ++number;
+    const std::string entry(trim(std::string_view(line).substr(0, line.find('#'))));
+    try {
+      if (!entry.empty()) use(entry);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}:{}: {}", file, number, error.what()));
+    }
+  }
+}
+
+// A spreadsheet quotes fields, pads rows with empty ones, and may part them by semicolons or tabs.
+std::vector<std::string> fields_of(std::string line) {
+  std::erase(line, '"');
+  std::ranges::replace_if(line, [](char letter) { return letter == ';' || letter == '\t'; }, ',');
+  std::vector<std::string> fields = split(line, ',');
+  std::erase(fields, "");
+  return fields;
+}
+
+Status status_in_any_case(const std::string& word) {
+  for (const Status status :
+       {Status::fail, Status::crash, Status::timeout, Status::flake, Status::pass, Status::skip}) {
+    if (to_lower(reports::status_name(status)) == to_lower(word)) return status;
+  }
+  return reports::parse_status(word);
+}
+
+Status expected_status(const Expectations& expectations, const std::string& name) {
+  if (any_matches(expectations.flakes, name)) return Status::flake;
+  const auto listed = expectations.failures.find(name);
+  return listed == expectations.failures.end() ? Status::pass : listed->second;
+}
+
+std::string prefixed(const std::string& prefix, const std::string& message) {
+  return message.empty() ? prefix : prefix + ": " + message;
+}
+
+}  // namespace
+
+bool Expectations::skipped(const std::string& name) const { return any_matches(skips, name); }
+
+bool Expectations::surprised_by(const Attempt& attempt) const {
+  const Status expected = expected_status(*this, attempt.name);
+  return attempt.status != expected && attempt.status != Status::skip && expected != Status::flake;
+}
+
+Attempt Expectations::conclude(std::span<const Attempt> attempts) const {
+  const auto surprising = [&](const Attempt& attempt) { return surprised_by(attempt); };
+  const auto surprises = std::ranges::count_if(attempts, surprising);
+  if (surprises == 0) {
+    const auto failed = std::ranges::find_if(attempts, reports::fails, &Attempt::status);
+    if (failed == attempts.end()) return attempts.front();
+    Attempt known = *failed;
+    const bool flaky = expected_status(*this, known.name) == Status::flake;
+    known.message = prefixed(
+        fmt::format("{}, {}", reports::status_name(known.status), flaky ? "a known flake" : "as expected"),
+        known.message);
+    known.status = flaky ? Status::flake : Status::expected_fail;
+    return known;
+  }
+
+  Attempt news = *std::ranges::find_if(attempts, surprising);
+  const Status expected = expected_status(*this, news.name);
+  const auto usual = std::ranges::find(attempts, expected, &Attempt::status);
+  if (usual != attempts.end()) {
+    news.message = prefixed(
+        fmt::format("{} in {} of {} runs", reports::status_name(news.status), surprises, attempts.size()),
+        news.message);
+    if (!news.result || std::holds_alternative<reports::UnmeasuredRow>(*news.result))
+      news.result = usual->result;
+  }
+  if (usual != attempts.end() && surprises == 1) {
+    news.status = Status::flake;
+  } else if (expected != Status::pass) {
+    news.message = prefixed(fmt::format("listed as {} in the expectations", reports::status_name(expected)),
+                            news.message);
+    if (news.status == Status::pass) news.status = Status::unexpected_pass;
+  }
+  return news;
+}
+
+void parse_expected(std::string_view text, std::string_view file, ExpectedStatuses& statuses) {
+  for_each_entry(text, file, [&](const std::string& line) {
+    const std::vector<std::string> fields = fields_of(line);
+    if (fields.empty() || (fields.size() == 2 && to_lower(fields[1]) == "status")) return;
+    if (fields.size() != 2)
+      throw InputError(fmt::format("'{}' is not of the form name,Status", line.substr(0, 200)));
+    Status status = status_in_any_case(fields[1]);
+    if (status == Status::expected_fail) status = Status::fail;
+    if (status == Status::pass || status == Status::unexpected_pass || status == Status::skip) return;
+    if (statuses.try_emplace(fields[0], status).first->second != status) {
+      throw InputError(fmt::format("'{}' is listed with two statuses", fields[0]));
+    }
+  });
+}
+
+void parse_patterns(std::string_view text, std::string_view file, std::vector<Pattern>& patterns) {
+  for_each_entry(text, file, [&](const std::string& line) { patterns.emplace_back(line, "pattern"); });
+}
+
+std::string expected_text(const ExpectedStatuses& statuses) {
+  std::string text;
+  for (const auto& [name, status] : statuses)
+    text += fmt::format("{},{}\n", name, reports::status_name(status));
+  return text;
+}
+
+FlagGroup expectation_flags() {
+  return {"Expectations",
+          {{"--expect", "FILE", "Known failures, as name,Status lines; a run's failures.csv will do", true},
+           {"--skips", "FILE", "Names not to run, as one regular expression a line", true},
+           {"--flakes", "FILE", "Names that may pass or fail, likewise", true}}};
+}
+
+Expectations read_expectations(const Arguments& arguments) {
+  constexpr std::uint64_t longest_file = 4 << 20;
+  Expectations expectations;
+  for (const std::string& file : arguments.all("--expect")) {
+    parse_expected(read_text_file(file, longest_file), file, expectations.failures);
+  }
+  for (const std::string& file : arguments.all("--skips")) {
+    parse_patterns(read_text_file(file, longest_file), file, expectations.skips);
+  }
+  for (const std::string& file : arguments.all("--flakes")) {
+    parse_patterns(read_text_file(file, longest_file), file, expectations.flakes);
+  }
+  return expectations;
+}
+
+}  // namespace rainbench::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/flags/selection.h"
+#include "cli/runner/supervisor.h"
+
+namespace rainbench::cli {
+
+using ExpectedStatuses = std::map<std::string, reports::Status, std::less<>>;
+
+struct Expectations {
+  ExpectedStatuses failures;  // Fail, Crash, Timeout or Flake
+  std::vector<Pattern> skips;
+  std::vector<Pattern> flakes;
+
+  [[nodiscard]] bool skipped(const std::string& name) const;
+
+  // Whether the attempt is news, and so is worth a second run.
+  [[nodiscard]] bool surprised_by(const Attempt& attempt) const;
+
+  // The attempt that stands for all of one name's, with the final status. One surprise among several runs
+  // is a Flake; two are a failure.
+  [[nodiscard]] Attempt conclude(std::span<const Attempt> attempts) const;
+};
+
+// Both skip blank lines and '#' comments, and throw InputError that starts with `file` and the line's number.
+void parse_expected(std::string_view text, std::string_view file, ExpectedStatuses& statuses);  // name,Status
+void parse_patterns(std::string_view text, std::string_view file, std::vector<Pattern>& patterns);
+
+// The text that parse_expected reads.
+std::string expected_text(const ExpectedStatuses& statuses);
+
+FlagGroup expectation_flags();  // --expect, --skips, --flakes
+Expectations read_expectations(const Arguments& arguments);
+
+}  // namespace rainbench::cli

@@ -1,0 +1,201 @@
+#include "cli/suite/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "cli/console.h"
+#include "cli/flags/shared.h"
+#include "cli/version.h"
+#include "conformance/suite.h"
+#include "reports/tables/units.h"
+#include "support/error.h"
+#include "support/os/process.h"
+#include "support/text.h"
+
+namespace rainbench::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+void extend(Names& words, const Names& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+Flag timeout_flag() {
+  return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
+}
+
+double read_timeout(const Arguments& arguments) {
+  return arguments.number("--timeout", 0.001, 86400).value_or(120);
+}
+
+// The flags that decide what a name means, with the suite spelt out.
+Names job_words(const Arguments& arguments, const std::string& suite, std::string_view task) {
+  Names words = arguments.words(
+      {device_flags(), source_flags(), settings_flags(), suite_flags(), {"", {timeout_flag()}}});
+  if (task == task::rows) extend(words, arguments.words({axis_flags()}));
+  if (!arguments.has("--suite")) extend(words, {"--suite", suite});
+  return words;
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::string text(32, '\0');
+  text.resize(std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S+00:00", std::gmtime(&now)));
+  return text;
+}
+
+void refuse_pipes(const Arguments& arguments) {
+  for (const char* flag : {"--input", "--depth", "--normals", "--texture", "--config"}) {
+    for (const std::string& file : arguments.all(flag)) {
+      if (std::error_code ignored; std::filesystem::is_other(file, ignored)) {
+        throw InputError(
+            fmt::format("{}: '{}' must be a plain file, since each child reads it again", flag, file));
+      }
+    }
+  }
+}
+
+// Dealing names out in turn gives every shard its share of the slow ones.
+void keep_shard(Names& names, reports::Shard shard, std::size_t& dealt) {
+  std::erase_if(names, [&](const std::string&) { return dealt++ % shard.count + 1 != shard.index; });
+}
+
+void select_names(Plan& plan, const Arguments& arguments, Parts parts, const bench::Options& options,
+                  Sources& sources) {
+  if (parts.cases) plan.cases = apply_filter(arguments, conformance::case_names(options.suite, sources));
+  if (parts.rows) plan.rows = apply_filter(arguments, bench::row_names(options));
+  if (plan.cases.empty() && plan.rows.empty()) {
+    const Names filters = arguments.all("--filter");
+    throw InputError(fmt::format("nothing in the {} suite matches {}; --list without it prints the names{}",
+                                 plan.context.suite,
+                                 filters.empty() ? "the selection" : "--filter " + shell_command(filters),
+                                 options.suite.suite == Suite::quick ? ", and --suite full has more" : ""));
+  }
+  for (const BudgetRule& rule : plan.budgets) {
+    if (std::ranges::none_of(plan.rows, [&](const std::string& name) { return rule.rows.matches(name); })) {
+      throw InputError(fmt::format("--budget '{}' matches no selected row; --list prints them", rule.text));
+    }
+  }
+  std::size_t dealt = 0;
+  keep_shard(plan.cases, plan.context.shard, dealt);
+  keep_shard(plan.rows, plan.context.shard, dealt);
+  if (plan.cases.empty() && plan.rows.empty()) {
+    throw InputError(fmt::format("--shard {} is empty: the selection has only {}", *arguments.text("--shard"),
+                                 reports::counted(dealt, "name")));
+  }
+}
+
+void add_ceilings(Plan& plan, const bench::Options& options) {
+  Names measured;
+  Names skipped;
+  for (const std::string& name : plan.rows)
+    (plan.expectations.skipped(name) ? skipped : measured).push_back(name);
+  if (!measured.empty()) plan.rows_and_ceilings = bench::with_ceilings(options, measured);
+  std::erase_if(
+      skipped, [&](const std::string& name) { return std::ranges::count(plan.rows_and_ceilings, name) > 0; });
+  extend(plan.rows_and_ceilings, skipped);
+}
+
+void add_pictures(Plan& plan) {
+  for (const Pass& pass : all_passes()) {
+    const auto runs_pass = [&](const std::string& name) {
+      return pass_of(name) == pass.name && !plan.expectations.skipped(name);
+    };
+    if (pass.writes_image() &&
+        (std::ranges::any_of(plan.cases, runs_pass) || std::ranges::any_of(plan.rows, runs_pass))) {
+      plan.pictures.push_back(reports::picture_case(pass.name));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<FlagGroup> suite_command_flags(Parts parts) {
+  FlagGroup running{"Running",
+                    {{"--out", "DIR", "Where the results go (default rainbench-out)"},
+                     filter_flag(),
+                     {"--list", "", "Print the selected names, and run nothing"},
+                     {"--shard", "I/N", "Only the Ith of N parts of the selection, from 1"},
+                     timeout_flag(),
+                     {"--fail-fast", "", "Stop at the first failure, without running it again"}}};
+  if (parts.cases)
+    running.flags.push_back({"--repeat", "N", "Run each case N times, to find intermittent failures"});
+  std::vector<FlagGroup> groups{running, suite_flags()};
+  if (parts.rows) {
+    groups.push_back(axis_flags());
+    groups.back().flags.push_back(
+        {"--budget", "REGEX=TIME", "Fail if a matching row may take longer, as in 'lens=0.5ms'", true});
+  }
+  groups.insert(groups.end(), {expectation_flags(), device_flags(), source_flags(), settings_flags()});
+  return groups;
+}
+
+Worker worker_for(const Arguments& arguments, const std::string& suite, std::string_view task,
+                  const std::filesystem::path& out) {
+  Names command{os::own_executable().string(), "suite-worker", std::string(task), "--out", out.string()};
+  extend(command, job_words(arguments, suite, task));
+  return {command, std::chrono::duration<double>(read_timeout(arguments))};
+}
+
+std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
+                                const Attempt& outcome) {
+  const std::string& name = outcome.name;
+  std::string drivers;
+  for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
+    if (const char* value = std::getenv(variable))
+      drivers += fmt::format("{}={} ", variable, shell_command({value}));
+  }
+  Names words{os::own_executable().string()};
+  if (task == task::pictures) {
+    extend(words, {"run", "--filter", "^" + pass_of(name) + "/"});
+  } else {
+    extend(words, {task == task::rows ? "bench" : "conform", "--filter", exact_pattern(name)});
+  }
+  extend(words, job_words(arguments, suite, task));
+  // Only its listing makes a pass fail.
+  if (outcome.status == reports::Status::unexpected_pass)
+    extend(words, arguments.words({expectation_flags()}));
+  extend(words, {"--out", "rainbench-repro"});
+  return drivers + shell_command(words);
+}
+
+Plan make_plan(const Arguments& arguments, Parts parts) {
+  Plan plan{.expectations = read_expectations(arguments),
+            .repeats = arguments.whole("--repeat", 1, 10000).value_or(1),
+            .fail_fast = arguments.has("--fail-fast")};
+  for (const std::string& text : arguments.all("--budget")) plan.budgets.push_back(parse_budget(text));
+  const reports::Shard shard = parse_shard(arguments.text("--shard").value_or("1/1"));
+  apply_filter(arguments, {});
+  refuse_pipes(arguments);
+  read_device(arguments);
+  bench::Options options = read_bench(arguments, true);
+  Sources sources = read_sources(arguments);
+
+  if (!arguments.has("--list") || !arguments.has("--suite")) {
+    plan.context = identify(worker_for(arguments, "quick", task::cases, "."));
+    const bool software = reports::is_software(plan.context.device);
+    if (software && !plan.budgets.empty()) {
+      throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
+                                   reports::device_label(plan.context.device)));
+    }
+    options = read_bench(arguments, software);
+  }
+  const BuildIdentity build = build_identity();
+  plan.context.date = utc_now();
+  plan.context.version = build.version;
+  plan.context.commit = build.commit;
+  plan.context.compiler = build.compiler;
+  plan.context.suite = options.suite.suite == Suite::full ? "full" : "quick";
+  plan.context.seed = options.suite.seed;
+  plan.context.shard = shard;
+  plan.context.validated = arguments.has("--validate");
+
+  select_names(plan, arguments, parts, options, sources);
+  add_ceilings(plan, options);
+  if (parts.pictures) add_pictures(plan);
+  return plan;
+}
+
+}  // namespace rainbench::cli

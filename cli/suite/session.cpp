@@ -1,0 +1,137 @@
+#include "cli/suite/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/suite.h"
+#include "cli/console.h"
+#include "reports/results/status.h"
+#include "reports/tables/units.h"
+
+namespace rainbench::cli {
+namespace {
+
+struct FirstFailure : std::exception {};
+
+template <class Result>
+const Result* result_as(const Attempt& attempt) {
+  return attempt.result ? std::get_if<Result>(&*attempt.result) : nullptr;
+}
+
+// A talkative driver must not grow results.json past what can be read back.
+std::string tail_of(const std::string& output, bool went_wrong) {
+  const std::size_t kept = went_wrong ? 16 << 10 : 2 << 10;
+  return output.size() <= kept ? output : "[...]" + output.substr(output.size() - kept);
+}
+
+std::string progress_line(const Attempt& attempt, reports::Status shown) {
+  const auto* row = result_as<reports::BenchmarkRow>(attempt);
+  const std::string figure =
+      row != nullptr ? reports::format_time(row->time) : fmt::format("{:.2f} s", attempt.seconds);
+  const bool explain = attempt.status != reports::Status::pass && !attempt.message.empty();
+  return fmt::format("{:<7} {} ({}){}", reports::status_name(shown), attempt.name, figure,
+                     explain ? ": " + attempt.message.substr(0, attempt.message.find('\n')) : "");
+}
+
+}  // namespace
+
+Session::Session(const Arguments& arguments, const Plan& plan, const std::filesystem::path& folder)
+    : arguments_(&arguments), plan_(&plan), folder_(folder), journal_(folder, plan.context) {}
+
+void Session::run() {
+  try {
+    run_task(task::cases, plan_->cases, plan_->repeats);
+    run_task(task::rows, plan_->rows_and_ceilings, 1);
+    run_task(task::pictures, plan_->pictures, 1);
+  } catch (const FirstFailure&) {
+    print_progress("Stopped at the first failure");
+    stopped_early_ = true;
+  }
+}
+
+void Session::run_task(std::string_view task, const std::vector<std::string>& names, std::uint32_t repeats) {
+  std::vector<std::string> wanted;
+  for (const std::string& name : names) {
+    if (plan_->expectations.skipped(name)) {
+      enter(task, {.name = name, .status = reports::Status::skip, .message = "listed in --skips"});
+    } else {
+      wanted.push_back(name);
+    }
+  }
+  for (std::uint32_t round = 1; round <= repeats; ++round) {
+    run_round(task, wanted, repeats == 1 ? std::string(task) : fmt::format("{}, round {},", task, round));
+  }
+  std::erase_if(wanted, [&](const std::string& name) {
+    return repeats > 1 || !plan_->expectations.surprised_by(attempts_.at(name).front());
+  });
+  run_round(task, wanted, "again");
+}
+
+void Session::run_round(std::string_view task, const std::vector<std::string>& names,
+                        const std::string& label) {
+  std::size_t done = 0;
+  supervise(worker_for(*arguments_, plan_->context.suite, task, folder_), names, [&](const Attempt& attempt) {
+    const Attempt outcome = enter(task, attempt);
+    const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
+    print(fmt::format("[{} {}/{}] {}", label, ++done, names.size(), progress_line(attempt, outcome.status)));
+    if (plan_->fail_fast && reports::fails(outcome.status)) throw FirstFailure();
+  });
+}
+
+Attempt Session::enter(std::string_view task, const Attempt& attempt) {
+  std::vector<Attempt>& attempts = attempts_[attempt.name];
+  attempts.push_back(attempt);
+  Attempt outcome = plan_->expectations.conclude(attempts);
+  const auto* picture = result_as<reports::Picture>(outcome);
+  if (picture != nullptr) journal_.add(*picture);
+  // A picture counts as a case only when making it goes wrong.
+  const bool silent = task == task::pictures &&
+                      (outcome.status == reports::Status::pass || outcome.status == reports::Status::skip);
+  if (!silent) journal_.add(to_record(task, outcome));
+  return outcome;
+}
+
+Record Session::to_record(std::string_view task, const Attempt& outcome) const {
+  const bool went_wrong = outcome.status != reports::Status::pass && outcome.status != reports::Status::skip;
+  const auto concluded = [&](auto record, auto message) {
+    record.status = outcome.status;
+    record.*message = outcome.message;
+    record.driver_output += tail_of(outcome.output, went_wrong);
+    if (went_wrong) record.reproduce = reproducing_command(*arguments_, plan_->context.suite, task, outcome);
+    return Record(record);
+  };
+  using reports::BenchmarkRow, reports::CaseResult, reports::UnmeasuredRow;
+  if (const auto* result = result_as<CaseResult>(outcome)) return concluded(*result, &CaseResult::message);
+  if (const auto* row = result_as<BenchmarkRow>(outcome)) return concluded(*row, &BenchmarkRow::message);
+  if (task == task::rows) return concluded(UnmeasuredRow{outcome.name}, &UnmeasuredRow::reason);
+  return concluded(CaseResult{.name = outcome.name, .seconds = outcome.seconds}, &CaseResult::message);
+}
+
+reports::Results Session::results() const {
+  reports::Results results = journal_.results();
+  results.context.interrupted = stopped_early_;
+  // Ceilings that nobody asked for must not turn a run that measured nothing into a pass.
+  const auto asked_for = [&](const reports::BenchmarkRow& row) {
+    return std::ranges::count(plan_->rows, row.name) > 0;
+  };
+  if (std::ranges::none_of(results.benchmarks, asked_for)) results.benchmarks.clear();
+  bench::relate_to_ceilings(results.benchmarks);
+  apply_budgets(plan_->budgets, plan_->rows, results);
+  return results;
+}
+
+ExpectedStatuses Session::failures() const {
+  ExpectedStatuses failures;
+  for (const auto& [name, attempts] : attempts_) {
+    const reports::Status status = plan_->expectations.conclude(attempts).status;
+    if (status == reports::Status::expected_fail) {
+      failures[name] = plan_->expectations.failures.at(name);
+    } else if (reports::fails(status) && status != reports::Status::unexpected_pass) {
+      failures[name] = status;
+    }
+  }
+  return failures;
+}
+
+}  // namespace rainbench::cli

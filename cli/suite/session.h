@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "cli/suite/journal.h"
+#include "cli/suite/plan.h"
+
+namespace rainbench::cli {
+
+// Carries out a plan: runs each name, runs surprises again, and journals the conclusions.
+class Session {
+ public:
+  Session(const Arguments& arguments, const Plan& plan, const std::filesystem::path& folder);
+
+  void run();
+
+  // What has finished, even if run() threw.
+  [[nodiscard]] reports::Results results() const;
+
+  // As expectations, these would let the same results pass.
+  [[nodiscard]] ExpectedStatuses failures() const;
+
+ private:
+  void run_task(std::string_view task, const std::vector<std::string>& names, std::uint32_t repeats);
+  void run_round(std::string_view task, const std::vector<std::string>& names, const std::string& label);
+  Attempt enter(std::string_view task, const Attempt& attempt);
+  [[nodiscard]] Record to_record(std::string_view task, const Attempt& outcome) const;
+
+  const Arguments* arguments_;
+  const Plan* plan_;
+  std::filesystem::path folder_;
+  Journal journal_;
+  std::map<std::string, std::vector<Attempt>> attempts_;
+  bool stopped_early_ = false;
+};
+
+}  // namespace rainbench::cli

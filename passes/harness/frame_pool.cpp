@@ -1,0 +1,68 @@
+#include "passes/harness/frame_pool.h"
+
+#include "passes/harness/transfer.h"
+
+namespace rainbench {
+namespace {
+
+bool is_idle(const std::shared_ptr<const gpu::Image>& image) { return image.use_count() == 1; }
+
+}  // namespace
+
+FramePool::FramePool(gpu::Headless& gpu, const Job& job)
+    : gpu_(&gpu),
+      frame_(job.frame),
+      size_(job.frame->size()),
+      inputs_{gpu::to_vulkan(job.format), stage_image(gpu.device(), *job.frame, job.format)},
+      outputs_{gpu::to_vulkan(job.format)} {}
+
+bool FramePool::serves(const Job& job) const {
+  return job.frame && job.frame == frame_.lock() && gpu::to_vulkan(job.format) == inputs_.format;
+}
+
+FramePool::Images FramePool::inputs(std::size_t count) { return lend(inputs_, count); }
+
+FramePool::Images FramePool::outputs(std::size_t count) { return lend(outputs_, count); }
+
+FramePool::Images FramePool::depths(const std::shared_ptr<const Plane>& depth, std::size_t count) {
+  if (depth != depth_.lock()) {
+    depths_ = {VK_FORMAT_R32_SFLOAT, stage_plane(gpu_->device(), *depth)};
+    depth_ = depth;
+  }
+  return lend(depths_, count);
+}
+
+FramePool::Images FramePool::lend(Shelf& shelf, std::size_t count) {
+  Images lent;
+  for (const auto& image : shelf.images) {
+    if (lent.size() < count && is_idle(image)) lent.push_back(image);
+  }
+  if (lent.size() == count) return lent;
+
+  Images made;
+  gpu_->run([&](gpu::Recorder& setup) {
+    while (lent.size() + made.size() < count) {
+      const std::uint64_t before = gpu_->device().allocated_bytes();
+      made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format));
+      shelf.bytes_each = gpu_->device().allocated_bytes() - before;
+      if (shelf.content) setup.copy(*shelf.content, *made.back());
+    }
+  });
+  // Only now: if one allocation fails, none of the uploads runs.
+  for (Images* images : {&shelf.images, &lent}) images->insert(images->end(), made.begin(), made.end());
+  return lent;
+}
+
+std::uint64_t FramePool::idle_bytes() const {
+  std::uint64_t total = 0;
+  for (const Shelf* shelf : {&inputs_, &depths_, &outputs_}) {
+    for (const auto& image : shelf->images) total += is_idle(image) ? shelf->bytes_each : 0;
+  }
+  return total;
+}
+
+void FramePool::free_idle() {
+  for (Shelf* shelf : {&inputs_, &depths_, &outputs_}) std::erase_if(shelf->images, is_idle);
+}
+
+}  // namespace rainbench

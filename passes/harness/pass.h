@@ -1,0 +1,118 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "passes/harness/job.h"
+#include "reference/output.h"
+
+namespace rainbench {
+
+namespace gpu {
+class Headless;
+class Recorder;
+}  // namespace gpu
+
+// A kernel with its inputs on the device, in one or more sets of buffers that hold the same job.
+class Prepared {
+ public:
+  virtual ~Prepared() = default;
+
+  // Records one whole frame's work on a set, and does the host's share of it.
+  virtual void record(gpu::Recorder& recorder, std::size_t set) = 0;
+
+  // Fills every output of every set with values that no correct kernel leaves.
+  virtual void poison() = 0;
+
+  // One output for each stage that is judged, in the order of Pass::reference.
+  virtual std::vector<Output> read(std::size_t set, RowSample sample) = 0;
+
+  // Each split or fallback that the runs so far needed, as a short phrase.
+  virtual std::vector<std::string> notes() { return {}; }
+
+  // What the host sends to the device for each frame, push constants aside.
+  [[nodiscard]] virtual std::uint64_t uploaded_bytes() const { return 0; }
+
+  // Another kernel for the same job, if this one can make it faster than Pass::prepare does.
+  [[nodiscard]] virtual std::unique_ptr<Prepared> twin(const Job& /*job*/, std::size_t /*sets*/) const {
+    return nullptr;
+  }
+};
+
+struct Workload {
+  std::uint64_t bytes_read = 0;  // the least that any kernel must move for one frame
+  std::uint64_t bytes_written = 0;
+  std::uint64_t set_bytes = 0;  // of one set of buffers
+  std::uint64_t items = 0;
+  std::string item_name;  // "pixels", "particles", "steps"
+};
+
+struct InputsRead {
+  bool frame = false;
+  bool depth = false;
+  bool pages = false;
+  bool streaks = false;
+  bool timeline = false;
+};
+
+struct ReferenceRequest {
+  Precision precision;
+  RowSample sample;
+  // For a chain, what Prepared::read gave: each stage then starts from the kernel's own stage before.
+  // A chain's read holds all rows of every stage but the last.
+  const std::vector<Output>* actual = nullptr;
+};
+
+// A stateless description. Every command works from it alone.
+struct Pass {
+  std::string name;
+  std::string summary;
+  InputsRead reads;      // a pass that reads a frame writes images; the others write tables
+  bool chained = false;  // its reference depends on ReferenceRequest::actual
+  std::vector<Variant> variants{Variant::plain, Variant::tuned};
+  std::vector<std::string> shaders;  // of all variants, without ".spv"
+
+  // Every parameter with its value under these settings. Throws InputError for an unknown name or bad value.
+  std::function<std::vector<Parameter>(const Settings&)> parameters;
+
+  // Reads only the settings and the frame's size, so it can refuse a job (InputError) before any allocation.
+  std::function<Workload(const Settings&, Extent, Format)> workload;
+
+  // What each judged stage must hold.
+  std::function<std::vector<Expected>(const Job&, const ReferenceRequest&)> reference;
+
+  // Throws gpu::Unsupported if the job does not fit the device.
+  std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)> prepare;
+
+  // The index of the stage that `render` writes and `check` judges.
+  std::function<std::size_t(const Settings&)> shown_stage = [](const Settings&) { return 0; };
+
+  // Tables only: all rows of the output as CSV, and back. The second throws InputError.
+  std::function<std::string(const Job&, const Output&)> to_csv;
+  std::function<Output(const Job&, const std::string&)> from_csv;
+
+  [[nodiscard]] bool writes_image() const { return reads.frame; }
+};
+
+// blur, lens, wetness, splash, positions, rain, snow, sheets, emitter, frame.
+const std::vector<Pass>& all_passes();
+
+// Throws InputError with the nearest name.
+const Pass& find_pass(std::string_view name);
+
+// The fastest copy of a frame: the unit that other passes are measured in. It is not among all_passes().
+const Pass& copy_pass();
+
+// For a pass that may only copy, as the dry lens does.
+std::vector<std::string> with_copy_shaders(std::vector<std::string> shaders);
+
+// The share of a whole suite's settings that concerns one pass: the names that it has, and those
+// prefixed with its own name ("lens.opacity"). For a chain, a bare name goes to each stage that has it.
+Settings settings_for(const Pass& pass, const Settings& settings);
+
+// Throws InputError for a name that concerns no pass, or a value that some pass refuses.
+void check_suite_settings(const Settings& settings);
+
+}  // namespace rainbench

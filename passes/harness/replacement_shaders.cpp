@@ -1,0 +1,124 @@
+#include "passes/harness/replacement_shaders.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <spirv-tools/libspirv.hpp>
+
+#include "kernels/gpu/errors.h"
+#include "support/digest.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace rainbench {
+namespace {
+
+gpu::Spirv valid_spirv(const std::string& bytes) {
+  gpu::Spirv words(bytes.size() / sizeof(std::uint32_t));
+  if (words.empty() || bytes.size() % sizeof(std::uint32_t) != 0) {
+    throw InputError(
+        fmt::format("it is not valid SPIR-V: {} bytes are no whole number of words", bytes.size()));
+  }
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  std::string complaint;
+  spvtools::SpirvTools validator(SPV_ENV_VULKAN_1_2);
+  validator.SetMessageConsumer(
+      [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+        if (complaint.empty()) complaint = split(message, '\n').front();
+      });
+  if (!validator.Validate(words)) throw InputError("it is not valid SPIR-V for Vulkan 1.2: " + complaint);
+  return words;
+}
+
+// Names are free, and so is leaving out a binding that the shader does not need.
+void check_interface(const gpu::ShaderInterface& given, const gpu::ShaderInterface& wanted) {
+  for (const auto& [number, binding] : given.bindings) {
+    const auto ours = wanted.bindings.find(number);
+    if (ours == wanted.bindings.end())
+      throw InputError(fmt::format("it has the wrong interface: there is no binding {}", number));
+    if (ours->second.kind != binding.kind) {
+      throw InputError(fmt::format("it has the wrong interface: binding {} ({}) must be a {}, not a {}",
+                                   number, ours->second.name, to_string(ours->second.kind),
+                                   to_string(binding.kind)));
+    }
+  }
+  if (given.push_bytes != wanted.push_bytes) {
+    throw InputError(fmt::format("it has the wrong interface: its push constants must be {} bytes, not {}",
+                                 wanted.push_bytes, given.push_bytes));
+  }
+  for (const gpu::PushConstant& member : given.push_constants) {
+    const auto ours = std::ranges::find(wanted.push_constants, member.offset, &gpu::PushConstant::offset);
+    if (ours == wanted.push_constants.end() || ours->type != member.type) {
+      throw InputError(
+          fmt::format("it has the wrong interface: there is no push constant of type {} at offset {} ({})",
+                      member.type, member.offset, member.name));
+    }
+  }
+}
+
+// An optimiser drops a shader's names, and with them its footprint, which no code reads.
+void check_footprint(const gpu::ShaderInterface& given, const gpu::ShaderInterface& wanted) {
+  const bool nameless = std::ranges::all_of(
+      given.push_constants, [](const gpu::PushConstant& member) { return member.name.empty(); });
+  if (nameless && given.group_size == wanted.group_size && given.footprint == given.group_size &&
+      wanted.footprint != wanted.group_size) {
+    throw InputError("its FOOTPRINT has been stripped: compile it without -O");
+  }
+}
+
+gpu::Spirv load_replacement(const std::filesystem::path& path) {
+  constexpr std::uint64_t most_bytes = 64 << 20;
+  const std::string name = path.stem().string();
+  const std::string bytes = read_file(path, most_bytes);
+  const auto refusal = [&](const std::exception& cause) {
+    return InputError(fmt::format("cannot use shader '{}': {}", path.string(), cause.what()));
+  };
+  try {
+    std::vector<std::string> names;
+    for (const gpu::EmbeddedFile& shader : gpu::embedded_shaders()) names.emplace_back(shader.name);
+    if (std::ranges::find(names, name) == names.end()) throw_unknown("shader", name, names);
+    gpu::Spirv spirv = valid_spirv(bytes);
+    const gpu::ShaderInterface given = gpu::reflect(spirv);
+    const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
+    check_interface(given, wanted);
+    check_footprint(given, wanted);
+    return spirv;
+  } catch (const InputError& cause) {
+    throw refusal(cause);
+  } catch (const gpu::Error& cause) {
+    throw refusal(cause);
+  }
+}
+
+}  // namespace
+
+gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folder) {
+  std::error_code error;
+  gpu::ShaderOverrides overrides;
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, error)) {
+    // macOS leaves a "._" file beside each that it copies or archives.
+    if (to_lower(entry.path().extension().string()) == ".spv" &&
+        !entry.path().stem().string().starts_with("._"))
+      overrides[entry.path().stem().string()] = load_replacement(entry.path());
+  }
+  if (error)
+    throw InputError(fmt::format("cannot read the shader folder '{}': {}", folder.string(), error.message()));
+  if (overrides.empty())
+    throw InputError(fmt::format("the shader folder '{}' holds no .spv file", folder.string()));
+  return overrides;
+}
+
+std::string shader_hash(const gpu::ShaderOverrides& overrides) {
+  Digest digest;
+  for (const gpu::EmbeddedFile& shader : gpu::embedded_shaders()) {
+    const auto replaced = overrides.find(shader.name);
+    digest.add(shader.name)
+        .add(replaced != overrides.end() ? std::as_bytes(std::span(replaced->second))
+                                         : std::as_bytes(std::span(shader.content)));
+  }
+  return digest.hex();
+}
+
+}  // namespace rainbench

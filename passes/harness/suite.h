@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "passes/inputs/sources.h"
+
+namespace rainbench {
+
+enum class Suite { quick, full };
+
+// What conformance and benchmarks both start from.
+struct SuiteOptions {
+  Suite suite = Suite::quick;
+  std::uint32_t seed = 0;
+  Settings settings;  // the user's; settings_for() gives each pass its share
+  Timeline timeline;
+  std::vector<Extent> sizes;  // empty for the suite's own
+  std::vector<Format> formats;
+  std::vector<Variant> variants;
+};
+
+}  // namespace rainbench

@@ -1,0 +1,117 @@
+#include "passes/harness/transfer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "reference/numerics/storage.h"
+#include "support/parallel.h"
+
+namespace rainbench {
+namespace {
+
+template <class Item>
+std::span<Item> items_in(const gpu::Buffer& buffer) {
+  return {reinterpret_cast<Item*>(buffer.mapped().data()), buffer.bytes() / sizeof(Item)};
+}
+
+template <class From, class To, class Convert>
+void convert_all(std::span<From> from, std::span<To> to, Convert convert) {
+  constexpr std::size_t block = 1 << 18;
+  parallel_for(gpu::divide_up(from.size(), block), [&](std::size_t index) {
+    const std::size_t first = index * block;
+    std::ranges::transform(from.subspan(first, std::min(block, from.size() - first)),
+                           to.subspan(first).begin(), convert);
+  });
+}
+
+// Copies the listed rows of one part, column after column, as one region for each run of neighbours.
+std::vector<VkBufferCopy> regions_of(const kernels::Table::Part& part, std::uint32_t columns,
+                                     std::span<const std::uint32_t> rows) {
+  std::vector<VkBufferCopy> regions;
+  VkDeviceSize written = 0;
+  for (std::uint64_t column = 0; column < columns; ++column) {
+    for (const std::uint32_t row : rows) {
+      const VkDeviceSize offset = (column * part.stride + row - part.first_row) * sizeof(float);
+      if (regions.empty() || regions.back().srcOffset + regions.back().size != offset)
+        regions.push_back({offset, written, 0});
+      regions.back().size += sizeof(float);
+      written += sizeof(float);
+    }
+  }
+  return regions;
+}
+
+}  // namespace
+
+gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format) {
+  gpu::Buffer staging(device, image.size().pixels() * bytes_per_pixel(format), gpu::Memory::upload);
+  const std::span values(reinterpret_cast<const float*>(image.texels().data()), 4 * image.texels().size());
+  if (format == Format::rgba16f) {
+    convert_all(values, items_in<std::uint16_t>(staging), reference::to_half);
+  } else {
+    convert_all(values, items_in<std::uint8_t>(staging), reference::to_unorm8);
+  }
+  return staging;
+}
+
+gpu::Buffer stage_plane(gpu::Device& device, const Plane& plane) {
+  gpu::Buffer staging(device, plane.texels().size_bytes(), gpu::Memory::upload);
+  std::memcpy(staging.mapped().data(), plane.texels().data(), staging.bytes());
+  return staging;
+}
+
+std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages) {
+  std::vector<std::span<const Rgba8>> texels(pages.size());
+  std::ranges::transform(pages, texels.begin(), [](const NormalPage& page) { return page.texels(); });
+  return texels;
+}
+
+Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image& image, Format format,
+                  RowSample sample) {
+  Output output = Output::blank(name, image.size(), 4, sample);
+  const gpu::Buffer readback(gpu.device(), output.values.size() / 4 * bytes_per_pixel(format),
+                             gpu::Memory::readback);
+  gpu.run([&](gpu::Recorder& recorder) { recorder.copy_rows(image, output.rows, readback); });
+  if (format == Format::rgba16f) {
+    convert_all(items_in<std::uint16_t>(readback), std::span(output.values), reference::from_half);
+  } else {
+    convert_all(items_in<std::uint8_t>(readback), std::span(output.values), reference::from_unorm8);
+  }
+  return output;
+}
+
+Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Table& table,
+                  std::uint32_t channels, RowSample sample) {
+  const std::uint32_t columns = table.shape().columns;
+  Output output = Output::blank(name, {columns / channels, table.shape().rows}, channels, sample);
+  for (const kernels::Table::Part& part : table.parts()) {
+    const std::span rows(std::ranges::lower_bound(output.rows, part.first_row),
+                         std::ranges::lower_bound(output.rows, part.first_row + part.rows));
+    if (rows.empty()) continue;
+    const gpu::Buffer readback(gpu.device(), rows.size() * columns * sizeof(float), gpu::Memory::readback);
+    gpu.run([&](gpu::Recorder& recorder) {
+      recorder.copy(part.values, readback, regions_of(part, columns, rows));
+    });
+    const std::span<const float> values = items_in<float>(readback);
+    const std::span into = std::span(output.values).subspan((rows.data() - output.rows.data()) * columns);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      for (std::size_t column = 0; column < columns; ++column)
+        into[row * columns + column] = values[column * rows.size() + row];
+    }
+  }
+  return output;
+}
+
+void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format format) {
+  recorder.fill(image, format == Format::rgba16f ? VkClearColorValue{.float32{NAN, NAN, NAN, NAN}}
+                                                 : VkClearColorValue{.float32{1, 0, 1, 0.37F}});
+}
+
+void poison_table(gpu::Recorder& recorder, const kernels::Table& table) {
+  for (const kernels::Table::Part& part : table.parts())
+    recorder.fill(part.values, std::bit_cast<std::uint32_t>(NAN));
+}
+
+}  // namespace rainbench

@@ -1,0 +1,123 @@
+#include "passes/harness/verify.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+#include "kernels/headless/headless.h"
+#include "reference/numerics/storage.h"
+
+namespace rainbench {
+namespace {
+
+std::span<const float> actual_row(const Output& actual, const Expected& expected, std::uint32_t y) {
+  const auto row = std::ranges::lower_bound(actual.rows, y);
+  if (actual.size != expected.size || actual.channels != expected.channels || row == actual.rows.end() ||
+      *row != y) {
+    throw std::logic_error(
+        fmt::format("the output of {} does not have the shape of its reference", expected.name));
+  }
+  return std::span(actual.values)
+      .subspan((row - actual.rows.begin()) * actual.row_length(), actual.row_length());
+}
+
+// A store may take either neighbour, so some value of every image comes close to its whole bound. What tells
+// devices apart is the error that the store cannot explain, as a share of the bound before the store.
+double share_used(float actual, Allowed allowed, std::optional<Format> storage) {
+  const double share = share_of_bound(actual, allowed);
+  if (share == 0 || share > 1 || !storage || allowed.for_store == 0) return share;
+  const double step = reference::spacing(std::nextafter(actual, allowed.value), *storage);
+  const double unexplained = std::abs(double{actual} - allowed.value) - step;
+  return unexplained > 0 ? std::min(unexplained / (allowed.bound - allowed.for_store), 1.0) : 0;
+}
+
+void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, const Output& actual,
+                 std::optional<Format> storage) {
+  for (std::size_t row = 0; row < expected.rows.size(); ++row) {
+    const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
+    for (std::uint32_t i = 0; i < values.size(); ++i) {
+      const Allowed allowed = best_fit(expected, row * values.size() + i, values[i]);
+      const double share = share_used(values[i], allowed, storage);
+      verdict.wrong += share > 1 ? 1 : 0;
+      if (verdict.compared++ > 0 && share <= verdict.worst.share) continue;
+      verdict.worst = {stage,
+                       i / expected.channels,
+                       expected.rows[row],
+                       i % expected.channels,
+                       allowed.value,
+                       values[i],
+                       allowed.bound,
+                       0,
+                       share};
+    }
+  }
+}
+
+double float_spacing(double value) {
+  const auto size = static_cast<float>(std::abs(value));
+  return std::nextafter(size, std::numeric_limits<float>::infinity()) - size;
+}
+
+std::string how_far_off(const WorstValue& worst) {
+  if (std::isnan(worst.actual)) return "so it was never written, or was computed as NaN";
+  const std::string ulps = fmt::format("{:.4g} ULP off", worst.ulps);
+  if (worst.bound == 0) return ulps + ", where it must be exact";
+  if (worst.share <= 1) return fmt::format("{}, within its bound of {:.3g}", ulps, worst.bound);
+  return fmt::format("{}, {:.4g} times its bound of {:.3g}", ulps, worst.share, worst.bound);
+}
+
+}  // namespace
+
+Allowed best_fit(const Expected& expected, std::size_t index, float actual) {
+  const Allowed usual = expected.values[index];
+  const auto other = std::ranges::lower_bound(expected.alternatives, index, {}, &Alternative::index);
+  const bool fits_better = other != expected.alternatives.end() && other->index == index &&
+                           share_of_bound(actual, other->allowed) < share_of_bound(actual, usual);
+  return fits_better ? other->allowed : usual;
+}
+
+double share_of_bound(float actual, Allowed allowed) {
+  if (actual == allowed.value) return 0;
+  const double share = std::abs(double{actual} - allowed.value) / allowed.bound;
+  return std::isnan(share) ? std::numeric_limits<double>::infinity() : share;
+}
+
+Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
+              std::optional<Format> storage) {
+  Verdict verdict;
+  for (std::size_t stage = 0; stage < expected.size(); ++stage)
+    judge_stage(verdict, stage, expected[stage], actual.at(stage), storage);
+  if (verdict.compared == 0) {
+    verdict.message = "the output is empty";
+    return verdict;
+  }
+  WorstValue& worst = verdict.worst;
+  worst.ulps = std::abs(worst.actual - worst.expected) /
+               (storage ? reference::spacing(worst.expected, *storage) : float_spacing(worst.expected));
+  verdict.message =
+      fmt::format("{} of {} values out of bounds; worst in {} at ({}, {}) channel {}: {:.7g} for {:.7g}, {}",
+                  verdict.wrong, verdict.compared, expected[worst.stage].name, worst.x, worst.y,
+                  worst.channel, worst.actual, worst.expected, how_far_off(worst));
+  return verdict;
+}
+
+KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
+                     RowSample sample) {
+  const std::unique_ptr<Prepared> kernel = pass.prepare(gpu, job, variant, 1);
+  kernel->poison();
+  gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });
+  return {kernel->read(0, sample), kernel->notes()};
+}
+
+Precision precision_of(const gpu::Headless& gpu) {
+  return {.subtexel_bits = gpu.info().limits.subtexel_bits};
+}
+
+std::optional<Format> storage_of(const Pass& pass, const Job& job) {
+  return pass.writes_image() ? std::optional(job.format) : std::nullopt;
+}
+
+}  // namespace rainbench

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passes/harness/pass.h"
+
+namespace rainbench {
+
+// The value whose error takes the largest share of its bound.
+struct WorstValue {
+  std::size_t stage = 0;
+  std::uint32_t x = 0;
+  std::uint32_t y = 0;
+  std::uint32_t channel = 0;
+  double expected = 0;
+  double actual = 0;
+  double bound = 0;
+  double ulps = 0;  // of the storage format
+  // Above 1 it fails, and is error over bound: infinite for NaN or a missed exact value. Up to 1, the last
+  // store's rounding is left out of both.
+  double share = 0;
+};
+
+struct Verdict {
+  std::uint64_t compared = 0;
+  std::uint64_t wrong = 0;
+  WorstValue worst;
+  std::string message;  // one line on the worst value
+
+  [[nodiscard]] bool passed() const { return wrong == 0; }
+};
+
+// Error over bound for one value.
+double share_of_bound(float actual, Allowed allowed);
+
+// Of the allowed values at `index`, the one that `actual` fits best.
+Allowed best_fit(const Expected& expected, std::size_t index, float actual);
+
+// `storage` gives the ULPs their size; tables have none, and hold floats.
+Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
+              std::optional<Format> storage);
+
+// Prepares, poisons, runs once and reads back.
+struct KernelRun {
+  std::vector<Output> outputs;
+  std::vector<std::string> notes;
+};
+KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
+                     RowSample sample = {});
+
+Precision precision_of(const gpu::Headless& gpu);
+std::optional<Format> storage_of(const Pass& pass, const Job& job);
+
+}  // namespace rainbench

@@ -1,0 +1,104 @@
+#include "passes/inputs/sequence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "reference/params/tables.h"
+#include "support/error.h"
+
+namespace rainbench {
+namespace {
+
+constexpr std::string_view model_prefix = "wetness.";
+constexpr double longest_seconds = 3600;  // of the wetness model, and of any splash
+
+std::string exact_text(double number) { return fmt::format("{}", number); }
+
+Settings frame_share(const Pass& pass, Settings settings) {
+  if (pass.name != "frame")
+    throw InputError("--frames plays a timeline through the pass 'frame', not " + pass.name);
+  std::erase_if(settings, [](const auto& setting) { return setting.first.starts_with(model_prefix); });
+  return settings;
+}
+
+Settings model_share(const Settings& settings) {
+  Settings share;
+  for (const auto& [name, value] : settings) {
+    if (name.starts_with(model_prefix)) share[name.substr(model_prefix.size())] = value;
+    if (name == "lens.wetness") share.try_emplace("start", value);
+    if (name == "rain.pitch") share.try_emplace("pitch", value);
+  }
+  return share;
+}
+
+}  // namespace
+
+Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const Cue> cues,
+                   std::uint32_t frames, double fps)
+    : fps_(fps),
+      settings_(frame_share(pass, settings)),
+      start_(with_settings(FrameParams{}, settings_)),
+      regions_(start_.rain),
+      cues_(in_time_order(cues)),
+      cameras_{{0, start_.rain.camera}},
+      yaws_{{0, {start_.rain.yaw}}} {
+  const double seconds = (frames - 1) / fps;
+  if (seconds > longest_seconds) {
+    throw InputError(fmt::format("{} frames at {:g} a second are over the limit of {:g} seconds", frames, fps,
+                                 longest_seconds));
+  }
+  Job model{.settings = model_share(settings)};
+  const WetnessParams params = with_settings(WetnessParams{}, model.settings);
+  model.timeline = exposure_timeline(cues_, model.settings);
+  model.settings["seconds"] = exact_text(seconds);
+  model.settings["players"] = model.settings["every"] = "1";
+  wetness_ = values_of(find_pass("wetness").reference(model, {}).front()).values;
+  steps_a_second_ = params.rate;
+
+  situation_ = {.exposure = params.initial, .impact = start_.splash.impact};
+  if (settings_.contains("splash.age")) hit_time_ = -start_.splash.age;
+  for (const Cue& cue : cues_) {
+    const Situation then = cue.applied_to({});
+    if (cue.changes.contains("camera")) cameras_.push_back({cue.time, then.camera});
+    if (cue.changes.contains("yaw")) yaws_.push_back({cue.time, {then.yaw}});
+  }
+}
+
+Vec3 Sequence::glide(const std::vector<Keyframe>& keyframes, double time) {
+  const auto to = std::ranges::upper_bound(keyframes, time, {}, &Keyframe::time);
+  Vec3 value = std::prev(to)->value;
+  if (to == keyframes.end()) return value;
+  const double share = (time - std::prev(to)->time) / (to->time - std::prev(to)->time);
+  for (std::size_t axis = 0; axis < value.size(); ++axis)
+    value[axis] = std::lerp(value[axis], to->value[axis], share);
+  return value;
+}
+
+Moment Sequence::next() {
+  constexpr double rounding = 1e-6;
+  const double time = frame_++ / fps_;
+  for (; next_cue_ < cues_.size() && cues_[next_cue_].time <= time + rounding; ++next_cue_) {
+    situation_ = cues_[next_cue_].applied_to(situation_);
+    if (situation_.hit) hit_time_ = cues_[next_cue_].time;
+  }
+  const auto step = static_cast<std::size_t>(time * steps_a_second_ + rounding);
+  const Vec3 camera = glide(cameras_, time);
+  const Exposure& exposure = situation_.exposure;
+
+  Moment moment{time, wetness_[std::min(step, wetness_.size() - 1)], regions_.follow(camera), settings_};
+  Settings& settings = moment.settings;
+  settings["rain.time"] = exact_text(start_.rain.time + time);
+  settings["rain.camera"] = fmt::format("{},{},{}", camera[0], camera[1], camera[2]);
+  settings["rain.yaw"] = exact_text(glide(yaws_, time)[0]);
+  settings["rain.pitch"] = exact_text(exposure.pitch);
+  settings["rain.count"] = exact_text(exposure.outdoors ? std::round(start_.rain.count * exposure.rain) : 0);
+  settings["splash.age"] =
+      exact_text(hit_time_ ? std::clamp(time - *hit_time_, 0.0, longest_seconds) : longest_seconds);
+  settings["splash.impact"] = fmt::format("{},{}", situation_.impact[0], situation_.impact[1]);
+  settings["lens.wetness"] = exact_text(moment.wetness);
+  return moment;
+}
+
+}  // namespace rainbench

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernels/particles/region_manager.h"
+#include "passes/harness/pass.h"
+#include "passes/inputs/cues.h"
+
+namespace rainbench {
+
+inline constexpr std::uint32_t max_sequence_frames = 100000;
+
+// One frame of a sequence.
+struct Moment {
+  double time = 0;
+  double wetness = 0;
+  std::vector<kernels::Shift> shifts;  // since the frame before
+  Settings settings;                   // of the `frame` pass
+};
+
+// Plays a timeline through the `frame` pass. The wetness model drives the lens, and each hit starts a splash.
+// The camera and its yaw glide between the cues that name them; all else changes at its cue.
+class Sequence {
+ public:
+  // `settings` are the pass's own, which give the state at time 0, and the wetness model's as "wetness.NAME".
+  // Throws InputError.
+  Sequence(const Pass& pass, const Settings& settings, std::span<const Cue> cues, std::uint32_t frames,
+           double fps);
+
+  Moment next();
+
+ private:
+  struct Keyframe {
+    double time = 0;
+    Vec3 value{};
+  };
+  static Vec3 glide(const std::vector<Keyframe>& keyframes, double time);
+
+  double fps_;
+  Settings settings_;
+  FrameParams start_;
+  kernels::RegionManager regions_;
+  std::vector<Cue> cues_;
+  std::vector<Keyframe> cameras_;
+  std::vector<Keyframe> yaws_;
+  std::vector<float> wetness_;  // at each step of the model
+  double steps_a_second_ = 0;
+
+  std::uint32_t frame_ = 0;
+  std::size_t next_cue_ = 0;
+  Situation situation_;
+  std::optional<double> hit_time_;
+};
+
+}  // namespace rainbench

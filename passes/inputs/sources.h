@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "passes/harness/pass.h"
+#include "passes/inputs/image_files.h"
+
+namespace rainbench {
+
+// The user's files. What is not given comes from the built-in scene and textures.
+struct SourceFiles {
+  std::optional<std::filesystem::path> input;
+  std::optional<std::filesystem::path> depth;
+  std::vector<std::filesystem::path> normals;
+  std::optional<std::filesystem::path> texture;
+  Transfer png = Transfer::srgb;
+  Green green = Green::down;
+};
+
+// Makes the inputs of jobs, and keeps the latest ones so that jobs of one size and format share them.
+class Sources {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  // Reads and checks every file at once. `warn` hears, once for each format, of colour that is clamped.
+  explicit Sources(const SourceFiles& files = {}, Warn warn = {});
+  Sources(Sources&&) noexcept;
+  Sources& operator=(Sources&&) noexcept;
+  ~Sources();
+
+  // The size of the user's frame, if there is one.
+  [[nodiscard]] std::optional<Extent> own_size() const;
+
+  // Checks the settings, then fills in the inputs that the pass reads.
+  Job job(const Pass& pass, Settings settings, Extent size, Format format);
+
+  // Names the inputs that the pass reads, in hex: equal on any machine for equal files, size and format.
+  std::string input_hash(const Pass& pass, Extent size, Format format);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace rainbench

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "reports/results/results.h"
+
+// The keys of results.json, listed once for both directions. A reader insists on `required` keys; a key that
+// a later release adds must be `optional`, so that older files still open. A writer alone acts on `derived`.
+namespace rainbench::reports {
+
+template <typename Record, typename Plain>
+concept MaybeConst = std::same_as<std::remove_const_t<Record>, Plain>;
+
+void visit_fields(auto& io, MaybeConst<DeviceIdentity> auto& device) {
+  io.required("name", device.name);
+  io.required("type", device.type);
+  io.required("driver", device.driver);
+  io.required("driver_version", device.driver_version);
+  io.optional("api_version", device.api_version);
+  io.optional("vendor_id", device.vendor_id);
+  io.optional("device_id", device.device_id);
+}
+
+void visit_fields(auto& io, MaybeConst<Shard> auto& shard) {
+  io.required("index", shard.index);
+  io.required("count", shard.count);
+}
+
+void visit_fields(auto& io, MaybeConst<Context> auto& context) {
+  io.required("date", context.date);
+  io.derived("executable", std::string("rainbench"));
+  io.derived("caches", std::vector<double>());
+  io.optional("version", context.version);
+  io.optional("commit", context.commit);
+  io.optional("compiler", context.compiler);
+  io.optional("shader_hash", context.shader_hash);
+  io.required("device", context.device);
+  io.optional("suite", context.suite);
+  io.optional("seed", context.seed);
+  io.required("shard", context.shard);
+  io.optional("validated", context.validated);
+  io.required("interrupted", context.interrupted);
+}
+
+void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {
+  io.required("name", stage.name);
+  io.required("time", stage.time);
+  io.optional("statistics", stage.statistics);
+}
+
+void visit_fields(auto& io, MaybeConst<Budget> auto& budget) {
+  io.required("limit", budget.limit);
+  io.required("met", budget.met);
+}
+
+void visit_failure_fields(auto& io, auto& outcome) {
+  io.optional("driver_output", outcome.driver_output);
+  io.optional("reproduce", outcome.reproduce);
+}
+
+void visit_google_benchmark_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
+  const auto per_second = [&](std::uint64_t amount) {
+    return row.time > 0 ? static_cast<double>(amount) / row.time * 1e6 : 0.0;
+  };
+  io.required("name", row.name);
+  io.derived("run_name", row.name);
+  io.derived("run_type", std::string("iteration"));
+  io.derived("repetitions", 1U);
+  io.derived("repetition_index", 0U);
+  io.derived("threads", 1U);
+  io.derived("iterations", std::uint64_t{row.repeats} * row.samples.size());
+  io.required("real_time", row.time);
+  io.required("cpu_time", row.host_time);
+  io.derived("time_unit", std::string("us"));
+  io.derived("bytes_per_second", per_second(row.bytes_read + row.bytes_written));
+  io.derived("items_per_second", per_second(row.items));
+  io.optional("label", row.label);
+}
+
+void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
+  visit_google_benchmark_fields(io, row);
+  io.required("status", row.status);
+  io.optional("error_share", row.error_share);
+  io.optional("message", row.message);
+  io.optional("notes", row.notes);
+  visit_failure_fields(io, row);
+  io.required("pass", row.pass);
+  io.required("variant", row.variant);
+  io.optional("width", row.width);
+  io.optional("height", row.height);
+  io.optional("format", row.format);
+  io.optional("count", row.count);
+  io.required("cache", row.cache);
+  io.optional("technique", row.technique);
+  io.required("parameters", row.parameters);
+  io.required("input_hash", row.input_hash);
+  io.required("time_low", row.time_low);
+  io.required("time_high", row.time_high);
+  io.optional("repeats", row.repeats);
+  io.optional("placements", row.placements);
+  io.optional("clock", row.clock);
+  io.optional("clock_speed", row.clock_speed);
+  io.optional("unstable", row.unstable);
+  io.optional("copy_ratio", row.copy_ratio);
+  io.optional("floor_share", row.floor_share);
+  io.optional("budget", row.budget);
+  io.optional("bytes_read", row.bytes_read);
+  io.optional("bytes_written", row.bytes_written);
+  io.optional("items", row.items);
+  io.optional("item_name", row.item_name);
+  io.optional("working_set_bytes", row.working_set_bytes);
+  io.optional("memory_bytes", row.memory_bytes);
+  io.optional("uploaded_bytes", row.uploaded_bytes);
+  io.optional("stages", row.stages);
+  io.required("samples", row.samples);
+}
+
+void visit_fields(auto& io, MaybeConst<UnmeasuredRow> auto& row) {
+  io.required("name", row.name);
+  io.required("status", row.status);
+  io.optional("reason", row.reason);
+  visit_failure_fields(io, row);
+}
+
+void visit_fields(auto& io, MaybeConst<WorstValue> auto& worst) {
+  io.optional("stage", worst.stage);
+  io.required("x", worst.x);
+  io.required("y", worst.y);
+  io.required("channel", worst.channel);
+  io.required("expected", worst.expected);
+  io.required("actual", worst.actual);
+  io.required("bound", worst.bound);
+  io.required("ulps", worst.ulps);
+  io.required("share", worst.share);
+}
+
+void visit_fields(auto& io, MaybeConst<Picture> auto& picture) {
+  io.required("title", picture.title);
+  io.required("path", picture.path);
+}
+
+void visit_fields(auto& io, MaybeConst<Curve> auto& curve) {
+  io.required("chart", curve.chart);
+  io.required("label", curve.label);
+  io.required("x", curve.x);
+  io.required("y", curve.y);
+}
+
+void visit_fields(auto& io, MaybeConst<CaseResult> auto& result) {
+  io.required("name", result.name);
+  io.required("status", result.status);
+  io.optional("seconds", result.seconds);
+  io.optional("message", result.message);
+  io.optional("worst", result.worst);
+  io.optional("notes", result.notes);
+  io.optional("pictures", result.pictures);
+  io.optional("curves", result.curves);
+  visit_failure_fields(io, result);
+}
+
+void visit_fields(auto& io, MaybeConst<Results> auto& results) {
+  io.derived("format_version", unsigned{format_version});
+  io.required("context", results.context);
+  io.required("benchmarks", results.benchmarks);
+  io.required("unmeasured", results.unmeasured);
+  io.required("conformance", results.conformance);
+  io.optional("pictures", results.pictures);
+}
+
+}  // namespace rainbench::reports

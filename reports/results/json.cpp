@@ -1,0 +1,258 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "reports/results/fields.h"
+#include "reports/results/file.h"
+#include "reports/results/status.h"
+#include "reports/tables/escape.h"
+#include "reports/verdict/verdict.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rainbench::reports {
+namespace {
+
+using Json = nlohmann::json;
+
+// Keeps the keys in the order of visit_fields. The whole file has one record a line, which suits diff and
+// grep.
+class JsonWriter {
+ public:
+  template <typename Record>
+  static std::string text(const Record& record) {
+    JsonWriter writer;
+    constexpr bool is_file = std::is_same_v<Record, Results>;
+    writer.line_break_ = is_file ? "\n" : "";
+    visit_fields(writer, record);
+    return fmt::format("{{{}}}", join(writer.members_, is_file ? ",\n" : ","));
+  }
+  static std::string text(const std::string& value) {
+    return Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+  static std::string text(bool value) { return value ? "true" : "false"; }
+  static std::string text(std::uint32_t value) { return std::to_string(value); }
+  static std::string text(std::uint64_t value) { return std::to_string(value); }
+  static std::string text(Status status) { return text(std::string(status_name(status))); }
+  static std::string text(double value) {
+    if (std::isfinite(value)) return Json(value).dump();
+    return std::isnan(value) ? R"("nan")" : fmt::format(R"("{}")", value);
+  }
+  template <typename Value>
+  static std::string text(const std::map<std::string, Value>& values) {
+    JsonWriter writer;
+    for (const auto& [key, value] : values) writer.required(key, value);
+    return fmt::format("{{{}}}", join(writer.members_, ","));
+  }
+
+  void required(const std::string& key, const auto& value) {
+    members_.push_back(text(key) + ':' + text(value));
+  }
+  template <typename Item>
+  void required(const std::string& key, const std::vector<Item>& values) {
+    std::vector<std::string> items;
+    items.reserve(values.size());
+    for (const Item& value : values) items.push_back(line_break_ + text(value));
+    members_.push_back(fmt::format("{}:[{}]", text(key), join(items, ",")));
+  }
+  template <typename Value>
+  void required(const std::string& key, const std::optional<Value>& value) {
+    if (value) required(key, *value);
+  }
+  void optional(const std::string& key, const auto& value) { required(key, value); }
+  void derived(const std::string& key, const auto& value) { required(key, value); }
+
+ private:
+  std::vector<std::string> members_;
+  std::string line_break_;
+};
+
+// A value with its place in the file, for messages.
+class JsonReader {
+ public:
+  JsonReader(const Json& json, std::string place) : json_(json), place_(std::move(place)) {}
+
+  template <typename Record>
+  void read(Record& record) const {
+    expect(json_.is_object(), "an object");
+    visit_fields(*this, record);
+    finish(record);
+  }
+  void read(std::string& value) const {
+    expect(json_.is_string(), "a string");
+    value = json_.get_ref<const std::string&>();
+  }
+  void read(bool& value) const {
+    expect(json_.is_boolean(), "true or false");
+    value = json_.get<bool>();
+  }
+  template <std::unsigned_integral Whole>
+  void read(Whole& value) const {
+    expect(json_.is_number_unsigned() && json_.get<std::uint64_t>() <= std::numeric_limits<Whole>::max(),
+           "a whole number in range");
+    value = static_cast<Whole>(json_.get<std::uint64_t>());
+  }
+  void read(double& value) const {
+    expect(json_.is_number() || json_ == "nan" || json_ == "inf" || json_ == "-inf", "a number");
+    value = json_.is_number() ? json_.get<double>() : std::stod(json_.get_ref<const std::string&>());
+  }
+  void read(Status& status) const {
+    std::string name;
+    read(name);
+    status = parse_status(name);
+  }
+  template <typename Value>
+  void read(std::optional<Value>& value) const {
+    read(value.emplace());
+  }
+  template <typename Item>
+  void read(std::vector<Item>& items) const {
+    expect(json_.is_array(), "a list");
+    for (const Json& item : json_) {
+      const JsonReader reader(item, fmt::format("{}[{}]", place_, items.size()));
+      reader.read(items.emplace_back());
+    }
+  }
+  template <typename Value>
+  void read(std::map<std::string, Value>& values) const {
+    expect(json_.is_object(), "an object");
+    for (const auto& member : json_.get_ref<const Json::object_t&>())
+      required(member.first, values[member.first]);
+  }
+
+  void required(const std::string& key, auto& value) const {
+    const std::string place = place_.empty() ? key : fmt::format("{}.{}", place_, key);
+    if (!json_.contains(key)) throw InputError(fmt::format("'{}' is missing", place));
+    JsonReader(json_.at(key), place).read(value);
+  }
+  void optional(const std::string& key, auto& value) const {
+    if (json_.contains(key)) required(key, value);
+  }
+  void derived(std::string_view /*key*/, const auto& /*value*/) const {}
+
+ private:
+  void expect(bool holds, std::string_view kind) const {
+    if (holds) return;
+    throw InputError(
+        fmt::format("{} must be {}", place_.empty() ? "the text" : fmt::format("'{}'", place_), kind));
+  }
+
+  void finish(auto& /*record*/) const {}
+  void finish(Shard& shard) const {
+    expect(shard.index >= 1 && shard.index <= shard.count, "an index from 1 to its count");
+  }
+  void finish(Curve& curve) const { expect(curve.x.size() == curve.y.size(), "as long in x as in y"); }
+
+  // Brings its times to microseconds.
+  void finish(BenchmarkRow& row) const {
+    const std::map<std::string, double> units{{"ns", 1e-3}, {"us", 1}, {"ms", 1e3}, {"s", 1e6}};
+    std::string unit;
+    required("time_unit", unit);
+    expect(units.contains(unit), "in a time_unit of ns, us, ms or s");
+    const double scale = units.at(unit);
+    for (double* time : {&row.time, &row.time_low, &row.time_high, &row.host_time}) *time *= scale;
+    for (double& sample : row.samples) sample *= scale;
+    for (Stage& stage : row.stages) stage.time *= scale;
+    if (row.budget) row.budget->limit *= scale;
+  }
+
+  const Json& json_;
+  std::string place_;
+};
+
+// The parser has no limits of its own, and its tree takes tens of times the bytes of the text.
+void check_json_limits(std::string_view text) {
+  int depth = 0;
+  int values = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"') in_string = !in_string;
+    if (in_string) {
+      if (letter == '\\') ++i;
+      continue;
+    }
+    const bool opens = letter == '[' || letter == '{';
+    if (letter == ']' || letter == '}') --depth;
+    if (opens && ++depth > max_results_depth) {
+      throw InputError(fmt::format("it is nested deeper than the limit of {} levels", max_results_depth));
+    }
+    if ((opens || letter == ',') && ++values > max_results_values) {
+      throw InputError(fmt::format("it holds more than the limit of {} values", max_results_values));
+    }
+  }
+}
+
+Json parse_limited(std::string_view text) {
+  if (trim(text).empty()) throw InputError("it is empty");
+  check_json_limits(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    constexpr std::size_t longest_quote = 200;
+    const std::string_view message = error.what();  // "[json.exception...] parse error at line ..."
+    throw InputError(fmt::format("it is damaged or not JSON: {}",
+                                 printable_line(message.substr(message.find(' ') + 1, longest_quote))));
+  }
+}
+
+}  // namespace
+
+std::string results_json(const Results& results) {
+  // Google Benchmark's tools crash on a row without finite times.
+  Results stored = results;
+  std::erase_if(stored.benchmarks, [&](const BenchmarkRow& row) {
+    if (!has_valid_time(row)) stored.unmeasured.push_back({row.name, Status::fail, "it has no valid time"});
+    return !has_valid_time(row);
+  });
+  return JsonWriter::text(stored) + '\n';
+}
+
+Results parse_results(std::string_view json) {
+  const Json tree = parse_limited(json);
+  if (!tree.contains("format_version"))
+    throw InputError("it has no 'format_version', so rainbench did not write it");
+  const JsonReader reader(tree, "");
+  std::uint64_t version = 0;
+  reader.required("format_version", version);
+  if (version == 0) throw InputError("there is no format_version 0");
+  if (version > std::uint64_t{format_version}) {
+    throw InputError(
+        fmt::format("its format_version {} is newer than {}, which this build reads; update rainbench",
+                    version, format_version));
+  }
+  Results results;
+  reader.read(results);
+  return results;
+}
+
+template <typename Record>
+std::string encode(const Record& record) {
+  return JsonWriter::text(record);
+}
+
+template <typename Record>
+Record decode(std::string_view line) {
+  Record record;
+  JsonReader(parse_limited(line), "").read(record);
+  return record;
+}
+
+template std::string encode(const Context&);
+template std::string encode(const BenchmarkRow&);
+template std::string encode(const UnmeasuredRow&);
+template std::string encode(const CaseResult&);
+template std::string encode(const Picture&);
+template Context decode(std::string_view);
+template BenchmarkRow decode(std::string_view);
+template UnmeasuredRow decode(std::string_view);
+template CaseResult decode(std::string_view);
+template Picture decode(std::string_view);
+
+std::string valid_utf8(std::string_view text) {
+  return Json::parse(std::string_view(JsonWriter::text(std::string(text)))).get<std::string>();
+}
+
+}  // namespace rainbench::reports

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/results/results.h"
+
+namespace rainbench::reports {
+
+struct ResultsFile {
+  std::string name;  // for messages
+  Results results;
+};
+
+// Joins the shards of a run, and the runs of one build and device where the later lacks names of the earlier.
+// Gives the runs oldest first. Throws InputError for a shard that is missing, given twice or from other work.
+std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
+
+// The runs of one device with one make of driver, oldest first.
+using History = std::vector<const Results*>;
+std::vector<History> by_device(const std::vector<Results>& runs);
+
+}  // namespace rainbench::reports

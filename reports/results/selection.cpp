@@ -1,0 +1,103 @@
+#include "reports/results/selection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "reports/results/groups.h"
+#include "reports/tables/units.h"
+#include "reports/verdict/verdict.h"
+#include "support/text.h"
+
+namespace rainbench::reports {
+
+Rows timed_rows(const Results& results) { return where(pointers_to(results.benchmarks), has_valid_time); }
+
+Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds) {
+  std::erase_if(rows, [&](const BenchmarkRow* row) { return !holds(*row); });
+  return rows;
+}
+
+bool is_ceiling(const BenchmarkRow& row) {
+  constexpr std::array ceilings{"copy", "read", "write", "atomics", "dispatch"};
+  return std::ranges::find(ceilings, row.pass) != ceilings.end();
+}
+
+bool is_cost(const BenchmarkRow& row) { return !is_ceiling(row) || row.pass == "copy"; }
+
+bool is_one_frames_work(const BenchmarkRow& row) { return row.width > 0 || row.items == row.count; }
+
+double pixels_of(const BenchmarkRow& row) { return static_cast<double>(row.width) * row.height; }
+
+std::string pass_title(const BenchmarkRow& row) {
+  return row.label.empty() ? row.pass : fmt::format("{} ({})", row.pass, row.label);
+}
+
+std::string size_of(const BenchmarkRow& row) {
+  return row.width == 0 ? "" : fmt::format("{}x{}", row.width, row.height);
+}
+
+std::string job_of(const BenchmarkRow& row) {
+  std::vector<std::string> parts{size_of(row), row.format,
+                                 row.count > 0 ? "count " + format_count(row.count) : ""};
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+std::string mode_of(const BenchmarkRow& row) { return fmt::format("{} {}", row.variant, row.cache); }
+
+std::string setting_of(const BenchmarkRow& row) {
+  return fmt::format("{}, {}, {}", size_of(row), row.format, mode_of(row));
+}
+
+Rows best_group(const std::vector<Rows>& groups, const std::function<std::size_t(const Rows&)>& score,
+                std::size_t least) {
+  Rows best;
+  for (const Rows& rows : groups) {
+    const std::size_t points = score(rows);
+    if (points < least) continue;
+    const BenchmarkRow* lead = typical_row(rows);
+    if (points > least || best.empty() || typical_row({typical_row(best), lead}) == lead) best = rows;
+    least = points;
+  }
+  return best;
+}
+
+const BenchmarkRow* typical_row(const Rows& rows) {
+  const auto distance = [](double value, double from) {
+    return value > 0 ? std::abs(std::log(value / from)) : 0;
+  };
+  const auto best = std::ranges::min_element(rows, {}, [&](const BenchmarkRow* row) {
+    return std::tuple(row->variant != "tuned", row->cache != "cold", row->format == "rgba8",
+                      distance(pixels_of(*row), 3840.0 * 2160),
+                      distance(static_cast<double>(row->count), 1 << 20));
+  });
+  return best == rows.end() ? nullptr : *best;
+}
+
+Rows typical_rows(const Results& results) {
+  Rows typical;
+  for (const Rows& rows : group_by(timed_rows(results), pass_title)) typical.push_back(typical_row(rows));
+  return typical;
+}
+
+const BenchmarkRow* headline_row(const Results& results) {
+  return typical_row(where(timed_rows(results), [](const BenchmarkRow& row) {
+    return row.pass == "frame" && row.variant == "tuned" && row.cache == "cold" && row.label.empty();
+  }));
+}
+
+const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant) {
+  const auto job = [](const BenchmarkRow& of) {
+    return std::tie(of.pass, of.label, of.width, of.height, of.format, of.count, of.cache);
+  };
+  const auto found = std::ranges::find_if(results.benchmarks, [&](const BenchmarkRow& other) {
+    return other.variant == variant && job(other) == job(row) && has_valid_time(other);
+  });
+  return found == results.benchmarks.end() ? nullptr : &*found;
+}
+
+}  // namespace rainbench::reports

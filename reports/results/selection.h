@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "reports/results/results.h"
+
+// Picks the rows that tables and charts show, by their fields alone.
+namespace rainbench::reports {
+
+using Rows = std::vector<const BenchmarkRow*>;
+
+inline constexpr double frame_at_60_hz = 1e6 / 60;
+
+Rows timed_rows(const Results& results);
+Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds);
+
+bool is_ceiling(const BenchmarkRow& row);
+bool is_cost(const BenchmarkRow& row);             // a pass, or the copy that passes are measured in
+bool is_one_frames_work(const BenchmarkRow& row);  // not so where each player takes many steps
+double pixels_of(const BenchmarkRow& row);
+std::string pass_title(const BenchmarkRow& row);  // "lens", "lens (dry)"
+std::string size_of(const BenchmarkRow& row);     // "3840x2160", or empty without a frame
+std::string job_of(const BenchmarkRow& row);      // "3840x2160, rgba16f, count 2^20"
+std::string mode_of(const BenchmarkRow& row);     // "tuned cold"
+std::string setting_of(const BenchmarkRow& row);  // "3840x2160, rgba16f, tuned cold"
+
+// The rows of the group that scores highest, and among equals of the one with the most typical row.
+// Empty if none scores `least`.
+Rows best_group(const std::vector<Rows>& groups, const std::function<std::size_t(const Rows&)>& score,
+                std::size_t least);
+
+// The row to budget with: tuned, cold, rgba16f, and the nearest to 4K and to 2^20 items. Null if there is
+// none.
+const BenchmarkRow* typical_row(const Rows& rows);
+
+// The typical row of each pass and label.
+Rows typical_rows(const Results& results);
+
+// The cost of all the rain together: the typical cold, tuned row of `frame`, or null.
+const BenchmarkRow* headline_row(const Results& results);
+
+// The row that differs from `row` only in having this variant, or null.
+const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant);
+
+}  // namespace rainbench::reports

@@ -1,0 +1,31 @@
+#include "reports/results/status.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/text.h"
+
+namespace rainbench::reports {
+namespace {
+
+constexpr std::array status_names{"Pass",    "Fail",  "Skip",         "Crash",
+                                  "Timeout", "Flake", "ExpectedFail", "UnexpectedPass"};
+
+}  // namespace
+
+std::string_view status_name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
+
+Status parse_status(std::string_view name) {
+  const auto* const found = std::find(status_names.begin(), status_names.end(), name);
+  if (found == status_names.end()) {
+    throw_unknown("status", name, std::vector<std::string>(status_names.begin(), status_names.end()));
+  }
+  return static_cast<Status>(found - status_names.begin());
+}
+
+bool fails(Status status) {
+  return status == Status::fail || status == Status::crash || status == Status::timeout ||
+         status == Status::unexpected_pass;
+}
+
+}  // namespace rainbench::reports

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/results/merge.h"
+#include "reports/results/selection.h"
+#include "reports/tables/table.h"
+#include "reports/verdict/verdict.h"
+
+// Several runs together: devices side by side, and commits as a trend.
+namespace rainbench::reports {
+
+// Passes if the latest run of every device does.
+Verdict fleet_verdict(const std::vector<Results>& runs);
+
+Table runs_table(const std::vector<Results>& runs);
+
+// The device's label, with its driver where that alone tells it from another's.
+std::string device_title(const Results& run, const std::vector<const Results*>& among);
+
+// One row as each of several runs measured it.
+struct RowAcrossRuns {
+  const BenchmarkRow* lead = nullptr;  // from the last run that has it
+  Rows rows;                           // one for each run: null where it is absent or did other work
+};
+
+std::vector<RowAcrossRuns> rows_across(const std::vector<const Results*>& runs);
+
+// For each pass, the typical row among those that the most runs share.
+std::vector<RowAcrossRuns> typical_across(const std::vector<const Results*>& runs);
+
+std::vector<const Results*> latest_runs(const std::vector<Results>& runs);
+
+// The latest run of each device, a column each.
+Table devices_table(const std::vector<const Results*>& latest, const std::vector<RowAcrossRuns>& rows);
+
+// A line for each run of one device, and a column for each pass. Empty if no pass was timed.
+Table trend_table(const History& history);
+
+// The runs, devices and trends. For one run, its own summary.
+std::string console_summary(const std::vector<Results>& runs);
+
+// The runs, devices and trends, and then each device's latest run. For one run, its own summary.
+std::string markdown_summary(const std::vector<Results>& runs);
+
+}  // namespace rainbench::reports

@@ -1,0 +1,276 @@
+#include "reports/verdict/compare.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "reports/results/status.h"
+#include "reports/tables/units.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rainbench::reports {
+namespace {
+
+// What one run holds under one name.
+struct RowEntry {
+  const BenchmarkRow* measured = nullptr;
+  const UnmeasuredRow* unmeasured = nullptr;
+};
+
+class RunPair {
+ public:
+  RunPair(const Results& base, const Results& next)
+      : on_one_driver_(base.context.device == next.context.device) {
+    add(base, base_, "base");
+    add(next, next_, "new");
+  }
+
+  [[nodiscard]] bool on_one_driver() const { return on_one_driver_; }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const RowEntry& base(const std::string& name) const { return base_.at(name); }
+  [[nodiscard]] const RowEntry& next(const std::string& name) const { return next_.at(name); }
+
+ private:
+  void add(const Results& results, std::map<std::string, RowEntry>& side, std::string_view role) {
+    const auto entry = [&](const std::string& name) -> RowEntry& {
+      if (base_.try_emplace(name).second) names_.push_back(name);
+      next_.try_emplace(name);
+      return side.at(name);
+    };
+    for (const BenchmarkRow& row : results.benchmarks) {
+      if (std::exchange(entry(row.name).measured, &row) != nullptr) {
+        throw InputError(fmt::format("the {} file is damaged: it has two rows named '{}'", role, row.name));
+      }
+    }
+    for (const UnmeasuredRow& row : results.unmeasured) {
+      RowEntry& known = entry(row.name);
+      if (known.unmeasured == nullptr || fails(row.status)) known.unmeasured = &row;
+    }
+  }
+
+  bool on_one_driver_;
+  std::vector<std::string> names_;
+  std::map<std::string, RowEntry> base_;
+  std::map<std::string, RowEntry> next_;
+};
+
+// Empty for a row that can be judged.
+std::string time_defect(const BenchmarkRow& row) {
+  if (!has_valid_time(row)) return "has no samples, or a time that is NaN, zero or negative";
+  constexpr double rounding = 1.001;
+  const auto [least, most] = std::minmax_element(row.samples.begin(), row.samples.end());
+  return row.time * rounding < *least || row.time > *most * rounding ? "has a time outside its own samples"
+                                                                     : "";
+}
+
+bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
+
+// A GPU changes its own clock, and rows that arithmetic binds follow it.
+std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
+  if (base.clock_speed.value_or(0) <= 0 || next.clock_speed.value_or(0) <= 0) return {};
+  const double change = next.clock_speed.value_or(0) / base.clock_speed.value_or(0) - 1;
+  if (std::abs(change) <= process_noise) return {};
+  return fmt::format("the GPU's clock was {:.1f}% {}", 100 * std::abs(change),
+                     change < 0 ? "lower" : "higher");
+}
+
+// Nothing for a row that neither run measured and that did not fail.
+std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
+                                       const CompareOptions& options, bool software) {
+  const BenchmarkRow* base = pair.base(name).measured;
+  const auto [next, unmeasured] = pair.next(name);
+  ComparedRow row{name};
+  if (base != nullptr) row.base_time = base->time;
+  if (next != nullptr) row.new_time = next->time;
+  const auto ending = [&](std::string_view outcome, bool failing, std::string detail) {
+    row.outcome = outcome;
+    row.fails = failing;
+    row.detail = std::move(detail);
+    return row;
+  };
+
+  if (unmeasured != nullptr && fails(unmeasured->status)) {
+    return ending(unmeasured->status == Status::fail ? "invalid" : "crashed", true, unmeasured->reason);
+  }
+  if (next == nullptr && base == nullptr) return std::nullopt;
+  if (next == nullptr) return ending("missing", true, unmeasured != nullptr ? unmeasured->reason : "");
+  if (is_wrong(*next)) return ending(next->status == Status::fail ? "wrong" : "crashed", true, next->message);
+  if (const std::string defect = time_defect(*next); !defect.empty())
+    return ending("invalid", true, "it " + defect);
+  if (base == nullptr) return ending("new", false, "");
+  if (const std::string defect = time_defect(*base); !defect.empty()) {
+    return ending("invalid", true, "the base " + defect);
+  }
+  if (is_wrong(*base)) return ending("new", false, "the base's output was wrong, so its time is no baseline");
+
+  const auto [change, ratio] = judge_time(*base, *next, options.threshold, software);
+  row.ratio = ratio;
+  const bool may_be_slower = change == Change::unsure && ratio.high > 1 + options.threshold;
+  std::vector<std::string> remarks{workload_difference(*base, *next),
+                                   base->unstable || next->unstable ? "unstable" : "",
+                                   base->clock != next->clock ? "timed by different clocks" : "",
+                                   pair.on_one_driver() ? clock_difference(*base, *next) : "",
+                                   next->status == Status::expected_fail ? "wrong, as expected" : "",
+                                   next->budget && !next->budget->met ? "over its budget" : ""};
+  std::erase(remarks, "");
+  return ending(change_name(change), change == Change::slower || (options.strict && may_be_slower),
+                join(remarks, "; "));
+}
+
+std::vector<std::string> run_differences(const Context& base, const Context& next, const RunPair& pair) {
+  std::vector<std::string> differences;
+  const auto model = [](const DeviceIdentity& device) {
+    return fmt::format("{} [{:04x}:{:04x}]", device_label(device), device.vendor_id, device.device_id);
+  };
+  if (model(base.device) != model(next.device)) {
+    differences.push_back(
+        fmt::format("the devices differ: {} and {}", model(base.device), model(next.device)));
+  }
+  std::vector<std::string> rows;
+  for (const std::string& name : pair.names()) {
+    if (pair.base(name).measured == nullptr || pair.next(name).measured == nullptr) continue;
+    const std::string difference = workload_difference(*pair.base(name).measured, *pair.next(name).measured);
+    if (!difference.empty()) rows.push_back(fmt::format("{}: {}", name, difference));
+  }
+  if (!rows.empty())
+    differences.push_back(
+        fmt::format("the work differs in {}, first in {}", counted(rows.size(), "row"), rows[0]));
+  return differences;
+}
+
+void note_changed_context(Comparison& comparison) {
+  const auto note = [&](std::string_view what, const std::string& base, const std::string& next) {
+    if (base != next)
+      comparison.notes.push_back(fmt::format("The {} changed from {} to {}.", what, base, next));
+  };
+  const auto layer = [](const Context& context) { return context.validated ? "on" : "off"; };
+  note("driver", driver_label(comparison.base.device), driver_label(comparison.next.device));
+  note("shaders", comparison.base.shader_hash, comparison.next.shader_hash);
+  note("validation layer", layer(comparison.base), layer(comparison.next));
+  if (comparison.base.interrupted)
+    comparison.notes.emplace_back("The base run was interrupted, so it may lack rows.");
+}
+
+void compare_cases(const Results& base, const Results& next, Comparison& comparison) {
+  std::set<std::pair<std::string, Status>> before;
+  std::map<std::string, std::string> not_run;  // with the reason
+  for (const CaseResult& result : base.conformance) {
+    before.emplace(result.name, result.status);
+    if (result.status != Status::skip) not_run[result.name] = "not in the new run";
+  }
+  std::size_t old_failures = 0;
+  for (const CaseResult& result : next.conformance) {
+    if (result.status != Status::skip) not_run.erase(result.name);
+    if (not_run.contains(result.name))
+      not_run[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
+    if (!fails(result.status)) continue;
+    if (before.contains({result.name, result.status})) {
+      ++old_failures;
+    } else {
+      comparison.new_failures.push_back(result);
+    }
+  }
+  for (const Picture& picture : next.pictures) not_run.erase(picture_case(picture.title));
+  if (old_failures > 0) comparison.notes.push_back(counted(old_failures, "case") + " failed in both runs.");
+  for (const auto& [name, reason] : not_run) comparison.missing_cases.push_back({name, reason});
+}
+
+void note_absent_half(const Results& base, const Results& next, Comparison& comparison) {
+  const auto note = [&](std::string_view half, std::string_view its_command, std::string_view other_command) {
+    comparison.notes.push_back(
+        fmt::format("The base has {} and the new file has none. Merge a `{}` run into it with `rainbench "
+                    "report`, or take a base from `{}`.",
+                    half, its_command, other_command));
+  };
+  if (!comparison.missing_cases.empty() && next.conformance.empty())
+    note("conformance cases", "conform", "bench");
+  if (!base.benchmarks.empty() && next.benchmarks.empty() && next.unmeasured.empty())
+    note("benchmark rows", "bench", "conform");
+}
+
+Verdict comparison_verdict(const Comparison& comparison, const Results& base, const Results& next) {
+  const auto tally = [&](bool failing) {
+    std::map<std::string, std::size_t> counts;
+    for (const ComparedRow& row : comparison.rows) {
+      if (row.fails == failing) ++counts[row.outcome];
+    }
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [outcome, count] : counts)
+      parts.push_back(fmt::format("{} {}", counted(count, "row"), outcome));
+    return parts;
+  };
+  std::vector<std::string> faults = tally(true);
+  if (!comparison.new_failures.empty())
+    faults.push_back(counted(comparison.new_failures.size(), "new conformance failure"));
+  if (!comparison.missing_cases.empty())
+    faults.push_back(counted(comparison.missing_cases.size(), "case") + " missing");
+  if (next.context.interrupted) faults.emplace_back("the new run was interrupted");
+  if (!faults.empty()) return {false, join(faults, ", ")};
+
+  if (std::ranges::any_of(comparison.rows, [](const ComparedRow& row) { return row.ratio.has_value(); })) {
+    return {true, join(tally(false), ", ")};
+  }
+  const bool shares_a_case = std::ranges::any_of(
+      base.conformance, [](const CaseResult& result) { return result.status != Status::skip; });
+  const bool only_cases = comparison.rows.empty() && next.unmeasured.empty() && shares_a_case;
+  if (only_cases) return {true, "no new conformance failure; neither file has benchmarks"};
+  return {false, "the files have no measured row in common"};
+}
+
+}  // namespace
+
+std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
+  const auto value = [](const BenchmarkRow& row, const std::string& name) {
+    return row.parameters.contains(name) ? row.parameters.at(name) : "unset";
+  };
+  for (const BenchmarkRow* row : {&base, &next}) {
+    for (const auto& [name, unused] : row->parameters) {
+      if (value(base, name) == value(next, name)) continue;
+      return fmt::format("parameter {} is {} and {}", name, value(base, name), value(next, name));
+    }
+  }
+  if (base.input_hash != next.input_hash)
+    return fmt::format("the inputs differ (hashes {} and {})", base.input_hash, next.input_hash);
+  return {};
+}
+
+Comparison compare(const Results& base, const Results& next, const CompareOptions& options) {
+  const RunPair pair(base, next);
+  Comparison comparison{base.context, next.context};
+  const std::vector<std::string> differences = run_differences(base.context, next.context, pair);
+  if (!differences.empty() && !options.allow_different) {
+    throw InputError(join(differences, "; ") + ". Pass --allow-different to compare them anyway");
+  }
+  for (const std::string& difference : differences)
+    comparison.notes.push_back(fmt::format("Compared although {}.", difference));
+  note_changed_context(comparison);
+
+  const bool software = is_software(base.context.device) || is_software(next.context.device);
+  for (const std::string& name : pair.names()) {
+    if (auto row = compare_row(name, pair, options, software)) comparison.rows.push_back(std::move(*row));
+  }
+  compare_cases(base, next, comparison);
+  note_absent_half(base, next, comparison);
+
+  comparison.notes.push_back(fmt::format("The threshold is {:g}%.", 100 * options.threshold));
+  if (software && !options.strict) {
+    comparison.notes.push_back(
+        fmt::format("A stored file from a software device cannot see drift, so only a row more than {:g} "
+                    "times slower fails.",
+                    blind_ratio));
+  }
+  if (std::ranges::count(comparison.rows, "unsure", &ComparedRow::outcome) > 0) {
+    comparison.notes.push_back(
+        fmt::format("To settle unsure rows, time both builds in pairs with `rainbench gate`{}.",
+                    software ? "" : ", or measure both again on an idle machine"));
+  }
+  comparison.verdict = comparison_verdict(comparison, base, next);
+  return comparison;
+}
+
+}  // namespace rainbench::reports

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+// All throw InputError with the path and the system's reason.
+namespace rainbench::os {
+
+class Descriptor;
+
+// Refuses a file that could not be written, without making it or its folders.
+void check_writable(const std::filesystem::path& file);
+
+// Creates the folder, and keeps other processes from locking it until this one lets go or dies.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder);
+
+ private:
+  std::shared_ptr<Descriptor> folder_;
+};
+
+// A new file whose lines outlive a killed process. A line that does not fit leaves no part behind.
+class LineLog {
+ public:
+  explicit LineLog(std::filesystem::path path);
+
+  void append(std::string_view line);
+
+ private:
+  std::filesystem::path path_;
+  std::shared_ptr<Descriptor> file_;
+};
+
+}  // namespace rainbench::os

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// A parent and its child talk by lines on a descriptor of their own, so that nothing a driver prints can be
+// taken for a message.
+namespace rainbench::os {
+
+std::filesystem::path own_executable();
+
+// Whether a library of this name, such as "renderdoc", is loaded into this process.
+bool library_is_loaded(const std::string& name);
+
+// Whether standard error is a terminal that can erase a line.
+bool progress_goes_to_terminal();
+
+// Started in its own process group, so that Ctrl-C reaches only the parent. It is killed when this object is
+// destroyed, and when the thread that started it dies in any way.
+class Child {
+ public:
+  enum class Event { line, ended, timed_out };
+  struct Received {
+    Event event = Event::ended;
+    std::string line;  // without its newline
+  };
+  struct Ending {
+    std::optional<int> exit_status;  // none after a signal
+    std::string description;         // "exited with status 2", "was killed by signal 11 (Segmentation fault)"
+  };
+
+  // `command` starts with the program's path. `environment` holds NAME=VALUE pairs to add to our own.
+  // Throws InputError if the program cannot be started.
+  explicit Child(const std::vector<std::string>& command, const std::vector<std::string>& environment = {});
+  ~Child();
+
+  // Adds the newline. A child that has ended shows at the next receive().
+  void send(std::string_view line);
+
+  // Throws Interrupted (signals.h) while an InterruptGuard has caught a signal.
+  Received receive(std::chrono::duration<double> timeout);
+
+  // What the child wrote to standard output and error since the last call: the last 64 KiB of it.
+  std::string take_output();
+
+  // Closes the channel, gives the child `grace` to end, then kills it.
+  Ending finish(std::chrono::duration<double> grace);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The child's end of the channel.
+class Parent {
+ public:
+  // Throws InputError if this process was not started as a Child.
+  Parent();
+
+  void send(std::string_view line);
+
+  // Waits; gives nothing once the parent has closed the channel.
+  std::optional<std::string> receive();
+
+ private:
+  std::string pending_;
+};
+
+}  // namespace rainbench::os
