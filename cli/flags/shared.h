@@ -5,6 +5,7 @@
 
 #include "bench/suite.h"
 #include "cli/command.h"
+#include "cli/flags/inputs.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/suite.h"
 
@@ -17,10 +18,6 @@ reports::DeviceIdentity identity_of(const gpu::DeviceInfo& info);
 
 // "Device: llvmpipe (software, not a GPU); driver: ...": the line that opens every run.
 std::string device_banner(const reports::DeviceIdentity& device);
-
-FlagGroup source_flags();  // --input, --depth, --normals, --normals-green, --texture, --png
-SourceFiles read_source_files(const Arguments& arguments);
-Sources read_sources(const Arguments& arguments);
 
 FlagGroup settings_flags();  // --set, --config
 
