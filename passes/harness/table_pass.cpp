@@ -53,11 +53,11 @@ void read_csv_numbers(const std::string& text, const std::vector<std::string>& c
   char separator = ',';
   std::size_t line_number = 0;
   for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
+    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     const std::string_view line = std::string_view(text).substr(start, end - start);
-    start = end + 1;
+    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
     ++line_number;
-    if (line.find_first_not_of(",; \t\r") == std::string_view::npos) continue;
+    if (line.find_first_not_of(",; \t") == std::string_view::npos) continue;
     try {
       if (places.empty()) {
         // Spreadsheets in many countries save with semicolons or tabs.
