@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/flags/inputs.h"
 #include "cli/flags/one_job.h"
 #include "cli/output_folder.h"
 #include "cli/porting/eight_bits.h"
@@ -45,6 +47,16 @@ void store_in_format(Output& image, Format format) {
   }
 }
 
+// Whether a port that did nothing would pass. A file of codes would clip the frame.
+bool passes_untouched(const Image& frame, const Expected& expected, bool codes) {
+  if (frame.size() != expected.size) return false;
+  for (std::size_t i = 0; i < expected.values.size(); ++i) {
+    const float value = frame.texels()[i / 4][i % 4];
+    if (share_of_bound(codes ? std::clamp(value, 0.0F, 1.0F) : value, expected.values[i]) > 1) return false;
+  }
+  return true;
+}
+
 void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict,
                      const std::filesystem::path& out) {
   if (verdict.passed()) {
@@ -71,9 +83,15 @@ Exit run_check(const Arguments& arguments) {
   const bool codes = pass.writes_image() && holds_codes(file);
 
   const Job job = request.job();
-  std::vector<Output> actual{pass.writes_image()
-                                 ? to_output(pass.name, read_rendered(file, request.files.png))
-                                 : read_actual_table(file, pass, job)};
+  std::vector<Output> actual;
+  std::string lossy_compression;
+  if (pass.writes_image()) {
+    const Decoded rendered = read_rendered(file, request.files.png, console_remarks());
+    actual.push_back(to_output(pass.name, rendered.image));
+    lossy_compression = rendered.lossy_compression;
+  } else {
+    actual.push_back(read_actual_table(file, pass, job));
+  }
   std::vector<Expected> expected;
   expected.push_back(
       std::move(pass.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
@@ -103,8 +121,15 @@ Exit run_check(const Arguments& arguments) {
   print_diagnosis(result, verdict, folder);
   print_result(caveat);
   if (!verdict.passed() && pass.writes_image()) {
-    const auto hint = porting_hint(pass, job, to_image(values_of(expected[0])), to_image(actual[0]));
-    if (hint) print_result(fmt::format("hint: {}\n", *hint));
+    const Image right = to_image(values_of(expected[0])), wrong = to_image(actual[0]);
+    std::vector<std::string> hints = capture_hints(right, wrong, lossy_compression);
+    if (const auto hint = porting_hint(pass, job, right, wrong)) hints.push_back(*hint);
+    for (const std::string& hint : hints) print_result(fmt::format("hint: {}\n", hint));
+  } else if (pass.writes_image() && passes_untouched(*job.frame, expected[0], codes)) {
+    print_warning(fmt::format(
+        "the input, unchanged, passes too, so this PASS does not show that your {} draws anything{}",
+        pass.name,
+        job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : ""));
   }
   return verdict_exit(verdict.passed());
 }

@@ -84,6 +84,7 @@ Exit judge_sides(const Arguments& arguments) {
     out->reserve({"gate.md", "gate.csv"});
   }
 
+  read_sources(arguments);  // for its remarks, since the sides' output is not shown
   WorkerSides sides(read_launch(arguments, bench::Side::base), read_launch(arguments, bench::Side::changed));
   const SideFacts base = sides.facts(bench::Side::base);
   const SideFacts changed = sides.facts(bench::Side::changed);

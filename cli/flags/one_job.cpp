@@ -51,7 +51,7 @@ OneJob::OneJob(const Arguments& arguments)
       config(read_config(arguments)),
       format(parse_format(arguments.text("--format").value_or("rgba16f"))),
       files(read_source_files(arguments)),
-      sources(files, print_warning),
+      sources(read_sources(arguments)),
       size(arguments.has("--size") ? parse_extent(*arguments.text("--size"))
                                    : sources.own_size().value_or(parse_extent("1080p"))) {
   const auto warn_unread = [&](std::string_view flag, bool read) {
@@ -61,6 +61,7 @@ OneJob::OneJob(const Arguments& arguments)
   warn_unread("--depth", pass.reads.depth);
   warn_unread("--normals", pass.reads.pages);
   warn_unread("--texture", pass.reads.streaks);
+  if (pass.reads.depth) sources.check_depth_fits(size);
 }
 
 Job OneJob::job() {

@@ -123,4 +123,23 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
   return std::nullopt;
 }
 
+std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
+                                       const std::string& lossy_compression) {
+  std::vector<std::string> hints;
+  if (!lossy_compression.empty()) {
+    hints.push_back(fmt::format(
+        "the EXR is compressed with {}, which is lossy: save it with ZIP, PIZ or none", lossy_compression));
+  }
+  const auto clear = [](const Image& image) {
+    return std::ranges::all_of(image.texels(), [](const Rgba& texel) { return texel[3] == 0; });
+  };
+  if (clear(actual) != clear(expected)) {
+    hints.push_back(
+        fmt::format("alpha is 0 throughout {}, as capture tools write it, and alpha is judged too: "
+                    "save the file without alpha",
+                    clear(actual) ? "the image" : "--input"));
+  }
+  return hints;
+}
+
 }  // namespace rainbench::cli

@@ -11,4 +11,8 @@ namespace rainbench::cli {
 std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const Image& expected,
                                         const Image& actual);
 
+// What the tool that saved a wrong image may have done to it.
+std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
+                                       const std::string& lossy_compression);
+
 }  // namespace rainbench::cli

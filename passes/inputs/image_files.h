@@ -1,8 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "reference/image/image.h"
 
@@ -10,22 +11,28 @@
 namespace rainbench {
 
 enum class Transfer { srgb, linear };  // how a PNG's, JPEG's or TGA's codes stand for light
-enum class Green { down, up };         // where a normal map's green points
+
+// Who hears of the choices made in reading a file, and of what may be wrong with it.
+struct Remarks {
+  using Listener = std::function<void(const std::string&)>;
+  Listener note = [](const std::string&) {};
+  Listener warn = [](const std::string&) {};
+};
 
 // PNG, JPEG, TGA, Radiance HDR or EXR, as linear light. Refuses NaN and infinity.
-Image read_colour(const std::filesystem::path& path, Transfer transfer);
+Image read_colour(const std::filesystem::path& path, Transfer transfer,
+                  const std::optional<std::string>& layer = {}, const Remarks& remarks = {});
+
+struct Decoded {
+  Image image;
+  std::string lossy_compression;  // an EXR's, by name; empty if it keeps every value
+};
 
 // The same without that refusal, for an output that is about to be judged.
-Image read_rendered(const std::filesystem::path& path, Transfer transfer);
+Decoded read_rendered(const std::filesystem::path& path, Transfer transfer, const Remarks& remarks = {});
 
 double light_from_srgb(double code);
 double srgb_from_light(double light);
-
-// An EXR's Z, R or Y, else Blender's Depth.Z, else its first channel.
-Plane read_depth(const std::filesystem::path& path);
-
-FlipBook read_flip_book(const std::vector<std::filesystem::path>& paths, Green green);
-StreakTexture read_streaks(const std::filesystem::path& path);
 
 // Refuses an extension that write_colour cannot write, before any work is spent.
 void check_image_extension(const std::filesystem::path& path);

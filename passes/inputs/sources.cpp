@@ -37,7 +37,7 @@ std::string content_hash(const FlipBook& book) {
 
 struct Sources::State {
   SourceFiles files;
-  Warn warn;
+  Remarks remarks;
   std::set<Format> warned;
 
   std::optional<Image> own_frame;
@@ -62,21 +62,22 @@ struct Sources::State {
   void make_frame(Extent size, Format format) {
     if (latest.frame && latest.frame->size() == size && latest.format == format) return;
     latest = {};  // first, so that two large frames are never held at once
+    const auto depth =
+        own_depth && own_depth->size() != size ? to_shared(resample(*own_depth, size)) : own_depth;
     if (!own_frame) {
       Scene scene = night_street(size);
       reference::quantise(scene.colour, format);
       latest = {format, to_shared(std::move(scene.colour)),
-                own_depth ? own_depth : to_shared(std::move(scene.depth))};
+                depth ? depth : to_shared(std::move(scene.depth))};
       return;
     }
     Image frame = resample(*own_frame, size);
     const std::size_t clamped = reference::quantise(frame, format);
-    if (clamped > 0 && warn && warned.insert(format).second) {
-      warn(fmt::format("'{}' has colour outside the range of {}: {} of its values at {} are clamped",
-                       files.input->string(), to_string(format), clamped, to_string(size)));
+    if (clamped > 0 && warned.insert(format).second) {
+      remarks.warn(fmt::format("'{}' has colour outside the range of {}: {} of its values at {} are clamped",
+                               files.input->string(), to_string(format), clamped, to_string(size)));
     }
-    latest = {format, to_shared(std::move(frame)),
-              own_depth && own_depth->size() != size ? to_shared(resample(*own_depth, size)) : own_depth};
+    latest = {format, to_shared(std::move(frame)), depth};
   }
 
   const std::shared_ptr<const FlipBook>& need_pages() {
@@ -102,16 +103,20 @@ struct Sources::State {
   }
 };
 
-Sources::Sources(const SourceFiles& files, Warn warn) : state_(std::make_unique<State>()) {
+Sources::Sources(const SourceFiles& files, Warn warn, Remarks::Listener note)
+    : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.files = files;
-  state.warn = std::move(warn);
-  if (files.input) state.own_frame = read_colour(*files.input, files.png);
-  if (files.depth) state.own_depth = to_shared(read_depth(*files.depth));
+  Remarks& remarks = state.remarks;
+  if (warn) remarks.warn = std::move(warn);
+  if (note) remarks.note = std::move(note);
+  if (files.input) state.own_frame = read_colour(*files.input, files.png, files.input_layer, remarks);
+  if (files.depth) state.own_depth = to_shared(read_depth(*files.depth, files.depth_layout, remarks));
   if (files.input)
     state.check_depth_fits(state.own_frame->size(), fmt::format("'{}'", files.input->string()));
-  if (!files.normals.empty()) state.pages = to_shared(read_flip_book(files.normals, files.green));
-  if (files.texture) state.streaks = to_shared(read_streaks(*files.texture));
+  if (!files.normals.empty())
+    state.pages = to_shared(read_flip_book(files.normals, files.green, files.normals_layout, remarks));
+  if (files.texture) state.streaks = to_shared(read_streaks(*files.texture, files.texture_channel, remarks));
 }
 
 Sources::Sources(Sources&&) noexcept = default;
@@ -122,11 +127,14 @@ std::optional<Extent> Sources::own_size() const {
   return state_->own_frame ? std::optional(state_->own_frame->size()) : std::nullopt;
 }
 
+void Sources::check_depth_fits(Extent size) const {
+  if (!state_->own_frame) state_->check_depth_fits(size, "the frame (--size)");
+}
+
 Job Sources::job(const Pass& pass, Settings settings, Extent size, Format format) {
   State& state = *state_;
   pass.parameters(settings);
   pass.workload(settings, size, format);
-  if (pass.reads.depth && !state.own_frame) state.check_depth_fits(size, "the frame");
 
   Job job{.settings = std::move(settings), .format = format};
   if (pass.reads.frame) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "passes/harness/pass.h"
+#include "passes/inputs/depth.h"
 #include "passes/inputs/image_files.h"
+#include "passes/inputs/textures.h"
 
 namespace rainbench {
 
@@ -18,21 +19,29 @@ struct SourceFiles {
   std::optional<std::filesystem::path> texture;
   Transfer png = Transfer::srgb;
   Green green = Green::down;
+  std::optional<std::string> input_layer;
+  DepthLayout depth_layout;
+  NormalsLayout normals_layout;
+  std::optional<TextureChannel> texture_channel;
 };
 
 // Makes the inputs of jobs, and keeps the latest ones so that jobs of one size and format share them.
 class Sources {
  public:
-  using Warn = std::function<void(const std::string&)>;
+  using Warn = Remarks::Listener;
 
-  // Reads and checks every file at once. `warn` hears, once for each format, of colour that is clamped.
-  explicit Sources(const SourceFiles& files = {}, Warn warn = {});
+  // Reads and checks every file at once. `warn` hears of doubts about them and, once for each format, of
+  // colour that is clamped. `note` hears how they were read.
+  explicit Sources(const SourceFiles& files = {}, Warn warn = {}, Remarks::Listener note = {});
   Sources(Sources&&) noexcept;
   Sources& operator=(Sources&&) noexcept;
   ~Sources();
 
   // The size of the user's frame, if there is one.
   [[nodiscard]] std::optional<Extent> own_size() const;
+
+  // For a command with one size: refuses a depth without a frame that job() would have to resize.
+  void check_depth_fits(Extent size) const;
 
   // Checks the settings, then fills in the inputs that the pass reads.
   Job job(const Pass& pass, Settings settings, Extent size, Format format);

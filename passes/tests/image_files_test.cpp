@@ -6,6 +6,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "passes/inputs/textures.h"
 #include "passes/tests/image_fixtures.h"
 #include "reference/image/builtin.h"
 #include "reference/numerics/storage.h"
@@ -133,6 +134,44 @@ TEST_F(ImageFiles, RefusesASizeOverTheLimitFromTheHeaderAlone) {
   EXPECT_THAT(refusal_of([&] { read_colour(folder / "vast.png", Transfer::srgb); }), HasSubstr("1024 MiB"));
 }
 
+TEST_F(ImageFiles, RefusesALyingHeaderBeforeAllocatingByIt) {
+  using namespace std::string_literals;
+  const std::string vast = "\0\x40\0\x40"s, jpeg = sample_bytes("baseline.jpg"),
+                    hdr = sample_bytes("linear.hdr");
+  const long before = peak_mebibytes();
+  for (const std::string& bytes :
+       {sample_bytes("packed.tga").replace(12, 4, vast), sample_bytes("bottom_up.tga").replace(12, 4, vast),
+        std::string(jpeg).replace(jpeg.find("\xff\xc0") + 5, 4, "\x40\0\x40\0"s),
+        std::string(hdr).replace(hdr.find("-Y 16 +X 32"), 11, "-Y 9000 +X 9000")}) {
+    EXPECT_THAT(refusal_of_bytes(bytes), HasSubstr("its header is wrong"));
+  }
+  EXPECT_THAT(refusal_of_bytes(sample_bytes("alpha.png").replace(16, 8, "\0\0\x40\0\0\0\x40\0"s)),
+              HasSubstr("odd file"));
+  EXPECT_LT(peak_mebibytes() - before, 200);
+}
+
+TEST_F(ImageFiles, ReadsATgaFromTheRight) {
+  for (const char* name : {"bottom_up.tga", "packed.tga"}) {
+    std::string bytes = sample_bytes(name);
+    bytes[17] |= 0x10;
+    expect_corners(read_colour(saved(name, bytes), Transfer::srgb),
+                   {colour_quarters[1], colour_quarters[0], colour_quarters[3], colour_quarters[2]});
+  }
+}
+
+TEST_F(ImageFiles, NamesTheFormsOfTgaAndRadianceThatItCannotRead) {
+  using namespace std::string_literals;
+  std::string one_red_pixel = "\0\1\1\0\0\1\0\x18\0\0\0\0\1\0\1\0\x08\0\0\0\xff\0"s;
+  EXPECT_EQ(read_colour(saved("red.tga", one_red_pixel), Transfer::srgb).at(0, 0), (Rgba{1, 0, 0, 1}));
+  one_red_pixel[3] = one_red_pixel.back() = 5;
+  EXPECT_THAT(refusal_of_bytes(one_red_pixel), HasSubstr("palette starts at entry 5"));
+  EXPECT_THAT(refusal_of_bytes("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd"), HasSubstr("XYZE"));
+  for (const std::string axes : {"+Y 1 +X 1", "-Y 1 -X 1", "+X 1 -Y 1"}) {
+    EXPECT_THAT(refusal_of_bytes("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n" + axes + "\nabcd"),
+                HasSubstr("orientation is '" + axes));
+  }
+}
+
 TEST_F(ImageFiles, CornersSurviveWriting) {
   const Image image = read_colour(sample("alpha.png"), Transfer::srgb);
   for (const char* name : {"a.png", "b.PNG", "c.exr", "d.EXR"}) {
@@ -156,7 +195,7 @@ TEST_F(ImageFiles, OnlyALinearPngKeepsEveryLinearCode) {
 
 TEST_F(ImageFiles, EncodesHalfLightAs188AndClampsTheRest) {
   const std::string png = encode_png(Image({1, 1}, {0.5F, 900, NAN, 0.5F}), Transfer::srgb);
-  EXPECT_EQ(read_flip_book({saved("codes.png", png)}, Green::down).front().at(0, 0),
+  EXPECT_EQ(read_flip_book({saved("codes.png", png)}, Green::down, {NormalChannels::rgb}).front().at(0, 0),
             (Rgba8{188, 255, 0, 128}));
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <filesystem>
 #include <random>
 #include <string>
 
+#include "passes/inputs/image_files.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -36,6 +38,15 @@ class ImageFolderTest : public testing::Test {
     return "nothing was refused";
   }
 
+  static long peak_mebibytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+  }
+
+  std::string notes, warnings;
+  const Remarks remarks{[this](const std::string& text) { notes += text; },
+                        [this](const std::string& text) { warnings += text; }};
   const std::filesystem::path folder =
       testing::TempDir() + "/rainy café " + std::to_string(std::random_device{}());
 };

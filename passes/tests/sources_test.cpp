@@ -83,13 +83,18 @@ TEST_F(JobSources, RefuseADepthOfAnotherSize) {
       refusal_of([&] { return Sources({.input = sample("rgb.png"), .depth = saved_depth(other_size)}); }),
       names_both);
   Sources sources({.depth = saved_depth(other_size)});
-  EXPECT_THAT(refusal_of([&] { sources.job(everything, {}, size, Format::rgba8); }), names_both);
-  EXPECT_EQ(*sources.job(everything, {}, other_size, Format::rgba8).depth, Plane(other_size, 5));
+  EXPECT_THAT(refusal_of([&] { sources.check_depth_fits(size); }), names_both);
+}
+
+TEST_F(JobSources, ResizeADepthToEachSizeOfTheBuiltInScene) {
+  Sources sources({.depth = saved_depth(other_size)});
+  for (const Extent extent : {size, other_size})
+    EXPECT_EQ(*sources.job(everything, {}, extent, Format::rgba8).depth, Plane(extent, 5));
 }
 
 TEST_F(JobSources, WarnOnceForEachFormatThatClampsTheUsersColour) {
-  std::vector<std::string> warnings;
-  const auto warn = [&](const std::string& text) { warnings.push_back(text); };
+  std::vector<std::string> heard;
+  const auto warn = [&](const std::string& text) { heard.push_back(text); };
   Sources({}, warn).job(frame_only, {}, size, Format::rgba8);
   write_colour(folder / "sun.exr", Image(size, {1e6F, 2, 0, 1}), Transfer::srgb);
   Sources sources({.input = folder / "sun.exr"}, warn);
@@ -97,7 +102,7 @@ TEST_F(JobSources, WarnOnceForEachFormatThatClampsTheUsersColour) {
     EXPECT_EQ(sources.job(frame_only, {}, extent, Format::rgba16f).frame->at(0, 0), (Rgba{65504, 2, 0, 1}));
     EXPECT_EQ(sources.job(frame_only, {}, extent, Format::rgba8).frame->at(0, 0), (Rgba{1, 1, 0, 1}));
   }
-  EXPECT_THAT(warnings,
+  EXPECT_THAT(heard,
               testing::ElementsAre(AllOf(HasSubstr("sun.exr"), HasSubstr("rgba16f")), HasSubstr("rgba8")));
 }
 
@@ -109,7 +114,7 @@ TEST_F(JobSources, HashWhatIsReadAndNothingElse) {
   const std::vector<std::string> all{hash_of({}, everything),
                                      hash_of({.input = rgb}, everything),
                                      hash_of({.input = rgb, .png = Transfer::linear}, everything),
-                                     hash_of({.input = rgb, .depth = saved_depth(size, 1)}, everything),
+                                     hash_of({.input = rgb, .depth = saved_depth(size, 3)}, everything),
                                      hash_of({.input = rgb, .depth = saved_depth(size, 2)}, everything),
                                      hash_of({.normals{rgb}}, everything),
                                      hash_of({.normals{rgb}, .green = Green::up}, everything),

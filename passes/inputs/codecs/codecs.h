@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,19 +11,40 @@
 // Between a file's bytes and texels. Failures are exceptions that name the cause; the caller adds the file.
 namespace rainbench::codecs {
 
+enum class Role { frame, output, data };  // data is not colour: normals and streaks
+
+struct Request {
+  Role role = Role::data;
+  Transfer transfer = Transfer::linear;
+  std::optional<std::string> layer;
+};
+
 // PNG, JPEG, TGA and Radiance HDR.
 Image decode_with_stb(std::string_view bytes, Transfer transfer);
 
 // `codes` holds rows of 1, 3 or 4 channels.
 std::string encode_png_codes(std::span<const std::uint8_t> codes, Extent size);
 
-// Turns a JPEG's texels the way that its Exif orientation asks, as every viewer does.
+// Refuse the forms that stb misreads or does not know, and headers that promise more than the file holds:
+// stb would fill in the whole image first.
+void check_form(std::string_view bytes);
+void check_length(std::string_view bytes, Extent size);
+
+// Turns the texels the way that a JPEG's Exif orientation or a TGA's header asks, as every viewer does.
 Image upright(Image image, std::string_view file_bytes);
 
-// An EXR's image is its data window.
+// Both warn if the file declares other colour than it is read as.
+using Primaries = std::array<double, 8>;  // x and y of red, green, blue and white
+void check_primaries(const Primaries& primaries, const Remarks& remarks);
+void check_declared_colour(std::string_view bytes, Transfer transfer, const Remarks& remarks);
+
+// An EXR's image is its display window.
 bool is_exr(std::string_view bytes);
-Image decode_exr_colour(std::string_view bytes);
-Plane decode_exr_depth(std::string_view bytes);
+Decoded decode_exr_colour(std::string_view bytes, const Request& request, const Remarks& remarks);
+// `to_metres` gets the values that the file holds, and their channel's name. The other pixels are infinite.
+Plane decode_exr_depth(std::string_view bytes, const std::optional<std::string>& channel,
+                       const std::function<void(std::span<float>, const std::string&)>& to_metres,
+                       const Remarks& remarks);
 std::string encode_exr(const Image& image);
 std::string encode_exr(const Plane& depth);
 

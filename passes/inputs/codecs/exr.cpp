@@ -1,18 +1,21 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "passes/inputs/codecs/codecs.h"
+#include "passes/inputs/codecs/exr_channels.h"
+#include "passes/inputs/codecs/exr_windows.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace rainbench::codecs {
 namespace {
@@ -40,16 +43,15 @@ class ExrSource : public Imf::IStream {
   std::uint64_t position_ = 0;
 };
 
-Extent extent_of(const Imath::Box2i& window) {
-  return {static_cast<std::uint32_t>(window.size().x + 1), static_cast<std::uint32_t>(window.size().y + 1)};
-}
-
-std::vector<std::string> channel_names(const Imf::Header& header) {
-  std::vector<std::string> names;
-  for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
-    names.emplace_back(channel.name());
-  if (names.empty()) throw InputError("it has no channels");
-  return names;
+Channels channels_of(const Imf::MultiPartInputFile& file) {
+  Channels channels;
+  for (int part = 0; part < file.parts(); ++part) {
+    const Imf::Header& header = file.header(part);
+    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
+      channels.push_back({part, header.hasName() ? header.name() : "", channel.name()});
+  }
+  if (channels.empty()) throw InputError("it has no channels");
+  return with_full_names(channels);
 }
 
 // `names` go with the floats of each texel in turn. A channel that the file lacks reads as 1 for alpha, else
@@ -65,13 +67,31 @@ Imf::FrameBuffer interleaved(const std::vector<std::string>& names, const float*
 }
 
 template <class Texel>
-Grid<Texel> read_channels(Imf::InputFile& file, const std::vector<std::string>& names) {
-  const Imath::Box2i window = file.header().dataWindow();
+Grid<Texel> read_channels(Imf::InputPart& part, const std::vector<std::string>& names) {
+  const Imath::Box2i window = part.header().dataWindow();
   Grid<Texel> grid(extent_of(window));
-  file.setFrameBuffer(
+  part.setFrameBuffer(
       interleaved(names, reinterpret_cast<float*>(grid.texels().data()), sizeof(Texel), window));
-  file.readPixels(window.min.y, window.max.y);
+  part.readPixels(window.min.y, window.max.y);
   return grid;
+}
+
+std::string lossy_compression(const Imf::Header& header, const std::string& channel) {
+  const bool halves = header.channels()[channel].type == Imf::HALF;
+  switch (header.compression()) {
+    case Imf::PXR24_COMPRESSION:
+      return halves ? "" : "PXR24";
+    case Imf::B44_COMPRESSION:
+      return halves ? "B44" : "";
+    case Imf::B44A_COMPRESSION:
+      return halves ? "B44A" : "";
+    case Imf::DWAA_COMPRESSION:
+      return "DWAA";
+    case Imf::DWAB_COMPRESSION:
+      return "DWAB";
+    default:
+      return "";
+  }
 }
 
 Image read_luminance_and_chroma(std::string_view bytes) {
@@ -105,46 +125,40 @@ std::string encode_channels(const Grid<Texel>& grid, const std::vector<std::stri
 
 bool is_exr(std::string_view bytes) { return bytes.size() >= 4 && Imf::isImfMagic(&bytes.front()); }
 
-Image decode_exr_colour(std::string_view bytes) {
+Decoded decode_exr_colour(std::string_view bytes, const Request& request, const Remarks& remarks) {
   ExrSource source(bytes);
-  Imf::InputFile file(source);
-  const std::vector<std::string> names = channel_names(file.header());
-  const auto has = [&](const std::string& name) {
-    return file.header().channels().findChannel(name) != nullptr;
-  };
-  const auto read_layer = [&](const std::string& layer) {
-    return read_channels<Rgba>(file, {layer + "R", layer + "G", layer + "B", layer + "A"});
-  };
-  if (has("R") && has("G")) return read_layer("");
-  if (has("RY")) return read_luminance_and_chroma(bytes);
-  if (has("Y") || names.size() == 1) {
-    Image image = read_channels<Rgba>(file, {has("Y") ? "Y" : names.front(), "no green", "no blue", "A"});
+  Imf::MultiPartInputFile file(source);
+  const ColourChannels colour = choose_colour(channels_of(file), request, remarks);
+  Imf::InputPart part(file, colour.part);
+  const Imf::Header& header = part.header();
+  check_ends(part, colour.names[0]);
+  visible_window(header, remarks);
+  if (request.role != Role::data && Imf::hasChromaticities(header)) {
+    const auto& [red, green, blue, white] = Imf::chromaticities(header);
+    check_primaries({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, remarks);
+  }
+  Image image = colour.model == ColourModel::luminance_and_chroma ? read_luminance_and_chroma(bytes)
+                                                                  : read_channels<Rgba>(part, colour.names);
+  if (colour.model == ColourModel::grey) {
     for (Rgba& texel : image.texels()) texel[1] = texel[2] = texel[0];
-    return image;
   }
-  std::vector<std::string> layers;
-  for (const std::string& name : names) {
-    if (name.ends_with(".R")) layers.push_back(name.substr(0, name.size() - 1));
-  }
-  // Blender gives this name to the finished picture among its layers.
-  const auto combined =
-      std::ranges::find_if(layers, [](const std::string& layer) { return layer.ends_with("Combined."); });
-  if (combined != layers.end()) return read_layer(*combined);
-  if (layers.size() == 1) return read_layer(layers.front());
-  throw InputError(fmt::format("it needs channels R, G and B, or Y, and has {}", join(names, ", ")));
+  const Rgba empty{0, 0, 0, header.channels().findChannel(colour.names[3]) != nullptr ? 0.0F : 1.0F};
+  return {reframed(std::move(image), header.dataWindow(), header.displayWindow(), empty),
+          lossy_compression(header, colour.names[0])};
 }
 
-Plane decode_exr_depth(std::string_view bytes) {
+Plane decode_exr_depth(std::string_view bytes, const std::optional<std::string>& channel,
+                       const std::function<void(std::span<float>, const std::string&)>& to_metres,
+                       const Remarks& remarks) {
   ExrSource source(bytes);
-  Imf::InputFile file(source);
-  // Channels are stored by the alphabet, which would make alpha the first of RGBA.
-  for (const char* name : {"Z", "R", "Y"}) {
-    if (file.header().channels().findChannel(name) != nullptr) return read_channels<float>(file, {name});
-  }
-  const std::vector<std::string> names = channel_names(file.header());
-  const auto layered =
-      std::ranges::find_if(names, [](const std::string& name) { return name.ends_with("Depth.Z"); });
-  return read_channels<float>(file, {layered != names.end() ? *layered : names.front()});
+  Imf::MultiPartInputFile file(source);
+  const Channel depth = choose_depth(channels_of(file), channel);
+  Imf::InputPart part(file, depth.part);
+  check_ends(part, depth.name);
+  const Imath::Box2i visible = visible_window(part.header(), remarks);
+  Plane plane = reframed(read_channels<float>(part, {depth.name}), part.header().dataWindow(), visible);
+  to_metres(plane.texels(), depth.full_name);
+  return reframed(std::move(plane), visible, part.header().displayWindow(), INFINITY);
 }
 
 std::string encode_exr(const Image& image) { return encode_channels(image, {"R", "G", "B", "A"}); }

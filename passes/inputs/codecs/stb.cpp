@@ -73,11 +73,12 @@ template <class Sample>
 using StbLoader = Sample* (*)(const stbi_io_callbacks*, void*, int*, int*, int*, int);
 
 template <class Sample>
-Image load_with_stb(StbLoader<Sample> load, std::string_view bytes, std::size_t sample_count,
+Image load_with_stb(StbLoader<Sample> load, std::string_view bytes, Extent size, int stated_channels,
                     Transfer transfer) {
-  if (sample_count * sizeof(Sample) > INT_MAX) {
+  if (size.pixels() * stated_channels * sizeof(Sample) > INT_MAX) {
     throw InputError("its samples take over 2 GiB, the limit for this kind of file; save it as EXR");
   }
+  check_length(bytes, size);
   const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::at_end};
   StbSource source{.rest = bytes, .run_lengths = std::is_same_v<Sample, float>};
   int width = 0, height = 0, channels = 0;
@@ -85,14 +86,14 @@ Image load_with_stb(StbLoader<Sample> load, std::string_view bytes, std::size_t 
       load(&callbacks, &source, &width, &height, &channels, 0), stbi_image_free);
   if (source.cut_off) throw InputError("the file is cut off");
   if (!samples) throw InputError(fmt::format("it cannot be decoded ({})", stbi_failure_reason()));
-  const Extent size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+  const Extent loaded{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
   if constexpr (std::is_same_v<Sample, float>) {
-    return expand_to_rgba(samples.get(), size, channels, std::identity{}, std::identity{});
+    return expand_to_rgba(samples.get(), loaded, channels, std::identity{}, std::identity{});
   } else {
     const auto table = [](Transfer kind) {
       return [values = code_values<Sample>(kind)](Sample code) { return values[code]; };
     };
-    return expand_to_rgba(samples.get(), size, channels, table(transfer), table(Transfer::linear));
+    return expand_to_rgba(samples.get(), loaded, channels, table(transfer), table(Transfer::linear));
   }
 }
 
@@ -101,6 +102,7 @@ Image load_with_stb(StbLoader<Sample> load, std::string_view bytes, std::size_t 
 Image decode_with_stb(std::string_view bytes, Transfer transfer) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto length = static_cast<int>(bytes.size());
+  check_form(bytes);
   int width = 0, height = 0, channels = 0;
   if (stbi_info_from_memory(data, length, &width, &height, &channels) == 0) {
     // stb gives up on the header of a huge image without saying so.
@@ -110,12 +112,12 @@ Image decode_with_stb(std::string_view bytes, Transfer transfer) {
   if (std::min(width, height) < 1 || std::max(width, height) > static_cast<int>(max_side)) {
     throw InputError(fmt::format("it is {}x{}, and a side must be 1 to {} pixels", width, height, max_side));
   }
-  const std::size_t samples = static_cast<std::size_t>(width) * height * channels;
+  const Extent size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
   if (stbi_is_hdr_from_memory(data, length) != 0)
-    return load_with_stb(stbi_loadf_from_callbacks, bytes, samples, transfer);
+    return load_with_stb(stbi_loadf_from_callbacks, bytes, size, channels, transfer);
   if (stbi_is_16_bit_from_memory(data, length) != 0)
-    return load_with_stb(stbi_load_16_from_callbacks, bytes, samples, transfer);
-  return load_with_stb(stbi_load_from_callbacks, bytes, samples, transfer);
+    return load_with_stb(stbi_load_16_from_callbacks, bytes, size, channels, transfer);
+  return load_with_stb(stbi_load_from_callbacks, bytes, size, channels, transfer);
 }
 
 std::string encode_png_codes(std::span<const std::uint8_t> codes, Extent size) {

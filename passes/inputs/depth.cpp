@@ -1,0 +1,88 @@
+#include "passes/inputs/depth.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "passes/inputs/decode.h"
+
+namespace rainbench {
+namespace {
+
+bool is_projected(DepthEncoding encoding) {
+  return encoding == DepthEncoding::hardware || encoding == DepthEncoding::reversed_z;
+}
+
+double metres_from(double value, DepthEncoding encoding, DepthPlanes planes) {
+  switch (encoding) {
+    case DepthEncoding::centimetres:
+      return value / 100;
+    case DepthEncoding::inverse:
+      return value == 0 ? INFINITY : 1 / value;
+    // A depth buffer is linear in 1 / metres between the planes.
+    case DepthEncoding::hardware:
+      return 1 / ((1 - value) / planes.near_metres + value / planes.far_metres);
+    case DepthEncoding::reversed_z:
+      return 1 / (value / planes.near_metres + (1 - value) / planes.far_metres);
+    default:
+      return value;
+  }
+}
+
+// Each of these would hide all the rain.
+void check_stored_depth(std::span<const float> values, const std::string& channel,
+                        const DepthLayout& layout) {
+  const auto [least, most] = std::ranges::minmax(values);
+  const std::string range = fmt::format("channel {} holds {:.4g} to {:.4g}", channel, least, most);
+  if (layout.planes && (least < 0 || most > 1))
+    throw InputError(range + ", but this --depth-encoding holds 0 to 1");
+  if (layout.from_kit) return;
+  if (std::ranges::count_if(values, [](float z) { return z < 0; }) >
+      std::ranges::count_if(values, [](float z) { return z > 0 && std::isfinite(z); })) {
+    throw InputError(range + ", mostly negative, like view-space z; negate it, since depth is a distance");
+  }
+  if (!layout.encoding && most <= 1) {
+    throw InputError(range +
+                     ", which does not look like metres; give --depth-encoding hardware, reversed-z, "
+                     "inverse or, if it is so, metres");
+  }
+}
+
+}  // namespace
+
+Plane read_depth(const std::filesystem::path& path, const DepthLayout& layout, const Remarks& remarks) {
+  const DepthEncoding encoding = layout.encoding.value_or(DepthEncoding::metres);
+  if (is_projected(encoding) != layout.planes.has_value())
+    throw InputError(
+        "--depth-encoding hardware and reversed-z need --depth-planes NEAR,FAR, and no other takes it");
+  const Remarks say = about(path, remarks);
+  const auto to_metres = [&](std::span<float> values, const std::string& channel) {
+    // NaN has no range. It is refused below, where its place in the whole image is known.
+    if (std::ranges::any_of(values, [](float z) { return std::isnan(z); })) return;
+    check_stored_depth(values, channel, layout);
+    for (float& z : values)
+      z = static_cast<float>(metres_from(z, encoding, layout.planes.value_or(DepthPlanes{})));
+    const auto [least, most] = std::ranges::minmax(values);
+    say.note(fmt::format("gives depth from channel {}, read as {}: {:.4g} to {:.4g} m", channel,
+                         depth_encoding_names[static_cast<std::size_t>(encoding)], least, most));
+    if (const auto blind = std::ranges::count_if(values, [](float z) { return z <= 0; }); blind > 0) {
+      say.warn(
+          fmt::format("has a depth of 0 or less in {} of {} pixels, which hides everything there; "
+                      "use infinity where nothing is hit",
+                      blind, values.size()));
+    }
+  };
+  return decode_file(path, "depth", [&](std::string_view bytes) {
+    if (!codecs::is_exr(bytes)) throw InputError("it is not an EXR file, and depth needs floats");
+    Plane depth = codecs::decode_exr_depth(bytes, layout.channel, to_metres, say);
+    const std::span<const float> values = depth.texels();
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find_if(values, [](float z) { return std::isnan(z); }) - values.begin());
+    if (index < values.size()) {
+      throw InputError(fmt::format("pixel ({}, {}) is NaN; use infinity where nothing is hit",
+                                   index % depth.width(), index / depth.width()));
+    }
+    return depth;
+  });
+}
+
+}  // namespace rainbench

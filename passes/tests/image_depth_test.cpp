@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "passes/inputs/depth.h"
+#include "passes/tests/image_exr_fixtures.h"
+
+namespace rainbench {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class DepthFiles : public ExrFolderTest {
+ protected:
+  [[nodiscard]] float metres(const DepthLayout& layout = {}) const {
+    return read_depth(path, layout, remarks).at(0, 0);
+  }
+  [[nodiscard]] float metres_in(const ChannelValues& channels, const DepthLayout& layout = {}) const {
+    save_one_pixel(channels);
+    return metres(layout);
+  }
+  [[nodiscard]] std::string refusal_for(const ChannelValues& channels, const DepthLayout& layout = {}) const {
+    return refusal_of([&] { return metres_in(channels, layout); });
+  }
+};
+
+TEST_F(DepthFiles, TakesWhatSaysDepthBeforeColourOrAlpha) {
+  EXPECT_EQ(metres_in({{"R", 2}, {"A", 3}, {"WorldDepth.A", 4}, {"WorldDepth.G", 5}, {"WorldDepth.R", 6}}),
+            6);
+  EXPECT_THAT(notes, AllOf(HasSubstr("channel WorldDepth.R"), HasSubstr("6 to 6 m")));
+  EXPECT_EQ(metres_in({{"R", 2}, {"depth.Z", 6}}), 6);
+  EXPECT_EQ(metres_in({{"R", 2}, {"DEPTH", 6}}), 6);
+  EXPECT_EQ(metres_in({{"V.Combined.A", 2}, {"V.Depth.Z", 6}}), 6);
+  EXPECT_EQ(metres_in({{"distance", 6}}), 6);
+  EXPECT_EQ(metres_in({{"A", 1}, {"B", 2}, {"G", 3}, {"R", 6}}), 6);
+  EXPECT_EQ(metres_in({{"A", 1}, {"R", 4}, {"Z", 6}}), 6);
+  EXPECT_EQ(metres_in({{"R", 4}, {"Z", 6}, {"N.Z", 2}}), 6);
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(DepthFiles, LooksInEveryPart) {
+  save_parts({{"rgba", {{"R", 2}}}, {"Depth", {{"R", 6}}}});
+  EXPECT_EQ(metres(), 6);
+  save_parts({{"left", {{"depth.Z", 2}}}, {"right", {{"depth.Z", 6}, {"mist", 7}}}});
+  EXPECT_THAT(refusal_of([&] { return metres({.channel = "depth.Z"}); }), HasSubstr("right.depth.Z"));
+  EXPECT_EQ(metres({.channel = "right.depth.Z"}), 6);
+  EXPECT_EQ(metres({.channel = "mist"}), 7);
+}
+
+TEST_F(DepthFiles, ListsTheChannelsWhereNoOneIsDepth) {
+  const ChannelValues two{{"a.Depth.Z", 2}, {"b.Depth.Z", 6}};
+  EXPECT_THAT(refusal_for(two), AllOf(HasSubstr("--depth-channel"), HasSubstr("a.Depth.Z, b.Depth.Z")));
+  EXPECT_EQ(metres_in(two, {.channel = "b.Depth.Z"}), 6);
+  EXPECT_THAT(refusal_for(two, {.channel = "Z"}), HasSubstr("named 'Z'"));
+  EXPECT_THAT(refusal_for({{"R", 2}, {"mist.Z", 6}}), HasSubstr("R, mist.Z"));
+  EXPECT_THAT(refusal_for({{"A", 2}, {"B", 6}}), HasSubstr("A, B"));
+}
+
+TEST_F(DepthFiles, DecodesEachEncodingToMetres) {
+  const auto decoded = [&](float value, DepthEncoding encoding, std::optional<DepthPlanes> planes = {}) {
+    return metres_in({{"Z", value}}, {.encoding = encoding, .planes = planes});
+  };
+  EXPECT_EQ(decoded(0.5F, DepthEncoding::metres), 0.5F);
+  EXPECT_EQ(decoded(250, DepthEncoding::centimetres), 2.5F);
+  EXPECT_EQ(decoded(0.125F, DepthEncoding::inverse), 8);
+  EXPECT_EQ(decoded(-0.0F, DepthEncoding::inverse), INFINITY);
+  // A projection stores far * (z - near) / (z * (far - near)).
+  EXPECT_FLOAT_EQ(decoded(0.75F, DepthEncoding::hardware, {{2, 6}}), 4);
+  EXPECT_FLOAT_EQ(decoded(0.25F, DepthEncoding::reversed_z, {{2, 6}}), 4);
+  EXPECT_EQ(decoded(0.25F, DepthEncoding::reversed_z, {{2, INFINITY}}), 8);
+  EXPECT_EQ(decoded(0, DepthEncoding::reversed_z, {{2, INFINITY}}), INFINITY);
+  EXPECT_EQ(decoded(1, DepthEncoding::hardware, {{2, INFINITY}}), INFINITY);
+}
+
+TEST_F(DepthFiles, RefusesValuesThatWouldHideEverything) {
+  EXPECT_THAT(refusal_for({{"Z", 1}}), HasSubstr("--depth-encoding"));
+  EXPECT_THAT(refusal_for({{"Z", -5}}), HasSubstr("negative"));
+  EXPECT_THAT(refusal_for({{"Z", -5}}, {.encoding = DepthEncoding::metres}), HasSubstr("negative"));
+  EXPECT_THAT(refusal_for({{"Z", 5}}, {.encoding = DepthEncoding::hardware, .planes{{1, 9}}}),
+              HasSubstr("0 to 1"));
+  EXPECT_THAT(refusal_for({{"Z", 1}}, {.encoding = DepthEncoding::hardware}), HasSubstr("--depth-planes"));
+  EXPECT_THAT(refusal_for({{"Z", 5}}, {.planes{{1, 9}}}), HasSubstr("--depth-planes"));
+}
+
+TEST_F(DepthFiles, WarnsOfABackgroundAtZeroOrLess) {
+  Plane depth({4, 1}, 5);
+  depth.at(0, 0) = 0;
+  depth.at(1, 0) = -1;
+  write_depth(path, depth);
+  EXPECT_EQ(read_depth(path, {}, remarks), depth);
+  EXPECT_THAT(warnings, HasSubstr("0 or less in 2 of 4 pixels"));
+}
+
+}  // namespace
+}  // namespace rainbench
