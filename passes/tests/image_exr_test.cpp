@@ -168,6 +168,8 @@ TEST_F(ExrFiles, RefusesALyingHeaderBeforeAllocatingByIt) {
     EXPECT_THAT(colour_refusal(), HasSubstr("frame.EXR"));
     EXPECT_THAT(refusal_of([&] { read_depth(path); }), HasSubstr("frame.EXR"));
   }
+  write_file(path, std::string(honest).insert(8, std::string("owner\0string\0\0\0\0\x7f", 17)));
+  EXPECT_THAT(colour_refusal(), HasSubstr("header is wrong"));
   for (const auto compression : {Imf::NO_COMPRESSION, Imf::RLE_COMPRESSION, Imf::ZIPS_COMPRESSION}) {
     save_halves(Imf::Header(size.width, size.height, 1, {0, 0}, 1, Imf::INCREASING_Y, compression));
     write_file(path, lie(read_file(path, 1 << 20), "dataWindow", wide));

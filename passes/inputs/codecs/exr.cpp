@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passes/inputs/codecs/bytes.h"
 #include "passes/inputs/codecs/codecs.h"
 #include "passes/inputs/codecs/exr_channels.h"
 #include "passes/inputs/codecs/exr_windows.h"
@@ -20,9 +21,23 @@
 namespace rainbench::codecs {
 namespace {
 
+// The library allocates what an attribute claims before it reads it. Each is a name, a type, a length and a
+// value.
+void check_attribute_lengths(std::string_view bytes) {
+  const bool several_headers =
+      Imf::isMultiPart(static_cast<int>(number_at(bytes, 4, 4, std::endian::little)));
+  for (std::size_t at = 8; number_at(bytes, at, 1) != 0;) {
+    for (int text = 0; text < 2; ++text) at = std::min(bytes.find('\0', at), bytes.size()) + 1;
+    at += 4 + number_at(bytes, at, 4, std::endian::little);
+    if (at > bytes.size()) throw InputError("the file is cut off, or its header is wrong");
+    if (several_headers && number_at(bytes, at, 1) == 0) ++at;
+  }
+}
+
 class ExrSource : public Imf::IStream {
  public:
   explicit ExrSource(std::string_view bytes) : Imf::IStream("EXR"), bytes_(bytes) {
+    check_attribute_lengths(bytes);
     // With these the library refuses a header before it allocates anything by its sizes.
     Imf::Header::setMaxImageSize(max_side, max_side);
     Imf::Header::setMaxTileSize(max_side, max_side);
