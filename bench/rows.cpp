@@ -72,6 +72,7 @@ class RowPlanner {
     if (own.count_parameter.empty()) return add_labels(row, own, true);
 
     const std::vector<std::uint32_t> counts = counts_for(row, own);
+    row.requested = !options_->counts.empty() || row.settings.contains(own.count_parameter);
     for (const std::uint32_t count : counts) {
       row.count = count;
       row.settings[own.count_parameter] = std::to_string(count);
@@ -113,7 +114,8 @@ class RowPlanner {
     }
   }
 
-  void add(const RowSpec& row) {
+  void add(RowSpec row) {
+    row.requested = row.requested || (row.size && !options_->suite.sizes.empty());
     if (names_.insert(row.name()).second) rows_.push_back(row);
   }
 

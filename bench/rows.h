@@ -19,6 +19,7 @@ struct RowSpec {
   Cache cache = Cache::cold;
   Settings settings;  // the user's share, with the count and the label's own
   std::string technique;
+  bool requested = false;  // the user named its size or count
 
   [[nodiscard]] std::string name() const;
 

@@ -14,7 +14,7 @@ void run_rows(gpu::Headless& gpu, const Options& options, Sources& sources,
     const RowSpec& spec = find_row(specs, name);
     listener.started(name);
     reports::BenchmarkRow row;
-    const auto unmeasured = attempt_row(name, [&] {
+    const auto unmeasured = attempt_row(spec, [&] {
       if (!workbench) workbench.emplace(gpu, options.suite, sources);
       row = workbench->measure(spec);
     });

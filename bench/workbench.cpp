@@ -8,6 +8,7 @@
 #include "bench/timing/placements.h"
 #include "passes/harness/verify.h"
 #include "reference/params/names.h"
+#include "support/digest.h"
 #include "support/error.h"
 
 namespace rainbench::bench {
@@ -30,8 +31,14 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   row.cache = to_string(spec.cache);
   row.label = spec.label;
   row.technique = spec.technique;
-  for (const Parameter& parameter : spec.pass->parameters(settings))
+  const std::vector<Parameter> defaults = spec.pass->parameters({});
+  row.non_default.emplace();
+  for (const Parameter& parameter : spec.pass->parameters(settings)) {
     row.parameters[parameter.name] = parameter.value;
+    const auto usual = std::ranges::find(defaults, parameter.name, &Parameter::name);
+    if (usual == defaults.end() || usual->value != parameter.value)
+      row.non_default->push_back(parameter.name);
+  }
   row.bytes_read = workload.bytes_read;
   row.bytes_written = workload.bytes_written;
   row.items = workload.items;
@@ -39,11 +46,19 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   return row;
 }
 
+std::string with_timeline(const std::string& input_hash, const Timeline& timeline) {
+  if (timeline.empty()) return input_hash;
+  Digest digest;
+  for (const auto& [time, then] : timeline)
+    digest.add(fmt::format("{} {} {} {} {};", time, then.pitch, then.outdoors, then.umbrella, then.rain));
+  return digest.add(input_hash).hex();
+}
+
 // Other programs hold memory too, so what should fit may not. Returns the number of sets that did.
 std::size_t prepare_sets(gpu::Headless& gpu, LiveRow& live, std::size_t sets) {
   for (bool first_try = true;; first_try = false) {
     try {
-      live.kernel = live.spec.pass->prepare(gpu, live.job, live.spec.variant, sets);
+      live.kernel = live.prepare_another(gpu, sets);
       return sets;
     } catch (const gpu::Unsupported&) {
       if (live.job.pool) {
@@ -52,6 +67,7 @@ std::size_t prepare_sets(gpu::Headless& gpu, LiveRow& live, std::size_t sets) {
       }
       if (sets == 1) throw;
       sets /= 2;
+      if (sets == 1) return 1;  // which the row has already
     }
   }
 }
@@ -72,7 +88,7 @@ void Workbench::await_full_speed() {
   if (watch_) watch_->await_full_speed();
 }
 
-LiveRow Workbench::open(const RowSpec& spec) {
+LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
   const std::jthread busy = keep_busy();
   const Pass& pass = *spec.pass;
   const gpu::DeviceInfo& device = gpu_->info();
@@ -93,10 +109,19 @@ LiveRow Workbench::open(const RowSpec& spec) {
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
   lend_pool(live.job);
-  live.row.input_hash = sources_->input_hash(pass, size, spec.format);
+  live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
+  live.job.shared_scratch = method < 2;
+  const bool rotates_scratch = spec.cache == Cache::cold && pass.has_scratch && !live.job.shared_scratch;
+  live.row.method = rotates_scratch ? 2 : 1;
 
-  const std::size_t sets =
-      prepare_sets(*gpu_, live, spec.cache == Cache::cold ? cold_sets(workload, device) : 1);
+  // One set first: several are each padded and share the textures, so their total does not tell its memory.
+  const std::uint64_t before = live.bytes_in_use(*gpu_);
+  std::size_t sets = prepare_sets(*gpu_, live, 1);
+  live.row.memory_bytes = live.bytes_in_use(*gpu_) - before;
+  const std::uint64_t scratch = live.row.memory_bytes - std::min(live.row.memory_bytes, workload.set_bytes);
+  if (const std::size_t wanted = cold_sets(workload, device, rotates_scratch ? scratch : 0);
+      spec.cache == Cache::cold && wanted > 1)
+    sets = prepare_sets(*gpu_, live, wanted);
   live.timer = std::make_unique<FrameTimer>(*gpu_, *live.kernel, sets, clock_fault_);
   live.row.working_set_bytes = sets * touched_bytes(workload);
   if (spec.cache == Cache::cold && live.row.working_set_bytes < cold_bytes(device) / 2) {
@@ -161,7 +186,6 @@ reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
   const std::jthread busy = keep_busy();
   for (std::string& note : live.kernel->notes()) row.notes.push_back(std::move(note));
 
-  row.memory_bytes = memory_for_one_set(live);
   live.close();
   return std::move(row);
 }
@@ -199,34 +223,24 @@ const std::vector<Expected>& Workbench::expected_for(const LiveRow& live, RowSam
   return known_output_->expected;
 }
 
-// Many sets share the kernel's own buffers and are each padded, so their total does not tell this.
-std::uint64_t Workbench::memory_for_one_set(LiveRow& live) {
-  const RowSpec& spec = live.spec;
-  if (!known_memory_ || !known_memory_->spec.same_job(spec) || known_memory_->spec.variant != spec.variant) {
-    if (2 * live.bytes_in_use(*gpu_) > memory_allowance(gpu_->info())) live.close();
-    const std::uint64_t before = live.bytes_in_use(*gpu_);
-    const auto kernel = live.prepare_another(*gpu_, 1);
-    known_memory_ = KnownMemory{spec, live.bytes_in_use(*gpu_) - before};
-  }
-  return known_memory_->bytes;
-}
-
-std::optional<reports::UnmeasuredRow> attempt_row(const std::string& name,
-                                                  const std::function<void()>& work) {
+std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std::function<void()>& work) {
+  reports::UnmeasuredRow row{.name = spec.name(), .requested = spec.requested};
   try {
     work();
     return std::nullopt;
   } catch (const gpu::DeviceLost&) {
     throw;
   } catch (const gpu::Unsupported& error) {
-    return reports::UnmeasuredRow{name, reports::Status::skip, error.what()};
+    row.reason = error.what();
   } catch (const InputError& error) {
-    return reports::UnmeasuredRow{name, reports::Status::skip, error.what()};
+    row.reason = error.what();
   } catch (const std::bad_alloc&) {
-    return reports::UnmeasuredRow{name, reports::Status::skip, "the host is out of memory"};
+    row.reason = "the host is out of memory";
   } catch (const std::runtime_error& error) {
-    return reports::UnmeasuredRow{name, reports::Status::fail, error.what()};
+    row.status = reports::Status::fail;
+    row.reason = error.what();
   }
+  return row;
 }
 
 }  // namespace rainbench::bench

@@ -10,6 +10,9 @@
 
 namespace rainbench::bench {
 
+// How rows are timed. Under method 1, the sets of a cold row shared their kernel's scratch memory.
+inline constexpr std::uint32_t latest_method = 2;
+
 // Prepares, measures and verifies rows on one device.
 class Workbench {
  public:
@@ -18,7 +21,7 @@ class Workbench {
   Workbench& operator=(const Workbench&) = delete;
 
   // These two throw gpu::Unsupported, or InputError for a job that the pass refuses.
-  LiveRow open(const RowSpec& spec);
+  LiveRow open(const RowSpec& spec, std::uint32_t method = latest_method);
   reports::BenchmarkRow measure(const RowSpec& spec);
 
   // Judges what the timed batches write, and sets the row's status, error share and message.
@@ -33,16 +36,11 @@ class Workbench {
     RowSpec spec;
     std::vector<Expected> expected;
   };
-  struct KnownMemory {
-    RowSpec spec;
-    std::uint64_t bytes = 0;
-  };
 
   void lend_pool(Job& job);
   void time(LiveRow& live);
   const std::vector<Expected>& expected_for(const LiveRow& live, RowSample sample,
                                             const std::vector<Output>& actual);
-  std::uint64_t memory_for_one_set(LiveRow& live);
 
   gpu::Headless* gpu_;
   const SuiteOptions* options_;
@@ -53,10 +51,9 @@ class Workbench {
   std::optional<ClockWatch> watch_;
   std::optional<Heater> heater_;  // made when first needed, which is at full speed
   std::optional<KnownOutput> known_output_;
-  std::optional<KnownMemory> known_memory_;
 };
 
 // Runs `work`, and says why its row has no measurement if it throws. A lost device passes through.
-std::optional<reports::UnmeasuredRow> attempt_row(const std::string& name, const std::function<void()>& work);
+std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std::function<void()>& work);
 
 }  // namespace rainbench::bench

@@ -5,9 +5,11 @@ add_custom_target(rainbench_version
           -P ${CMAKE_CURRENT_SOURCE_DIR}/Version.cmake
   BYPRODUCTS ${version_source} VERBATIM)
 
+find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 rainbench_library(cli FOLDERS . commands flags porting runner suite
   PUBLIC rainbench_bench rainbench_conformance rainbench_passes rainbench_reports
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
+target_compile_definitions(rainbench_cli PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 target_sources(rainbench_cli PRIVATE ${version_source})
 set_source_files_properties(${version_source} flags/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and optimising CLI11 and JSON templates would double this folder's compile time.

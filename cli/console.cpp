@@ -45,9 +45,10 @@ std::string printable_lines(std::string_view text) {
 
 void print_result(std::string_view text) {
   erase_step();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  // A reader that has left, as `head` does, wants no more. The exit status still gives the verdict.
+  if (errno != EPIPE)
     throw InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
-  }
 }
 
 void print_progress(std::string_view line) {

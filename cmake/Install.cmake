@@ -30,7 +30,7 @@ set(documents share/doc/rainbench)
 install(FILES LICENSE NOTICES.md README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents})
 foreach(package libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
-                libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
+                libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
   string(REGEX REPLACE "^lib|-dev$" "" library ${package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licenses RENAME ${library}.txt OPTIONAL)
 endforeach()

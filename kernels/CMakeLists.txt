@@ -40,8 +40,17 @@ target_sources(rainbench_kernels PRIVATE embedded.cpp)
 target_include_directories(rainbench_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${VULKAN_INCLUDE_DIR}>)
 target_compile_definitions(rainbench_kernels PUBLIC $<BUILD_INTERFACE:VK_NO_PROTOTYPES>)
 
+# Vulkan has no call that names a VkResult, so the names come from its header.
+file(READ ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h header)
+string(REGEX MATCH "enum VkResult {[^}]*" results "${header}")
+string(REGEX MATCHALL "VK_[A-Z_]+ = -?[0-9]+," results "${results}")
+list(TRANSFORM results REPLACE "(.*) = (.*)," "{\\2,\"\\1\"}")
+list(JOIN results "," results)
+set_source_files_properties(gpu/api.cpp PROPERTIES COMPILE_DEFINITIONS "RAINBENCH_RESULT_NAMES=${results}")
+
 # Apart, because volk's globals would clash with the loader that a game links.
-rainbench_library(headless FOLDERS headless PUBLIC rainbench_kernels PRIVATE ${CMAKE_DL_LIBS})
+find_package(spirv_cross_core REQUIRED)
+rainbench_library(headless FOLDERS headless PUBLIC rainbench_kernels PRIVATE spirv-cross-core ${CMAKE_DL_LIBS})
 target_include_directories(rainbench_headless SYSTEM PRIVATE ${VOLK_INCLUDE_DIR})
 set_source_files_properties(headless/volk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

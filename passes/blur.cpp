@@ -22,10 +22,7 @@ class PreparedBlur : public Prepared {
 
   void poison() override {
     gpu_.run([&](gpu::Recorder& recorder) {
-      for (const kernels::Blur& blur : blurs_) {
-        poison_image(recorder, blur.quarter(), blur.format());
-        poison_image(recorder, blur.sixteenth(), blur.format());
-      }
+      for (const kernels::Blur& blur : blurs_) kernels::Scratch::poison(recorder, blur);
     });
   }
 

@@ -14,41 +14,38 @@ EmitterParams emitter_params(const Settings& settings) {
   return kernels::check_emitter(params);
 }
 
-class PreparedEmitter : public PreparedImage {
+class PreparedEmitter : public PreparedFilter<kernels::Emitter, EmitterParams> {
  public:
   PreparedEmitter(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count,
                   const kernels::Emitter* model = nullptr)
-      : PreparedImage("emitter", gpu, job, set_count),
-        params_(emitter_params(job.settings)),
-        variant_(variant),
-        kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
-          const Extent size = job.frame->size();
-          return model != nullptr ? kernels::Emitter(setup, size, *model, variant)
-                                  : kernels::Emitter(setup, size, params_, variant);
-        })) {}
+      : PreparedFilter("emitter", gpu, job, set_count,
+                       [&](gpu::Recorder& setup, const EmitterParams& given, const kernels::Emitter* first) {
+                         const kernels::Emitter* like = first != nullptr ? first : model;
+                         return like != nullptr ? kernels::Emitter(setup, job.frame->size(), *like, variant)
+                                                : kernels::Emitter(setup, job.frame->size(), given, variant);
+                       }),
+        variant_(variant) {}
 
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernel_.record(recorder, sets.frames(set), sets.depth(set));
-  }
+  void change(const Settings& settings) override {
+    Prepared::change(settings);
+  }  // NOLINT(bugprone-parent-virtual-call)
 
   std::vector<std::string> notes() override {
-    const std::size_t buffers = kernel_.buffer_count();
-    std::vector<std::string> notes = streak_notes(headless, kernel_.painter(), params_.rain);
+    const std::size_t buffers = kernel(0).buffer_count();
+    std::vector<std::string> notes = streak_notes(headless, kernel(0).painter(), params.rain);
     if (buffers > 1)
       notes.push_back(fmt::format("split among {} buffers and drawn by the plain scatter", buffers));
     return notes;
   }
 
-  [[nodiscard]] std::uint64_t uploaded_bytes() const override { return kernel_.uploaded_bytes(); }
+  [[nodiscard]] std::uint64_t uploaded_bytes() const override { return kernel(0).uploaded_bytes(); }
 
   [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
-    return std::make_unique<PreparedEmitter>(headless, job, variant_, set_count, &kernel_);
+    return std::make_unique<PreparedEmitter>(headless, job, variant_, set_count, &kernel(0));
   }
 
  private:
-  EmitterParams params_;
   Variant variant_;
-  kernels::Emitter kernel_;
 };
 
 Workload emitter_workload(const Settings& settings, Extent size, Format format) {
@@ -69,6 +66,7 @@ Pass emitter_pass() {
   return {.name = "emitter",
           .summary = "a rival of the regions: particles that the CPU respawns and uploads each frame",
           .reads{.frame = true, .depth = true},
+          .has_scratch = true,
           .shaders = streak_shaders("emitter", {"emitter_upload"}),
           .parameters = parameters_of<EmitterParams>(),
           .workload = emitter_workload,

@@ -9,49 +9,35 @@
 namespace rainbench {
 namespace {
 
-class PreparedFrame : public PreparedImage {
+class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
  public:
   PreparedFrame(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count)
-      : PreparedImage("lens", gpu, job, set_count),
-        params_(with_settings(FrameParams{}, job.settings)),
-        kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
-          return kernels::Frame(setup, job.frame->size(), job.format, params_, texels_of(*job.pages),
-                                job.pages->front().size(), variant);
-        })) {}
-
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernel_.record(recorder, sets.frames(set), sets.depth(set), params_);
-  }
-
-  void poison() override {
-    PreparedImage::poison();
-    headless.run([&](gpu::Recorder& recorder) {
-      poison_image(recorder, kernel_.after_rain(), format);
-      poison_image(recorder, kernel_.after_splash(), format);
-    });
-  }
+      : PreparedFilter("lens", gpu, job, set_count,
+                       [&](gpu::Recorder& setup, const FrameParams& given, const kernels::Frame* first) {
+                         if (first != nullptr) return kernels::Frame(setup, given, *first);
+                         return kernels::Frame(setup, job.frame->size(), job.format, given,
+                                               texels_of(*job.pages), job.pages->front().size(), variant);
+                       }) {}
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
     std::vector<Output> outputs = PreparedImage::read(set, sample);
-    outputs.insert(outputs.begin(), read_image(headless, "splash", kernel_.after_splash(), format, {}));
-    outputs.insert(outputs.begin(), read_image(headless, "rain", kernel_.after_rain(), format, {}));
+    outputs.insert(outputs.begin(), read_image(headless, "splash", kernel(set).after_splash(), format, {}));
+    outputs.insert(outputs.begin(), read_image(headless, "rain", kernel(set).after_rain(), format, {}));
     return outputs;
   }
 
   std::vector<std::string> notes() override {
-    return streak_notes(headless, kernel_.painter(), params_.rain);
+    return streak_notes(headless, kernel(0).painter(), params.rain);
   }
-
- private:
-  FrameParams params_;
-  kernels::Frame kernel_;
 };
 
 // The rain, the splash and the lens each pass over the frame; the blur can share the splash's pass.
 Workload chain_workload(const Settings& settings, Extent size, Format format) {
   Workload workload = streak_workload(with_settings(FrameParams{}, settings).rain, size, format);
+  const std::uint64_t between = 2 * workload.bytes_written + blur_workload({}, size, format).bytes_written;
   workload.bytes_read *= 3;
-  workload.bytes_written = 3 * workload.bytes_written + blur_workload({}, size, format).bytes_written;
+  workload.bytes_written += between;
+  workload.set_bytes += between;
   return workload;
 }
 
@@ -85,6 +71,7 @@ Pass frame_pass() {
           .summary = "everything together: rain, then splash, then lens",
           .reads{.frame = true, .depth = true, .pages = true},
           .chained = true,
+          .has_scratch = true,
           .shaders = streak_shaders(
               "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
                                               "lens_tuned", "splash_tuned", "blur_tuned"})),

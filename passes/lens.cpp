@@ -13,6 +13,7 @@ Workload lens_workload(const Settings& settings, Extent size, Format format) {
     const Workload blur = blur_workload({}, size, format);
     workload.bytes_read += blur.bytes_read;
     workload.bytes_written += blur.bytes_written;
+    workload.set_bytes += blur.bytes_written;
   }
   return workload;
 }
@@ -24,8 +25,9 @@ std::vector<Expected> expect_lens(const Job& job, const ReferenceRequest& reques
 std::unique_ptr<Prepared> prepare_lens(gpu::Headless& gpu, const Job& job, Variant variant,
                                        std::size_t sets) {
   return std::make_unique<PreparedFilter<kernels::Lens, LensParams>>(
-      "lens", gpu, job, sets,
-      [&](gpu::Recorder& setup) { return kernels::Lens(setup, job.frame->size(), job.format, variant); });
+      "lens", gpu, job, sets, [&](gpu::Recorder& setup, const auto&...) {
+        return kernels::Lens(setup, job.frame->size(), job.format, variant);
+      });
 }
 
 }  // namespace
@@ -34,6 +36,7 @@ Pass lens_pass() {
   return {.name = "lens",
           .summary = "soft drops on the player's glasses, with their blur",
           .reads{.frame = true},
+          .has_scratch = true,
           .shaders = with_copy_shaders({"blur_plain", "lens_plain", "blur_tuned", "lens_tuned"}),
           .parameters = parameters_of<LensParams>(),
           .workload = lens_workload,

@@ -7,31 +7,18 @@
 namespace rainbench {
 namespace {
 
-class PreparedParticles : public PreparedImage {
+class PreparedParticles : public PreparedFilter<kernels::Particles, ParticleParams> {
  public:
-  PreparedParticles(const std::string& name, const ParticleParams& params, gpu::Headless& gpu, const Job& job,
-                    Variant variant, std::size_t set_count)
-      : PreparedImage(name, gpu, job, set_count),
-        params_(params),
-        kernel_(set_up(gpu, [&](gpu::Recorder& setup) {
-          return kernels::Particles(setup, job.frame->size(), params, variant);
-        })) {}
+  using PreparedFilter::PreparedFilter;
 
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernel_.record(recorder, sets.frames(set), sets.depth(set), params_);
-  }
-
-  std::vector<std::string> notes() override { return streak_notes(headless, kernel_.painter(), params_); }
-
- private:
-  ParticleParams params_;
-  kernels::Particles kernel_;
+  std::vector<std::string> notes() override { return streak_notes(headless, kernel(0).painter(), params); }
 };
 
 Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults) {
   return {.name = name,
           .summary = summary,
           .reads{.frame = true, .depth = true},
+          .has_scratch = true,
           .shaders = streak_shaders("particles"),
           .parameters = parameters_of(defaults),
           .workload =
@@ -45,8 +32,10 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
               },
           .prepare =
               [=](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
-                return std::make_unique<PreparedParticles>(name, with_settings(defaults, job.settings), gpu,
-                                                           job, variant, sets);
+                const auto make = [&](gpu::Recorder& setup, const ParticleParams& params, const auto*) {
+                  return kernels::Particles(setup, job.frame->size(), params, variant);
+                };
+                return std::make_unique<PreparedParticles>(name, gpu, job, sets, make, defaults);
               }};
 }
 

@@ -15,7 +15,7 @@ std::vector<Expected> expect_sheets(const Job& job, const ReferenceRequest& requ
 std::unique_ptr<Prepared> prepare_sheets(gpu::Headless& gpu, const Job& job, Variant variant,
                                          std::size_t sets) {
   return std::make_unique<PreparedFilter<kernels::Sheets, SheetsParams>>(
-      "sheets", gpu, job, sets, [&](gpu::Recorder& setup) {
+      "sheets", gpu, job, sets, [&](gpu::Recorder& setup, const auto&...) {
         return kernels::Sheets(setup, job.streaks->texels(), job.streaks->size(), variant);
       });
 }

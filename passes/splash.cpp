@@ -15,8 +15,8 @@ std::vector<Expected> expect_splash(const Job& job, const ReferenceRequest& requ
 std::unique_ptr<Prepared> prepare_splash(gpu::Headless& gpu, const Job& job, Variant variant,
                                          std::size_t sets) {
   return std::make_unique<PreparedFilter<kernels::Splash, SplashParams>>(
-      "splash", gpu, job, sets, [&](gpu::Recorder& setup) {
-        return kernels::Splash(setup, texels_of(*job.pages), job.pages->front().size(), variant);
+      "splash", gpu, job, sets, [&](gpu::Recorder& setup, const auto&...) {
+        return kernels::Splash(setup, texels_of(*job.pages), job.pages->front().size(), variant, job.format);
       });
 }
 
@@ -26,7 +26,7 @@ Pass splash_pass() {
   return {.name = "splash",
           .summary = "droplets from a normal map, red edges and a burst, when the player is hit",
           .reads{.frame = true, .pages = true},
-          .shaders{"splash_plain", "splash_tuned", "copy_tuned"},
+          .shaders = with_copy_shaders({"splash_plain", "splash_tuned"}),
           .parameters = parameters_of<SplashParams>(),
           .workload = frame_workload,
           .reference = expect_splash,

@@ -50,7 +50,8 @@ Workload wetness_workload(const Settings& settings, Extent /*size*/, Format /*fo
   }
   // A seeded timeline has five entries of 16 bytes, and an index.
   const std::uint64_t read = 20 + (players - 1) * 84;
-  return {read, values * sizeof(float), read + values * sizeof(float), steps, "steps"};
+  // Values and not steps, which the tuned kernel does not take.
+  return {read, values * sizeof(float), read + values * sizeof(float), values, "values"};
 }
 
 double time_of_column(const WetnessParams& params, std::uint32_t column) {

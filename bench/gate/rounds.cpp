@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t most_rounds = 20;
 constexpr std::size_t rounds_per_survey = 5;  // in which every unsure row is measured
 constexpr std::size_t most_pairs = 18;
+constexpr std::size_t most_base_failures = 3;
 constexpr double row_seconds = 1;  // of a round, after which it adds no more pairs
 
 class Gate {
@@ -34,19 +35,31 @@ class Gate {
         round % rounds_per_survey != 1 &&
         std::ranges::any_of(rows, [&](const GateRow& row) { return is_due(row) && looks_slower(row); });
     for (GateRow& row : rows) {
-      if (!is_due(row) || (suspects_only && !looks_slower(row))) continue;
+      if (!is_due(row) || (suspects_only && !row.rounds.empty() && !looks_slower(row))) continue;
       plan_->progress(round, row.name);
+      const GateRow before = row;
       try {
         measure(row);
       } catch (const RowEnded& ended) {
-        row.obstacle = ended.obstacle();
-        row.reason = ended.what();
+        row = before;
+        end(row, ended);
       }
     }
     return true;
   }
 
  private:
+  // A broken base must not block the change that mends it, but one that merely stumbles must not excuse a
+  // row.
+  static void end(GateRow& row, const RowEnded& ended) {
+    row.reason = ended.what();
+    if (ended.obstacle() != Obstacle::base_failed) {
+      row.obstacle = ended.obstacle();
+    } else if (++row.base_failures == most_base_failures) {
+      row.obstacle = row.rounds.empty() ? Obstacle::added : Obstacle::incomparable;
+    }
+  }
+
   [[nodiscard]] bool looks_slower(const GateRow& row) const {
     return row.judgement.ratio.value > 1 + plan_->threshold;
   }

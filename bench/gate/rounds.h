@@ -19,7 +19,8 @@ enum class Obstacle {
   crashed,       // the new side
   missing,       // the base has the row, and the new side does not or cannot measure it
   incomparable,  // the two do different work
-  added,         // only the new side measures it, or the base is wrong or crashed
+  added,         // only the new side has it, or the base never gives a right result
+  base_failed,   // this time: it is tried again
   skipped,       // neither does
 };
 
@@ -57,6 +58,7 @@ struct GateRow {
   Judgement judgement;
   std::optional<Obstacle> obstacle;
   std::string reason;
+  std::size_t base_failures = 0;
 
   [[nodiscard]] bool undecided() const { return !obstacle && judgement.change == reports::Change::unsure; }
 };

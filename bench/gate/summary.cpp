@@ -28,7 +28,8 @@ reports::Cell verdict_cell(const GateRow& row) {
     case Obstacle::missing:
       return {"missing", Tone::bad};
     case Obstacle::incomparable:
-      return {"unsure", Tone::warning};
+    case Obstacle::base_failed:
+      return {"incomparable", Tone::bad};
     case Obstacle::added:
       return {"new", Tone::muted};
     case Obstacle::skipped:
@@ -56,6 +57,7 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
       table.notes.push_back(row.name + ": " + row.reason);
       continue;
     }
+    if (row.base_failures > 0) table.notes.push_back(row.name + ": in one round, " + row.reason);
     const Estimate& ratio = row.judgement.ratio;
     table.rows.push_back({row.name, reports::format_time(median(row.base_times)),
                           reports::format_time(median(row.changed_times)), fmt::format("{:.4f}", ratio.value),
@@ -79,8 +81,8 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
 
 reports::Verdict gate_verdict(const std::vector<GateRow>& rows, bool strict) {
   std::vector<std::string> counts;
-  for (const char* word :
-       {"slower", "wrong", "crashed", "missing", "unsure", "faster", "same", "new", "skipped"}) {
+  for (const char* word : {"slower", "wrong", "crashed", "missing", "incomparable", "unsure", "faster",
+                           "same", "new", "skipped"}) {
     const auto count = std::count_if(rows.begin(), rows.end(),
                                      [&](const GateRow& row) { return verdict_cell(row).text == word; });
     if (count > 0) counts.push_back(fmt::format("{} {}", count, word));

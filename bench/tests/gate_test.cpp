@@ -193,7 +193,7 @@ TEST(Gate, FaultsOfTheNewSideFail) {
                                   Obstacle::incomparable, Obstacle::added, Obstacle::skipped}) {
     SimulatedSides sides(quiet_gpu, 1, 1);
     sides.obstacles["0"] = obstacle;
-    EXPECT_EQ(gate_verdict(sides.gate(2), false).passed, obstacle >= Obstacle::incomparable);
+    EXPECT_EQ(gate_verdict(sides.gate(2), false).passed, obstacle >= Obstacle::added);
     EXPECT_FALSE(gate_verdict(sides.gate(1), false).passed);
   }
 }

@@ -138,6 +138,23 @@ TEST_F(Measuring, ARowRecordsItsCacheModeMemoryAndStages) {
   EXPECT_THAT(rows[0].notes, testing::Contains(HasSubstr("cache")));
 }
 
+TEST_F(Measuring, AColdRowRotatesTheKernelsOwnMemoryToo) {
+  gpu::Headless gpu({});
+  Workbench workbench(gpu, options.suite, sources);
+  for (const char* name : {"lens", "rain", "snow", "emitter", "frame"}) {
+    const Pass& pass = find_pass(name);
+    const RowSpec spec{
+        .pass = &pass, .size = Extent{67, 53}, .settings = settings_for(pass, {{"count", "100"}})};
+    const auto bytes_a_set = [&](std::uint32_t method) {
+      const LiveRow live = workbench.open(spec, method);
+      EXPECT_EQ(live.row.method, method);
+      return (live.bytes_in_use(gpu) - live.row.memory_bytes) / (live.timer->plan().sets - 1);
+    };
+    constexpr std::uint64_t quarter_copy = std::uint64_t{17} * 14 * 8;
+    EXPECT_GT(bytes_a_set(2), bytes_a_set(1) + quarter_copy) << name;
+  }
+}
+
 class MeasuringCopies : public Measuring {
  protected:
   Names shaders_used(const gpu::ShaderOverrides& replaced) {

@@ -26,14 +26,15 @@ std::uint64_t touched_bytes(const Workload& workload) {
   return std::min(workload.set_bytes, workload.bytes_read + workload.bytes_written);
 }
 
-std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device) {
+std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device, std::uint64_t scratch_bytes) {
   // Each set takes several allocations, which are slow, and of which a device may allow only 4096.
   constexpr std::uint64_t most_sets = 48;
   constexpr std::uint64_t fewest_sets = 3;
   const std::uint64_t touched = std::max<std::uint64_t>(touched_bytes(workload), 1);
   const std::uint64_t wanted =
       std::clamp((cold_bytes(device) + touched - 1) / touched, fewest_sets, most_sets);
-  const std::uint64_t fitting = memory_allowance(device) / std::max<std::uint64_t>(workload.set_bytes, 1);
+  const std::uint64_t fitting =
+      memory_allowance(device) / std::max<std::uint64_t>(workload.set_bytes + scratch_bytes, 1);
   return std::clamp<std::uint64_t>(fitting, 1, wanted);
 }
 

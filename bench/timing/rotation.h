@@ -18,7 +18,9 @@ std::uint64_t memory_allowance(const gpu::DeviceInfo& device);
 // The part of one set that a frame is sure to touch.
 std::uint64_t touched_bytes(const Workload& workload);
 
-std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device);
+// `scratch_bytes` are what the kernel holds for each set, beyond the workload's own.
+std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device,
+                      std::uint64_t scratch_bytes = 0);
 
 // Batches run in a ring, and each goes on in the rotation where the one before stopped. So every set rests
 // for a whole turn, also between batches.

@@ -6,6 +6,14 @@ variables:
   RUNNERS: gpu-a gpu-b
   RAINBENCH: dist/bin/rainbench
 
+# Without this, a merge request's pipeline would hold only the jobs that have rules of their own.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - if: $CI_COMMIT_BRANCH || $CI_COMMIT_TAG
+
 stages: [build, measure, judge]
 
 default:

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "bench/gate/summary.h"
+#include "bench/workbench.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/flags/selection.h"
@@ -66,6 +67,7 @@ std::vector<std::string> select_gate_rows(const Arguments& arguments, const Side
     if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
   }
   names = apply_filter(arguments, names);
+  check_selection(arguments, names);
   if (names.empty())
     throw InputError("--filter matches no benchmark; 'rainbench bench --list' prints their names");
   return names;
@@ -94,6 +96,9 @@ Exit judge_sides(const Arguments& arguments) {
 
   reports::Table table = bench::gate_table(rows, plan.threshold);
   table.notes.insert(table.notes.begin(), {"base: " + base.description, "new: " + changed.description});
+  if (sides.method() < bench::latest_method)
+    table.notes.push_back(
+        fmt::format("Both sides are timed by method {}, the latest that the base knows.", sides.method()));
   if (sides.by_cpu_time())
     table.notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
   if (sides.used_host_clock())

@@ -33,6 +33,10 @@ Exit report_files(const Arguments& arguments) {
     files.push_back({name, read_results_or_journal(name)});
   }
   const std::vector<reports::Results> runs = reports::merge_runs(files);
+  for (const reports::ResultsFile& file : files) {
+    if (file.results.context.shard.count > 1 && file.results.context.selection.empty())
+      print_warning("these shards do not record their selection, so nothing shows that they are of one run");
+  }
 
   const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-report");
   const bool holds_an_input = std::ranges::any_of(files, [&](const reports::ResultsFile& file) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/json.h"
+#include "passes/harness/settings.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -119,8 +120,8 @@ Config read_config(const Arguments& arguments) {
     if (given.try_emplace(name, value).first->second != value) {
       throw InputError(fmt::format("--set gives '{}' two values: {} and {}", name, given[name], value));
     }
-    config.settings[name] = value;
   }
+  config.settings = overridden(std::move(config.settings), given);
   return config;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/console.h"
 #include "cli/flags/shared.h"
+#include "passes/harness/settings.h"
 #include "reference/params/names.h"
 
 namespace rainbench::cli {
@@ -13,27 +14,18 @@ namespace {
 
 // One config serves a suite, a chain and each of its passes: "lens.edge" is the lens's own, and no other's.
 Settings own_settings(const Pass& pass, const Settings& settings) {
-  const std::vector<Parameter> parameters = pass.parameters({});
-  const std::string prefix = pass.name + '.';
-  Settings own;
-  Settings others;
-  for (const auto& [name, value] : settings) {
-    if (name.starts_with(prefix)) {
-      own[name.substr(prefix.size())] = value;
-    } else if (name.find('.') == std::string::npos ||
-               std::ranges::count(parameters, name, &Parameter::name) > 0) {
-      own.try_emplace(name, value);
-    } else {
-      others[name] = value;
-    }
+  const Settings others = unread_by({&pass}, settings);
+  for (const auto& setting : others) {
+    // A bare name can only be meant for this pass, which refuses it with the nearest of its own.
+    if (setting.first.find('.') == std::string::npos) pass.parameters({setting});
   }
-  check_suite_settings(others);
+  check_settings(others);
   if (!others.empty()) {
     print_warning(
         fmt::format("{} does not read {}{}", pass.name, others.begin()->first,
                     others.size() > 1 ? fmt::format(" and {} more of other passes", others.size() - 1) : ""));
   }
-  return own;
+  return settings_for(pass, settings);
 }
 
 }  // namespace

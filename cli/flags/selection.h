@@ -10,16 +10,20 @@
 
 namespace rainbench::cli {
 
-// A regular expression (ECMAScript) that may match any part of a name.
+// A regular expression (PCRE2) that may match any part of a name.
 class Pattern {
  public:
   // Throws InputError that starts with `what`.
   Pattern(const std::string& expression, std::string_view what);
 
+  // Throws InputError if that takes too many steps.
   [[nodiscard]] bool matches(const std::string& name) const;
+  [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   struct Compiled;
+  std::string text_;
+  std::string what_;
   std::shared_ptr<const Compiled> compiled_;
 };
 
@@ -30,6 +34,14 @@ Flag filter_flag();  // --filter, repeatable
 
 // The names that match any --filter, in order. May be empty.
 std::vector<std::string> apply_filter(const Arguments& arguments, const std::vector<std::string>& names);
+
+// Refuses a parameter that the pass of a selected name refuses. Warns of one that none of them reads, and of
+// a
+// --filter that selects nothing.
+void check_selection(const Arguments& arguments, const std::vector<std::string>& selected);
+
+// "lens" for "lens/tuned/...".
+inline std::string pass_of(const std::string& name) { return name.substr(0, name.find('/')); }
 
 // "I/N", from 1.
 reports::Shard parse_shard(std::string_view text);

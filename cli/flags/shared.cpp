@@ -75,7 +75,7 @@ FlagGroup suite_flags() {
 
 SuiteOptions read_suite(const Arguments& arguments, bool software_device) {
   const Config config = read_config(arguments);
-  check_suite_settings(config.settings);
+  check_settings(config.settings);
   const bool full =
       arguments.has("--suite") ? arguments.choice("--suite", {"quick", "full"}) == "full" : !software_device;
   return {.suite = full ? Suite::full : Suite::quick,

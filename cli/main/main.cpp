@@ -8,7 +8,7 @@
 
 int main(int argc, char** argv) {
   using namespace rainbench;
-  os::survive_file_size_limit();
+  os::survive_broken_output();
   try {
     const std::vector<cli::Command> commands = cli::all_commands();
     const cli::Invocation invocation = cli::parse_command_line(commands, {argv + 1, argv + argc});

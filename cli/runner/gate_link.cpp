@@ -9,7 +9,7 @@ namespace {
 
 gate_protocol::Fields padded_fields(std::string_view line) {
   gate_protocol::Fields fields = gate_protocol::decode(line);
-  fields.resize(std::max<std::size_t>(fields.size(), 4));
+  fields.resize(std::max<std::size_t>(fields.size(), 5));
   return fields;
 }
 

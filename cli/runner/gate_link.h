@@ -27,7 +27,7 @@ class WorkerLink {
 
   void send(const gate_protocol::Fields& request);
 
-  // At least four fields, the absent ones empty. A crash, a hang or nonsense reads as a fatal reply.
+  // At least five fields, the absent ones empty. A crash, a hang or nonsense reads as a fatal reply.
   gate_protocol::Fields receive();
 
   [[nodiscard]] bool alive() const { return alive_; }

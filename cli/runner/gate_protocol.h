@@ -33,6 +33,8 @@ inline constexpr const char* unmeasured = "unmeasured";
 inline constexpr const char* wrong = "wrong";
 inline constexpr const char* fatal = "fatal";
 
+inline constexpr const char* requested = "requested";  // after the reason that a row is unmeasured
+
 // Clocks.
 inline constexpr const char* gpu_clock = "gpu";
 inline constexpr const char* host_clock = "host";

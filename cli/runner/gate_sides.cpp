@@ -6,6 +6,8 @@
 #include <cstdlib>
 
 #include "cli/errors.h"
+#include "reports/results/file.h"
+#include "reports/verdict/compare.h"
 
 namespace rainbench::cli {
 namespace {
@@ -13,20 +15,26 @@ namespace {
 using bench::Obstacle;
 using bench::RowEnded;
 
-// A fault of the base must not block the change that mends it, so only the new side's faults fail.
 void end_row_unless_ok(const gate_protocol::Fields& base, const gate_protocol::Fields& changed) {
   if (changed[0] == gate_protocol::fatal) throw RowEnded(Obstacle::crashed, changed[1]);
   if (changed[0] == gate_protocol::wrong) throw RowEnded(Obstacle::wrong, changed[1]);
   if (changed[0] == gate_protocol::unmeasured) {
-    throw RowEnded(base[0] == gate_protocol::unmeasured ? Obstacle::skipped : Obstacle::missing, changed[1]);
+    const bool excused = base[0] == gate_protocol::unmeasured && changed[2] != gate_protocol::requested;
+    throw RowEnded(excused ? Obstacle::skipped : Obstacle::missing, changed[1]);
   }
-  if (base[0] == gate_protocol::unmeasured)
-    throw RowEnded(Obstacle::added, "not measured in the base: " + base[1]);
-  if (base[0] != gate_protocol::ok) {
-    throw RowEnded(
-        Obstacle::added,
-        fmt::format("the base {}: {}", base[0] == gate_protocol::wrong ? "is wrong" : "crashed", base[1]));
-  }
+  if (base[0] == gate_protocol::ok) return;
+  const char* fault = base[0] == gate_protocol::unmeasured ? "did not measure it"
+                      : base[0] == gate_protocol::wrong    ? "is wrong"
+                                                           : "crashed";
+  throw RowEnded(Obstacle::base_failed, fmt::format("the base {}: {}", fault, base[1]));
+}
+
+// Of two replies to `open`. The first release sends only the digest.
+std::string work_difference(const gate_protocol::Fields& base, const gate_protocol::Fields& changed) {
+  if (base[2].empty() || changed[2].empty())
+    return base[1] == changed[1] ? "" : "the two builds give it different parameters or inputs";
+  return reports::workload_difference(reports::decode<reports::BenchmarkRow>(base[2]),
+                                      reports::decode<reports::BenchmarkRow>(changed[2]));
 }
 
 // Nonsense reads as 0, which no row passes with.
@@ -61,9 +69,11 @@ void WorkerSides::start() {
   const Replies descriptions = checked(ask_both({gate_protocol::describe}));
   const Replies lists = checked(ask_both({gate_protocol::list}));
   for (std::size_t side = 0; side < 2; ++side) {
-    facts_[side] = {descriptions[side][1] == "software",
-                    descriptions[side][2],
-                    {lists[side].begin() + 1, lists[side].end()}};
+    facts_[side] = {
+        descriptions[side][1] == "software",
+        descriptions[side][2],
+        {lists[side].begin() + 1, lists[side].end()},
+        std::max(1U, static_cast<std::uint32_t>(std::strtoul(descriptions[side][4].c_str(), nullptr, 10)))};
     std::erase(facts_[side].rows, "");
   }
   // How well a driver spreads its work over the cores is part of its speed, which CPU time would hide.
@@ -77,18 +87,20 @@ void WorkerSides::open(const std::string& row, bool verify) {
   if (!links_[0]->alive() || !links_[1]->alive()) start();
 
   // The new side is verified even where the base has nothing to compare it with.
-  Replies replies = ask_both({gate_protocol::open, row});
-  const bool same_work = replies[0][1] == replies[1][1];
+  Replies replies = ask_both({gate_protocol::open, row, std::to_string(method())});
   const std::array opened{replies[0][0] == gate_protocol::ok, replies[1][0] == gate_protocol::ok};
+  const std::string difference = opened[0] && opened[1] ? work_difference(replies[0], replies[1]) : "";
   for (std::size_t side = 0; side < 2; ++side) {
     if (verify && opened[side]) links_[side]->send({gate_protocol::verify});
   }
   for (std::size_t side = 0; side < 2; ++side) {
     if (verify && opened[side]) replies[side] = links_[side]->receive();
   }
+  if (replies[0][0] == gate_protocol::unmeasured && replies[1][0] == gate_protocol::ok &&
+      std::ranges::count(facts_[0].rows, row) == 0)
+    throw RowEnded(Obstacle::added, "the base has no such row");
   end_row_unless_ok(replies[0], replies[1]);
-  if (!same_work)
-    throw RowEnded(Obstacle::incomparable, "the two builds give it different parameters or inputs");
+  if (!difference.empty()) throw RowEnded(Obstacle::incomparable, difference);
 
   record_equal_batches();
 }

@@ -14,6 +14,7 @@ struct SideFacts {
   bool software = false;
   std::string description;
   std::vector<std::string> rows;
+  std::uint32_t method = 1;  // the latest that it knows
 };
 
 // The two sides as worker processes. They start, prepare and verify at once, but only one at a time is timed.
@@ -31,6 +32,8 @@ class WorkerSides : public bench::Sides {
   [[nodiscard]] const SideFacts& facts(bench::Side side) const {
     return facts_[static_cast<std::size_t>(side)];
   }
+  // Both sides time by the latest method that both know.
+  [[nodiscard]] std::uint32_t method() const { return std::min(facts_[0].method, facts_[1].method); }
   [[nodiscard]] bool by_cpu_time() const { return by_cpu_time_; }
   [[nodiscard]] bool used_host_clock() const { return used_host_clock_; }
 

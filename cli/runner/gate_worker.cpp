@@ -5,23 +5,16 @@
 #include "cli/commands/commands.h"
 #include "cli/errors.h"
 #include "cli/runner/gate_protocol.h"
+#include "cli/runner/work_digest.h"
 #include "cli/version.h"
 #include "passes/harness/replacement_shaders.h"
+#include "reports/results/file.h"
 #include "reports/tables/units.h"
-#include "support/digest.h"
 #include "support/error.h"
 #include "support/os/process.h"
 
 namespace rainbench::cli {
 namespace {
-
-// Equal on two builds that give a row the same work.
-std::string work_fingerprint(const reports::BenchmarkRow& row) {
-  Digest digest;
-  digest.add(row.input_hash);
-  for (const auto& [name, value] : row.parameters) digest.add("\n").add(name).add("=").add(value);
-  return digest.hex();
-}
 
 // The gate's own timeout ends a hang, however long the user has made it.
 gpu::HeadlessOptions patient_device(const Arguments& arguments) {
@@ -51,11 +44,19 @@ class GateWorker {
       return {gate_protocol::ok};
     }
     Fields reply;
-    const auto unmeasured = bench::attempt_row(verb, [&] { reply = answer_for_row(request); });
+    if (verb == gate_protocol::open && request.size() > 1) {
+      live_.reset();
+      const auto named = std::ranges::find(specs_, request[1], &bench::RowSpec::name);
+      if (named == specs_.end()) return {gate_protocol::unmeasured, "this build has no such row"};
+      spec_ = &*named;
+    }
+    if (spec_ == nullptr)
+      throw std::logic_error(fmt::format("the request '{}' is unknown or out of order", verb));
+    const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
     if (!unmeasured) return reply;
     gpu_.take_messages();
     return {unmeasured->status == reports::Status::skip ? gate_protocol::unmeasured : gate_protocol::wrong,
-            unmeasured->reason};
+            unmeasured->reason, unmeasured->requested ? gate_protocol::requested : ""};
   }
 
  private:
@@ -64,7 +65,8 @@ class GateWorker {
     return {gate_protocol::ok, device.type,
             fmt::format("{}, shaders {}, on {}, {}", version_line(), shader_hash(device_options_.shaders),
                         reports::device_label(device), reports::driver_label(device)),
-            gpu_.info().software() && bench::cpu_clock_is_fine() ? gate_protocol::cpu_clock : ""};
+            gpu_.info().software() && bench::cpu_clock_is_fine() ? gate_protocol::cpu_clock : "",
+            std::to_string(bench::latest_method)};
   }
 
   [[nodiscard]] Fields list() const {
@@ -82,9 +84,11 @@ class GateWorker {
   Fields answer_for_row(const Fields& request) {
     const std::string& verb = request.front();
     if (verb == gate_protocol::open && request.size() > 1 && workbench_) {
-      live_.reset();
-      live_ = workbench_->open(bench::find_row(specs_, request[1]));
-      return {gate_protocol::ok, work_fingerprint(live_->row)};
+      live_ = workbench_->open(*spec_,
+                               request.size() > 2 ? parse_whole(request[2], "the method", 1, UINT32_MAX) : 1);
+      const std::string frame_hash =
+          sources_.input_hash(*spec_->pass, spec_->size.value_or(Extent{1, 1}), spec_->format);
+      return {gate_protocol::ok, work_digest(live_->row, frame_hash), reports::encode(live_->row)};
     }
     if (verb == gate_protocol::verify && live_) {
       workbench_->verify(*live_);
@@ -112,6 +116,7 @@ class GateWorker {
   bench::Options options_;
   std::vector<bench::RowSpec> specs_;
   std::optional<bench::Workbench> workbench_;
+  const bench::RowSpec* spec_ = nullptr;
   std::optional<bench::LiveRow> live_;
 };
 

@@ -70,8 +70,10 @@ void work_through(const Arguments& arguments, Reporter& reporter) {
   const bench::Options options = read_bench(arguments, gpu.info().software());
   const auto warn = [&](const std::string& text) { reporter.send(Warning{text}); };
   Sources sources(names.empty() ? SourceFiles() : read_source_files(arguments), warn);
-  reporter.send(
-      reports::Context{.shader_hash = shader_hash(device.shaders), .device = identity_of(gpu.info())});
+  reports::Context context{
+      .shader_hash = shader_hash(device.shaders), .device = identity_of(gpu.info()), .layers = gpu.layers()};
+  context.device.uuid = gpu.uuid();
+  reporter.send(context);
   if (names.empty()) return;
 
   const std::filesystem::path out = *arguments.text("--out");

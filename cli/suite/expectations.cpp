@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "cli/console.h"
 #include "reports/results/status.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -43,12 +45,18 @@ std::vector<std::string> fields_of(std::string line) {
   return fields;
 }
 
-Status status_in_any_case(const std::string& word) {
-  for (const Status status :
-       {Status::fail, Status::crash, Status::timeout, Status::flake, Status::pass, Status::skip}) {
-    if (to_lower(reports::status_name(status)) == to_lower(word)) return status;
-  }
-  return reports::parse_status(word);
+// Ours or deqp-runner's, in any letter case, as the status to expect.
+Status status_to_expect(const std::string& word) {
+  static const std::map<std::string, Status> statuses{
+      {"fail", Status::fail},       {"expectedfail", Status::fail},   {"crash", Status::crash},
+      {"timeout", Status::timeout}, {"flake", Status::flake},         {"knownflake", Status::flake},
+      {"pass", Status::pass},       {"unexpectedpass", Status::pass}, {"skip", Status::pass},
+      {"warn", Status::pass},       {"missing", Status::pass}};
+  constexpr std::string_view improved = "unexpectedimprovement(";
+  std::string key = to_lower(word);
+  if (key.starts_with(improved) && key.ends_with(')'))
+    key = key.substr(improved.size(), key.size() - improved.size() - 1);
+  return statuses.contains(key) ? statuses.at(key) : reports::parse_status(word);
 }
 
 Status expected_status(const Expectations& expectations, const std::string& name) {
@@ -62,6 +70,28 @@ std::string prefixed(const std::string& prefix, const std::string& message) {
 }
 
 }  // namespace
+
+void Expectations::warn_of_strangers(const std::vector<std::string>& names) const {
+  std::vector<std::string> strangers;
+  const std::set<std::string> known(names.begin(), names.end());
+  for (const auto& [name, status] : failures) {
+    if (!known.contains(name)) strangers.push_back(name);
+  }
+  constexpr std::size_t most_listed = 10;
+  for (std::size_t i = 0; i < std::min(strangers.size(), most_listed); ++i) {
+    print_warning(fmt::format("--expect lists '{}', which is in no suite; the nearest name is '{}'",
+                              strangers[i], nearest_name(strangers[i].substr(0, 200), names)));
+  }
+  if (strangers.size() > most_listed)
+    print_warning(fmt::format("--expect lists {} more such names", strangers.size() - most_listed));
+  for (const auto& [flag, patterns] : {std::pair("--skips", &skips), std::pair("--flakes", &flakes)}) {
+    for (const Pattern& pattern : *patterns) {
+      // Every name, so that a pattern that takes too long is refused before anything runs.
+      if (std::ranges::count_if(known, [&](const std::string& name) { return pattern.matches(name); }) == 0)
+        print_warning(fmt::format("{} lists '{}', which matches no name in any suite", flag, pattern.text()));
+    }
+  }
+}
 
 bool Expectations::skipped(const std::string& name) const { return any_matches(skips, name); }
 
@@ -88,14 +118,14 @@ Attempt Expectations::conclude(std::span<const Attempt> attempts) const {
   Attempt news = *std::ranges::find_if(attempts, surprising);
   const Status expected = expected_status(*this, news.name);
   const auto usual = std::ranges::find(attempts, expected, &Attempt::status);
+  const bool unmeasured = news.result && std::holds_alternative<reports::UnmeasuredRow>(*news.result);
   if (usual != attempts.end()) {
     news.message = prefixed(
         fmt::format("{} in {} of {} runs", reports::status_name(news.status), surprises, attempts.size()),
         news.message);
-    if (!news.result || std::holds_alternative<reports::UnmeasuredRow>(*news.result))
-      news.result = usual->result;
+    if (!news.result || unmeasured) news.result = usual->result;
   }
-  if (usual != attempts.end() && surprises == 1) {
+  if (usual != attempts.end() && surprises == 1 && (news.status != Status::fail || unmeasured)) {
     news.status = Status::flake;
   } else if (expected != Status::pass) {
     news.message = prefixed(fmt::format("listed as {} in the expectations", reports::status_name(expected)),
@@ -108,12 +138,13 @@ Attempt Expectations::conclude(std::span<const Attempt> attempts) const {
 void parse_expected(std::string_view text, std::string_view file, ExpectedStatuses& statuses) {
   for_each_entry(text, file, [&](const std::string& line) {
     const std::vector<std::string> fields = fields_of(line);
-    if (fields.empty() || (fields.size() == 2 && to_lower(fields[1]) == "status")) return;
-    if (fields.size() != 2)
+    if (fields.empty() || (fields.size() > 1 && to_lower(fields[1]) == "status")) return;
+    // deqp-runner's results add a duration.
+    const bool timed = fields.size() == 3 && fields[2].find_first_not_of("0123456789.") == std::string::npos;
+    if (fields.size() != 2 && !timed)
       throw InputError(fmt::format("'{}' is not of the form name,Status", line.substr(0, 200)));
-    Status status = status_in_any_case(fields[1]);
-    if (status == Status::expected_fail) status = Status::fail;
-    if (status == Status::pass || status == Status::unexpected_pass || status == Status::skip) return;
+    const Status status = status_to_expect(fields[1]);
+    if (status == Status::pass) return;
     if (statuses.try_emplace(fields[0], status).first->second != status) {
       throw InputError(fmt::format("'{}' is listed with two statuses", fields[0]));
     }

@@ -18,13 +18,15 @@ struct Expectations {
   std::vector<Pattern> skips;
   std::vector<Pattern> flakes;
 
+  // Of each entry that concerns none of the names.
+  void warn_of_strangers(const std::vector<std::string>& names) const;
   [[nodiscard]] bool skipped(const std::string& name) const;
 
   // Whether the attempt is news, and so is worth a second run.
   [[nodiscard]] bool surprised_by(const Attempt& attempt) const;
 
   // The attempt that stands for all of one name's, with the final status. One surprise among several runs
-  // is a Flake; two are a failure.
+  // is a Flake, unless it is a wrong value, which is what a race looks like. Two are a failure.
   [[nodiscard]] Attempt conclude(std::span<const Attempt> attempts) const;
 };
 

@@ -7,10 +7,12 @@
 #include <ctime>
 
 #include "cli/console.h"
+#include "cli/flags/config.h"
 #include "cli/flags/shared.h"
 #include "cli/version.h"
 #include "conformance/suite.h"
 #include "reports/tables/units.h"
+#include "support/digest.h"
 #include "support/error.h"
 #include "support/os/process.h"
 #include "support/text.h"
@@ -62,6 +64,32 @@ void keep_shard(Names& names, reports::Shard shard, std::size_t& dealt) {
   std::erase_if(names, [&](const std::string&) { return dealt++ % shard.count + 1 != shard.index; });
 }
 
+// Of all that the user gave that decides what a name computes; empty if nothing.
+std::string job_digest(const Arguments& arguments, const SuiteOptions& options, Sources& sources) {
+  std::string job = config_json({}, options.timeline);
+  const std::string nothing = config_json({}, {});
+  for (const Pass& pass : all_passes()) {
+    for (const auto& [name, value] : settings_for(pass, options.settings))
+      job += fmt::format("{}.{}={};", pass.name, name, value);
+    if (!arguments.words({source_flags()}).empty()) job += sources.input_hash(pass, {1, 1}, Format::rgba16f);
+  }
+  return job == nothing ? "" : Digest().add(job).hex();
+}
+
+// Those of both suites, with and without the user's flags.
+Names every_name(bench::Options options, Sources& sources) {
+  Names names;
+  for (const Pass& pass : all_passes()) names.push_back(reports::picture_case(pass.name));
+  for (bench::Options each : {std::move(options), bench::Options()}) {
+    for (const Suite suite : {Suite::quick, Suite::full}) {
+      each.suite.suite = suite;
+      extend(names, conformance::case_names(each.suite, sources));
+      extend(names, bench::row_names(each));
+    }
+  }
+  return names;
+}
+
 void select_names(Plan& plan, const Arguments& arguments, Parts parts, const bench::Options& options,
                   Sources& sources) {
   if (parts.cases) plan.cases = apply_filter(arguments, conformance::case_names(options.suite, sources));
@@ -78,6 +106,14 @@ void select_names(Plan& plan, const Arguments& arguments, Parts parts, const ben
       throw InputError(fmt::format("--budget '{}' matches no selected row; --list prints them", rule.text));
     }
   }
+  Names selected = plan.cases;
+  extend(selected, plan.rows);
+  check_selection(arguments, selected);
+  if (!arguments.words({expectation_flags()}).empty())
+    plan.expectations.warn_of_strangers(every_name(options, sources));
+  plan.context.job = job_digest(arguments, options.suite, sources);
+  plan.context.selection = Digest().add(join(selected, "\n")).hex();
+
   std::size_t dealt = 0;
   keep_shard(plan.cases, plan.context.shard, dealt);
   keep_shard(plan.rows, plan.context.shard, dealt);

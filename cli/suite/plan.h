@@ -48,7 +48,4 @@ Worker worker_for(const Arguments& arguments, const std::string& suite, std::str
 std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
                                 const Attempt& outcome);
 
-// "lens" for "lens/tuned/...".
-inline std::string pass_of(const std::string& name) { return name.substr(0, name.find('/')); }
-
 }  // namespace rainbench::cli

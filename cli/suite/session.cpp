@@ -96,6 +96,7 @@ Record Session::to_record(std::string_view task, const Attempt& outcome) const {
   const bool went_wrong = outcome.status != reports::Status::pass && outcome.status != reports::Status::skip;
   const auto concluded = [&](auto record, auto message) {
     record.status = outcome.status;
+    record.seconds = outcome.seconds;
     record.*message = outcome.message;
     record.driver_output += tail_of(outcome.output, went_wrong);
     if (went_wrong) record.reproduce = reproducing_command(*arguments_, plan_->context.suite, task, outcome);
@@ -104,8 +105,9 @@ Record Session::to_record(std::string_view task, const Attempt& outcome) const {
   using reports::BenchmarkRow, reports::CaseResult, reports::UnmeasuredRow;
   if (const auto* result = result_as<CaseResult>(outcome)) return concluded(*result, &CaseResult::message);
   if (const auto* row = result_as<BenchmarkRow>(outcome)) return concluded(*row, &BenchmarkRow::message);
+  if (const auto* row = result_as<UnmeasuredRow>(outcome)) return concluded(*row, &UnmeasuredRow::reason);
   if (task == task::rows) return concluded(UnmeasuredRow{outcome.name}, &UnmeasuredRow::reason);
-  return concluded(CaseResult{.name = outcome.name, .seconds = outcome.seconds}, &CaseResult::message);
+  return concluded(CaseResult{outcome.name}, &CaseResult::message);
 }
 
 reports::Results Session::results() const {

@@ -4,6 +4,7 @@
 
 #include "cli/tests/program.h"
 #include "passes/harness/pass.h"
+#include "passes/harness/settings.h"
 #include "passes/inputs/image_files.h"
 #include "reports/results/file.h"
 #include "support/text.h"

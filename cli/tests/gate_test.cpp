@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/runner/gate_sides.h"
+#include "cli/runner/work_digest.h"
 #include "cli/tests/program.h"
 #include "kernels/gpu/shader.h"
 
@@ -102,7 +103,34 @@ TEST_F(GateCommand, BlamesACrashOrHangOnItsRowAndSideAndGoesOn) {
   EXPECT_TRUE(holds(rows[1].reason, "no answer within 3 s"));
   EXPECT_TRUE(holds(rows[2].reason, "not in the protocol"));
   EXPECT_TRUE(holds(rows[3].reason, "the base crashed"));
+  EXPECT_EQ(rows[3].base_failures, 3);
   EXPECT_EQ(rows[4].judgement.change, reports::Change::same);
+}
+
+TEST_F(GateCommand, ARowThatCannotBeComparedFails) {
+  write_base(R"(case $* in *--size*) exec rainbench "$@" --set wetness=0.5 ;; esac)");
+  EXPECT_TRUE(holds(
+      expect_exit(1, gate + "--base ./base --filter '^(copy|lens/tuned)/16x16/rgba16f/hot|^copy.*hot'").out,
+      "parameter wetness is 0.5 and 1"));
+}
+
+TEST_F(GateCommand, MeasuresARowAgainAfterOneCrashOfTheBase) {
+  const Outcome outcome = expect_exit(
+      0, "VK_ADD_LAYER_PATH=" + shell_command({RAINBENCH_FAULTY_LAYER}) + " " + gate +
+             "--size 13x9 --filter '^copy.*hot' --base-env VK_INSTANCE_LAYERS=VK_LAYER_RAINBENCH_faulty "
+             "--base-env FAULT=crash --base-env FAULT_ONCE=1");
+  EXPECT_TRUE(holds(outcome.out, "the base crashed"));
+  EXPECT_TRUE(holds(outcome.out, "PASS: 2 same"));
+}
+
+TEST(WorkDigest, IgnoresALaterParameterAtItsDefault) {
+  reports::BenchmarkRow row{
+      .pass = "frame", .parameters{{"lens.edge", "0.012"}}, .non_default = std::vector<std::string>()};
+  const std::string released = work_digest(row, "inputs");
+  row.parameters["lens.gain"] = "1";
+  EXPECT_EQ(work_digest(row, "inputs"), released);
+  row.non_default->push_back("lens.gain");
+  EXPECT_NE(work_digest(row, "inputs"), released);
 }
 
 TEST_F(GateCommand, SaysThatCtrlCLeftNoVerdict) {

@@ -94,7 +94,7 @@ TEST(ExpectationFile, NamesTheBadLine) {
   EXPECT_TRUE(holds(refusal_of([&] { parse_patterns("ok\n(", "f", patterns); }), "f:2:"));
 }
 
-TEST(Conclusion, OneSurpriseIsAFlakeAndTwoAreAFailure) {
+TEST(Conclusion, OneCrashIsAFlakeAndOneWrongOutputAFailure) {
   const Expectations expectations{.failures = {{"known", Status::fail}}, .flakes = {Pattern("^flaky", "")}};
   const auto conclude = [&](const std::string& name, std::initializer_list<Status> statuses) {
     std::vector<Attempt> attempts;
@@ -104,7 +104,8 @@ TEST(Conclusion, OneSurpriseIsAFlakeAndTwoAreAFailure) {
   using enum Status;
   EXPECT_EQ(conclude("new", {pass}), pass);
   EXPECT_EQ(conclude("new", {fail}), fail);
-  EXPECT_EQ(conclude("new", {fail, pass}), flake);
+  EXPECT_EQ(conclude("new", {fail, pass}), fail);
+  EXPECT_EQ(conclude("new", {crash, pass}), flake);
   EXPECT_EQ(conclude("new", {fail, crash}), fail);
   EXPECT_EQ(conclude("new", {fail, skip}), fail);
   EXPECT_EQ(conclude("new", {pass, timeout, pass, fail}), timeout);

@@ -55,6 +55,21 @@ class ProgramTest : public testing::Test {
   std::filesystem::path root_;
 };
 
+// Commands that put faulty_layer/ over the driver.
+inline std::string with_fault(const std::string& fault) {
+  return "export VK_ADD_LAYER_PATH=" + shell_command({RAINBENCH_FAULTY_LAYER}) +
+         " VK_INSTANCE_LAYERS=VK_LAYER_RAINBENCH_faulty FAULT=" + fault + "; ";
+}
+
+// Commands that compile one of a pass's shaders into the folder `mine`, after a sed script has edited it.
+inline std::string edit_shader(const std::string& pass, const std::string& shader,
+                               const std::string& script) {
+  return "rm -rf kit; rainbench export " + pass +
+         " --size 8x8 --out kit >/dev/null && mkdir -p mine && sed -i " + shell_command({script}) +
+         " kit/source/*/" + shader + ".comp && glslc --target-env=vulkan1.2 -I kit/source kit/source/*/" +
+         shader + ".comp -o mine/" + shader + ".spv";
+}
+
 inline testing::AssertionResult holds(const std::string& text, const std::string& part) {
   if (text.find(part) != std::string::npos)
     return testing::AssertionSuccess() << "found '" << part << "' in:\n" << text;

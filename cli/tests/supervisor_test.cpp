@@ -16,11 +16,6 @@ const std::string three_cases =
     "rainbench conform --suite quick --size 12x9,13x9,14x9 --filter '^lens/plain/.*/input$' --out out";
 const std::string faulty_case = "lens/plain/13x9/rgba16f/input";
 
-std::string with_fault(const std::string& fault) {
-  return "export VK_ADD_LAYER_PATH=" + shell_command({RAINBENCH_FAULTY_LAYER}) +
-         " VK_INSTANCE_LAYERS=VK_LAYER_RAINBENCH_faulty FAULT=" + fault + "; ";
-}
-
 std::string statuses_of(const reports::Results& results) {
   std::vector<std::string> names(results.conformance.size());
   std::ranges::transform(results.conformance, names.begin(),
@@ -100,6 +95,54 @@ TEST_F(Supervisor, TellsAFlakeByRunningItAgain) {
   EXPECT_TRUE(holds(results().conformance.at(1).message, "Crash in 1 of 3 runs"));
 }
 
+TEST_F(Supervisor, FailsAnOutputThatWasWrongOnce) {
+  const std::string once = "rm -f faulty.pid; " + with_fault("idle FAULT_ONCE=1") + "rainbench ";
+  const std::string job =
+      " --suite quick --size 13x9 --format rgba16f --out out --filter '^lens/plain/.*/(input|hot)$'";
+  for (const char* command : {"conform", "conform --repeat 4", "bench"})
+    EXPECT_TRUE(holds(expect_exit(1, once + command + job).out, "Fail in 1 of")) << command;
+  expect_exit(1, "rainbench compare out out");
+
+  write("flakes.txt", "^lens/plain\n");
+  expect_exit(0, once + "conform --flakes flakes.txt" + job);
+  EXPECT_EQ(statuses_of(results()), "Flake");
+}
+
+TEST_F(Supervisor, FailsWhenTheUsersOwnJobDoesNotFitUnlessItIsListed) {
+  expect_exit(1, with_fault("exhaust") + three_cases);
+  EXPECT_EQ(statuses_of(results()), "Pass Skip Pass");
+  write("skips.txt", "13x9\n");
+  expect_exit(0, with_fault("exhaust") + three_cases + " --skips skips.txt");
+
+  // The suite's own sizes are only an offer.
+  expect_exit(0,
+              with_fault("exhaust") +
+                  "rainbench conform --suite quick --filter '^splash/plain/.*(odd-pages|finest)' --out out");
+  EXPECT_EQ(statuses_of(results()), "Pass Skip");
+}
+
+TEST_F(Supervisor, NamesAnUncommonVulkanError) {
+  EXPECT_TRUE(holds(expect_exit(1, with_fault("fragment") + three_cases).out, "VK_ERROR_FRAGMENTATION"));
+}
+
+TEST_F(Supervisor, RecordsTheLayersAndWhichDeviceRan) {
+  expect_exit(0, "rainbench conform --suite quick --filter ^probe/hash --out bare");
+  expect_exit(0, with_fault("none") + "rainbench conform --suite quick --filter ^probe/hash --out out");
+  EXPECT_EQ(std::ranges::count(results().context.layers, "VK_LAYER_RAINBENCH_faulty"), 1);
+  EXPECT_EQ(results().context.device.uuid.size(), 36);
+  EXPECT_TRUE(holds(expect_exit(0, "rainbench compare bare out").out, "VK_LAYER_RAINBENCH_faulty"));
+}
+
+TEST_F(Supervisor, FinishesWithClosedStreamsOrAClosedPipe) {
+  for (const char* ending : {" <&- >&-", " >&- 2>&-", " <&- >&- 2>&-", " 2>&1 | true"}) {
+    expect_exit(0, "rm -rf out; " + three_cases + ending);
+    EXPECT_EQ(statuses_of(results()), "Pass Pass Pass") << ending;
+  }
+  EXPECT_EQ(
+      run("{ " + with_fault("crash") + three_cases + "; echo $? >status; } 2>&1 | true; cat status").out,
+      "1\n");
+}
+
 TEST_F(Supervisor, StopsAtTheFirstFailureWhenAsked) {
   expect_exit(1, with_fault("crash FAULT_ONCE=1") + three_cases + " --fail-fast");
   EXPECT_EQ(statuses_of(results()), "Pass Crash");
@@ -164,7 +207,7 @@ TEST_F(Supervisor, ListsRowsThatCrashOrDoNotFitAsUnmeasured) {
   expect_exit(1, with_fault("crash") + results().unmeasured[0].reproduce);
   EXPECT_EQ(results().benchmarks.back().width, 14);
 
-  expect_exit(0, with_fault("exhaust") + two_rows);
+  EXPECT_TRUE(holds(expect_exit(1, with_fault("exhaust") + two_rows).out, "1 row that the flags ask for"));
   ASSERT_EQ(results().unmeasured.size(), 1);
   EXPECT_EQ(results().unmeasured[0].status, Status::skip);
   EXPECT_TRUE(holds(to_lower(results().unmeasured[0].reason), "memory"));

@@ -56,10 +56,12 @@ void add_users_job(Scenarios& list, const Pass& pass, const SuiteOptions& option
                     .size = size,
                     .content = Content::scene,
                     .formats = options.formats.empty() ? std::vector{Format::rgba16f} : both_formats,
-                    .adjust = [settings, timeline = options.timeline](Job& job, Dice&) {
-                      job.settings = settings;
-                      job.timeline = timeline;
-                    }});
+                    .adjust =
+                        [settings, timeline = options.timeline](Job& job, Dice&) {
+                          job.settings = settings;
+                          job.timeline = timeline;
+                        },
+                    .requested = true});
   }
 }
 

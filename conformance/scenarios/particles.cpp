@@ -125,6 +125,11 @@ Scenarios drawing_scenarios(std::string_view pass) {
   // Only without a loop limit does one invocation spill several particles. These loops are short on any
   // driver.
   if (pass != "emitter") {
+    // The lists are sized for the first frame, so the second overflows them.
+    add("changing", "count=500 sight=8", {131, 97}, Content::noise).later = {
+        "count=30000 sight=4 ceiling=4 radius=0.004 fov=120",
+        "count=500 radius=0.03 opacity=16 sight=8 time=1.5 yaw=70", "count=0",
+        "count=4096 radius=0.03 regions=8 camera=13,-47,29 velocity=9,-3,-9 seed=2"};
     add("overfull-bins", "count=70001 radius=0.01", {67, 45}).lower_limits = [](gpu::DeviceLimits& limits) {
       limits.storage_buffer_bytes = 4096;
       limits.loop_iterations.reset();

@@ -56,6 +56,23 @@ RowSample rows_to_judge(const Job& job, std::uint32_t seed) {
   return {static_cast<std::uint32_t>(most_judged_pixels / job.frame->width()), seed};
 }
 
+void compare_changing_frames(Trial& trial, const Subject& subject, Variant variant) {
+  const Pass& pass = *subject.pass;
+  Job job = job_of(subject, trial.session());
+  const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), job, variant, 1);
+  std::vector<std::string> frames = subject.scenario.later;
+  frames.insert(frames.begin(), subject.scenario.settings);
+  for (const std::string& settings : frames) {
+    if (trial.result().status == reports::Status::fail) return;  // so the last note is of the wrong frame
+    trial.note(settings);
+    kernel->change(job.settings = parse_settings(settings));
+    const KernelRun run = run_kernel(trial.gpu(), *kernel);
+    for (const std::string& note : run.notes) trial.note(note);
+    trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &run.outputs}), run.outputs,
+                         storage_of(pass, job));
+  }
+}
+
 void compare_with_reference(Trial& trial, const Subject& subject, Variant variant) {
   const Pass& pass = *subject.pass;
   Session& session = trial.session();
@@ -119,7 +136,9 @@ void add_reference_cases(Cases& cases, const SuiteOptions& options, const Source
   for (const Subject& subject : subjects_of(options, sources)) {
     for (const Variant variant : chosen_variants(*subject.pass, options)) {
       cases.push_back({subject.name(to_string(variant)), [subject, variant](Trial& trial) {
-                         compare_with_reference(trial, subject, variant);
+                         trial.result().requested = subject.scenario.requested;
+                         (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(
+                             trial, subject, variant);
                        }});
     }
   }

@@ -31,7 +31,9 @@ struct Scenario {
   Suite suite = Suite::quick;  // the smallest that has it
   std::function<void(Job&, Dice&)> adjust;
   std::function<void(gpu::DeviceLimits&)> lower_limits;
-  bool random = false;  // its size and everything else come from the seed
+  std::vector<std::string> later;  // the settings of further frames, which the same kernel draws
+  bool requested = false;          // the user's own job
+  bool random = false;             // its size and everything else come from the seed
 };
 using Scenarios = std::vector<Scenario>;
 

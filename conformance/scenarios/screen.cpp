@@ -31,6 +31,9 @@ Scenarios lens_scenarios() {
       // Here a tile is smaller than a cell of the smallest drops, as it is in real frames.
       {"large-cells", "wetness=0.9 seed=11", {150, 1400}},
       {"many-cells", "", {700, 9}},
+      {.label = "changing",
+       .settings = "wetness=0",
+       .later{"wetness=0.7", "wetness=0", "wetness=0.3 seed=5"}},
       {"half-wet", "wetness=0.5", {2560, 1080}, Content::scene, {Format::rgba8}, Suite::full},
   };
 }
@@ -64,6 +67,7 @@ Scenarios splash_scenarios() {
       // All of its outermost particles are in the frame, and many tiles apart.
       {"widest-burst", "burst=256 age=0.4 impact=0.5,0.5", {523, 421}},
       {"burst-in-one-tile", "burst=256 age=0.002"},
+      {.label = "changing", .settings = "age=3", .later{"age=0.1", "age=0.9 seed=5", "age=3"}},
       with_book("one-texel", "age=0.3", {1, 1}, 1),
       with_book("odd-pages", "age=0.3", {13, 7}, 3),
       with_book("64-pages", "age=1.99 fps=32", {8, 16}, 64),
@@ -98,6 +102,11 @@ Scenarios frame_scenarios() {
       {"far-and-late",
        "rain.count=8192 rain.radius=0.02 rain.time=8640000 rain.camera=1e6,-1e6,-1e6 rain.regions=8"},
       {"seeds", "rain.count=8192 rain.seed=1 splash.seed=2 lens.seed=3"},
+      {.label = "changing",
+       .settings = "rain.count=500 splash.age=3 lens.wetness=0",
+       .later{"rain.count=30000 rain.sight=4 rain.ceiling=4 rain.fov=120 splash.age=0.1 lens.wetness=0.7",
+              "rain.count=2000 rain.radius=0.02 rain.time=2 splash.age=3 lens.wetness=0.4",
+              "rain.count=0 splash.age=0.6 lens.wetness=0"}},
   };
 }
 

@@ -1,12 +1,22 @@
 #include "kernels/frame/frame.h"
 
+#include <utility>
+
 namespace rainbench::kernels {
 
 Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params,
              std::span<const PageTexels> pages, Extent page_size, Variant variant)
+    : Frame(setup, size, format, params, Splash(setup, pages, page_size, variant, format), variant) {}
+
+Frame::Frame(gpu::Recorder& setup, const FrameParams& params, const Frame& model)
+    : Frame(setup, model.lens_.blur().size(), model.lens_.blur().format(), params, model.splash_,
+            model.variant_) {}
+
+Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
+             Variant variant)
     : variant_(variant),
       rain_(setup, size, params.rain, variant),
-      splash_(setup, pages, page_size, variant),
+      splash_(std::move(splash)),
       lens_(setup, size, format, variant),
       after_rain_(setup, size, gpu::to_vulkan(format)),
       after_splash_(setup, size, gpu::to_vulkan(format)) {}

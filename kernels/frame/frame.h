@@ -13,6 +13,9 @@ class Frame {
   Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params,
         std::span<const PageTexels> pages, Extent page_size, Variant variant = Variant::tuned);
 
+  // Shares the flip book of `model`, and has images of its own.
+  Frame(gpu::Recorder& setup, const FrameParams& params, const Frame& model);
+
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const FrameParams& params) const;
 
@@ -21,6 +24,11 @@ class Frame {
   [[nodiscard]] const StreakPainter& painter() const { return rain_.painter(); }
 
  private:
+  friend struct Scratch;
+
+  Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
+        Variant variant);
+
   Variant variant_;
   Particles rain_;
   Splash splash_;

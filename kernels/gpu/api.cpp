@@ -1,10 +1,21 @@
 #include "kernels/gpu/api.h"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "kernels/gpu/errors.h"
 
 namespace rainbench::gpu {
+
+namespace {
+
+std::string result_name(VkResult result) {
+  static const std::map<int, std::string> names{RAINBENCH_RESULT_NAMES};
+  return names.contains(result) ? names.at(result) : fmt::format("VkResult {}", static_cast<int>(result));
+}
+
+}  // namespace
 
 void check(VkResult result, std::string_view action) {
   const auto because = [&](std::string_view cause) { return fmt::format("cannot {}: {}", action, cause); };
@@ -22,7 +33,7 @@ void check(VkResult result, std::string_view action) {
     case VK_ERROR_TOO_MANY_OBJECTS:
       throw Unsupported(because("the driver has too many objects"));
     default:
-      throw Error(because(fmt::format("VkResult {}", static_cast<int>(result))));
+      throw Error(because(result_name(result)));
   }
 }
 

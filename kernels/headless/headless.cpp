@@ -1,10 +1,13 @@
 #include "kernels/headless/headless.h"
 
 #include <volk.h>
+#include <fmt/core.h>
 
 #include <mutex>
 
 #include "kernels/headless/instance.h"
+#include "kernels/headless/shader_needs.h"
+#include "support/error.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -38,10 +41,22 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
                                 .ppEnabledExtensionNames = extensions.data(),
                                 .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
-  if (const VkResult created = vkCreateDevice(physical, &info, nullptr, &device); created != VK_SUCCESS) {
-    throw NoDevice("cannot open " + chosen.name + ": VkResult " + std::to_string(created));
-  }
+  check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
   return {vkGetInstanceProcAddr, instance.handle(), physical, device, instance.debug_utils(), statistics};
+}
+
+void refuse_unless_it_fits(const Device& device, const std::string& name, const ShaderNeeds& needs) {
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(device.handles().physical, &properties);
+  std::string excess = needs.beyond(device.limits());
+  for (std::size_t axis = 0; axis < 3 && excess.empty(); ++axis) {
+    if (const std::uint32_t most = properties.limits.maxComputeWorkGroupSize[axis];
+        needs.group_size[axis] > most)
+      excess = fmt::format("needs groups of {} along {}, where the limit is {}", needs.group_size[axis],
+                           "xyz"[axis], most);
+  }
+  if (!excess.empty())
+    throw InputError(fmt::format("cannot use shader '{}' on {}: it {}", name, device.info().name, excess));
 }
 
 }  // namespace
@@ -61,6 +76,23 @@ struct Headless::State {
     api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
     fence = device.create<VkFence>(api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
                                    api.vkDestroyFence, "create a fence");
+    for (const auto& [name, spirv] : options.shaders) {
+      if (device.replaces(name))
+        refuse_unless_it_fits(device, name, replaced.emplace(name, spirv).first->second);
+    }
+  }
+
+  // At each dispatch, because a pipeline outlives the limits that it was made under.
+  void admit(const Pipeline& pipeline) {
+    const std::string& name = pipeline.name();
+    auto needs = recorded.find(name);
+    if (needs == recorded.end())
+      needs =
+          recorded
+              .emplace(name, replaced.contains(name) ? replaced.at(name) : ShaderNeeds(embedded_spirv(name)))
+              .first;
+    if (const std::string excess = needs->second.beyond(device.limits()); !excess.empty())
+      throw Unsupported(fmt::format("shader {} {}", name, excess));
   }
 
   Instance instance;
@@ -72,6 +104,8 @@ struct Headless::State {
   std::mutex submitting;
   VkQueue queue = VK_NULL_HANDLE;
   Handle<VkFence> fence;
+  std::map<std::string, ShaderNeeds> replaced;
+  std::map<std::string, ShaderNeeds> recorded;
 };
 
 std::vector<DeviceInfo> list_devices() { return Instance(false).describe_devices(); }
@@ -84,6 +118,34 @@ Headless::~Headless() {
 }
 
 Device& Headless::device() const { return state_->device; }
+
+std::string Headless::uuid() const {
+  VkPhysicalDeviceIDProperties identity{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
+  vkGetPhysicalDeviceProperties2(state_->handles.physical, &properties);
+  std::string text;
+  for (const std::uint8_t byte : identity.deviceUUID) text += fmt::format("{:02x}", byte);
+  for (const std::size_t gap : {20, 16, 12, 8}) text.insert(gap, 1, '-');
+  return text;
+}
+
+// Vulkan has this call list the layers that the instance enabled.
+std::vector<std::string> Headless::layers() const {
+  std::vector<std::string> names;
+  for (const VkLayerProperties& layer :
+       enumerate<VkLayerProperties>([&](std::uint32_t* count, VkLayerProperties* items) {
+         return vkEnumerateDeviceLayerProperties(state_->handles.physical, count, items);
+       })) {
+    names.emplace_back(layer.layerName);
+  }
+  return names;
+}
+
+std::map<std::string, bool> Headless::replacements() const {
+  std::map<std::string, bool> ran;
+  for (const auto& [name, needs] : state_->replaced) ran[name] = state_->recorded.contains(name);
+  return ran;
+}
 
 Batch Headless::record(const std::function<void(Recorder&)>& commands) {
   const Api& api = device().api();
@@ -100,6 +162,7 @@ Batch Headless::record(const std::function<void(Recorder&)>& commands) {
   check(api.vkBeginCommandBuffer(buffer, &begin), "begin a command buffer");
 
   Batch batch{std::move(pool), Recorder(device(), buffer)};
+  batch.recorder.observe([this](const Pipeline& pipeline) { state_->admit(pipeline); });
   commands(batch.recorder);
   batch.recorder.full_barrier();
   check(api.vkEndCommandBuffer(buffer), "end a command buffer");

@@ -33,6 +33,7 @@ struct Batch {
 // An instance, device and queue of our own.
 class Headless {
  public:
+  // Throws NoDevice, or InputError for a replacement shader that the device cannot run.
   explicit Headless(const HeadlessOptions& options);
   Headless(const Headless&) = delete;
   Headless& operator=(const Headless&) = delete;
@@ -41,6 +42,14 @@ class Headless {
   [[nodiscard]] Device& device() const;
   [[nodiscard]] const DeviceInfo& info() const { return device().info(); }
 
+  // What tells this device from another of its model.
+  [[nodiscard]] std::string uuid() const;
+  // All that are active, also through the environment or by being installed.
+  [[nodiscard]] std::vector<std::string> layers() const;
+  // The replacement shaders that differ from ours, and whether each has been recorded.
+  [[nodiscard]] std::map<std::string, bool> replacements() const;
+
+  // Throws Unsupported for a shader that exceeds the device's limits as they now stand.
   Batch record(const std::function<void(Recorder&)>& commands);
 
   // Submits and waits. Throws TimedOut past the wait limit, or DeviceLost.

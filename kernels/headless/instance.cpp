@@ -32,6 +32,14 @@ void require_validation_layer() {
 
 }  // namespace
 
+void check_start(VkResult result, std::string_view action) {
+  try {
+    check(result, action);
+  } catch (const Error& error) {
+    throw NoDevice(error.what());
+  }
+}
+
 bool has_extension(std::span<const VkExtensionProperties> extensions, std::string_view name) {
   return std::ranges::any_of(extensions,
                              [&](const VkExtensionProperties& entry) { return entry.extensionName == name; });
@@ -71,7 +79,7 @@ Instance::Instance(bool validate) {
       .ppEnabledExtensionNames = extensions.data()};
   const VkResult created = vkCreateInstance(&info, nullptr, &instance_);
   if (created == VK_ERROR_INCOMPATIBLE_DRIVER) throw NoDevice(no_driver);
-  if (created != VK_SUCCESS) throw NoDevice("cannot start Vulkan: VkResult " + std::to_string(created));
+  check_start(created, "start Vulkan");
   volkLoadInstance(instance_);
   if (validate) listen();
 }

@@ -21,6 +21,9 @@ std::vector<Item> enumerate(List list) {
   return items;
 }
 
+// As check(), but any failure is NoDevice.
+void check_start(VkResult result, std::string_view action);
+
 bool has_extension(std::span<const VkExtensionProperties> extensions, std::string_view name);
 
 // Loads Vulkan, and collects what the validation layer and the drivers report.

@@ -40,6 +40,7 @@ class StreakPainter {
   [[nodiscard]] const gpu::Buffer& spill_state() const { return counts_; }
 
  private:
+  friend struct Scratch;
   struct Draw;
   void record_plain(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
   void record_binned(gpu::Recorder& recorder, const Draw& draw) const;

@@ -36,8 +36,9 @@ std::uint16_t encode_slope(std::uint8_t code) { return half_of_512ths(2 * code -
 
 }  // namespace
 
-Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size, Variant variant)
-    : variant_(variant) {
+Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size, Variant variant,
+               Format format)
+    : variant_(variant), format_(format) {
   const auto fits = [&](PageTexels page) { return !page.empty() && page.size() == page_size.pixels(); };
   if (pages.empty() || pages.size() > max_pages || !std::ranges::all_of(pages, fits)) {
     throw InputError(fmt::format("the splash needs 1 to {} normal pages of one size", max_pages));
@@ -52,10 +53,10 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
       slopes[texel] = {encode_slope(now[0]), encode_slope(now[1]), encode_slope(next[0]),
                        encode_slope(next[1])};
     }
-    pairs_.push_back(
+    pairs_->push_back(
         {{setup, page_size, VK_FORMAT_R16G16_SFLOAT}, {setup, page_size, VK_FORMAT_R16G16B16A16_SFLOAT}});
-    setup.upload(pairs_.back().tilts, std::as_bytes(std::span(tilts)));
-    setup.upload(pairs_.back().slopes, std::as_bytes(std::span(slopes)));
+    setup.upload(pairs_->back().tilts, std::as_bytes(std::span(tilts)));
+    setup.upload(pairs_->back().slopes, std::as_bytes(std::span(slopes)));
   }
 }
 
@@ -65,7 +66,7 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
     dispatch(recorder, "splash_plain", frames, params, walk, nullptr);
   } else if (params.age >= params.duration) {
     check_ranges(params);
-    record_copy(recorder, frames);
+    record_fastest_copy(recorder, frames, format_);
   } else {
     dispatch(recorder, "splash_tuned", frames, params, walk, nullptr);
   }
@@ -84,7 +85,7 @@ void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Fr
   const double alive = std::max(1 - params.age / params.duration, 0.0);
   const double burst_light = std::max(1 - params.age / 0.5, 0.0) * alive;
   const double pages_turned = params.age * params.fps;
-  const PagePair& pair = pairs_[static_cast<std::size_t>(pages_turned) % pairs_.size()];
+  const PagePair& pair = pairs_->at(static_cast<std::size_t>(pages_turned) % pairs_->size());
   const SplashPush push{
       .size = size,
       .impact{narrow(params.impact[0] * size.width), narrow(params.impact[1] * size.height)},

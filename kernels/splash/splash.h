@@ -2,6 +2,7 @@
 
 #include <span>
 #include <vector>
+#include <memory>
 
 #include "kernels/blur/blur.h"
 #include "reference/params/effects.h"
@@ -14,9 +15,10 @@ using PageTexels = std::span<const std::array<std::uint8_t, 4>>;
 // Droplets from a normal map, red edges and a burst, when the player is hit.
 class Splash {
  public:
-  // Throws InputError unless there are 1 to 64 pages, each of `page_size`.
+  // Throws InputError unless there are 1 to 64 pages, each of `page_size`. The frames' `format` only chooses
+  // the copy that a finished splash is.
   Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size,
-         Variant variant = Variant::tuned);
+         Variant variant = Variant::tuned, Format format = Format::rgba16f);
 
   // Throws InputError for a parameter out of range.
   void record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
@@ -36,8 +38,9 @@ class Splash {
   void dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                 const SplashParams& params, Walk walk, const Blur* blur) const;
 
-  std::vector<PagePair> pairs_;
+  std::shared_ptr<std::vector<PagePair>> pairs_ = std::make_shared<std::vector<PagePair>>();
   Variant variant_;
+  Format format_;
 };
 
 }  // namespace rainbench::kernels

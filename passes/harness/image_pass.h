@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "kernels/particles/streak_painter.h"
 #include "passes/harness/frame_pool.h"
 #include "passes/harness/pass.h"
+#include "passes/harness/scratch.h"
 #include "passes/harness/transfer.h"
 #include "reference/params/tables.h"
 #include "reference/picture.h"
@@ -48,14 +48,6 @@ class FrameSets {
   FramePool::Images outputs_;
 };
 
-// Runs the set-up commands of whatever `make` builds.
-template <class Make>
-auto set_up(gpu::Headless& gpu, Make make) {
-  std::optional<std::invoke_result_t<Make, gpu::Recorder&>> made;
-  gpu.run([&](gpu::Recorder& setup) { made.emplace(make(setup)); });
-  return std::move(*made);
-}
-
 // A kernel with one output image. A pass adds its kernel and record().
 class PreparedImage : public Prepared {
  public:
@@ -74,23 +66,57 @@ class PreparedImage : public Prepared {
   std::string stage_;
 };
 
-// For a kernel that takes a frame and its parameters, and nothing else.
+// For a kernel that takes a frame, perhaps its depth, and its parameters. One with scratch memory is made
+// once for each set, so that a cold row finds that cold too.
 template <class Kernel, class Params>
 class PreparedFilter : public PreparedImage {
  public:
+  // `make` takes the set-up's recorder, the parameters, and the first kernel once there is one.
   template <class Make>
-  PreparedFilter(std::string stage, gpu::Headless& gpu, const Job& job, std::size_t set_count, Make make)
+  PreparedFilter(std::string stage, gpu::Headless& gpu, const Job& job, std::size_t set_count, Make make,
+                 const Params& defaults = {})
       : PreparedImage(std::move(stage), gpu, job, set_count),
-        params_(with_settings(Params{}, job.settings)),
-        kernel_(set_up(gpu, make)) {}
-
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernel_.record(recorder, sets.frames(set), params_);
+        params(with_settings(defaults, job.settings)),
+        defaults_(defaults) {
+    const std::size_t count = has_scratch && !job.shared_scratch ? set_count : 1;
+    gpu.run([&](gpu::Recorder& setup) {
+      while (kernels_.size() < count)
+        kernels_.push_back(make(setup, params, kernels_.empty() ? nullptr : &kernel(0)));
+    });
   }
 
+  void record(gpu::Recorder& recorder, std::size_t set) override {
+    if constexpr (requires { kernel(set).record(recorder, sets.frames(set), params); }) {
+      kernel(set).record(recorder, sets.frames(set), params);
+    } else if constexpr (requires { kernel(set).record(recorder, sets.frames(set), sets.depth(set)); }) {
+      kernel(set).record(recorder, sets.frames(set), sets.depth(set));
+    } else {
+      kernel(set).record(recorder, sets.frames(set), sets.depth(set), params);
+    }
+  }
+
+  void change(const Settings& settings) override { params = with_settings(defaults_, settings); }
+
+  void poison() override {
+    PreparedImage::poison();
+    if constexpr (has_scratch) {
+      headless.run([&](gpu::Recorder& recorder) {
+        for (const Kernel& each : kernels_) kernels::Scratch::poison(recorder, each);
+      });
+    }
+  }
+
+ protected:
+  [[nodiscard]] const Kernel& kernel(std::size_t set) const { return kernels_[set % kernels_.size()]; }
+
+  Params params;
+
  private:
-  Params params_;
-  Kernel kernel_;
+  static constexpr bool has_scratch =
+      requires(gpu::Recorder& recorder, const Kernel& each) { kernels::Scratch::poison(recorder, each); };
+
+  Params defaults_;
+  std::vector<Kernel> kernels_;
 };
 
 // Pass::prepare for a class whose constructor takes the same arguments.

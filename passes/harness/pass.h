@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,7 +24,9 @@ class Prepared {
   // Records one whole frame's work on a set, and does the host's share of it.
   virtual void record(gpu::Recorder& recorder, std::size_t set) = 0;
 
-  // Fills every output of every set with values that no correct kernel leaves.
+  // Later frames take these parameters, as in a game. Throws std::logic_error where they are fixed.
+  virtual void change(const Settings& /*settings*/) { throw std::logic_error("its parameters are fixed"); }
+  // Fills all that a frame must write, in every set, with values that no correct kernel leaves.
   virtual void poison() = 0;
 
   // One output for each stage that is judged, in the order of Pass::reference.
@@ -46,7 +49,7 @@ struct Workload {
   std::uint64_t bytes_written = 0;
   std::uint64_t set_bytes = 0;  // of one set of buffers
   std::uint64_t items = 0;
-  std::string item_name;  // "pixels", "particles", "steps"
+  std::string item_name;  // "pixels", "particles", "values"
 };
 
 struct InputsRead {
@@ -69,8 +72,9 @@ struct ReferenceRequest {
 struct Pass {
   std::string name;
   std::string summary;
-  InputsRead reads;      // a pass that reads a frame writes images; the others write tables
-  bool chained = false;  // its reference depends on ReferenceRequest::actual
+  InputsRead reads;          // a pass that reads a frame writes images; the others write tables
+  bool chained = false;      // its reference depends on ReferenceRequest::actual
+  bool has_scratch = false;  // its kernel holds images or lists besides the frames
   std::vector<Variant> variants{Variant::plain, Variant::tuned};
   std::vector<std::string> shaders;  // of all variants, without ".spv"
 
@@ -107,12 +111,5 @@ const Pass& copy_pass();
 
 // For a pass that may only copy, as the dry lens does.
 std::vector<std::string> with_copy_shaders(std::vector<std::string> shaders);
-
-// The share of a whole suite's settings that concerns one pass: the names that it has, and those
-// prefixed with its own name ("lens.opacity"). For a chain, a bare name goes to each stage that has it.
-Settings settings_for(const Pass& pass, const Settings& settings);
-
-// Throws InputError for a name that concerns no pass, or a value that some pass refuses.
-void check_suite_settings(const Settings& settings);
 
 }  // namespace rainbench

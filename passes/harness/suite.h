@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "passes/harness/settings.h"
 #include "passes/inputs/sources.h"
 
 namespace rainbench {

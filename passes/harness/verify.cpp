@@ -104,12 +104,15 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
   return verdict;
 }
 
+KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample) {
+  kernel.poison();
+  gpu.run([&](gpu::Recorder& recorder) { kernel.record(recorder, 0); });
+  return {kernel.read(0, sample), kernel.notes()};
+}
+
 KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
                      RowSample sample) {
-  const std::unique_ptr<Prepared> kernel = pass.prepare(gpu, job, variant, 1);
-  kernel->poison();
-  gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });
-  return {kernel->read(0, sample), kernel->notes()};
+  return run_kernel(gpu, *pass.prepare(gpu, job, variant, 1), sample);
 }
 
 Precision precision_of(const gpu::Headless& gpu) {

@@ -42,11 +42,13 @@ Allowed best_fit(const Expected& expected, std::size_t index, float actual);
 Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
               std::optional<Format> storage);
 
-// Prepares, poisons, runs once and reads back.
 struct KernelRun {
   std::vector<Output> outputs;
   std::vector<std::string> notes;
 };
+
+// Poisons, runs once and reads back.
+KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample = {});
 KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
                      RowSample sample = {});
 

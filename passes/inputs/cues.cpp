@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/harness/settings.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
 
@@ -50,10 +51,9 @@ std::vector<Cue> in_time_order(std::span<const Cue> cues) {
 Timeline exposure_timeline(std::span<const Cue> cues, const Settings& settings) {
   if (cues.empty()) return {};
   Situation situation;
+  const Settings model = settings_for(find_pass("wetness"), settings);
   for (const Field& field : fields(situation.exposure)) {
-    for (const std::string& name : {field.name, "wetness." + field.name}) {
-      if (settings.contains(name)) apply_settings({field}, {{field.name, settings.at(name)}});
-    }
+    if (const auto given = model.find(field.name); given != model.end()) apply_settings({field}, {*given});
   }
   Timeline timeline;
   for (const Cue& cue : in_time_order(cues)) {

@@ -31,8 +31,7 @@ Cue make_cue(const Settings& entry);
 // By time; of two at one time, the later entry comes last and so wins.
 std::vector<Cue> in_time_order(std::span<const Cue> cues);
 
-// What the wetness pass reads of the cues, starting from the inputs in `settings`, bare or as
-// "wetness.pitch".
+// What the wetness pass reads of the cues, starting from its share of `settings`.
 Timeline exposure_timeline(std::span<const Cue> cues, const Settings& settings);
 
 }  // namespace rainbench

@@ -5,31 +5,30 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passes/harness/settings.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
 
 namespace rainbench {
 namespace {
 
-constexpr std::string_view model_prefix = "wetness.";
 constexpr double longest_seconds = 3600;  // of the wetness model, and of any splash
 
 std::string exact_text(double number) { return fmt::format("{}", number); }
 
-Settings frame_share(const Pass& pass, Settings settings) {
+Settings frame_share(const Pass& pass, const Settings& settings) {
   if (pass.name != "frame")
     throw InputError("--frames plays a timeline through the pass 'frame', not " + pass.name);
-  std::erase_if(settings, [](const auto& setting) { return setting.first.starts_with(model_prefix); });
-  return settings;
+  check_settings(settings);
+  return settings_for(pass, settings);
 }
 
-Settings model_share(const Settings& settings) {
-  Settings share;
-  for (const auto& [name, value] : settings) {
-    if (name.starts_with(model_prefix)) share[name.substr(model_prefix.size())] = value;
-    if (name == "lens.wetness") share.try_emplace("start", value);
-    if (name == "rain.pitch") share.try_emplace("pitch", value);
-  }
+// The model starts as the frame does, unless it is told otherwise.
+Settings model_share(const Settings& settings, const FrameParams& start) {
+  Settings share = settings_for(find_pass("wetness"), settings);
+  share.try_emplace("pitch", exact_text(start.rain.pitch));
+  if (settings_for(find_pass("frame"), settings).contains("lens.wetness"))
+    share.try_emplace("start", exact_text(start.lens.wetness));
   return share;
 }
 
@@ -49,7 +48,7 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const C
     throw InputError(fmt::format("{} frames at {:g} a second are over the limit of {:g} seconds", frames, fps,
                                  longest_seconds));
   }
-  Job model{.settings = model_share(settings)};
+  Job model{.settings = model_share(settings, start_)};
   const WetnessParams params = with_settings(WetnessParams{}, model.settings);
   model.timeline = exposure_timeline(cues_, model.settings);
   model.settings["seconds"] = exact_text(seconds);

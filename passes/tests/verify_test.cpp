@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/headless/headless.h"
+#include "passes/harness/settings.h"
 #include "passes/inputs/sources.h"
 
 namespace rainbench {

@@ -29,8 +29,9 @@ std::string banner(const Verdict& verdict, const std::string& title, const std::
 
 std::string run_banner(const Results& results, Gallery& gallery) {
   const Context& context = results.context;
-  std::string details =
-      text_element("p", "", driver_label(context.device)) + text_element("p", "", run_label(context));
+  std::string details = text_element("p", "", driver_label(context.device)) +
+                        text_element("p", "", run_label(context)) +
+                        text_element("p", "", setup_label(context));
   if (is_software(context.device)) details += text_element("p", "software", software_caution);
   if (const auto rain = std::ranges::find(results.pictures, "frame", &Picture::title);
       rain != results.pictures.end())

@@ -7,6 +7,7 @@
 #include "reports/html/pictures.h"
 #include "reports/results/merge.h"
 #include "reports/results/selection.h"
+#include "reports/results/status.h"
 
 namespace rainbench::reports {
 
@@ -17,7 +18,6 @@ Section counts_section(const Results& results);
 Section tuning_section(const Results& results);
 Section techniques_section(const Results& results);
 
-bool has_wrong_output(const BenchmarkRow& row);
 Axis time_axis(Scale scale);
 
 // correctness.cpp

@@ -7,6 +7,7 @@
 
 #include "reports/html/sections.h"
 #include "reports/results/groups.h"
+#include "reports/results/status.h"
 #include "reports/tables/techniques.h"
 #include "reports/tables/timing.h"
 #include "reports/tables/units.h"
@@ -145,10 +146,6 @@ std::string without_trailing_zeros(const std::string& figure) {
 
 }  // namespace
 
-bool has_wrong_output(const BenchmarkRow& row) {
-  return row.status == Status::fail || row.status == Status::expected_fail;
-}
-
 Axis time_axis(Scale scale) {
   return {"time", scale, [](double time) { return without_trailing_zeros(format_time(time)); }};
 }
@@ -185,15 +182,14 @@ Section tuning_section(const Results& results) {
   for (const BenchmarkRow* row : typical_rows(results)) {
     const BenchmarkRow* plain = in_variant(results, *row, "plain");
     if (plain == nullptr || plain == row) continue;
-    bars.push_back({pass_title(*row), row->time / plain->time, format_number(plain->time / row->time) + "×",
+    bars.push_back({pass_title(*row), plain->time / row->time, format_number(plain->time / row->time) + "×",
                     fmt::format("{} plain, {} tuned", time_cell(*plain).text, time_cell(*row).text),
                     row->time <= plain->time ? 0 : 1, has_wrong_output(*row) || has_wrong_output(*plain)});
   }
-  return {"Plain against tuned",
-          "How many times as fast the tuned kernel is as the one that reads like its formula. The bar is the "
-          "tuned "
-          "kernel's time, on a track as long as the plain one's.",
-          block("card", bar_list(bars, 1))};
+  return {
+      "Plain against tuned",
+      "How many times as fast the tuned kernel is as the one that reads like its formula. Longer is better.",
+      block("card", bar_list(bars))};
 }
 
 Section techniques_section(const Results& results) {

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "reports/results/results.h"
+#include "reports/results/status.h"
 
 // The keys of results.json, listed once for both directions. A reader insists on `required` keys; a key that
 // a later release adds must be `optional`, so that older files still open. A writer alone acts on `derived`.
@@ -20,6 +21,7 @@ void visit_fields(auto& io, MaybeConst<DeviceIdentity> auto& device) {
   io.optional("api_version", device.api_version);
   io.optional("vendor_id", device.vendor_id);
   io.optional("device_id", device.device_id);
+  io.optional("uuid", device.uuid);
 }
 
 void visit_fields(auto& io, MaybeConst<Shard> auto& shard) {
@@ -41,6 +43,10 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.required("shard", context.shard);
   io.optional("validated", context.validated);
   io.required("interrupted", context.interrupted);
+  io.optional("layers", context.layers);
+  io.optional("job", context.job);
+  io.optional("selection", context.selection);
+  io.optional("replacements", context.replacements);
 }
 
 void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {
@@ -55,13 +61,16 @@ void visit_fields(auto& io, MaybeConst<Budget> auto& budget) {
 }
 
 void visit_failure_fields(auto& io, auto& outcome) {
+  io.optional("seconds", outcome.seconds);
+  io.optional("conditions", outcome.conditions);
   io.optional("driver_output", outcome.driver_output);
   io.optional("reproduce", outcome.reproduce);
 }
 
 void visit_google_benchmark_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
+  const bool wrong = has_wrong_output(row);
   const auto per_second = [&](std::uint64_t amount) {
-    return row.time > 0 ? static_cast<double>(amount) / row.time * 1e6 : 0.0;
+    return row.time > 0 ? static_cast<double>(amount) / row.time * (wrong ? 1e9 : 1e6) : 0.0;
   };
   io.required("name", row.name);
   io.derived("run_name", row.name);
@@ -72,7 +81,12 @@ void visit_google_benchmark_fields(auto& io, MaybeConst<BenchmarkRow> auto& row)
   io.derived("iterations", std::uint64_t{row.repeats} * row.samples.size());
   io.required("real_time", row.time);
   io.required("cpu_time", row.host_time);
-  io.derived("time_unit", std::string("us"));
+  // Google Benchmark's compare.py ignores error_occurred, but sets no row against one in another unit.
+  io.derived("time_unit", std::string(wrong ? "ns" : "us"));
+  if (wrong) {
+    io.derived("error_occurred", true);
+    io.derived("error_message", row.message);
+  }
   io.derived("bytes_per_second", per_second(row.bytes_read + row.bytes_written));
   io.derived("items_per_second", per_second(row.items));
   io.optional("label", row.label);
@@ -94,7 +108,9 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.required("cache", row.cache);
   io.optional("technique", row.technique);
   io.required("parameters", row.parameters);
+  io.optional("non_default", row.non_default);
   io.required("input_hash", row.input_hash);
+  io.optional("method", row.method);
   io.required("time_low", row.time_low);
   io.required("time_high", row.time_high);
   io.optional("repeats", row.repeats);
@@ -120,6 +136,7 @@ void visit_fields(auto& io, MaybeConst<UnmeasuredRow> auto& row) {
   io.required("name", row.name);
   io.required("status", row.status);
   io.optional("reason", row.reason);
+  io.optional("requested", row.requested);
   visit_failure_fields(io, row);
 }
 
@@ -150,7 +167,7 @@ void visit_fields(auto& io, MaybeConst<Curve> auto& curve) {
 void visit_fields(auto& io, MaybeConst<CaseResult> auto& result) {
   io.required("name", result.name);
   io.required("status", result.status);
-  io.optional("seconds", result.seconds);
+  io.optional("requested", result.requested);
   io.optional("message", result.message);
   io.optional("worst", result.worst);
   io.optional("notes", result.notes);

@@ -17,6 +17,28 @@ namespace {
 
 using Json = nlohmann::json;
 
+void scale_times(BenchmarkRow& row, double scale) {
+  for (double* time : {&row.time, &row.time_low, &row.time_high, &row.host_time}) *time *= scale;
+  for (double& sample : row.samples) sample *= scale;
+  for (Stage& stage : row.stages) stage.time *= scale;
+  if (row.budget) row.budget->limit *= scale;
+}
+
+template <typename Record>
+const Record& in_stored_unit(const Record& record) {
+  return record;
+}
+
+BenchmarkRow in_stored_unit(BenchmarkRow row) {
+  if (has_wrong_output(row)) scale_times(row, 1e3);
+  return row;
+}
+
+// The first release called a wrong output a flake if it came only once.
+void correct_flake(Status& status, const std::string& message) {
+  if (status == Status::flake && message.starts_with("Fail in ")) status = Status::fail;
+}
+
 // Keeps the keys in the order of visit_fields. The whole file has one record a line, which suits diff and
 // grep.
 class JsonWriter {
@@ -26,7 +48,8 @@ class JsonWriter {
     JsonWriter writer;
     constexpr bool is_file = std::is_same_v<Record, Results>;
     writer.line_break_ = is_file ? "\n" : "";
-    visit_fields(writer, record);
+    const Record& stored = in_stored_unit(record);
+    visit_fields(writer, stored);
     return fmt::format("{{{}}}", join(writer.members_, is_file ? ",\n" : ","));
   }
   static std::string text(const std::string& value) {
@@ -151,12 +174,10 @@ class JsonReader {
     std::string unit;
     required("time_unit", unit);
     expect(units.contains(unit), "in a time_unit of ns, us, ms or s");
-    const double scale = units.at(unit);
-    for (double* time : {&row.time, &row.time_low, &row.time_high, &row.host_time}) *time *= scale;
-    for (double& sample : row.samples) sample *= scale;
-    for (Stage& stage : row.stages) stage.time *= scale;
-    if (row.budget) row.budget->limit *= scale;
+    scale_times(row, units.at(unit));
+    correct_flake(row.status, row.message);
   }
+  void finish(CaseResult& result) const { correct_flake(result.status, result.message); }
 
   const Json& json_;
   std::string place_;
@@ -204,7 +225,7 @@ std::string results_json(const Results& results) {
   // Google Benchmark's tools crash on a row without finite times.
   Results stored = results;
   std::erase_if(stored.benchmarks, [&](const BenchmarkRow& row) {
-    if (!has_valid_time(row)) stored.unmeasured.push_back({row.name, Status::fail, "it has no valid time"});
+    if (!has_valid_time(row)) stored.unmeasured.push_back({row.name, Status::fail, "it " + time_defect(row)});
     return !has_valid_time(row);
   });
   return JsonWriter::text(stored) + '\n';

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "reports/results/groups.h"
 #include "reports/results/selection.h"
@@ -13,6 +15,7 @@
 #include "reports/verdict/compare.h"
 #include "reports/verdict/verdict.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace rainbench::reports {
 namespace {
@@ -24,6 +27,13 @@ std::string build_identity(const Context& context) {
 
 std::string run_identity(const Context& context) {
   return fmt::format("{}, {} suite, seed {}", build_identity(context), context.suite, context.seed);
+}
+
+// All that may decide an outcome, beside the build and the name.
+std::string conditions_of(const Context& context) {
+  return fmt::format("seed {}{}{}{}", context.seed, context.job.empty() ? "" : ", job " + context.job,
+                     context.validated ? ", validated" : "",
+                     context.device.uuid.empty() ? "" : ", GPU " + context.device.uuid);
 }
 
 // Every shard measures the ceilings that its rows need, so those repeat. A faulty one is never dropped.
@@ -48,6 +58,12 @@ void append_part(Results& run, const Results& part) {
   run.context.date = std::min(run.context.date, part.context.date);
   run.context.interrupted = run.context.interrupted || part.context.interrupted;
   run.context.validated = run.context.validated || part.context.validated;
+  for (const auto& [shader, ran] : part.context.replacements) run.context.replacements[shader] |= ran;
+  for (const std::string& layer : part.context.layers) {
+    if (std::ranges::count(run.context.layers, layer) == 0) run.context.layers.push_back(layer);
+  }
+  if (std::string& uuid = run.context.device.uuid; uuid.find(part.context.device.uuid) == std::string::npos)
+    uuid += (uuid.empty() ? "" : " ") + part.context.device.uuid;
   append_rows(run, part);
   run.conformance.insert(run.conformance.end(), part.conformance.begin(), part.conformance.end());
   for (const Picture& picture : part.pictures) {
@@ -80,6 +96,21 @@ std::string clash(const Results& run, const Results& part) {
   return {};
 }
 
+std::size_t dealt_cases(const Results& shard) {
+  return std::ranges::count_if(
+      shard.conformance, [](const CaseResult& result) { return !result.name.ends_with(picture_case("")); });
+}
+
+// Why two shards are not of one run; empty if nothing shows that.
+std::string mismatch(const Results& first, const Results& other) {
+  if (first.context.selection != other.context.selection) return "they select different names";
+  if (first.context.job != other.context.job) return "their parameters or input files differ";
+  // The first release records neither, but dealt out its cases in turn.
+  const bool even =
+      dealt_cases(first) - dealt_cases(other) <= 1 || first.context.interrupted || other.context.interrupted;
+  return even ? "" : "they select different cases";
+}
+
 Results join_shards(std::vector<const ResultsFile*> shards) {
   const auto index_of = [](const ResultsFile* file) { return file->results.context.shard.index; };
   std::ranges::stable_sort(shards, {}, index_of);
@@ -94,7 +125,9 @@ Results join_shards(std::vector<const ResultsFile*> shards) {
       throw InputError(fmt::format("shard {}/{} is missing from the run that '{}' belongs to ({})", i + 1,
                                    count, shards[0]->name, run_identity(run.context)));
     }
-    if (const std::string reason = clash(run, shards[i]->results); !reason.empty()) {
+    std::string reason = clash(run, shards[i]->results);
+    if (reason.empty()) reason = mismatch(shards[0]->results, shards[i]->results);
+    if (!reason.empty()) {
       throw InputError(fmt::format("'{}' is not a shard of the same run as '{}': {}", shards[i]->name,
                                    shards[0]->name, reason));
     }
@@ -103,17 +136,60 @@ Results join_shards(std::vector<const ResultsFile*> shards) {
   return run;
 }
 
-// Adds what only `earlier` covers to `later`. False if there is nothing: `later` then repeats it.
+// One entry of any kind, as far as superseding goes.
+struct Entry {
+  bool fails = false;
+  bool skipped = false;
+  std::string conditions;
+  const BenchmarkRow* row = nullptr;
+  const CaseResult* result = nullptr;
+};
+
+std::map<std::string, Entry> entries_of(const Results& run) {
+  std::map<std::string, Entry> entries;
+  const auto add = [&](const auto& entry, bool failing) -> Entry& {
+    return entries[entry.name] = {failing || entries[entry.name].fails, entry.status == Status::skip,
+                                  entry.conditions.empty() ? conditions_of(run.context) : entry.conditions};
+  };
+  for (const Picture& picture : run.pictures) add(CaseResult{picture_case(picture.title)}, false);
+  for (const CaseResult& result : run.conformance) add(result, fails(result.status)).result = &result;
+  for (const UnmeasuredRow& row : run.unmeasured) add(row, fails(row.status));
+  for (const BenchmarkRow& row : run.benchmarks) add(row, !fault_of(row).empty()).row = &row;
+  return entries;
+}
+
+bool supersedes(const Entry& later, const Entry& earlier) {
+  if (!earlier.fails || later.fails) return true;
+  if (later.skipped || later.conditions != earlier.conditions) return false;
+  // The first release records parameters only in rows, and in the notes of cases.
+  if (later.result != nullptr && earlier.result != nullptr && !earlier.result->notes.empty())
+    return !later.result->notes.empty() && later.result->notes.front() == earlier.result->notes.front();
+  if (later.row == nullptr || earlier.row == nullptr) return true;
+  const auto limit = [](const BenchmarkRow& row) {
+    return row.budget && !row.budget->met ? row.budget->limit : HUGE_VAL;
+  };
+  return workload_difference(*earlier.row, *later.row).empty() &&
+         (later.row->budget ? later.row->budget->limit : HUGE_VAL) <= limit(*earlier.row);
+}
+
+// Adds to `later` what only `earlier` covers, and the failures that `later` does not answer. False if there
+// is nothing: `later` then repeats it.
 bool absorb(Results& later, Results earlier) {
-  std::set<std::string> names;
-  for (const CaseResult& result : later.conformance) names.insert(result.name);
-  for (const BenchmarkRow& row : later.benchmarks) names.insert(row.name);
-  for (const UnmeasuredRow& row : later.unmeasured) names.insert(row.name);
-  for (const Picture& picture : later.pictures) names.insert(picture_case(picture.title));
-  const auto is_repeated = [&](const auto& entry) { return names.contains(entry.name); };
-  std::erase_if(earlier.conformance, is_repeated);
-  std::erase_if(earlier.benchmarks, is_repeated);
-  std::erase_if(earlier.unmeasured, is_repeated);
+  const std::map<std::string, Entry> theirs = entries_of(later);
+  std::map<std::string, std::string> kept;  // with their conditions
+  for (const auto& [name, entry] : entries_of(earlier)) {
+    if (!theirs.contains(name) || !supersedes(theirs.at(name), entry)) kept[name] = entry.conditions;
+  }
+  const auto settle = [&](auto& old, auto& recent) {
+    std::erase_if(old, [&](const auto& entry) { return !kept.contains(entry.name); });
+    std::erase_if(recent, [&](const auto& entry) { return kept.contains(entry.name); });
+    for (auto& entry : old) entry.conditions = kept.at(entry.name);
+    // The context is about to stand for both runs.
+    for (auto& entry : recent) entry.conditions = theirs.at(entry.name).conditions;
+  };
+  settle(earlier.conformance, later.conformance);
+  settle(earlier.benchmarks, later.benchmarks);
+  settle(earlier.unmeasured, later.unmeasured);
   if (earlier.conformance.empty() && earlier.benchmarks.empty() && earlier.unmeasured.empty()) return false;
   earlier.context.date = later.context.date;  // which places the whole in a trend
   append_part(later, earlier);
@@ -123,10 +199,18 @@ bool absorb(Results& later, Results earlier) {
 }  // namespace
 
 std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
+  for (const ResultsFile& file : files) refuse_repeated_names(file.results, "'" + file.name + "'");
+  const auto split_of = [](const ResultsFile& file) {
+    return fmt::format("{} of {}", file.results.context.shard.count, run_identity(file.results.context));
+  };
   const auto shard_set = [&](const ResultsFile& file) {
     const Context& context = file.results.context;
     if (context.shard.count == 1) return std::to_string(&file - files.data());
-    return fmt::format("{} of {}", context.shard.count, run_identity(context));
+    // More files than shards may be several runs, such as a `conform` and a `bench`.
+    if (std::cmp_less_equal(std::ranges::count(files, split_of(file), split_of), context.shard.count))
+      return split_of(file);
+    return fmt::format("{} {} {} {}", split_of(file), context.selection, context.job,
+                       context.selection.empty() && dealt_cases(file.results) > 0);
   };
   std::vector<Results> wholes;
   for (const auto& shards : group_by(pointers_to(files), shard_set)) wholes.push_back(join_shards(shards));

@@ -13,7 +13,8 @@ struct ResultsFile {
 };
 
 // Joins the shards of a run, and the runs of one build and device where the later lacks names of the earlier.
-// Gives the runs oldest first. Throws InputError for a shard that is missing, given twice or from other work.
+// A failure stands until the same work passes. Gives the runs oldest first. Throws InputError for a shard
+// that is missing, given twice or from other work.
 std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
 
 // The runs of one device with one make of driver, oldest first.

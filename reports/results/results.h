@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -19,6 +20,7 @@ struct DeviceIdentity {
   std::string api_version;
   std::uint32_t vendor_id = 0;
   std::uint32_t device_id = 0;
+  std::string uuid;  // tells two of one model apart; of merged shards, a list
 
   bool operator==(const DeviceIdentity&) const = default;
 };
@@ -40,6 +42,10 @@ struct Context {
   Shard shard;
   bool validated = false;
   bool interrupted = false;  // the run ended before its last case
+  std::vector<std::string> layers;
+  std::string job;        // a digest of the user's parameters, timeline and files; empty without any
+  std::string selection;  // a digest of the names of all shards together
+  std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each ran
 };
 
 // deqp-runner's statuses.
@@ -100,6 +106,14 @@ struct BenchmarkRow {
   std::vector<std::string> notes;  // splits and fallbacks
   std::string driver_output;
   std::string reproduce;
+  std::optional<std::vector<std::string>> non_default;  // of `parameters`; the first release does not say
+  std::uint32_t method = 1;                             // rises when the way that the row is timed changes
+  double seconds = 0;
+  std::string conditions;  // as CaseResult's
+
+  [[nodiscard]] bool at_default(const std::string& parameter) const {
+    return non_default && std::ranges::count(*non_default, parameter) == 0;
+  }
 };
 
 struct UnmeasuredRow {
@@ -108,6 +122,9 @@ struct UnmeasuredRow {
   std::string reason;
   std::string driver_output;
   std::string reproduce;
+  double seconds = 0;
+  bool requested = false;  // these two as CaseResult's
+  std::string conditions;
 };
 
 struct WorstValue {
@@ -150,6 +167,8 @@ struct CaseResult {
   std::vector<Curve> curves;
   std::string driver_output;
   std::string reproduce;
+  bool requested = false;  // the user's flags describe it, so a skip fails the run
+  std::string conditions;  // its seed and the like, if it was merged into a run with others
 };
 
 struct Results {

@@ -28,4 +28,8 @@ bool fails(Status status) {
          status == Status::unexpected_pass;
 }
 
+bool has_wrong_output(const BenchmarkRow& row) {
+  return row.status == Status::fail || row.status == Status::expected_fail || row.error_share > 1;
+}
+
 }  // namespace rainbench::reports

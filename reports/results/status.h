@@ -14,5 +14,7 @@ Status parse_status(std::string_view name);
 
 // True for Fail, Crash, Timeout and UnexpectedPass.
 bool fails(Status status);
+// Whether or not the expectations excuse it.
+bool has_wrong_output(const BenchmarkRow& row);
 
 }  // namespace rainbench::reports

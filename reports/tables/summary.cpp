@@ -19,6 +19,7 @@ constexpr std::size_t most_failures_listed = 30;
 
 Table identity_table(const Context& context) {
   Table table{device_label(context.device), {}, {}, {driver_label(context.device), run_label(context)}};
+  if (const std::string setup = setup_label(context); !setup.empty()) table.notes.push_back(setup);
   if (is_software(context.device)) table.notes.emplace_back(software_caution);
   return table;
 }
@@ -42,6 +43,12 @@ Table failures_with_detail(const Results& results) {
 }
 
 }  // namespace
+
+std::string setup_label(const Context& context) {
+  if (context.device.uuid.empty()) return {};
+  return fmt::format("device {}, layers: {}", context.device.uuid,
+                     context.layers.empty() ? "none" : join(context.layers, ", "));
+}
 
 std::string run_label(const Context& context) {
   std::string text = "rainbench " + context.version;

@@ -17,4 +17,7 @@ std::string markdown_summary(const Results& results);
 // "rainbench 0.1.0 at 1a2b3c4, shaders 5d6e7f8091a2b3c4, full suite, seed 1, 2026-01-31T12:00:00Z".
 std::string run_label(const Context& context);
 
+// Which one of its model the device is, and the layers that were active. Empty if the run does not say.
+std::string setup_label(const Context& context);
+
 }  // namespace rainbench::reports

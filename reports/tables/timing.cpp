@@ -46,7 +46,7 @@ class Footnotes {
           speed > 0 && speed * least_clock_step <= highest_clock_speed_)
         numbers.insert(number("the GPU's clock was below its highest in this run"));
       if (interval_share(*row) > widest_quiet_interval)
-        numbers.insert(number("too noisy to rely on: sampling stopped while the interval was still wide"));
+        numbers.insert(number("too noisy to rely on: another program was probably using the device"));
       has_unstable_ = has_unstable_ || row->unstable;
     }
     std::string marks;
@@ -56,7 +56,9 @@ class Footnotes {
 
   void append_to(Table& table) const {
     if (has_unstable_)
-      table.notes.emplace_back("~ marks an unstable row: its time drifted while it was measured.");
+      table.notes.emplace_back(
+          "~ marks an unstable row: its time drifted while it was measured, as when another program uses the "
+          "device or its clock moves.");
     for (std::size_t i = 0; i < notes_.size(); ++i)
       table.notes.push_back(fmt::format("[{}] {}", i + 1, notes_[i]));
   }
@@ -105,13 +107,14 @@ void explain_floor(Table& table, const Rows& rows) {
 Cell time_cell(const BenchmarkRow& row) {
   const std::string time = (row.unstable ? "~" : "") + format_time(row.time);
   if (row.status == Status::fail) return {"WRONG " + time, Tone::bad};
-  if (row.status == Status::expected_fail) return {"wrong " + time, Tone::warning};
+  if (has_wrong_output(row)) return {"wrong " + time, Tone::warning};
   if (row.budget && !row.budget->met) return {"OVER " + time, Tone::bad};
   return {time, row.unstable ? Tone::warning : Tone::plain};
 }
 
 Cell caution_of(const BenchmarkRow& row) {
-  const std::string fault = row.status == Status::expected_fail ? "wrong, as expected" : fault_of(row);
+  const std::string fault =
+      has_wrong_output(row) && !fails(row.status) ? "wrong, as expected" : fault_of(row);
   return fault.empty() ? Cell(row.unstable ? "unstable" : "", Tone::warning) : Cell(fault, Tone::bad);
 }
 
@@ -221,7 +224,7 @@ Table data_table(const std::vector<Results>& runs) {
        split("device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
              "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
              "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
-             "error_share,notes,placements,clock_speed",
+             "error_share,notes,placements,clock_speed,method",
              ',')) {
     table.columns.push_back({title});
   }
@@ -268,7 +271,8 @@ Table data_table(const std::vector<Results>& runs) {
                                text(row.error_share),
                                join(row.notes, "; "),
                                text(row.placements),
-                               maybe(row.clock_speed)});
+                               maybe(row.clock_speed),
+                               text(row.method)});
     }
     for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
   }

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -116,6 +117,26 @@ class Formats(InFolder):
         for words in (["report"], ["bench", "--config"], ["conform", "--expect"]):
             self.assertIn("'wide': it is not UTF-8 text", self.expect(2, RAINBENCH, *words, "wide"))
 
+    def test_junit_suites_have_their_times(self) -> None:
+        self.expect(0, RAINBENCH, "run", *SMALL)
+        suites = ElementTree.parse(self.folder / "rainbench-out/junit.xml").getroot()
+        for suite in (suites, *suites):
+            seconds = sum(float(case.attrib["time"]) for case in suite.iter("testcase"))
+            self.assertGreater(seconds, 0)
+            self.assertAlmostEqual(float(suite.attrib["time"]), seconds, delta=0.02)
+
+    def test_a_larger_speed_up_has_a_longer_bar_and_noise_a_likely_cause(self) -> None:
+        results = self.load(STORED)
+        model = results["benchmarks"][0]
+        results["benchmarks"] = [
+            {**model, "name": f"{name}/{variant}", "pass": name, "variant": variant, "real_time": time,
+             "samples": [time], "time_low": time / 2, "time_high": time * 2}
+            for name, variant, time in (("a", "plain", 8), ("a", "tuned", 4), ("b", "plain", 8), ("b", "tuned", 1))]
+        self.save("pairs.json", results)
+        self.assertIn("another program", self.expect(0, RAINBENCH, "report", "pairs.json", "--out", "out"))
+        page = (self.folder / "out/report.html").read_text()
+        self.assertEqual(re.findall(r'width="([\d.]+)%" height="100%"><title>(.): [\d.]+×', page), [("25.00", "a"), ("100.00", "b")])
+
     def test_names_stay_text_in_xml_and_csv(self) -> None:
         self.save_failing("failing.json")
         self.expect(1, RAINBENCH, "report", "failing.json", "--out", "out")
@@ -133,6 +154,19 @@ class GoogleBenchmark(InFolder):
         self.save_slower("rainbench-out/results.json", "slower.json", 3)
         output = self.expect(0, sys.executable, COMPARE_PY, "--no-color", "benchmarks", "rainbench-out/results.json", "slower.json")
         self.assertRegex(output, r"lens/tuned/64x36/rgba16f/cold +\+2\.0000")
+
+    def test_its_compare_tool_sets_no_wrong_kernel_against_a_right_one(self) -> None:
+        self.save_slower(STORED, "wrong.json", 0.15)
+        results = self.load("wrong.json")
+        wrong, right = results["benchmarks"][:2]
+        wrong.update(status="Fail", message="9 values out of bounds")
+        self.save("wrong.json", results)
+        self.expect(1, RAINBENCH, "report", "wrong.json", "--out", "out")
+        row = self.load("out/results.json")["benchmarks"][0]
+        self.assertEqual((row["error_occurred"], row["error_message"]), (True, wrong["message"]))
+        output = self.expect(0, sys.executable, COMPARE_PY, "--no-color", "benchmarks", STORED, "out/results.json")
+        self.assertIn(right["name"], output)
+        self.assertNotIn(wrong["name"], output)
 
 
 @unittest.skipUnless(CHROMIUM, "chromium is not on the PATH")
@@ -200,6 +234,10 @@ class Pipeline(InFolder):
         shutil.rmtree(self.folder / "results/cpu/2")
         self.assertIn("not one whole run", self.judge(1, "cpu", update="true"))
         self.assertEqual(self.load("baselines/cpu.json"), baseline)
+
+    def test_the_gitlab_template_runs_every_job_for_a_merge_request(self) -> None:
+        template = yaml.safe_load((ROOT / "ci/pipeline/gitlab.yml").read_text())
+        self.assertEqual(template["workflow"]["rules"][0], {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'})
 
     def test_the_gitlab_template_lists_its_runners_alike(self) -> None:
         template = yaml.safe_load((ROOT / "ci/pipeline/gitlab.yml").read_text())

@@ -24,9 +24,12 @@ struct RowEntry {
 class RunPair {
  public:
   RunPair(const Results& base, const Results& next)
-      : on_one_driver_(base.context.device == next.context.device) {
-    add(base, base_, "base");
-    add(next, next_, "new");
+      : on_one_driver_(device_label(base.context.device) == device_label(next.context.device) &&
+                       driver_label(base.context.device) == driver_label(next.context.device)) {
+    refuse_repeated_names(base, "the base file");
+    refuse_repeated_names(next, "the new file");
+    add(base, base_);
+    add(next, next_);
   }
 
   [[nodiscard]] bool on_one_driver() const { return on_one_driver_; }
@@ -35,17 +38,13 @@ class RunPair {
   [[nodiscard]] const RowEntry& next(const std::string& name) const { return next_.at(name); }
 
  private:
-  void add(const Results& results, std::map<std::string, RowEntry>& side, std::string_view role) {
+  void add(const Results& results, std::map<std::string, RowEntry>& side) {
     const auto entry = [&](const std::string& name) -> RowEntry& {
       if (base_.try_emplace(name).second) names_.push_back(name);
       next_.try_emplace(name);
       return side.at(name);
     };
-    for (const BenchmarkRow& row : results.benchmarks) {
-      if (std::exchange(entry(row.name).measured, &row) != nullptr) {
-        throw InputError(fmt::format("the {} file is damaged: it has two rows named '{}'", role, row.name));
-      }
-    }
+    for (const BenchmarkRow& row : results.benchmarks) entry(row.name).measured = &row;
     for (const UnmeasuredRow& row : results.unmeasured) {
       RowEntry& known = entry(row.name);
       if (known.unmeasured == nullptr || fails(row.status)) known.unmeasured = &row;
@@ -57,15 +56,6 @@ class RunPair {
   std::map<std::string, RowEntry> base_;
   std::map<std::string, RowEntry> next_;
 };
-
-// Empty for a row that can be judged.
-std::string time_defect(const BenchmarkRow& row) {
-  if (!has_valid_time(row)) return "has no samples, or a time that is NaN, zero or negative";
-  constexpr double rounding = 1.001;
-  const auto [least, most] = std::minmax_element(row.samples.begin(), row.samples.end());
-  return row.time * rounding < *least || row.time > *most * rounding ? "has a time outside its own samples"
-                                                                     : "";
-}
 
 bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
 
@@ -96,7 +86,8 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   if (unmeasured != nullptr && fails(unmeasured->status)) {
     return ending(unmeasured->status == Status::fail ? "invalid" : "crashed", true, unmeasured->reason);
   }
-  if (next == nullptr && base == nullptr) return std::nullopt;
+  if (next == nullptr && base == nullptr && (unmeasured == nullptr || !unmeasured->requested))
+    return std::nullopt;
   if (next == nullptr) return ending("missing", true, unmeasured != nullptr ? unmeasured->reason : "");
   if (is_wrong(*next)) return ending(next->status == Status::fail ? "wrong" : "crashed", true, next->message);
   if (const std::string defect = time_defect(*next); !defect.empty())
@@ -110,12 +101,16 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   const auto [change, ratio] = judge_time(*base, *next, options.threshold, software);
   row.ratio = ratio;
   const bool may_be_slower = change == Change::unsure && ratio.high > 1 + options.threshold;
-  std::vector<std::string> remarks{workload_difference(*base, *next),
-                                   base->unstable || next->unstable ? "unstable" : "",
-                                   base->clock != next->clock ? "timed by different clocks" : "",
-                                   pair.on_one_driver() ? clock_difference(*base, *next) : "",
-                                   next->status == Status::expected_fail ? "wrong, as expected" : "",
-                                   next->budget && !next->budget->met ? "over its budget" : ""};
+  std::vector<std::string> remarks{
+      workload_difference(*base, *next),
+      base->unstable || next->unstable ? "unstable" : "",
+      base->clock != next->clock ? "timed by different clocks" : "",
+      pair.on_one_driver() ? clock_difference(*base, *next) : "",
+      base->method != next->method
+          ? fmt::format("the timing method changed from {} to {}", base->method, next->method)
+          : "",
+      has_wrong_output(*next) ? "wrong, as expected" : "",
+      next->budget && !next->budget->met ? "over its budget" : ""};
   std::erase(remarks, "");
   return ending(change_name(change), change == Change::slower || (options.strict && may_be_slower),
                 join(remarks, "; "));
@@ -151,6 +146,14 @@ void note_changed_context(Comparison& comparison) {
   note("driver", driver_label(comparison.base.device), driver_label(comparison.next.device));
   note("shaders", comparison.base.shader_hash, comparison.next.shader_hash);
   note("validation layer", layer(comparison.base), layer(comparison.next));
+  // The first release records neither.
+  if (!comparison.base.device.uuid.empty() && !comparison.next.device.uuid.empty()) {
+    const auto layers = [](const Context& context) {
+      return context.layers.empty() ? "none" : join(context.layers, ", ");
+    };
+    note("GPU", comparison.base.device.uuid, comparison.next.device.uuid);
+    note("layers", layers(comparison.base), layers(comparison.next));
+  }
   if (comparison.base.interrupted)
     comparison.notes.emplace_back("The base run was interrupted, so it may lack rows.");
 }
@@ -165,6 +168,7 @@ void compare_cases(const Results& base, const Results& next, Comparison& compari
   std::size_t old_failures = 0;
   for (const CaseResult& result : next.conformance) {
     if (result.status != Status::skip) not_run.erase(result.name);
+    if (result.status == Status::skip && result.requested) not_run.try_emplace(result.name);
     if (not_run.contains(result.name))
       not_run[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
     if (!fails(result.status)) continue;
@@ -210,6 +214,9 @@ Verdict comparison_verdict(const Comparison& comparison, const Results& base, co
   if (!comparison.missing_cases.empty())
     faults.push_back(counted(comparison.missing_cases.size(), "case") + " missing");
   if (next.context.interrupted) faults.emplace_back("the new run was interrupted");
+  if (std::string idle = idle_replacements(next.context.replacements);
+      !idle.empty() && next.context.shard.count == 1)
+    faults.push_back(std::move(idle));
   if (!faults.empty()) return {false, join(faults, ", ")};
 
   if (std::ranges::any_of(comparison.rows, [](const ComparedRow& row) { return row.ratio.has_value(); })) {
@@ -230,7 +237,10 @@ std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& ne
   };
   for (const BenchmarkRow* row : {&base, &next}) {
     for (const auto& [name, unused] : row->parameters) {
-      if (value(base, name) == value(next, name)) continue;
+      // A parameter that one build lacks changes nothing while it has its default.
+      const bool added =
+          base.parameters.contains(name) != next.parameters.contains(name) && row->at_default(name);
+      if (added || value(base, name) == value(next, name)) continue;
       return fmt::format("parameter {} is {} and {}", name, value(base, name), value(next, name));
     }
   }

@@ -1,5 +1,8 @@
 #include "support/os/signals.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -51,6 +54,12 @@ void throw_if_interrupted() {
   if (const int signal = noted_signal.exchange(0)) throw Interrupted(signal);
 }
 
-void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
+void survive_broken_output() {
+  for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // The lowest free number is this one.
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
 
 }  // namespace rainbench::os

@@ -27,7 +27,8 @@ class InterruptGuard {
 // Throws once for each signal noted.
 void throw_if_interrupted();
 
-// Makes a write past the file size limit fail as one on a full disk does, where it would end the process.
-void survive_file_size_limit();
+// Makes a write to a closed pipe, or past the file size limit, fail where it would end the process. Puts the
+// null device in place of a closed standard stream, whose number a file or channel would otherwise take.
+void survive_broken_output();
 
 }  // namespace rainbench::os

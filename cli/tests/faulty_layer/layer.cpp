@@ -14,6 +14,8 @@ namespace {
 PFN_vkGetInstanceProcAddr next_instance_function = nullptr;
 PFN_vkGetDeviceProcAddr next_device_function = nullptr;
 PFN_vkCreateDevice next_create_device = nullptr;
+PFN_vkCmdDispatch next_dispatch = nullptr;
+bool idle = false;  // dispatches do nothing
 
 template <class Link>
 Link* find_link(const void* chain, VkStructureType type) {
@@ -60,6 +62,9 @@ VkResult misbehave(std::string_view fault) {
     std::fprintf(note, "%d", getpid());
     std::fclose(note);
   }
+  idle = fault == "idle";
+  if (idle) return VK_SUCCESS;
+  if (fault == "fragment") return VK_ERROR_FRAGMENTATION;
   if (fault == "lose") return VK_ERROR_DEVICE_LOST;
   if (fault == "exhaust") return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   if (fault == "crash") crash();
@@ -77,14 +82,25 @@ VkResult create_image(VkDevice device, const VkImageCreateInfo* info, const VkAl
   const std::string_view fault = std::getenv("FAULT");
   VkImageCreateInfo passed_on = *info;
   if (info->extent.width == 13 && !spent) {
-    if (fault != "misuse") return misbehave(fault);
-    passed_on.initialLayout = VK_IMAGE_LAYOUT_GENERAL;  // harmless, but the validation layer below objects
+    if (fault == "misuse") {
+      passed_on.initialLayout = VK_IMAGE_LAYOUT_GENERAL;  // harmless, but the validation layer below objects
+    } else if (const VkResult result = misbehave(fault); result != VK_SUCCESS) {
+      return result;
+    }
   }
   return reinterpret_cast<PFN_vkCreateImage>(next_device_function(device, "vkCreateImage"))(
       device, &passed_on, allocator, image);
 }
 
+void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  next_dispatch(commands, idle ? 0 : x, y, z);
+}
+
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+  if (std::string_view(name) == "vkCmdDispatch") {
+    next_dispatch = reinterpret_cast<PFN_vkCmdDispatch>(next_device_function(device, name));
+    return reinterpret_cast<PFN_vkVoidFunction>(dispatch);
+  }
   if (std::string_view(name) == "vkGetDeviceProcAddr")
     return reinterpret_cast<PFN_vkVoidFunction>(device_function);
   if (std::string_view(name) == "vkCreateImage") return reinterpret_cast<PFN_vkVoidFunction>(create_image);
