@@ -18,27 +18,4 @@ const SuiteAxes& suite_axes(Suite suite) {
   return suite == Suite::quick ? quick : full;
 }
 
-PassAxes pass_axes(const Pass& pass, Suite suite) {
-  PassAxes axes;
-  for (const Parameter& parameter : pass.parameters({})) {
-    if (parameter.name == "count")
-      axes = {.count_parameter = "count", .counts = suite_axes(suite).particle_counts};
-  }
-  if (pass.name == "lens") {
-    axes.labels["dry"] = {{"wetness", "0"}};
-  } else if (pass.name == "wetness") {
-    // Keeping every step of a million players would time the stores, not the model.
-    axes = {
-        .count_parameter = "players", .counts = suite_axes(suite).player_counts, .defaults{{"every", "600"}}};
-  } else if (pass.name == "frame") {
-    axes = {.count_parameter = "rain.count"};
-  } else if (pass.name == "rain") {
-    axes.technique = "regions";
-  } else if (pass.name == "sheets" || pass.name == "emitter") {
-    axes.technique = pass.name;
-    axes.in_suite = suite == Suite::full;
-  }
-  return axes;
-}
-
 }  // namespace rainbench::bench

@@ -20,16 +20,4 @@ struct SuiteAxes {
 
 const SuiteAxes& suite_axes(Suite suite);
 
-struct PassAxes {
-  bool in_suite = true;
-  std::string count_parameter;        // empty without a count axis
-  std::vector<std::uint32_t> counts;  // to sweep; empty for the usual one alone
-  Settings defaults;                  // which the user's settings replace
-  std::map<std::string, Settings> labels;
-  std::string technique;
-};
-
-// A pass that is not named there is measured at every size, and at every count if it has a `count`.
-PassAxes pass_axes(const Pass& pass, Suite suite);
-
 }  // namespace rainbench::bench

@@ -54,48 +54,51 @@ class RowPlanner {
     return {Format::rgba16f};
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> counts_for(const RowSpec& row, const PassAxes& own) const {
-    if (!options_->counts.empty()) return options_->counts;
-    if (const auto set = row.settings.find(own.count_parameter); set != row.settings.end()) {
-      return {static_cast<std::uint32_t>(parse_number(set->second, set->first))};
-    }
-    const bool sweep = !row.size || (row.size == axes_->sweep_size && row.format == Format::rgba16f);
-    return sweep && !own.counts.empty() ? own.counts : std::vector{axes_->usual_count};
+  [[nodiscard]] std::vector<std::uint32_t> named_counts(const RowSpec& row) const {
+    const auto set = row.settings.find(row.pass->rows.count);
+    if (!options_->counts.empty() || set == row.settings.end()) return options_->counts;
+    return {static_cast<std::uint32_t>(parse_number(set->second, set->first))};
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> swept_counts(const RowSpec& row) const {
+    const bool sweeps = !row.size || (row.size == axes_->sweep_size && row.format == Format::rgba16f);
+    if (!sweeps || row.pass->rows.sweep == RowAxes::Sweep::none) return {};
+    return row.pass->rows.sweep == RowAxes::Sweep::players ? axes_->player_counts : axes_->particle_counts;
   }
 
   void add_pass(RowSpec row) {
-    const PassAxes own = pass_axes(*row.pass, options_->suite.suite);
-    if (!own.in_suite) return;
-    row.technique = own.technique;
+    const RowAxes& own = row.pass->rows;
+    if (own.full_suite_only && options_->suite.suite != Suite::full) return;
     row.settings = settings_for(*row.pass, options_->suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
-    if (own.count_parameter.empty()) return add_labels(row, own, true);
+    if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)
+      return add_labels(row, true);
 
-    const std::vector<std::uint32_t> counts = counts_for(row, own);
-    row.requested = !options_->counts.empty() || row.settings.contains(own.count_parameter);
+    std::vector<std::uint32_t> counts = named_counts(row);
+    row.requested = !counts.empty();
+    if (counts.empty()) counts = swept_counts(row);
+    if (counts.empty()) counts = {axes_->usual_count};
     for (const std::uint32_t count : counts) {
       row.count = count;
-      row.settings[own.count_parameter] = std::to_string(count);
-      add_labels(row, own, counts != own.counts || count == axes_->usual_count);
+      row.settings[own.count] = std::to_string(count);
+      add_labels(row, row.requested || count == axes_->usual_count);
     }
   }
 
-  void add_labels(const RowSpec& row, const PassAxes& own, bool usual_count) {
+  void add_labels(const RowSpec& row, bool usual_count) {
     add_variants(row, usual_count);
-    for (const auto& [label, settings] : own.labels) {
+    for (const auto& [label, settings] : row.pass->rows.labels) {
       RowSpec labelled = row;
       labelled.label = label;
-      for (const auto& [name, value] : settings) labelled.settings[name] = value;
+      labelled.settings = overridden(row.settings, settings);
       add_variants(labelled, usual_count);
     }
   }
 
   void add_variants(RowSpec row, bool usual_count) {
-    for (const Variant variant : row.pass->variants) {
+    for (const std::string& variant : options_->suite.variants_of(*row.pass)) {
       row.variant = variant;
-      if (options_->suite.variants.empty() || holds(options_->suite.variants, variant)) {
-        add_caches(row, usual_count);
-      }
+      add_caches(row, usual_count);
     }
   }
 
@@ -137,7 +140,7 @@ std::vector<std::string> names_of(const std::vector<RowSpec>& rows) {
 std::string to_string(Cache cache) { return cache == Cache::cold ? "cold" : "hot"; }
 
 std::string RowSpec::name() const {
-  std::vector<std::string> parts{pass->name, rainbench::to_string(variant)};
+  std::vector<std::string> parts{pass->name, variant};
   if (size) parts.insert(parts.end(), {rainbench::to_string(*size), rainbench::to_string(format)});
   if (count) parts.push_back(std::to_string(*count));
   if (!label.empty()) parts.push_back(label);

@@ -17,11 +17,18 @@ namespace {
 constexpr std::uint32_t checked_image_rows = 48;
 constexpr std::uint32_t checked_table_rows = 2048;
 
+reports::Role role_of(const Pass& pass) {
+  if (&pass == &copy_pass()) return reports::Role::unit;
+  if (is_ceiling(pass)) return reports::Role::ceiling;
+  return pass.rows.headline ? reports::Role::headline : reports::Role::effect;
+}
+
 reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings, const Workload& workload) {
   reports::BenchmarkRow row;
   row.name = spec.name();
   row.pass = spec.pass->name;
-  row.variant = rainbench::to_string(spec.variant);
+  row.variant = spec.variant;
+  row.role = role_of(*spec.pass);
   if (spec.size) {
     row.width = spec.size->width;
     row.height = spec.size->height;
@@ -30,7 +37,7 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   row.count = spec.count.value_or(0);
   row.cache = to_string(spec.cache);
   row.label = spec.label;
-  row.technique = spec.technique;
+  row.technique = spec.pass->rows.technique;
   const std::vector<Parameter> defaults = spec.pass->parameters({});
   row.non_default.emplace();
   for (const Parameter& parameter : spec.pass->parameters(settings)) {
@@ -78,8 +85,7 @@ Workbench::Workbench(gpu::Headless& gpu, const SuiteOptions& options, Sources& s
     : gpu_(&gpu), options_(&options), sources_(&sources), clock_fault_(find_clock_fault(gpu)) {
   if (gpu.info().software() || clock_fault_) return;
   probe_.emplace(gpu);
-  watch_.emplace([this] { return probe_->lap_time(); },
-                 [this] { (heater_ ? *heater_ : heater_.emplace(*gpu_)).burst(); });
+  watch_.emplace([this] { return probe_->lap_time(); });
 }
 
 std::jthread Workbench::keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }
@@ -149,8 +155,6 @@ void Workbench::time(LiveRow& live) {
   } else if (!watch_->at_steady_speed([&] { placements.record_batches(); }, sample)) {
     series.unstable = true;
     row.notes.emplace_back("the GPU's clock changed while it was timed");
-  } else if (watch_->off_warm_speed()) {
-    row.notes.emplace_back("the GPU's clock ended a step from its warm speed");
   }
   if (const auto share = watch_ ? watch_->reduced_speed() : std::nullopt) {
     row.notes.push_back(fmt::format("the GPU's clock was at {:.0f} % of its best in this run", 100 * *share));
@@ -188,6 +192,14 @@ reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
 
   live.close();
   return std::move(row);
+}
+
+std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> Workbench::attempt(const RowSpec& spec) {
+  reports::BenchmarkRow row;
+  const auto unmeasured = attempt_row(spec, [&] { row = measure(spec); });
+  if (!unmeasured) return row;
+  gpu_->take_messages();  // they belong to this row, not to the next
+  return *unmeasured;
 }
 
 void Workbench::verify(LiveRow& live) {

@@ -2,11 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <variant>
 
 #include "bench/live_row.h"
 #include "bench/timing/clock_probe.h"
 #include "bench/timing/clock_watch.h"
-#include "bench/timing/heater.h"
 
 namespace rainbench::bench {
 
@@ -23,6 +23,9 @@ class Workbench {
   // These two throw gpu::Unsupported, or InputError for a job that the pass refuses.
   LiveRow open(const RowSpec& spec, std::uint32_t method = latest_method);
   reports::BenchmarkRow measure(const RowSpec& spec);
+
+  // As measure(), but says why there is no measurement. Only a lost device throws.
+  std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> attempt(const RowSpec& spec);
 
   // Judges what the timed batches write, and sets the row's status, error share and message.
   void verify(LiveRow& live);
@@ -49,7 +52,6 @@ class Workbench {
   std::optional<std::string> clock_fault_;
   std::optional<ClockProbe> probe_;  // with the watch, on a GPU whose timestamps work
   std::optional<ClockWatch> watch_;
-  std::optional<Heater> heater_;  // made when first needed, which is at full speed
   std::optional<KnownOutput> known_output_;
 };
 

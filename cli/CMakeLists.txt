@@ -7,7 +7,7 @@ add_custom_target(rainbench_version
 
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 rainbench_library(cli FOLDERS . commands flags porting runner suite
-  PUBLIC rainbench_bench rainbench_conformance rainbench_passes rainbench_reports
+  PUBLIC rainbench_bench rainbench_cases rainbench_passes rainbench_reports
   PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
 target_compile_definitions(rainbench_cli PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 target_sources(rainbench_cli PRIVATE ${version_source})
@@ -15,8 +15,13 @@ set_source_files_properties(${version_source} flags/command_line.cpp PROPERTIES 
 # Nothing here is hot, and optimising CLI11 and JSON templates would double this folder's compile time.
 target_compile_options(rainbench_cli PRIVATE -O0)
 
-add_executable(rainbench main/main.cpp)
+find_package(benchmark REQUIRED)
+add_executable(rainbench main/rainbench.cpp)
+add_executable(rainbench_conformance main/conformance.cpp)
+add_executable(rainbench_benchmarks main/benchmarks.cpp)
 target_link_libraries(rainbench PRIVATE rainbench_cli)
+target_link_libraries(rainbench_conformance PRIVATE rainbench_cli GTest::gtest)
+target_link_libraries(rainbench_benchmarks PRIVATE rainbench_cli benchmark::benchmark)
 
 rainbench_tests(cli rainbench_cli nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
@@ -24,9 +29,13 @@ if(TARGET cli_tests)
   add_library(faulty_layer MODULE tests/faulty_layer/layer.cpp)
   target_include_directories(faulty_layer SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
   file(GENERATE OUTPUT ${layer_folder}/layer.json INPUT tests/faulty_layer/layer.json)
-  add_dependencies(cli_tests rainbench faulty_layer)
+  add_dependencies(cli_tests rainbench rainbench_conformance rainbench_benchmarks faulty_layer)
   target_compile_definitions(cli_tests PRIVATE RAINBENCH_EXECUTABLE="$<TARGET_FILE:rainbench>"
-    RAINBENCH_FAULTY_LAYER="${layer_folder}")
+    RAINBENCH_FAULTY_LAYER="${layer_folder}" RAINBENCH_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/tests/released")
+
+  # Each case as a test of its own. The default preset leaves them out, since conform_lavapipe runs them far faster.
+  include(GoogleTest)
+  gtest_discover_tests(rainbench_conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS case)
 
   foreach(page adding-a-pass budget commands porting shader-changes)
     add_test(NAME guide.${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/follow-guide ${PROJECT_BINARY_DIR} ${page}.md)

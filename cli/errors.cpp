@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <new>
 
+#include "cli/console.h"
 #include "kernels/gpu/errors.h"
 #include "support/error.h"
+#include "support/os/signals.h"
 
 namespace rainbench::cli {
 namespace {
@@ -28,6 +30,25 @@ Failure classify(const std::exception& error) {
   if (is_a<std::bad_alloc>(error))
     return {Exit::bad_input, "out of host memory: try a smaller size or count"};
   return {Exit::failed, error.what()};
+}
+
+Exit exit_of(std::string_view status) {
+  if (status == "2") return Exit::bad_input;
+  return status == "3" ? Exit::no_device : Exit::failed;
+}
+
+int run_program(const std::function<Exit()>& program) {
+  os::survive_broken_output();
+  try {
+    return static_cast<int>(program());
+  } catch (const os::Interrupted& interrupted) {
+    print_error(interrupted.what());
+    interrupted.end_process();
+  } catch (const std::exception& error) {
+    const Failure failure = classify(error);
+    print_error(failure.what());
+    return static_cast<int>(failure.exit());
+  }
 }
 
 }  // namespace rainbench::cli

@@ -21,4 +21,10 @@ class Failure : public std::runtime_error {
 // The message and exit status that any error deserves.
 Failure classify(const std::exception& error);
 
+// As a worker spells it; Exit::failed for anything else.
+Exit exit_of(std::string_view status);
+
+// The whole of a main(): runs `program`, and turns what it throws into a message and an exit status.
+int run_program(const std::function<Exit()>& program);
+
 }  // namespace rainbench::cli

@@ -5,28 +5,16 @@
 
 #include "cli/console.h"
 #include "cli/flags/shared.h"
-#include "reference/params/names.h"
-#include "support/error.h"
+#include "reports/verdict/verdict.h"
 #include "support/os/process.h"
 
 namespace rainbench::cli {
 
-Renderer::Renderer(const Arguments& arguments, const Pass& pass)
-    : pass_(&pass), validating_(arguments.has("--validate")), capture_(arguments.has("--capture")) {
-  std::vector<std::string> choices{"reference"};
-  for (const Variant variant : pass.variants) choices.insert(choices.begin(), to_string(variant));
-  const std::string variant = arguments.choice("--variant", choices);
-  if (variant == "reference") {
-    std::vector<Flag> unusable = device_flags().flags;
-    unusable.push_back({"--capture"});
-    for (const Flag& flag : unusable) {
-      if (arguments.has(flag.name))
-        throw InputError(flag.name + " does not go with --variant reference, which uses no device");
-    }
-    return;
-  }
-  variant_ = parse_variant(variant);
-  gpu_ = std::make_unique<gpu::Headless>(read_device(arguments));
+Renderer::Renderer(const Pass& pass, std::optional<KernelChoice> kernel)
+    : pass_(&pass), kernel_(std::move(kernel)) {
+  if (!kernel_) return;
+  capture_ = kernel_->capture;
+  gpu_ = std::make_unique<gpu::Headless>(kernel_->device);
   print_progress(device_banner(identity_of(gpu_->info())));
   if (capture_ && !(os::library_is_loaded("renderdoc") && gpu_->device().handles().debug_labels)) {
     print_warning(
@@ -51,7 +39,7 @@ Output Renderer::render(const Job& job) {
   const std::size_t shown = pass_->shown_stage(job.settings);
   if (!gpu_) return values_of(pass_->reference(job, {}).at(shown));
 
-  const std::unique_ptr<Prepared> prepared = pass_->prepare(*gpu_, job, variant_, 1);
+  const std::unique_ptr<Prepared> prepared = pass_->prepare(*gpu_, job, kernel_->variant, 1);
   prepared->poison();
   if (capture_) mark_for_renderdoc("capture-marker,begin_capture");
   gpu_->run([&](gpu::Recorder& recorder) { prepared->record(recorder, 0); });
@@ -66,8 +54,10 @@ Output Renderer::render(const Job& job) {
   }
   for (const std::string& message : gpu_->take_messages()) {
     print_warning(message);
-    valid_ = !validating_;
+    valid_ = !kernel_->device.validate;
   }
+  if (const std::string idle = reports::idle_replacements(gpu_->replacements()); !idle.empty())
+    print_warning(idle);
   return output;
 }
 

@@ -2,19 +2,24 @@
 
 #include <memory>
 
-#include "cli/command.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/pass.h"
 
 namespace rainbench::cli {
 
-// Computes a pass in this process, by the CPU reference or by a kernel, as --variant says.
+struct KernelChoice {
+  std::string variant;
+  gpu::HeadlessOptions device;
+  bool capture = false;  // marks the first frame for RenderDoc
+};
+
+// Computes a pass in this process.
 class Renderer {
  public:
-  // Opens the device, unless the variant is the reference.
-  Renderer(const Arguments& arguments, const Pass& pass);
+  // Without a kernel it is the CPU reference, and opens no device.
+  Renderer(const Pass& pass, std::optional<KernelChoice> kernel);
 
-  // The stage that the pass shows. Under --capture, the first frame is captured.
+  // The stage that the pass shows.
   Output render(const Job& job);
 
   // False if the validation layer has had something to say.
@@ -24,11 +29,10 @@ class Renderer {
   void mark_for_renderdoc(const char* marker);
 
   const Pass* pass_;
-  Variant variant_ = Variant::tuned;
+  std::optional<KernelChoice> kernel_;
   std::unique_ptr<gpu::Headless> gpu_;
   std::vector<std::string> notes_;
-  bool validating_;
-  bool capture_;
+  bool capture_ = false;
   bool valid_ = true;
 };
 

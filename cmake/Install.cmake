@@ -3,10 +3,10 @@ include(CMakePackageConfigHelpers)
 
 # A folder of their own keeps the bundled libraries from shadowing the system's under /usr or /usr/local.
 set(bundle lib/rainbench)
-set_target_properties(rainbench PROPERTIES INSTALL_RPATH $ORIGIN/../${bundle})
+set(programs rainbench rainbench_conformance rainbench_benchmarks)
 # RPATH, unlike RUNPATH, also serves the libraries that those libraries need.
-target_link_options(rainbench PRIVATE LINKER:--disable-new-dtags)
-install(TARGETS rainbench RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../${bundle} LINK_OPTIONS LINKER:--disable-new-dtags)
+install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 # The Vulkan driver loads the runtimes and zlib too, and may need newer ones than ours.
 install(RUNTIME_DEPENDENCY_SET libraries
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
@@ -20,7 +20,8 @@ endforeach()
 target_link_libraries(rainbench_kernels INTERFACE $<INSTALL_INTERFACE:Vulkan::Headers>)
 install(DIRECTORY kernels support DESTINATION include/rainbench FILES_MATCHING PATTERN *.h
         REGEX "/(kernels|support)/(ceilings|headless|os|probes|tests)$" EXCLUDE)
-install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h)
+install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h
+        PATTERN formats.h EXCLUDE)
 install(EXPORT rainbench NAMESPACE rainbench:: FILE rainbench-targets.cmake DESTINATION lib/cmake/rainbench)
 write_basic_package_version_file(rainbench-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-config-version.cmake

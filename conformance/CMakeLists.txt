@@ -1,7 +1,7 @@
-rainbench_library(conformance FOLDERS . claims probes scenarios
-                  PUBLIC rainbench_passes rainbench_reports PRIVATE GTest::gtest fmt::fmt)
+rainbench_library(cases FOLDERS . claims probes scenarios
+                  PUBLIC rainbench_passes rainbench_reports)
 
-rainbench_tests(conformance rainbench_conformance rainbench_headless)
+rainbench_tests(conformance rainbench_cases rainbench_headless)
 if(NOT BUILD_TESTING)
   return()
 endif()

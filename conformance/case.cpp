@@ -13,7 +13,8 @@
 
 namespace rainbench::conformance {
 
-std::vector<Output> Trial::run(const Pass& pass, const Job& job, Variant variant, RowSample sample) {
+std::vector<Output> Trial::run(const Pass& pass, const Job& job, const std::string& variant,
+                               RowSample sample) {
   KernelRun kernel = run_kernel(gpu(), pass, job, variant, sample);
   for (const std::string& text : kernel.notes) note(text);
   return std::move(kernel.outputs);
@@ -99,15 +100,6 @@ reports::CaseResult run_case(const Case& test, Session& session) {
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return std::move(result);
-}
-
-std::vector<Variant> chosen_variants(const Pass& pass, const SuiteOptions& options) {
-  std::vector<Variant> variants = pass.variants;
-  const std::vector<Variant>& wanted = options.variants;
-  std::erase_if(variants, [&](Variant variant) {
-    return !wanted.empty() && std::find(wanted.begin(), wanted.end(), variant) == wanted.end();
-  });
-  return variants;
 }
 
 Settings parse_settings(std::string_view words) {

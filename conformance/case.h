@@ -37,7 +37,8 @@ class Trial {
   [[nodiscard]] reports::CaseResult& result() { return result_; }
 
   // Runs a kernel once, and notes its splits and fallbacks.
-  std::vector<Output> run(const Pass& pass, const Job& job, Variant variant, RowSample sample = {});
+  std::vector<Output> run(const Pass& pass, const Job& job, const std::string& variant,
+                          RowSample sample = {});
 
   // Judges every value, and writes a failure's pictures.
   void expect_allowed(const std::vector<Expected>& expected, const std::vector<Output>& actual,
@@ -66,9 +67,6 @@ using Cases = std::vector<Case>;
 
 // Throws gpu::DeviceLost, or InputError for a file that cannot be written.
 reports::CaseResult run_case(const Case& test, Session& session);
-
-// Those of the pass that the options select.
-std::vector<Variant> chosen_variants(const Pass& pass, const SuiteOptions& options);
 
 // "wetness=0.5 edge=0.002", and back.
 Settings parse_settings(std::string_view words);

@@ -14,4 +14,10 @@ Cases all_cases(const SuiteOptions& options, const Sources& sources) {
   return cases;
 }
 
+std::vector<std::string> case_names(const SuiteOptions& options, const Sources& sources) {
+  std::vector<std::string> names;
+  for (const Case& test : all_cases(options, sources)) names.push_back(test.name);
+  return names;
+}
+
 }  // namespace rainbench::conformance

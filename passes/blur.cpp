@@ -53,12 +53,12 @@ Pass blur_pass() {
       .name = "blur",
       .summary = "the frame's two soft copies, at a quarter and a sixteenth of its size",
       .reads{.frame = true},
+      .implementations = plain_and_tuned(prepare_as<PreparedBlur>),
       .shaders{"blur_plain", "blur_tuned"},
       .parameters = parameters_of<BlurParams>(),
       .workload = blur_workload,
       .reference = [](const Job& job,
                       const ReferenceRequest& request) { return reference::blur(canvas_of(job, request)); },
-      .prepare = prepare_as<PreparedBlur>,
       .shown_stage =
           [](const Settings& settings) { return with_settings(BlurParams{}, settings).level == 4 ? 0 : 1; }};
 }

@@ -7,15 +7,12 @@ namespace {
 
 class PreparedCopy : public PreparedImage {
  public:
-  PreparedCopy(gpu::Headless& gpu, const Job& job, Variant /*variant*/, std::size_t set_count)
-      : PreparedImage("copy", gpu, job, set_count), format_(job.format) {}
+  PreparedCopy(gpu::Headless& gpu, const Job& job, std::size_t set_count)
+      : PreparedImage("copy", gpu, job, set_count) {}
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernels::record_fastest_copy(recorder, sets.frames(set), format_);
+    kernels::record_fastest_copy(recorder, sets.frames(set), format);
   }
-
- private:
-  Format format_;
 };
 
 std::vector<Expected> expect_same(const Job& job, const ReferenceRequest& request) {
@@ -30,12 +27,14 @@ const Pass& copy_pass() {
   static const Pass pass{.name = "copy",
                          .summary = "the fastest copy of a frame",
                          .reads{.frame = true},
-                         .variants{Variant::tuned},
+                         .implementations{{usual_variant,
+                                           [](gpu::Headless& gpu, const Job& job, std::size_t sets) {
+                                             return std::make_unique<PreparedCopy>(gpu, job, sets);
+                                           }}},
                          .shaders{"copy_tuned", "copy_large", "copy_rgba8"},
                          .parameters = [](const Settings&) { return std::vector<Parameter>(); },
                          .workload = frame_workload,
-                         .reference = expect_same,
-                         .prepare = prepare_as<PreparedCopy>};
+                         .reference = expect_same};
   return pass;
 }
 

@@ -72,13 +72,14 @@ Pass frame_pass() {
           .reads{.frame = true, .depth = true, .pages = true},
           .chained = true,
           .has_scratch = true,
+          .rows{.count = "rain.count", .sweep = RowAxes::Sweep::none, .headline = true},
+          .implementations = plain_and_tuned(prepare_as<PreparedFrame>),
           .shaders = streak_shaders(
               "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
                                               "lens_tuned", "splash_tuned", "blur_tuned"})),
           .parameters = parameters_of<FrameParams>(),
           .workload = chain_workload,
           .reference = expect_chain,
-          .prepare = prepare_as<PreparedFrame>,
           .shown_stage = [](const Settings&) { return 2; }};
 }
 

@@ -37,11 +37,12 @@ Pass lens_pass() {
           .summary = "soft drops on the player's glasses, with their blur",
           .reads{.frame = true},
           .has_scratch = true,
+          .rows{.labels{{"dry", {{"wetness", "0"}}}}},
+          .implementations = plain_and_tuned(prepare_lens),
           .shaders = with_copy_shaders({"blur_plain", "lens_plain", "blur_tuned", "lens_tuned"}),
           .parameters = parameters_of<LensParams>(),
           .workload = lens_workload,
-          .reference = expect_lens,
-          .prepare = prepare_lens};
+          .reference = expect_lens};
 }
 
 }  // namespace rainbench

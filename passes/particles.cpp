@@ -14,11 +14,20 @@ class PreparedParticles : public PreparedFilter<kernels::Particles, ParticlePara
   std::vector<std::string> notes() override { return streak_notes(headless, kernel(0).painter(), params); }
 };
 
-Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults) {
+Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults,
+                   const std::string& technique = "") {
+  const auto prepare = [=](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
+    const auto make = [&](gpu::Recorder& setup, const ParticleParams& params, const auto*) {
+      return kernels::Particles(setup, job.frame->size(), params, variant);
+    };
+    return std::make_unique<PreparedParticles>(name, gpu, job, sets, make, defaults);
+  };
   return {.name = name,
           .summary = summary,
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
+          .rows{.technique = technique},
+          .implementations = plain_and_tuned(prepare),
           .shaders = streak_shaders("particles"),
           .parameters = parameters_of(defaults),
           .workload =
@@ -29,19 +38,14 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
               [=](const Job& job, const ReferenceRequest& request) {
                 return one_stage(reference::particles(canvas_of(job, request), job.depth.get(),
                                                       with_settings(defaults, job.settings)));
-              },
-          .prepare =
-              [=](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
-                const auto make = [&](gpu::Recorder& setup, const ParticleParams& params, const auto*) {
-                  return kernels::Particles(setup, job.frame->size(), params, variant);
-                };
-                return std::make_unique<PreparedParticles>(name, gpu, job, sets, make, defaults);
               }};
 }
 
 }  // namespace
 
-Pass rain_pass() { return particle_pass("rain", "slanted streaks, in regions that follow the camera", {}); }
+Pass rain_pass() {
+  return particle_pass("rain", "slanted streaks, in regions that follow the camera", {}, "regions");
+}
 
 Pass snow_pass() {
   return particle_pass("snow", "drifting flakes, in regions that follow the camera", snow_params());

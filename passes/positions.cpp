@@ -86,6 +86,7 @@ Output positions_from_csv(const Job& job, const std::string& text) {
 Pass positions_pass() {
   return {.name = "positions",
           .summary = "where every particle of rain or snow is, from the camera",
+          .implementations = plain_and_tuned(prepare_as<PreparedPositions>),
           .shaders{"positions_plain", "positions_tuned"},
           .parameters =
               [](const Settings& settings) {
@@ -97,7 +98,6 @@ Pass positions_pass() {
               [](const Job& job, const ReferenceRequest& request) {
                 return one_stage(reference::positions(position_params(job.settings), request.sample));
               },
-          .prepare = prepare_as<PreparedPositions>,
           .to_csv = positions_to_csv,
           .from_csv = positions_from_csv};
 }

@@ -26,11 +26,11 @@ Pass splash_pass() {
   return {.name = "splash",
           .summary = "droplets from a normal map, red edges and a burst, when the player is hit",
           .reads{.frame = true, .pages = true},
+          .implementations = plain_and_tuned(prepare_splash),
           .shaders = with_copy_shaders({"splash_plain", "splash_tuned"}),
           .parameters = parameters_of<SplashParams>(),
           .workload = frame_workload,
-          .reference = expect_splash,
-          .prepare = prepare_splash};
+          .reference = expect_splash};
 }
 
 }  // namespace rainbench

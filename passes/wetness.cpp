@@ -100,6 +100,10 @@ Pass wetness_pass() {
       .name = "wetness",
       .summary = "how wet the glasses are, along a timeline",
       .reads{.timeline = true},
+
+      // Keeping every step of a million players would time the stores, not the model.
+      .rows{.count = "players", .sweep = RowAxes::Sweep::players, .defaults{{"every", "600"}}},
+      .implementations = plain_and_tuned(prepare_as<PreparedWetness>),
       .shaders{"wetness_plain", "wetness_tuned"},
       .parameters = parameters_of<WetnessParams>(),
       .workload = wetness_workload,
@@ -107,7 +111,6 @@ Pass wetness_pass() {
           [](const Job& job, const ReferenceRequest& request) {
             return one_stage(reference::wetness(wetness_params(job.settings), job.timeline, request.sample));
           },
-      .prepare = prepare_as<PreparedWetness>,
       .to_csv = wetness_to_csv,
       .from_csv = wetness_from_csv};
 }

@@ -34,7 +34,7 @@ Grid<Texel<4>> box4(const Grid<Source>& image) {
 
 Grid<Texel<4>> stored(Grid<Texel<4>> copy, Format format) {
   for (Texel<4>& texel : copy.texels()) {
-    for (Bounded& value : texel) value = store(value, format);
+    for (std::size_t c = 0; c < 4; ++c) texel[c] = store(texel[c], info_of(format).channels[c]);
   }
   return copy;
 }
@@ -44,7 +44,8 @@ Expected expect_copy(const std::string& name, const Grid<Texel<4>>& copy, const 
   for (std::size_t row = 0; row < expected.rows.size(); ++row) {
     for (std::uint32_t x = 0; x < copy.width(); ++x) {
       for (std::uint32_t c = 0; c < 4; ++c)
-        expected.at(x, row, c) = allow_stored(copy.at(x, expected.rows[row])[c], canvas.format);
+        expected.at(x, row, c) =
+            allow_stored(copy.at(x, expected.rows[row])[c], info_of(canvas.format).channels[c]);
     }
   }
   return expected;

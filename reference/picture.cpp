@@ -12,7 +12,8 @@ Expected paint(const std::string& name, const Canvas& canvas,
     const std::uint32_t y = expected.rows[row];
     for (std::uint32_t x = 0; x < canvas.frame.width(); ++x) {
       const Rgb colour = shade(x, y);
-      for (std::uint32_t c = 0; c < 3; ++c) expected.at(x, row, c) = allow_stored(colour[c], canvas.format);
+      for (std::uint32_t c = 0; c < 3; ++c)
+        expected.at(x, row, c) = allow_stored(colour[c], info_of(canvas.format).channels[c]);
       expected.at(x, row, 3) = {canvas.frame.at(x, y)[3], 0};
     }
   });

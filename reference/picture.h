@@ -38,7 +38,9 @@ Rgb sample(Extent size, Point at, const Canvas& canvas, Fetch fetch) {
     return FilterAxis(coordinate, texels, Edge::clamped, canvas.precision.subtexel_bits);
   };
   return bilinear<3>(axis(at.x, size.width), axis(at.y, size.height), fetch,
-                     [&](double largest) { return filter_rounding(largest, canvas.format); });
+                     [&](double largest, std::size_t c) {
+                       return filter_rounding(largest, info_of(canvas.format).channels[c]);
+                     });
 }
 
 // The definition's tile(), on 8-bit codes that the kernel holds as half floats. Ours holds them exactly and
@@ -49,7 +51,7 @@ Texel<Channels> tile(Extent size, Point at, const Precision& precision, Fetch fe
   return bilinear<Channels>(
       FilterAxis(at.x * size.width, size.width, Edge::repeating, precision.subtexel_bits),
       FilterAxis(at.y * size.height, size.height, Edge::repeating, precision.subtexel_bits), fetch,
-      [&](double largest) { return precision.ported ? half_ulp : half_ulp * largest; });
+      [&](double largest, std::size_t) { return precision.ported ? half_ulp : half_ulp * largest; });
 }
 
 // What is left of a scroll once the host has taken away its whole turns, in doubles.

@@ -157,7 +157,10 @@ template <class Kernel>
 const Pass& ceiling_of(const char* name) {
   static const Pass pass{
       .name = name,
-      .variants{Variant::tuned},
+      .implementations{{usual_variant,
+                        [](gpu::Headless& gpu, const Job& job, std::size_t sets) {
+                          return std::make_unique<Kernel>(gpu, job.settings, sets);
+                        }}},
       .parameters =
           [](const Settings& settings) {
             std::vector<Parameter> parameters;
@@ -168,9 +171,7 @@ const Pass& ceiling_of(const char* name) {
       .reference =
           [](const Job& job, const ReferenceRequest& request) {
             return Kernel::expected(job.settings, request.sample);
-          },
-      .prepare = [](gpu::Headless& gpu, const Job& job, Variant,
-                    std::size_t sets) { return std::make_unique<Kernel>(gpu, job.settings, sets); }};
+          }};
   return pass;
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/gpu/device_info.h"
 #include "passes/harness/pass.h"
+#include "reports/results/results.h"
 
 // The device's limits, each described as a pass so that it is timed and verified like one.
 namespace rainbench::bench {
@@ -13,6 +14,9 @@ const Pass& dispatch_ceiling();
 
 // One of those four, or copy_pass().
 bool is_ceiling(const Pass& pass);
+
+// Fills in each row's copy_ratio and floor_share from the ceilings among them.
+void relate_to_ceilings(std::vector<reports::BenchmarkRow>& rows);
 
 // A size that fits the device, and beside which the launch of a dispatch costs next to nothing.
 Settings ceiling_settings(const Pass& pass, const gpu::DeviceInfo& device);

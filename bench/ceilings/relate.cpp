@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/suite.h"
 
 namespace rainbench::bench {
 namespace {

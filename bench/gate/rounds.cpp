@@ -41,25 +41,20 @@ class Gate {
       try {
         measure(row);
       } catch (const RowEnded& ended) {
+        row.judgement.change = ended.change;
+        row.reason = ended.what();
+      } catch (const BaseFailed& failure) {
         row = before;
-        end(row, ended);
+        row.reason = failure.what();
+        // A base that merely stumbles must not excuse the row.
+        if (++row.base_failures == most_base_failures)
+          row.judgement.change = row.rounds.empty() ? reports::Change::added : reports::Change::incomparable;
       }
     }
     return true;
   }
 
  private:
-  // A broken base must not block the change that mends it, but one that merely stumbles must not excuse a
-  // row.
-  static void end(GateRow& row, const RowEnded& ended) {
-    row.reason = ended.what();
-    if (ended.obstacle() != Obstacle::base_failed) {
-      row.obstacle = ended.obstacle();
-    } else if (++row.base_failures == most_base_failures) {
-      row.obstacle = row.rounds.empty() ? Obstacle::added : Obstacle::incomparable;
-    }
-  }
-
   [[nodiscard]] bool looks_slower(const GateRow& row) const {
     return row.judgement.ratio.value > 1 + plan_->threshold;
   }
@@ -102,7 +97,7 @@ class Gate {
   double checked_sample(Side side) {
     const double time = sides_->sample(side);
     if (std::isfinite(time) && time > 0) return time;
-    throw RowEnded(Obstacle::wrong,
+    throw RowEnded(reports::Change::wrong,
                    fmt::format("the {} side gave a time of {}", side == Side::base ? "base" : "new", time));
   }
 

@@ -14,28 +14,20 @@ namespace rainbench::bench {
 
 enum class Side { base, changed };
 
-enum class Obstacle {
-  wrong,         // the new side's output
-  crashed,       // the new side
-  missing,       // the base has the row, and the new side does not or cannot measure it
-  incomparable,  // the two do different work
-  added,         // only the new side has it, or the base never gives a right result
-  base_failed,   // this time: it is tried again
-  skipped,       // neither does
-};
-
 // Why a row has no ratio.
-class RowEnded : public std::runtime_error {
- public:
-  RowEnded(Obstacle obstacle, const std::string& reason) : std::runtime_error(reason), obstacle_(obstacle) {}
+struct RowEnded : std::runtime_error {
+  RowEnded(reports::Change outcome, const std::string& reason)
+      : std::runtime_error(reason), change(outcome) {}
 
-  [[nodiscard]] Obstacle obstacle() const { return obstacle_; }
-
- private:
-  Obstacle obstacle_;
+  reports::Change change;
 };
 
-// The two things that a gate compares. open() and sample() throw RowEnded.
+// The base gave no right result this time. The row is tried again.
+struct BaseFailed : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The two things that a gate compares. open() and sample() throw either of those.
 class Sides {
  public:
   virtual ~Sides() = default;
@@ -56,11 +48,10 @@ struct GateRow {
   std::vector<double> base_times;
   std::vector<double> changed_times;
   Judgement judgement;
-  std::optional<Obstacle> obstacle;
   std::string reason;
   std::size_t base_failures = 0;
 
-  [[nodiscard]] bool undecided() const { return !obstacle && judgement.change == reports::Change::unsure; }
+  [[nodiscard]] bool undecided() const { return judgement.change == reports::Change::unsure; }
 };
 
 struct GatePlan {

@@ -3,42 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "reports/tables/units.h"
 #include "support/text.h"
 
 namespace rainbench::bench {
-namespace {
-
-using reports::Tone;
-
-reports::Cell verdict_cell(const GateRow& row) {
-  if (!row.obstacle) {
-    const reports::Change change = row.judgement.change;
-    Tone tone = change == reports::Change::faster ? Tone::good : Tone::plain;
-    if (change == reports::Change::slower) tone = Tone::bad;
-    if (change == reports::Change::unsure) tone = Tone::warning;
-    return {std::string(reports::change_name(change)), tone};
-  }
-  switch (*row.obstacle) {
-    case Obstacle::wrong:
-      return {"wrong", Tone::bad};
-    case Obstacle::crashed:
-      return {"crashed", Tone::bad};
-    case Obstacle::missing:
-      return {"missing", Tone::bad};
-    case Obstacle::incomparable:
-    case Obstacle::base_failed:
-      return {"incomparable", Tone::bad};
-    case Obstacle::added:
-      return {"new", Tone::muted};
-    case Obstacle::skipped:
-      break;
-  }
-  return {"skipped", Tone::muted};
-}
-
-}  // namespace
+using reports::Change;
 
 reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
   constexpr auto right = reports::Align::right;
@@ -52,8 +23,9 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
                                 {"pairs", right},
                                 {"verdict"}}};
   for (const GateRow& row : rows) {
-    if (row.obstacle) {
-      table.rows.push_back({row.name, "", "", "", "", "", "", verdict_cell(row)});
+    const std::string verdict(change_name(row.judgement.change));
+    if (!has_ratio(row.judgement.change)) {
+      table.rows.push_back({row.name, "", "", "", "", "", "", verdict});
       table.notes.push_back(row.name + ": " + row.reason);
       continue;
     }
@@ -62,10 +34,10 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
     table.rows.push_back({row.name, reports::format_time(median(row.base_times)),
                           reports::format_time(median(row.changed_times)), fmt::format("{:.4f}", ratio.value),
                           fmt::format("{:.3f} to {:.3f}", ratio.low, ratio.high),
-                          std::to_string(row.rounds.size()), std::to_string(row.base_times.size()),
-                          verdict_cell(row)});
+                          std::to_string(row.rounds.size()), std::to_string(row.base_times.size()), verdict});
   }
-  if (std::any_of(rows.begin(), rows.end(), [](const GateRow& row) { return !row.obstacle; })) {
+  if (std::any_of(rows.begin(), rows.end(),
+                  [](const GateRow& row) { return has_ratio(row.judgement.change); })) {
     table.notes.emplace_back(
         "The times are each side's median. The ratio is taken pair by pair, which cancels drift, so it can "
         "differ from their quotient.");
@@ -80,22 +52,21 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
 }
 
 reports::Verdict gate_verdict(const std::vector<GateRow>& rows, bool strict) {
-  std::vector<std::string> counts;
-  for (const char* word : {"slower", "wrong", "crashed", "missing", "incomparable", "unsure", "faster",
-                           "same", "new", "skipped"}) {
-    const auto count = std::count_if(rows.begin(), rows.end(),
-                                     [&](const GateRow& row) { return verdict_cell(row).text == word; });
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, word));
+  std::map<Change, std::size_t> counts;
+  bool compared = false;
+  bool failed = false;
+  for (const GateRow& row : rows) {
+    const auto& [change, ratio] = row.judgement;
+    ++counts[change];
+    compared = compared || has_ratio(change);
+    failed = failed || fails(change, strict && ratio.high >= 1);
   }
-  const bool compared =
-      std::any_of(rows.begin(), rows.end(), [](const GateRow& row) { return !row.obstacle; });
-  if (!compared) counts.emplace_back("no row was compared");
-  const bool failed = std::any_of(rows.begin(), rows.end(), [&](const GateRow& row) {
-    const Tone tone = verdict_cell(row).tone;
-    const bool may_be_slower = row.obstacle || row.judgement.ratio.high >= 1;
-    return tone == Tone::bad || (strict && tone == Tone::warning && may_be_slower);
-  });
-  return {compared && !failed, join(counts, ", ")};
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [change, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, change_name(change)));
+  if (!compared) parts.emplace_back("no row was compared");
+  return {compared && !failed, join(parts, ", ")};
 }
 
 }  // namespace rainbench::bench

@@ -11,8 +11,7 @@ namespace rainbench::bench {
 // One line a row, with a note for each that has no ratio, and advice if any is unsure.
 reports::Table gate_table(const std::vector<GateRow>& rows, double threshold);
 
-// Fails on a slower, wrong, crashed or missing row, or if nothing was compared; if `strict`, on an unsure
-// one that may be slower.
+// If `strict`, an unsure row fails unless its whole interval lies below 1.
 reports::Verdict gate_verdict(const std::vector<GateRow>& rows, bool strict);
 
 }  // namespace rainbench::bench

@@ -35,7 +35,7 @@ class SteppedClock : public testing::Test {
   double last_step = 0.29;
   double heat = 1;
   int waits = 0;
-  ClockWatch watch{[this] { return work(); }, [this] { work(); }, [this] { return seconds; }};
+  ClockWatch watch{[this] { return work(); }, [this] { return seconds; }};
 };
 
 TEST_F(SteppedClock, FoolsTheSamplerAlone) {
@@ -61,7 +61,7 @@ TEST_F(SteppedClock, CostsOneProbeWhileItStaysUp) {
 }
 
 TEST_F(SteppedClock, AStepDuringTheSamplesHasThemTakenAgain) {
-  last_step = 1.7;  // after the first load and the heating
+  last_step = 0.75;  // after the first load
   EXPECT_EQ(watched_median(), full_speed_us);
   EXPECT_EQ(waits, 2);
 }
@@ -90,7 +90,7 @@ TEST_F(SteppedClock, ThatStaysDownIsAwaitedOnceAndReportedUntilItRecovers) {
 TEST(ClockProbe, KeepsTheDeviceBusyWithoutDisturbingOtherWork) {
   gpu::Headless gpu({.validate = true});
   ClockProbe probe(gpu);
-  const auto kernel = dispatch_ceiling().prepare(gpu, {}, Variant::tuned, 1);
+  const auto kernel = dispatch_ceiling().prepare(gpu, {}, "tuned", 1);
   {
     const std::jthread busy = probe.keep_busy();
     for (int run = 0; run < 10; ++run) {

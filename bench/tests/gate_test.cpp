@@ -69,7 +69,7 @@ class SimulatedSides : public Sides {
   int restarts = 0;
   std::string order;
   std::map<std::string, int> verified;
-  std::map<std::string, Obstacle> obstacles;
+  std::map<std::string, Change> obstacles;
 
  private:
   Machine machine_;
@@ -189,11 +189,12 @@ TEST(Gate, TheCapCannotPassAClearSlowDown) {
 }
 
 TEST(Gate, FaultsOfTheNewSideFail) {
-  for (const Obstacle obstacle : {Obstacle::wrong, Obstacle::crashed, Obstacle::missing,
-                                  Obstacle::incomparable, Obstacle::added, Obstacle::skipped}) {
+  for (const Change obstacle : {Change::wrong, Change::crashed, Change::missing, Change::incomparable,
+                                Change::added, Change::skipped}) {
     SimulatedSides sides(quiet_gpu, 1, 1);
     sides.obstacles["0"] = obstacle;
-    EXPECT_EQ(gate_verdict(sides.gate(2), false).passed, obstacle >= Obstacle::added);
+    EXPECT_EQ(gate_verdict(sides.gate(2), false).passed,
+              obstacle == Change::added || obstacle == Change::skipped);
     EXPECT_FALSE(gate_verdict(sides.gate(1), false).passed);
   }
 }

@@ -40,10 +40,9 @@ TEST(Rows, QuickHasEveryPassButTheRivals) {
 }
 
 TEST(Rows, ListsGiveTheirProductWithoutRepeats) {
-  const Options options{
-      .suite{.sizes{{8, 4}, {6, 2}, {8, 4}}, .formats{Format::rgba8}, .variants{Variant::plain}},
-      .counts{0, 9},
-      .caches{Cache::hot}};
+  const Options options{.suite{.sizes{{8, 4}, {6, 2}, {8, 4}}, .formats{Format::rgba8}, .variants{"plain"}},
+                        .counts{0, 9},
+                        .caches{Cache::hot}};
   EXPECT_THAT(starting_with("rain", row_names(options)),
               ElementsAre("rain/plain/8x4/rgba8/0/hot", "rain/plain/8x4/rgba8/9/hot",
                           "rain/plain/6x2/rgba8/0/hot", "rain/plain/6x2/rgba8/9/hot"));
@@ -101,9 +100,12 @@ class Measuring : public testing::Test {
     limits.storage_buffer_bytes = 1U << 20;
     restrict(limits);
     gpu.device().restrict_limits(limits);
-    run_rows(gpu, options, sources, names,
-             {[](const std::string&) {}, [&](const BenchmarkRow& row) { rows.push_back(row); },
-              [&](const reports::UnmeasuredRow& row) { unmeasured.push_back(row); }});
+    Workbench workbench(gpu, options.suite, sources);
+    for (const std::string& name : names) {
+      const auto outcome = workbench.attempt(find_row(plan_rows(options), name));
+      if (outcome.index() == 0) rows.push_back(std::get<0>(outcome));
+      if (outcome.index() == 1) unmeasured.push_back(std::get<1>(outcome));
+    }
   }
 
   Options options{.suite{.sizes{{67, 53}}}, .counts{100}};
@@ -209,7 +211,7 @@ TEST_F(Measuring, WhatDoesNotFitOrIsRefusedIsUnmeasuredAndTheRunGoesOn) {
 
 TEST(FrameTimer, WorksByTheHostsClock) {
   gpu::Headless gpu({.validate = true});
-  const auto kernel = write_ceiling().prepare(gpu, {}, Variant::tuned, 3);
+  const auto kernel = write_ceiling().prepare(gpu, {}, "tuned", 3);
   FrameTimer timer(gpu, *kernel, 3, "made up");
   EXPECT_GT(timer.sample(), 0);
   EXPECT_EQ(timer.clock_fault(), "made up");
@@ -237,10 +239,9 @@ class OnceOnlyKernel : public Prepared {
 
 TEST_F(Measuring, OnlyWhatTheTimedBatchesWriteCounts) {
   Pass pass = dispatch_ceiling();
-  pass.prepare = [](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
-    const auto& prepare = dispatch_ceiling().prepare;
-    return std::make_unique<OnceOnlyKernel>(prepare(gpu, job, variant, sets),
-                                            prepare(gpu, job, variant, sets));
+  pass.implementations[0].prepare = [](gpu::Headless& gpu, const Job& job, std::size_t sets) {
+    const auto& prepare = dispatch_ceiling().implementations[0].prepare;
+    return std::make_unique<OnceOnlyKernel>(prepare(gpu, job, sets), prepare(gpu, job, sets));
   };
   gpu::Headless gpu({});
   Workbench workbench(gpu, options.suite, sources);

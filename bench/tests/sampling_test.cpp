@@ -3,7 +3,6 @@
 #include <cmath>
 #include <random>
 
-#include "bench/driver.h"
 #include "bench/timing/clock.h"
 #include "bench/timing/rotation.h"
 #include "bench/timing/sampler.h"
@@ -177,30 +176,6 @@ TEST(Rotation, NoSetReturnsBeforeItsTurnEvenAcrossBatches) {
       }
     }
   }
-}
-
-TEST(Driver, RunsEachNameOnceUnchangedAndSilently) {
-  const std::vector<std::string> names{"b/1", "a/(", "unmeasured", "c"};
-  std::vector<std::string> seen;
-  testing::internal::CaptureStdout();
-  testing::internal::CaptureStderr();
-  drive_benchmarks(names, [&](const std::string& name) {
-    seen.push_back(name);
-    return name == "unmeasured" ? std::nullopt : std::optional(1e-9);
-  });
-  drive_benchmarks({}, {});
-  EXPECT_EQ(testing::internal::GetCapturedStdout() + testing::internal::GetCapturedStderr(), "");
-  EXPECT_EQ(seen, names);
-}
-
-TEST(Driver, AnErrorEndsTheRunAndReachesTheCaller) {
-  int calls = 0;
-  const auto lose_device = [&](const std::string&) -> std::optional<double> {
-    ++calls;
-    throw gpu::DeviceLost("lost");
-  };
-  EXPECT_THROW(drive_benchmarks({"a", "b"}, lose_device), gpu::DeviceLost);
-  EXPECT_EQ(calls, 1);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/verdict/clock.h"
+
 namespace rainbench::bench {
 namespace {
 
@@ -10,15 +12,12 @@ constexpr double first_load_seconds = 0.7;
 constexpr double step_seconds = 0.25;
 constexpr double patience_seconds = 1;
 
-bool slower_than(double time, double other) { return time > other * largest_step_down; }
+bool slower_than(double time, double other) { return time > other * reports::clock_dropped; }
 
 }  // namespace
 
-ClockWatch::ClockWatch(std::function<double()> probe, std::function<void()> heat, std::function<double()> now)
-    : probe_(std::move(probe)),
-      now_(std::move(now)),
-      warm_(probe_, std::move(heat), now_),
-      rising_until_(now_() + first_load_seconds) {}
+ClockWatch::ClockWatch(std::function<double()> probe, std::function<double()> now)
+    : probe_(std::move(probe)), now_(std::move(now)), rising_until_(now_() + first_load_seconds) {}
 
 double ClockWatch::read() {
   latest_ = probe_();
@@ -44,13 +43,12 @@ bool ClockWatch::at_steady_speed(const std::function<void()>& after_waiting,
                                  const std::function<void()>& measure) {
   const auto time_once = [&] {
     if (await_full_speed()) after_waiting();
-    if (warm_.restore(latest_, best_)) await_full_speed();
     const double before = latest_;
     measure();
     const double after = read();
     return !slower_than(after, before) && !slower_than(before, after);
   };
-  if (time_once() && !off_warm_speed()) return true;
+  if (time_once()) return true;
   return time_once();
 }
 

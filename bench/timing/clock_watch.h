@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "bench/timing/sampler.h"
-#include "bench/timing/warm_speed.h"
 
 namespace rainbench::bench {
 
@@ -14,24 +13,19 @@ namespace rainbench::bench {
 class ClockWatch {
  public:
   // `probe` loads the device briefly and gives the time that took. The caller keeps the device busy from now
-  // on. `heat` is the one of WarmSpeed.
-  ClockWatch(std::function<double()> probe, std::function<void()> heat,
-             std::function<double()> now = steady_seconds);
+  // on.
+  explicit ClockWatch(std::function<double()> probe, std::function<double()> now = steady_seconds);
 
   // Loads the device until it is as fast as it has been. A device that does not get there, as a hot one may
   // not, is held to its present speed from then on. Returns whether it had to wait.
   bool await_full_speed();
 
-  // Calls `measure` at the warm chip's full speed, and once more if the speed moved meanwhile. False if it
-  // moved by more than a small step the second time. `after_waiting` may redo what was sized at a lower
-  // speed.
+  // Calls `measure` at full speed, and once more if the speed changed meanwhile. False if it did so again.
+  // `after_waiting` may redo what was sized at a lower speed.
   bool at_steady_speed(const std::function<void()>& after_waiting, const std::function<void()>& measure);
 
   // The share of its best speed that the device is held to, if it has fallen short of that.
   [[nodiscard]] std::optional<double> reduced_speed() const;
-
-  // Whether the probe's last time was a step from the warm chip's.
-  [[nodiscard]] bool off_warm_speed() const { return warm_.is_a_step_from(latest_); }
 
   // The probe's last time.
   [[nodiscard]] double latest() const { return latest_; }
@@ -41,7 +35,6 @@ class ClockWatch {
 
   std::function<double()> probe_;
   std::function<double()> now_;
-  WarmSpeed warm_;
   double rising_until_;
   double latest_ = HUGE_VAL;
   double expected_ = HUGE_VAL;

@@ -22,7 +22,7 @@ double microseconds_for(const std::function<void()>& work) {
 
 std::optional<std::string> find_clock_fault(gpu::Headless& gpu) {
   if (gpu.info().timestamp_bits == 0) return "the queue has no timestamps";
-  const auto kernel = dispatch_ceiling().prepare(gpu, {}, Variant::tuned, 1);
+  const auto kernel = dispatch_ceiling().prepare(gpu, {}, usual_variant, 1);
   gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });
   gpu::Timestamps timestamps(gpu.device(), 2);
   return fault_in_scaling([&](std::size_t pieces) {

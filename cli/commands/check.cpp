@@ -42,8 +42,9 @@ Output read_actual_table(const std::filesystem::path& file, const Pass& pass, co
 
 // A port may have drawn into a finer target than the pass's format.
 void store_in_format(Output& image, Format format) {
-  for (float& value : image.values) {
-    if (std::isfinite(value)) value = reference::quantise(value, format);
+  for (std::size_t i = 0; i < image.values.size(); ++i) {
+    float& value = image.values[i];
+    if (std::isfinite(value)) value = reference::quantise(value, info_of(format).channels[i % 4]);
   }
 }
 
@@ -102,7 +103,7 @@ Exit run_check(const Arguments& arguments) {
   }
 
   std::string caveat;
-  if (codes && (request.files.png != Transfer::linear || job.format != Format::rgba8)) {
+  if (codes && (request.files.png != Transfer::linear || !info_of(job.format).has_only(byte_channel))) {
     const std::size_t clipped = allow_for_eight_bits(expected[0], request.files.png);
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
                          clipped > 0 ? fmt::format(", which clips {} values above 1", clipped) : "");

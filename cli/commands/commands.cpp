@@ -15,8 +15,7 @@ std::vector<Command> all_commands() {
   commands.push_back(compare_command());
   commands.push_back(gate_command());
   commands.push_back(report_command());
-  commands.push_back(suite_worker_command());
-  commands.push_back(gate_worker_command());
+  commands.push_back(worker_command());
   return commands;
 }
 

@@ -17,8 +17,7 @@ Command check_command();
 Command compare_command();
 Command gate_command();
 Command report_command();
-Command suite_worker_command();
-Command gate_worker_command();
+Command worker_command();
 
 // In the order of --help.
 std::vector<Command> all_commands();

@@ -7,7 +7,9 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/flags/selection.h"
+#include "cli/flags/shared.h"
 #include "cli/output_folder.h"
+#include "cli/rig.h"
 #include "cli/runner/gate_sides.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -39,13 +41,14 @@ std::string read_base_program(const Arguments& arguments) {
 
 WorkerLaunch read_launch(const Arguments& arguments, bench::Side side) {
   const bool base = side == bench::Side::base;
-  WorkerLaunch launch{.side = base ? "base" : "new",
-                      .command{base ? read_base_program(arguments) : os::own_executable().string(),
-                               gate_protocol::worker_command},
-                      .environment = read_environment(arguments, base ? "--base-env" : "--new-env"),
-                      .timeout_seconds = arguments.number("--timeout", 0.1, 86400).value_or(120)};
+  WorkerLaunch launch{
+      .role = base ? "the base side" : "the new side",
+      .command{base ? read_base_program(arguments) : os::own_executable().string(), protocol::worker_command},
+      .environment = read_environment(arguments, base ? "--base-env" : "--new-env"),
+      .timeout_seconds = arguments.number("--timeout", 0.1, 86400).value_or(120)};
 
-  std::vector<FlagGroup> shared = gate_protocol::worker_flags();
+  // Only the flags that the user gave, so that an older build never meets one that is not needed.
+  std::vector<FlagGroup> shared = rig_flags();
   for (FlagGroup& group : shared)
     std::erase_if(group.flags, [](const Flag& flag) { return flag.name == "--shaders"; });
   for (std::string& word : arguments.words(shared)) launch.command.push_back(std::move(word));
@@ -103,7 +106,9 @@ Exit judge_sides(const Arguments& arguments) {
     table.notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
   if (sides.used_host_clock())
     table.notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
-  const reports::Verdict verdict = bench::gate_verdict(rows, arguments.has("--strict"));
+  reports::Verdict verdict = bench::gate_verdict(rows, arguments.has("--strict"));
+  if (const std::string idle = reports::idle_replacements(sides.replacements()); !idle.empty())
+    verdict = {false, verdict.reason + ", " + idle};
   table.notes.push_back(reports::verdict_line(verdict));
   print_result(reports::to_console(table));
   if (out) {
@@ -142,7 +147,7 @@ Command gate_command() {
         {"--time-cap", "SECONDS", "When to stop measuring unsure rows again (default 60)"},
         {"--timeout", "SECONDS", "How long a side may stay silent before it counts as hung (default 120)"},
         {"--out", "DIR", "Also write gate.md and gate.csv there"}}}};
-  for (FlagGroup& group : gate_protocol::worker_flags()) groups.push_back(std::move(group));
+  for (FlagGroup& group : rig_flags()) groups.push_back(std::move(group));
   return {
       .name = "gate",
       .summary = "Judge a change by paired runs of two builds, shader folders or drivers",

@@ -28,7 +28,7 @@ Json pass_json(const Pass& pass) {
             {"summary", pass.summary},
             {"output", pass.writes_image() ? "image" : "table"},
             {"shaders", pass.shaders}};
-  for (const Variant variant : pass.variants) json["variants"].push_back(to_string(variant));
+  json["variants"] = pass.variants();
   json["parameters"] = Json::array();
   for (const Parameter& parameter : pass.parameters({}))
     json["parameters"].push_back(parameter_json(parameter));

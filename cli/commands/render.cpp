@@ -41,11 +41,22 @@ std::filesystem::path numbered(const std::filesystem::path& path, std::uint32_t 
          fmt::format("{}-{:0{}}{}", path.stem().string(), frame, digits, path.extension().string());
 }
 
-Exit render_sequence(const Arguments& arguments, OneJob& request, const std::filesystem::path& path,
-                     std::uint32_t frames) {
-  Sequence sequence(request.pass, request.config.settings, request.config.timeline, frames,
-                    arguments.number("--fps", 0.001, 1000).value_or(30));
-  Renderer renderer(arguments, request.pass);
+std::optional<KernelChoice> read_kernel(const Arguments& arguments, const Pass& pass) {
+  std::vector<std::string> choices = pass.variants();
+  choices.emplace_back("reference");
+  const std::string variant =
+      arguments.has("--variant") ? arguments.choice("--variant", choices) : usual_variant;
+  if (variant != "reference")
+    return KernelChoice{variant, read_device(arguments), arguments.has("--capture")};
+  const std::vector<std::string> unusable = arguments.words({device_flags(), {"", {{"--capture"}}}});
+  if (unusable.empty()) return std::nullopt;
+  throw InputError(unusable.front() + " does not go with --variant reference, which uses no device");
+}
+
+Exit render_sequence(OneJob& request, const std::optional<KernelChoice>& kernel,
+                     const std::filesystem::path& path, std::uint32_t frames, double fps) {
+  Sequence sequence(request.pass, request.config.settings, request.config.timeline, frames, fps);
+  Renderer renderer(request.pass, kernel);
   const os::InterruptGuard guard;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     const Moment moment = sequence.next();
@@ -68,13 +79,14 @@ Exit run_render(const Arguments& arguments) {
   OneJob request(arguments);
   const std::optional<std::filesystem::path> path = arguments.text("--output");
   check_output(request.pass, path);
-  if (const auto frames = arguments.whole("--frames", 1, max_sequence_frames)) {
-    return render_sequence(arguments, request, path.value_or(""), *frames);
-  }
+  const std::optional<KernelChoice> kernel = read_kernel(arguments, request.pass);
+  if (const auto frames = arguments.whole("--frames", 1, max_sequence_frames))
+    return render_sequence(request, kernel, path.value_or(""), *frames,
+                           arguments.number("--fps", 0.001, 1000).value_or(30));
   if (arguments.has("--fps")) throw InputError("--fps needs --frames");
 
   const Job job = request.job();
-  Renderer renderer(arguments, request.pass);
+  Renderer renderer(request.pass, kernel);
   const Output output = renderer.render(job);
   if (request.pass.writes_image()) {
     write_uninterrupted([&] { write_colour(*path, to_image(output), request.files.png); });
@@ -91,7 +103,7 @@ Exit run_render(const Arguments& arguments) {
 Command render_command() {
   std::vector<FlagGroup> groups = one_job_flags(
       {{"--output", "FILE", "PNG or 32-bit float EXR; CSV for a table (default: standard output)"},
-       {"--variant", "reference|plain|tuned", "The CPU reference needs no device (default tuned)"},
+       {"--variant", "NAME", "tuned (default), plain, or reference: the CPU's, which needs no device"},
        {"--frames", "N", "Play the timeline of --config through 'frame', as numbered images"},
        {"--fps", "F", "Frames a second of that sequence (default 30)"},
        {"--capture", "", "Mark the frame for RenderDoc, when that is attached"}});

@@ -80,11 +80,14 @@ void refuse_unknown_flags(const std::vector<Flag>& flags, const std::vector<std:
   }
 }
 
+}  // namespace
+
 Invocation parse_flags(const Command& command, const std::vector<std::string>& words) {
   const std::vector<Flag> flags = flags_of(command);
   refuse_unknown_flags(flags, words);
 
-  CLI::App app(command.summary, "rainbench " + command.name);
+  CLI::App app(command.summary,
+               command.name.starts_with("rainbench") ? command.name : "rainbench " + command.name);
   for (const FlagGroup& group : command.groups) {
     for (const Flag& flag : group.flags) declare(app, group.title, flag);
   }
@@ -94,7 +97,7 @@ Invocation parse_flags(const Command& command, const std::vector<std::string>& w
   } catch (const CLI::CallForHelp&) {
     return {.answer = app.help()};
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see 'rainbench {} --help')", error.what(), command.name));
+    throw InputError(fmt::format("{} (see '{} --help')", error.what(), app.get_name()));
   }
 
   Arguments::Values values;
@@ -108,8 +111,6 @@ Invocation parse_flags(const Command& command, const std::vector<std::string>& w
   }
   return {.command = &command, .arguments = Arguments(std::move(values))};
 }
-
-}  // namespace
 
 Invocation parse_command_line(const std::vector<Command>& commands, const std::vector<std::string>& words) {
   if (words.empty()) throw InputError("no command given\n\n" + overview(commands));

@@ -13,6 +13,8 @@ struct Invocation {
   std::string answer;  // to either of those
 };
 
+// `words` follow the command's name. Throws InputError.
+Invocation parse_flags(const Command& command, const std::vector<std::string>& words);
 // `words` follow the program's name. Throws InputError.
 Invocation parse_command_line(const std::vector<Command>& commands, const std::vector<std::string>& words);
 

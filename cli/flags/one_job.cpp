@@ -34,7 +34,7 @@ std::vector<FlagGroup> one_job_flags(std::vector<Flag> own) {
   own.insert(own.end(),
              {{.name = "PASS", .help = "One of those that 'rainbench passes' lists", .required = true},
               {"--size", "WxH", "Or 720p, 1080p, 1440p, 4k, 8k (default: that of --input, or 1080p)"},
-              {"--format", "rgba16f|rgba8", "How the frame is stored (default rgba16f)"}});
+              {"--format", format_names("|"), "How the frame is stored (default rgba16f)"}});
   return {{"Job", own}, source_flags(), settings_flags()};
 }
 

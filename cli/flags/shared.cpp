@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/flags/config.h"
 #include "passes/harness/replacement_shaders.h"
+#include "reference/params/formats.h"
 #include "reference/params/names.h"
 #include "reports/tables/units.h"
 #include "support/text.h"
@@ -30,7 +31,29 @@ bench::Cache parse_cache_mode(const std::string& text) {
   return text == "cold" ? bench::Cache::cold : bench::Cache::hot;
 }
 
+std::vector<std::string> variant_names() {
+  std::vector<std::string> names;
+  for (const Pass& pass : all_passes()) {
+    for (const std::string& name : pass.variants()) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::string parse_variant_name(const std::string& text) {
+  if (std::ranges::count(variant_names(), to_lower(text)) == 0)
+    throw_unknown("variant", text, variant_names());
+  return to_lower(text);
+}
+
 }  // namespace
+
+std::string format_names(std::string_view separator) {
+  std::string text;
+  for (const FormatInfo& row : format_table) text.append(text.empty() ? "" : separator).append(row.name);
+  return text;
+}
 
 FlagGroup device_flags() {
   return {
@@ -69,8 +92,8 @@ FlagGroup suite_flags() {
           {{"--suite", "quick|full", "Default: full on a GPU, quick on a software device"},
            {"--seed", "N", "Of the random parameters and sampled rows (default 0)"},
            {"--size", "LIST", "WxH, 720p, 1080p, 1440p, 4k or 8k, in place of the suite's sizes", true},
-           {"--format", "LIST", "rgba16f, rgba8", true},
-           {"--variant", "LIST", "plain, tuned", true}}};
+           {"--format", "LIST", format_names(", "), true},
+           {"--variant", "LIST", join(variant_names(), ", "), true}}};
 }
 
 SuiteOptions read_suite(const Arguments& arguments, bool software_device) {
@@ -84,7 +107,7 @@ SuiteOptions read_suite(const Arguments& arguments, bool software_device) {
           .timeline = exposure_timeline(config.timeline, config.settings),
           .sizes = read_axis(arguments, "--size", parse_extent),
           .formats = read_axis(arguments, "--format", parse_format),
-          .variants = read_axis(arguments, "--variant", parse_variant)};
+          .variants = read_axis(arguments, "--variant", parse_variant_name)};
 }
 
 FlagGroup axis_flags() {

@@ -3,11 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "bench/suite.h"
+#include "bench/rows.h"
 #include "cli/command.h"
 #include "cli/flags/inputs.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/suite.h"
+#include "reports/results/results.h"
 
 // Flags that several commands take: each group, then what reads it. Readers throw InputError.
 namespace rainbench::cli {
@@ -18,6 +19,8 @@ reports::DeviceIdentity identity_of(const gpu::DeviceInfo& info);
 
 // "Device: llvmpipe (software, not a GPU); driver: ...": the line that opens every run.
 std::string device_banner(const reports::DeviceIdentity& device);
+
+std::string format_names(std::string_view separator);
 
 FlagGroup settings_flags();  // --set, --config
 

@@ -12,25 +12,11 @@
 namespace rainbench::cli {
 namespace {
 
-using bench::Obstacle;
 using bench::RowEnded;
-
-void end_row_unless_ok(const gate_protocol::Fields& base, const gate_protocol::Fields& changed) {
-  if (changed[0] == gate_protocol::fatal) throw RowEnded(Obstacle::crashed, changed[1]);
-  if (changed[0] == gate_protocol::wrong) throw RowEnded(Obstacle::wrong, changed[1]);
-  if (changed[0] == gate_protocol::unmeasured) {
-    const bool excused = base[0] == gate_protocol::unmeasured && changed[2] != gate_protocol::requested;
-    throw RowEnded(excused ? Obstacle::skipped : Obstacle::missing, changed[1]);
-  }
-  if (base[0] == gate_protocol::ok) return;
-  const char* fault = base[0] == gate_protocol::unmeasured ? "did not measure it"
-                      : base[0] == gate_protocol::wrong    ? "is wrong"
-                                                           : "crashed";
-  throw RowEnded(Obstacle::base_failed, fmt::format("the base {}: {}", fault, base[1]));
-}
+using reports::Change;
 
 // Of two replies to `open`. The first release sends only the digest.
-std::string work_difference(const gate_protocol::Fields& base, const gate_protocol::Fields& changed) {
+std::string work_difference(const protocol::Fields& base, const protocol::Fields& changed) {
   if (base[2].empty() || changed[2].empty())
     return base[1] == changed[1] ? "" : "the two builds give it different parameters or inputs";
   return reports::workload_difference(reports::decode<reports::BenchmarkRow>(base[2]),
@@ -38,12 +24,7 @@ std::string work_difference(const gate_protocol::Fields& base, const gate_protoc
 }
 
 // Nonsense reads as 0, which no row passes with.
-double time_in(const gate_protocol::Fields& reply) { return std::strtod(reply[1].c_str(), nullptr); }
-
-Exit exit_of_start(const std::string& status) {
-  if (status == "2") return Exit::bad_input;
-  return status == "3" ? Exit::no_device : Exit::failed;
-}
+double time_in(const protocol::Fields& reply) { return std::strtod(reply[1].c_str(), nullptr); }
 
 }  // namespace
 
@@ -60,14 +41,15 @@ void WorkerSides::start() {
   const auto checked = [&](Replies replies) {
     // Where both fail alike, the new side is the one that the user has at hand.
     for (const std::size_t side : {1U, 0U}) {
-      const gate_protocol::Fields& reply = replies[side];
-      if (reply[0] == gate_protocol::ok) continue;
-      throw Failure(exit_of_start(reply[2]), fmt::format("the {} side: {}", launches_[side].side, reply[1]));
+      const protocol::Fields& reply = replies[side];
+      if (reply[0] == protocol::ok) continue;
+      throw Failure(exit_of(reply[2]),
+                    fmt::format("{}: {}{}", launches_[side].role, reply[1], links_[side]->last_words()));
     }
     return replies;
   };
-  const Replies descriptions = checked(ask_both({gate_protocol::describe}));
-  const Replies lists = checked(ask_both({gate_protocol::list}));
+  const Replies descriptions = checked(ask_both({protocol::describe}));
+  const Replies lists = checked(ask_both({protocol::list}));
   for (std::size_t side = 0; side < 2; ++side) {
     facts_[side] = {
         descriptions[side][1] == "software",
@@ -78,67 +60,81 @@ void WorkerSides::start() {
   }
   // How well a driver spreads its work over the cores is part of its speed, which CPU time would hide.
   by_cpu_time_ = launches_[0].environment == launches_[1].environment &&
-                 descriptions[0][3] == gate_protocol::cpu_clock &&
-                 descriptions[1][3] == gate_protocol::cpu_clock;
-  checked(ask_in_turn({gate_protocol::check_clock}));
+                 descriptions[0][3] == protocol::cpu_clock && descriptions[1][3] == protocol::cpu_clock;
+  checked(ask_in_turn({protocol::check_clock}));
+}
+
+void WorkerSides::end_row_unless_ok(const Replies& replies) {
+  const auto& [base, changed] = replies;
+  if (changed[0] == protocol::fatal) throw RowEnded(Change::crashed, changed[1] + links_[1]->last_words());
+  if (changed[0] == protocol::wrong) throw RowEnded(Change::wrong, changed[1]);
+  if (changed[0] == protocol::unmeasured) {
+    const bool excused = base[0] == protocol::unmeasured && changed[2] != protocol::requested;
+    throw RowEnded(excused ? Change::skipped : Change::missing, changed[1]);
+  }
+  if (base[0] == protocol::fatal)
+    throw bench::BaseFailed("the base crashed: " + base[1] + links_[0]->last_words());
+  if (base[0] == protocol::wrong) throw bench::BaseFailed("the base is wrong: " + base[1]);
+  if (base[0] == protocol::unmeasured) throw bench::BaseFailed("the base did not measure it: " + base[1]);
 }
 
 void WorkerSides::open(const std::string& row, bool verify) {
   if (!links_[0]->alive() || !links_[1]->alive()) start();
 
   // The new side is verified even where the base has nothing to compare it with.
-  Replies replies = ask_both({gate_protocol::open, row, std::to_string(method())});
-  const std::array opened{replies[0][0] == gate_protocol::ok, replies[1][0] == gate_protocol::ok};
+  protocol::Fields request{protocol::open, row};
+  if (method() > 1) request.push_back(std::to_string(method()));
+  Replies replies = ask_both(request);
+  const std::array opened{replies[0][0] == protocol::ok, replies[1][0] == protocol::ok};
   const std::string difference = opened[0] && opened[1] ? work_difference(replies[0], replies[1]) : "";
   for (std::size_t side = 0; side < 2; ++side) {
-    if (verify && opened[side]) links_[side]->send({gate_protocol::verify});
+    if (verify && opened[side]) links_[side]->send({protocol::verify});
   }
   for (std::size_t side = 0; side < 2; ++side) {
     if (verify && opened[side]) replies[side] = links_[side]->receive();
   }
-  if (replies[0][0] == gate_protocol::unmeasured && replies[1][0] == gate_protocol::ok &&
+  if (links_[1]->alive()) {
+    if (protocol::Fields status = links_[1]->ask_status(seen_); !links_[1]->alive())
+      replies[1] = std::move(status);
+  }
+  if (replies[0][0] == protocol::unmeasured && replies[1][0] == protocol::ok &&
       std::ranges::count(facts_[0].rows, row) == 0)
-    throw RowEnded(Obstacle::added, "the base has no such row");
-  end_row_unless_ok(replies[0], replies[1]);
-  if (!difference.empty()) throw RowEnded(Obstacle::incomparable, difference);
+    throw RowEnded(Change::added, "the base has no such row");
+  end_row_unless_ok(replies);
+  if (!difference.empty()) throw RowEnded(Change::incomparable, difference);
 
   record_equal_batches();
 }
 
 // A longer batch spreads its start over more frames, and would look faster.
 void WorkerSides::record_equal_batches() {
-  Replies replies = ask_in_turn({gate_protocol::estimate});
-  end_row_unless_ok(replies[0], replies[1]);
+  Replies replies = ask_in_turn({protocol::estimate});
+  end_row_unless_ok(replies);
   const auto [shorter, longer] = std::minmax({time_in(replies[0]), time_in(replies[1])});
   // The batches of a far slower side must still end soon.
   constexpr double most_stretch = 8;
-  replies = ask_both({gate_protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch))});
-  end_row_unless_ok(replies[0], replies[1]);
+  replies = ask_both({protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch))});
+  end_row_unless_ok(replies);
 }
 
 double WorkerSides::sample(bench::Side side) {
   const auto index = static_cast<std::size_t>(side);
-  Replies replies{{{gate_protocol::ok}, {gate_protocol::ok}}};
-  gate_protocol::Fields request{gate_protocol::sample};
-  if (by_cpu_time_) request.emplace_back(gate_protocol::cpu_clock);
-  replies[index] = ask(index, request);
-  end_row_unless_ok(replies[0], replies[1]);
-  if (replies[index][2] == gate_protocol::host_clock) used_host_clock_ = true;
+  Replies replies{{{protocol::ok}, {protocol::ok}}};
+  protocol::Fields request{protocol::sample};
+  if (by_cpu_time_) request.emplace_back(protocol::cpu_clock);
+  replies[index] = links_[index]->ask(request);
+  end_row_unless_ok(replies);
+  if (replies[index][2] == protocol::host_clock) used_host_clock_ = true;
   return time_in(replies[index]);
 }
 
-gate_protocol::Fields WorkerSides::ask(std::size_t side, const gate_protocol::Fields& request) {
-  links_[side]->send(request);
-  return links_[side]->receive();
-}
-
-WorkerSides::Replies WorkerSides::ask_both(const gate_protocol::Fields& request) {
+WorkerSides::Replies WorkerSides::ask_both(const protocol::Fields& request) {
   for (auto& link : links_) link->send(request);
   return {links_[0]->receive(), links_[1]->receive()};
 }
 
-WorkerSides::Replies WorkerSides::ask_in_turn(const gate_protocol::Fields& request) {
-  return {ask(0, request), ask(1, request)};
+WorkerSides::Replies WorkerSides::ask_in_turn(const protocol::Fields& request) {
+  return {links_[0]->ask(request), links_[1]->ask(request)};
 }
 
 }  // namespace rainbench::cli

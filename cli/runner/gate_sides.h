@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bench/gate/rounds.h"
-#include "cli/runner/gate_link.h"
+#include "cli/runner/link.h"
 
 namespace rainbench::cli {
 
@@ -35,20 +35,23 @@ class WorkerSides : public bench::Sides {
   // Both sides time by the latest method that both know.
   [[nodiscard]] std::uint32_t method() const { return std::min(facts_[0].method, facts_[1].method); }
   [[nodiscard]] bool by_cpu_time() const { return by_cpu_time_; }
+  // The new side's changed shaders, and whether each has run.
+  [[nodiscard]] const std::map<std::string, bool>& replacements() const { return seen_.replacements; }
   [[nodiscard]] bool used_host_clock() const { return used_host_clock_; }
 
  private:
-  using Replies = std::array<gate_protocol::Fields, 2>;
+  using Replies = std::array<protocol::Fields, 2>;
 
   void start();
   void record_equal_batches();
-  gate_protocol::Fields ask(std::size_t side, const gate_protocol::Fields& request);
-  Replies ask_both(const gate_protocol::Fields& request);
-  Replies ask_in_turn(const gate_protocol::Fields& request);
+  void end_row_unless_ok(const Replies& replies);
+  Replies ask_both(const protocol::Fields& request);
+  Replies ask_in_turn(const protocol::Fields& request);
 
   std::array<WorkerLaunch, 2> launches_;
   std::array<std::optional<WorkerLink>, 2> links_;
   std::array<SideFacts, 2> facts_;
+  reports::Context seen_;
   bool by_cpu_time_ = false;
   bool used_host_clock_ = false;
 };

@@ -6,11 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "cli/runner/link.h"
 #include "cli/runner/records.h"
 
-// A child reads its names, one a line and then an empty line. It sends a Context once its device is open,
-// then Started and a result for each name. It waits for a line after each record, so that what it prints
-// belongs to one case, and so that the supervisor is idle while it times.
 namespace rainbench::cli {
 
 // One run of one case, row or picture.
@@ -23,18 +21,13 @@ struct Attempt {
   std::optional<Record> result;  // none after a crash or hang
 };
 
-struct Worker {
-  std::vector<std::string> command;
-  std::chrono::duration<double> timeout{120};  // for each name
-};
+// Both throw Failure when no child could go on.
 
-// All throw Failure when no child could go on, and os::Interrupted.
+reports::Context identify(const WorkerLaunch& launch);
 
-reports::Context identify(const Worker& worker);
-
-// Gives each name exactly one attempt. A crash, hang or lost device costs one name, and a new child does
-// the rest.
-void supervise(const Worker& worker, std::vector<std::string> names,
-               const std::function<void(const Attempt&)>& finished);
+// Gives each name exactly one attempt, by the request `task`. A crash, hang or lost device costs one name,
+// and a new child does the rest. `context` learns which replaced shaders ran.
+void supervise(const WorkerLaunch& launch, const std::string& task, const std::vector<std::string>& names,
+               reports::Context& context, const std::function<void(const Attempt&)>& finished);
 
 }  // namespace rainbench::cli

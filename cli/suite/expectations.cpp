@@ -104,7 +104,8 @@ Attempt Expectations::conclude(std::span<const Attempt> attempts) const {
   const auto surprising = [&](const Attempt& attempt) { return surprised_by(attempt); };
   const auto surprises = std::ranges::count_if(attempts, surprising);
   if (surprises == 0) {
-    const auto failed = std::ranges::find_if(attempts, reports::fails, &Attempt::status);
+    const auto failed =
+        std::ranges::find_if(attempts, [](const Attempt& attempt) { return reports::fails(attempt.status); });
     if (failed == attempts.end()) return attempts.front();
     Attempt known = *failed;
     const bool flaky = expected_status(*this, known.name) == Status::flake;

@@ -10,7 +10,7 @@
 #include "cli/flags/config.h"
 #include "cli/flags/shared.h"
 #include "cli/version.h"
-#include "conformance/suite.h"
+#include "conformance/catalogue.h"
 #include "reports/tables/units.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -22,23 +22,19 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+constexpr double usual_timeout = 120;
+
 void extend(Names& words, const Names& more) { words.insert(words.end(), more.begin(), more.end()); }
 
 Flag timeout_flag() {
   return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
 }
 
-double read_timeout(const Arguments& arguments) {
-  return arguments.number("--timeout", 0.001, 86400).value_or(120);
-}
-
-// The flags that decide what a name means, with the suite spelt out.
-Names job_words(const Arguments& arguments, const std::string& suite, std::string_view task) {
-  Names words = arguments.words(
-      {device_flags(), source_flags(), settings_flags(), suite_flags(), {"", {timeout_flag()}}});
-  if (task == task::rows) extend(words, arguments.words({axis_flags()}));
-  if (!arguments.has("--suite")) extend(words, {"--suite", suite});
-  return words;
+WorkerLaunch launch_with(const Names& words, double timeout_seconds) {
+  WorkerLaunch launch{
+      "the worker", {os::own_executable().string(), protocol::worker_command}, {}, timeout_seconds};
+  extend(launch.command, words);
+  return launch;
 }
 
 std::string utc_now() {
@@ -109,8 +105,7 @@ void select_names(Plan& plan, const Arguments& arguments, Parts parts, const ben
   Names selected = plan.cases;
   extend(selected, plan.rows);
   check_selection(arguments, selected);
-  if (!arguments.words({expectation_flags()}).empty())
-    plan.expectations.warn_of_strangers(every_name(options, sources));
+  if (!plan.expectation_words.empty()) plan.expectations.warn_of_strangers(every_name(options, sources));
   plan.context.job = job_digest(arguments, options.suite, sources);
   plan.context.selection = Digest().add(join(selected, "\n")).hex();
 
@@ -168,15 +163,13 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
   return groups;
 }
 
-Worker worker_for(const Arguments& arguments, const std::string& suite, std::string_view task,
-                  const std::filesystem::path& out) {
-  Names command{os::own_executable().string(), "suite-worker", std::string(task), "--out", out.string()};
-  extend(command, job_words(arguments, suite, task));
-  return {command, std::chrono::duration<double>(read_timeout(arguments))};
+WorkerLaunch Plan::worker(const std::filesystem::path& out) const {
+  Names words{"--out", out.string()};
+  for (const Names* more : {&job_words, &axis_words}) extend(words, *more);
+  return launch_with(words, timeout_seconds);
 }
 
-std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
-                                const Attempt& outcome) {
+std::string Plan::reproducing_command(std::string_view task, const Attempt& outcome) const {
   const std::string& name = outcome.name;
   std::string drivers;
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
@@ -184,15 +177,16 @@ std::string reproducing_command(const Arguments& arguments, const std::string& s
       drivers += fmt::format("{}={} ", variable, shell_command({value}));
   }
   Names words{os::own_executable().string()};
-  if (task == task::pictures) {
+  if (task == protocol::draw_picture) {
     extend(words, {"run", "--filter", "^" + pass_of(name) + "/"});
   } else {
-    extend(words, {task == task::rows ? "bench" : "conform", "--filter", exact_pattern(name)});
+    extend(words, {task == protocol::run_row ? "bench" : "conform", "--filter", exact_pattern(name)});
   }
-  extend(words, job_words(arguments, suite, task));
+  extend(words, job_words);
+  if (task == protocol::run_row) extend(words, axis_words);
+  if (timeout_seconds != usual_timeout) extend(words, {"--timeout", fmt::format("{}", timeout_seconds)});
   // Only its listing makes a pass fail.
-  if (outcome.status == reports::Status::unexpected_pass)
-    extend(words, arguments.words({expectation_flags()}));
+  if (outcome.status == reports::Status::unexpected_pass) extend(words, expectation_words);
   extend(words, {"--out", "rainbench-repro"});
   return drivers + shell_command(words);
 }
@@ -200,7 +194,11 @@ std::string reproducing_command(const Arguments& arguments, const std::string& s
 Plan make_plan(const Arguments& arguments, Parts parts) {
   Plan plan{.expectations = read_expectations(arguments),
             .repeats = arguments.whole("--repeat", 1, 10000).value_or(1),
-            .fail_fast = arguments.has("--fail-fast")};
+            .fail_fast = arguments.has("--fail-fast"),
+            .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout),
+            .job_words = arguments.words({device_flags(), source_flags(), settings_flags(), suite_flags()}),
+            .axis_words = arguments.words({axis_flags()}),
+            .expectation_words = arguments.words({expectation_flags()})};
   for (const std::string& text : arguments.all("--budget")) plan.budgets.push_back(parse_budget(text));
   const reports::Shard shard = parse_shard(arguments.text("--shard").value_or("1/1"));
   apply_filter(arguments, {});
@@ -210,7 +208,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   Sources sources = read_sources(arguments);
 
   if (!arguments.has("--list") || !arguments.has("--suite")) {
-    plan.context = identify(worker_for(arguments, "quick", task::cases, "."));
+    plan.context = identify(launch_with(arguments.words({device_flags()}), plan.timeout_seconds));
     const bool software = reports::is_software(plan.context.device);
     if (software && !plan.budgets.empty()) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
@@ -224,6 +222,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   plan.context.commit = build.commit;
   plan.context.compiler = build.compiler;
   plan.context.suite = options.suite.suite == Suite::full ? "full" : "quick";
+  if (!arguments.has("--suite")) extend(plan.job_words, {"--suite", plan.context.suite});
   plan.context.seed = options.suite.seed;
   plan.context.shard = shard;
   plan.context.validated = arguments.has("--validate");

@@ -16,13 +16,6 @@ struct Parts {
   bool pictures = false;
 };
 
-// One kind of work, by the name that the worker command knows it under.
-namespace task {
-inline constexpr std::string_view cases = "cases";
-inline constexpr std::string_view rows = "rows";
-inline constexpr std::string_view pictures = "pictures";
-}  // namespace task
-
 // All that `run`, `conform` or `bench` is going to do.
 struct Plan {
   reports::Context context;
@@ -34,18 +27,22 @@ struct Plan {
   std::vector<BudgetRule> budgets;
   std::uint32_t repeats = 1;
   bool fail_fast = false;
+  double timeout_seconds = 0;
+  // The flags that decide what a name means, with the suite spelt out; those that rows add; the
+  // expectations'.
+  std::vector<std::string> job_words;
+  std::vector<std::string> axis_words;
+  std::vector<std::string> expectation_words;
+
+  // Its pictures go below `out`.
+  [[nodiscard]] WorkerLaunch worker(const std::filesystem::path& out) const;
+  // A shell command that runs one name again by itself. `task` is the request that ran it.
+  [[nodiscard]] std::string reproducing_command(std::string_view task, const Attempt& outcome) const;
 };
 
 std::vector<FlagGroup> suite_command_flags(Parts parts);
 
 // Refuses bad input before it starts the child that names the device.
 Plan make_plan(const Arguments& arguments, Parts parts);
-
-Worker worker_for(const Arguments& arguments, const std::string& suite, std::string_view task,
-                  const std::filesystem::path& out);
-
-// A shell command that runs one name again by itself.
-std::string reproducing_command(const Arguments& arguments, const std::string& suite, std::string_view task,
-                                const Attempt& outcome);
 
 }  // namespace rainbench::cli

@@ -82,7 +82,7 @@ Exit run_suite(const Arguments& arguments, Parts parts) {
   OutputFolder out(folder, "run", OutputFolder::Edits::replace);
   const bool spare_earlier = claim_folder(out, plan);
   print_progress(fmt::format("{}; {} suite", device_banner(plan.context.device), plan.context.suite));
-  Session session(arguments, plan, out.drafts());
+  Session session(plan, out.drafts());
   try {
     session.run();
   } catch (const std::exception&) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bench/suite.h"
+#include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
 #include "reports/results/status.h"
 #include "reports/tables/units.h"
@@ -36,21 +36,22 @@ std::string progress_line(const Attempt& attempt, reports::Status shown) {
 
 }  // namespace
 
-Session::Session(const Arguments& arguments, const Plan& plan, const std::filesystem::path& folder)
-    : arguments_(&arguments), plan_(&plan), folder_(folder), journal_(folder, plan.context) {}
+Session::Session(const Plan& plan, const std::filesystem::path& folder)
+    : plan_(&plan), folder_(folder), context_(plan.context), journal_(folder, plan.context) {}
 
 void Session::run() {
   try {
-    run_task(task::cases, plan_->cases, plan_->repeats);
-    run_task(task::rows, plan_->rows_and_ceilings, 1);
-    run_task(task::pictures, plan_->pictures, 1);
+    run_task(protocol::run_case, plan_->cases, plan_->repeats);
+    run_task(protocol::run_row, plan_->rows_and_ceilings, 1);
+    run_task(protocol::draw_picture, plan_->pictures, 1);
   } catch (const FirstFailure&) {
     print_progress("Stopped at the first failure");
     stopped_early_ = true;
   }
 }
 
-void Session::run_task(std::string_view task, const std::vector<std::string>& names, std::uint32_t repeats) {
+void Session::run_task(const std::string& task, const std::vector<std::string>& names,
+                       std::uint32_t repeats) {
   std::vector<std::string> wanted;
   for (const std::string& name : names) {
     if (plan_->expectations.skipped(name)) {
@@ -60,7 +61,7 @@ void Session::run_task(std::string_view task, const std::vector<std::string>& na
     }
   }
   for (std::uint32_t round = 1; round <= repeats; ++round) {
-    run_round(task, wanted, repeats == 1 ? std::string(task) : fmt::format("{}, round {},", task, round));
+    run_round(task, wanted, repeats == 1 ? task + 's' : fmt::format("{}s, round {},", task, round));
   }
   std::erase_if(wanted, [&](const std::string& name) {
     return repeats > 1 || !plan_->expectations.surprised_by(attempts_.at(name).front());
@@ -68,10 +69,11 @@ void Session::run_task(std::string_view task, const std::vector<std::string>& na
   run_round(task, wanted, "again");
 }
 
-void Session::run_round(std::string_view task, const std::vector<std::string>& names,
+void Session::run_round(const std::string& task, const std::vector<std::string>& names,
                         const std::string& label) {
   std::size_t done = 0;
-  supervise(worker_for(*arguments_, plan_->context.suite, task, folder_), names, [&](const Attempt& attempt) {
+  supervise(plan_->worker(folder_), task, names, context_, [&](const Attempt& attempt) {
+    if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
     const Attempt outcome = enter(task, attempt);
     const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
     print(fmt::format("[{} {}/{}] {}", label, ++done, names.size(), progress_line(attempt, outcome.status)));
@@ -86,7 +88,7 @@ Attempt Session::enter(std::string_view task, const Attempt& attempt) {
   const auto* picture = result_as<reports::Picture>(outcome);
   if (picture != nullptr) journal_.add(*picture);
   // A picture counts as a case only when making it goes wrong.
-  const bool silent = task == task::pictures &&
+  const bool silent = task == protocol::draw_picture &&
                       (outcome.status == reports::Status::pass || outcome.status == reports::Status::skip);
   if (!silent) journal_.add(to_record(task, outcome));
   return outcome;
@@ -99,14 +101,14 @@ Record Session::to_record(std::string_view task, const Attempt& outcome) const {
     record.seconds = outcome.seconds;
     record.*message = outcome.message;
     record.driver_output += tail_of(outcome.output, went_wrong);
-    if (went_wrong) record.reproduce = reproducing_command(*arguments_, plan_->context.suite, task, outcome);
+    if (went_wrong) record.reproduce = plan_->reproducing_command(task, outcome);
     return Record(record);
   };
   using reports::BenchmarkRow, reports::CaseResult, reports::UnmeasuredRow;
   if (const auto* result = result_as<CaseResult>(outcome)) return concluded(*result, &CaseResult::message);
   if (const auto* row = result_as<BenchmarkRow>(outcome)) return concluded(*row, &BenchmarkRow::message);
   if (const auto* row = result_as<UnmeasuredRow>(outcome)) return concluded(*row, &UnmeasuredRow::reason);
-  if (task == task::rows) return concluded(UnmeasuredRow{outcome.name}, &UnmeasuredRow::reason);
+  if (task == protocol::run_row) return concluded(UnmeasuredRow{outcome.name}, &UnmeasuredRow::reason);
   return concluded(CaseResult{outcome.name}, &CaseResult::message);
 }
 

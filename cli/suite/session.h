@@ -11,7 +11,7 @@ namespace rainbench::cli {
 // Carries out a plan: runs each name, runs surprises again, and journals the conclusions.
 class Session {
  public:
-  Session(const Arguments& arguments, const Plan& plan, const std::filesystem::path& folder);
+  Session(const Plan& plan, const std::filesystem::path& folder);
 
   void run();
 
@@ -22,14 +22,14 @@ class Session {
   [[nodiscard]] ExpectedStatuses failures() const;
 
  private:
-  void run_task(std::string_view task, const std::vector<std::string>& names, std::uint32_t repeats);
-  void run_round(std::string_view task, const std::vector<std::string>& names, const std::string& label);
+  void run_task(const std::string& task, const std::vector<std::string>& names, std::uint32_t repeats);
+  void run_round(const std::string& task, const std::vector<std::string>& names, const std::string& label);
   Attempt enter(std::string_view task, const Attempt& attempt);
   [[nodiscard]] Record to_record(std::string_view task, const Attempt& outcome) const;
 
-  const Arguments* arguments_;
   const Plan* plan_;
   std::filesystem::path folder_;
+  reports::Context context_;
   Journal journal_;
   std::map<std::string, std::vector<Attempt>> attempts_;
   bool stopped_early_ = false;

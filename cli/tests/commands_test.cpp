@@ -79,7 +79,7 @@ TEST_F(Commands, RefuseBadInputBeforeTheyNeedADevice) {
       {"check lens --actual a.jpg", "JPEG"},
       {"check frame --actual a.exr", "stage by stage"},
       {"passes >/dev/full", "standard output"},
-      {"suite-worker cases", "internal"},
+      {"gate-worker", "internal"},
   };
   for (const auto& [words, cause] : mistakes)
     expect_refusal(2, fmt::format("{}rainbench {}", no_driver, words), cause);

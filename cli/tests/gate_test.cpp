@@ -98,7 +98,7 @@ TEST_F(GateCommand, BlamesACrashOrHangOnItsRowAndSideAndGoesOn) {
   WorkerSides sides({"base", {path("base"), "base"}, {}, 3}, {"new", {path("base"), "new"}, {}, 3});
   const std::vector<bench::GateRow> rows =
       bench::run_gate(sides, {"new-dies", "new-hangs", "new-babbles", "base-dies", "fine"}, {});
-  for (std::size_t row = 0; row < 3; ++row) EXPECT_EQ(rows[row].obstacle, bench::Obstacle::crashed);
+  for (std::size_t row = 0; row < 3; ++row) EXPECT_EQ(rows[row].judgement.change, reports::Change::crashed);
   EXPECT_TRUE(holds(rows[0].reason, "signal 9"));
   EXPECT_TRUE(holds(rows[1].reason, "no answer within 3 s"));
   EXPECT_TRUE(holds(rows[2].reason, "not in the protocol"));

@@ -165,7 +165,7 @@ TEST(Journals, KeepTheLatestRecordOfEachNameAndDropACutOffLine) {
   ASSERT_EQ(results.conformance.size(), 1);
   EXPECT_EQ(results.conformance[0].message, "two\nlines");
   EXPECT_TRUE(results.context.interrupted);
-  for (const char* text : {"", "hello", "case {", "refusal 0 fine", "abandoned Nope x"})
+  for (const char* text : {"", "hello", "case {", "case"})
     EXPECT_THROW(decode_record(text), InputError) << text;
 }
 

@@ -28,7 +28,7 @@ Job noisy_inputs(Extent size, Format format) {
 }
 
 void offer_curve(const Kernel& kernel, reports::Curve curve) {
-  if (kernel.variant != chosen_variants(kernel.pass, kernel.trial.session().options).back()) return;
+  if (kernel.variant != kernel.trial.session().options.variants_of(kernel.pass).back()) return;
   kernel.trial.result().curves.push_back(std::move(curve));
 }
 
@@ -38,8 +38,8 @@ void add_claim_cases(Cases& cases, const SuiteOptions& options) {
     for (const Claim& claim : group) {
       if (claim.suite > options.suite) continue;
       const Pass& pass = find_pass(claim.pass);
-      for (const Variant variant : chosen_variants(pass, options)) {
-        cases.push_back({fmt::format("{}/{}/claim/{}", pass.name, to_string(variant), claim.label),
+      for (const std::string& variant : options.variants_of(pass)) {
+        cases.push_back({fmt::format("{}/{}/claim/{}", pass.name, variant, claim.label),
                          [check = claim.check, &pass, variant](Trial& trial) {
                            check(trial, {trial, pass, variant});
                            // A claim's allowance is no derived bound, so it must not stand as its pass's

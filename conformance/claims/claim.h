@@ -14,7 +14,7 @@ namespace rainbench::conformance {
 struct Kernel {
   Trial& trial;
   const Pass& pass;
-  Variant variant;
+  std::string variant;
 
   // The last stage's output.
   [[nodiscard]] Output output(std::string_view settings, Job inputs = {}) const;

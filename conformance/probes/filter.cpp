@@ -5,6 +5,7 @@
 
 #include "conformance/inputs.h"
 #include "conformance/probes/probe.h"
+#include "passes/harness/transfer.h"
 #include "reference/numerics/filter.h"
 #include "reference/params/names.h"
 
@@ -22,17 +23,8 @@ std::vector<Coordinate> random_coordinates(Dice& dice, double low, double high) 
 
 std::vector<Rgba> filtered(gpu::Headless& gpu, const Image& image, Format format, gpu::Sampling sampling,
                            const std::vector<Coordinate>& coordinates) {
-  std::vector<std::uint16_t> halves;
-  std::vector<std::uint8_t> codes;
-  for (const Rgba& texel : image.texels()) {
-    for (const float value : texel) {
-      halves.push_back(reference::to_half(value));
-      codes.push_back(reference::to_unorm8(value));
-    }
-  }
-  const gpu::Image texture =
-      image_of(gpu, image.size(), gpu::to_vulkan(format),
-               format == Format::rgba8 ? std::as_bytes(std::span(codes)) : std::as_bytes(std::span(halves)));
+  const gpu::Buffer texels = stage_image(gpu.device(), image, format);
+  const gpu::Image texture = image_of(gpu, image.size(), gpu::to_vulkan(format), texels.mapped());
   return map_on_device<Rgba>(gpu, coordinates,
                              [&](gpu::Recorder& recorder, const gpu::Binding& in, const gpu::Binding& out) {
                                recorder.dispatch(recorder.device().pipeline("probe_filter"),
@@ -57,8 +49,9 @@ void weights_keep_their_bits(Trial& trial, Format format, gpu::Sampling sampling
       const double at = coordinates[i][axis];
       const double weight =
           repeats ? std::abs(std::remainder(2 * at - 0.5, 2)) : std::clamp(at - 0.5, 0.0, 1.0);
-      trial.expect_near(fmt::format("the weight at {} = {}", "xy"[axis], at), samples[i][axis], weight,
-                        std::exp2(-static_cast<double>(bits)) + reference::spacing(weight, format));
+      trial.expect_near(
+          fmt::format("the weight at {} = {}", "xy"[axis], at), samples[i][axis], weight,
+          std::exp2(-static_cast<double>(bits)) + reference::spacing(weight, info_of(format).channels[0]));
     }
   }
 }
@@ -89,9 +82,10 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
     };
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const auto [x, y] = coordinates[i];
-      const reference::Texel<4> wanted =
-          reference::bilinear<4>(axis(x, size.width), axis(y, size.height), fetch,
-                                 [&](double largest) { return reference::filter_rounding(largest, format); });
+      const reference::Texel<4> wanted = reference::bilinear<4>(
+          axis(x, size.width), axis(y, size.height), fetch, [&](double largest, std::size_t c) {
+            return reference::filter_rounding(largest, info_of(format).channels[c]);
+          });
       const std::string what = fmt::format("the sample at ({}, {})", x, y);
       for (std::size_t c = 0; c < 4; ++c)
         trial.expect_near(what, samples[i][c], wanted[c].value, wanted[c].error);
@@ -103,7 +97,7 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
 
 Cases filter_probes() {
   Cases cases;
-  for (const Format format : {Format::rgba16f, Format::rgba8}) {
+  for (const Format format : all_formats()) {
     for (const gpu::Sampling sampling : {gpu::Sampling::clamped, gpu::Sampling::repeating}) {
       const std::string prefix = fmt::format("filter/{}/{}/", to_string(format),
                                              sampling == gpu::Sampling::clamped ? "clamped" : "repeating");

@@ -17,14 +17,8 @@ constexpr Extent store_size{128, 128};
 constexpr std::size_t store_values = std::size_t{store_size.width} * store_size.height * 4;
 
 std::vector<float> decode_texels(std::span<const std::byte> bytes, Format format) {
-  std::vector<float> values;
-  if (format == Format::rgba8) {
-    for (const std::uint8_t code : values_in<std::uint8_t>(bytes))
-      values.push_back(reference::from_unorm8(code));
-  } else {
-    for (const std::uint16_t bits : values_in<std::uint16_t>(bytes))
-      values.push_back(reference::from_half(bits));
-  }
+  std::vector<float> values(store_values);
+  reference::decode_texels(bytes, format, values);
   return values;
 }
 
@@ -59,7 +53,8 @@ float draw_float(Dice& dice, double least, double most) {
 // Either neighbour; UNORM clamps.
 void stores_a_neighbour(Trial& trial, Format format) {
   Dice dice("store", trial.session().options.seed);
-  const bool unorm = format == Format::rgba8;
+  const std::array channels = info_of(format).channels;
+  const bool unorm = channels[0].encoding == Encoding::unorm;
   std::vector<float> values(store_values);
   for (float& value : values) {
     value =
@@ -69,7 +64,7 @@ void stores_a_neighbour(Trial& trial, Format format) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const float wanted = unorm ? std::clamp(values[i], 0.0F, 1.0F) : values[i];
     trial.expect_near(fmt::format("the store of {}", values[i]), results[i], wanted,
-                      wanted == values[i] ? reference::spacing(wanted, format) : 0);
+                      wanted == values[i] ? reference::spacing(wanted, channels[i % 4]) : 0);
   }
 }
 
@@ -91,13 +86,10 @@ void overflows_to_the_top(Trial& trial) {
 void copies_every_value(Trial& trial, Format format) {
   std::vector<std::uint16_t> words(store_values * bytes_per_pixel(format) / 8);
   std::iota(words.begin(), words.end(), 0);
-  if (format == Format::rgba16f) {
-    std::replace_if(
-        words.begin(), words.end(),
-        [](std::uint16_t bits) { return !std::isfinite(reference::from_half(bits)); }, 0);
-  }
-  const auto bytes = std::as_bytes(std::span(words));
-  const std::vector<float> values = decode_texels(bytes, format);
+  const auto bytes = std::as_writable_bytes(std::span(words));
+  std::vector<float> values = decode_texels(bytes, format);
+  std::ranges::replace_if(values, [](float value) { return !std::isfinite(value); }, 0.0F);
+  reference::encode_texels(values, format, bytes);
   const std::vector<float> results =
       stored(trial.gpu(), image_of(trial.gpu(), store_size, gpu::to_vulkan(format), bytes), format);
   for (std::size_t i = 0; i < values.size(); ++i)
@@ -108,7 +100,7 @@ void copies_every_value(Trial& trial, Format format) {
 
 Cases storage_probes(Suite suite) {
   Cases cases;
-  for (const Format format : {Format::rgba16f, Format::rgba8}) {
+  for (const Format format : all_formats()) {
     cases.push_back(
         {"store/" + to_string(format), [format](Trial& trial) { stores_a_neighbour(trial, format); }});
     cases.push_back(

@@ -18,13 +18,13 @@ void least_limits(gpu::DeviceLimits& limits) {
 
 void add_frames(Scenarios& list, const std::string& cheap) {
   for (const Extent size : {Extent{1, 1}, Extent{5, 3}, Extent{67, 45}}) {
-    list.push_back({"default", cheap, size, Content::noise, both_formats});
+    list.push_back({"default", cheap, size, Content::noise, all_formats()});
   }
   list.push_back({"default", cheap, {45, 259}});
   list.push_back({"default", cheap, {1031, 19}});
   list.push_back({"default", cheap, {1, 70}});
   list.push_back({"default", cheap, {128, 64}});
-  list.push_back({"default", "", {320, 180}, Content::scene, both_formats});
+  list.push_back({"default", "", {320, 180}, Content::scene, all_formats()});
   list.push_back({"half-max", cheap, {131, 97}, Content::extreme});
   list.push_back({"negative", cheap, {67, 45}, Content::negative});
 
@@ -55,7 +55,7 @@ void add_users_job(Scenarios& list, const Pass& pass, const SuiteOptions& option
     list.push_back({.label = "input",
                     .size = size,
                     .content = Content::scene,
-                    .formats = options.formats.empty() ? std::vector{Format::rgba16f} : both_formats,
+                    .formats = options.formats.empty() ? std::vector{Format::rgba16f} : all_formats(),
                     .adjust =
                         [settings, timeline = options.timeline](Job& job, Dice&) {
                           job.settings = settings;

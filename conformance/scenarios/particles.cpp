@@ -85,7 +85,7 @@ Scenarios drawing_scenarios(std::string_view pass) {
         fmt::format("count={} sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1", count),
         {67, 45});
   }
-  add("bold", "sight=8", {301, 203}, Content::noise).formats = both_formats;
+  add("bold", "sight=8", {301, 203}, Content::noise).formats = all_formats();
   add("turned", "yaw=-127 pitch=31 fov=95 sight=8");
   add("looking-up", "pitch=90 yaw=360 sight=8");
   add("looking-down", "pitch=-90 camera=0,18,0 sight=8");
@@ -106,7 +106,7 @@ Scenarios drawing_scenarios(std::string_view pass) {
   add("saturated", "count=5000 sight=2 ceiling=1 camera=0,0.5,0 radius=0.1 length=0.5 opacity=16 fov=100",
       {24, 16});
   add("partly-saturated", "count=1500 sight=3 ceiling=3 radius=0.05 opacity=16", {67, 45}).formats =
-      both_formats;
+      all_formats();
   add("small-buffers", "count=20001 sight=8", {203, 151}, Content::noise).lower_limits = small_buffers;
   add("few-groups", "count=30001").lower_limits = few_groups;
   add("short-loops", "count=200 sight=2 ceiling=3 radius=0.1 length=0.5 opacity=0.1").lower_limits =

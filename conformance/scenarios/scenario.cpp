@@ -56,7 +56,7 @@ RowSample rows_to_judge(const Job& job, std::uint32_t seed) {
   return {static_cast<std::uint32_t>(most_judged_pixels / job.frame->width()), seed};
 }
 
-void compare_changing_frames(Trial& trial, const Subject& subject, Variant variant) {
+void compare_changing_frames(Trial& trial, const Subject& subject, const std::string& variant) {
   const Pass& pass = *subject.pass;
   Job job = job_of(subject, trial.session());
   const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), job, variant, 1);
@@ -73,7 +73,7 @@ void compare_changing_frames(Trial& trial, const Subject& subject, Variant varia
   }
 }
 
-void compare_with_reference(Trial& trial, const Subject& subject, Variant variant) {
+void compare_with_reference(Trial& trial, const Subject& subject, const std::string& variant) {
   const Pass& pass = *subject.pass;
   Session& session = trial.session();
   SharedJob& shared = session.shared;
@@ -134,8 +134,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
 
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources) {
   for (const Subject& subject : subjects_of(options, sources)) {
-    for (const Variant variant : chosen_variants(*subject.pass, options)) {
-      cases.push_back({subject.name(to_string(variant)), [subject, variant](Trial& trial) {
+    for (const std::string& variant : options.variants_of(*subject.pass)) {
+      cases.push_back({subject.name(variant), [subject, variant](Trial& trial) {
                          trial.result().requested = subject.scenario.requested;
                          (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(
                              trial, subject, variant);

@@ -7,6 +7,7 @@
 #include "conformance/case.h"
 #include "conformance/dice.h"
 #include "kernels/gpu/device_info.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::conformance {
 
@@ -17,8 +18,6 @@ enum class Content {
   extreme,   // up to the largest half float
   negative,  // of both signs
 };
-
-inline const std::vector<Format> both_formats{Format::rgba16f, Format::rgba8};
 
 // A job as data. It becomes a case against the reference for each variant and format:
 // PASS/VARIANT/SIZE/FORMAT/LABEL for an image, and PASS/VARIANT/LABEL for a table.

@@ -11,17 +11,17 @@ Scenarios blur_scenarios() {
   for (const Extent size :
        {Extent{2, 2}, Extent{4, 4}, Extent{15, 17}, Extent{16, 16}, Extent{17, 15}, Extent{18, 22},
         Extent{31, 33}, Extent{63, 65}, Extent{65, 63}, Extent{129, 130}, Extent{261, 139}}) {
-    list.push_back({"edges", "", size, Content::noise, both_formats});
+    list.push_back({"edges", "", size, Content::noise, all_formats()});
   }
   return list;
 }
 
 Scenarios lens_scenarios() {
   return {
-      {"dry", "wetness=0", {131, 97}, Content::noise, both_formats},
-      {"dry", "wetness=0", {1531, 1427}, Content::noise, both_formats, Suite::full},
+      {"dry", "wetness=0", {131, 97}, Content::noise, all_formats()},
+      {"dry", "wetness=0", {1531, 1427}, Content::noise, all_formats(), Suite::full},
       {"first-drops", "wetness=0.05", {301, 203}},
-      {"half-wet", "wetness=0.5 seed=7", {301, 203}, Content::noise, both_formats},
+      {"half-wet", "wetness=0.5 seed=7", {301, 203}, Content::noise, all_formats()},
       {"sharpest-edge", "edge=0.002 seed=4294967295", {301, 203}},
       {"softest-edge", "edge=0.016 wetness=0.8"},
       {"no-reach", "reach=0"},
@@ -46,12 +46,12 @@ Scenario with_book(const std::string& label, const std::string& settings, Extent
 
 Scenarios splash_scenarios() {
   return {
-      {"moment-of-hit", "age=0", {131, 97}, Content::noise, both_formats},
-      {"between-pages", "age=0.31 seed=5", {301, 203}, Content::noise, both_formats},
+      {"moment-of-hit", "age=0", {131, 97}, Content::noise, all_formats()},
+      {"between-pages", "age=0.31 seed=5", {301, 203}, Content::noise, all_formats()},
       {"last-page", "age=0.95"},
       {"burst-ending", "age=0.49 impact=0.5,0.5"},
       {"nearly-over", "age=2.499"},
-      {"over", "age=2.5", {131, 97}, Content::noise, both_formats},
+      {"over", "age=2.5", {131, 97}, Content::noise, all_formats()},
       {"shortest", "age=0.004 duration=0.01 fps=240"},
       {"an-hour", "age=3599.37 duration=3600 flow=4 tiling=16 fps=240 strength=2"},
       {"half-an-hour", "age=1800.013 duration=3600 flow=3.7 fps=239"},
@@ -79,7 +79,7 @@ Scenarios sheets_scenarios() {
     return [size](Job& job, Dice& dice) { job.streaks = noise_streaks(size, dice); };
   };
   return {
-      {"moving", "time=0.37", {301, 203}, Content::noise, both_formats},
+      {"moving", "time=0.37", {301, 203}, Content::noise, all_formats()},
       {"negative-time", "time=-12.3"},
       {"100-days", "time=8640000.0167"},
       {"bright", "colour=16,0,3 time=1e7"},
@@ -94,7 +94,7 @@ Scenarios frame_scenarios() {
        "rain.count=4096 rain.sight=6 rain.radius=0.02 rain.opacity=2 splash.age=0.11 lens.wetness=0.7",
        {301, 203},
        Content::open,
-       both_formats},
+       all_formats()},
       {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0"},
       {"rain-alone", "rain.count=8192 rain.radius=0.02 splash.age=3 lens.wetness=0"},
       {"splash-alone", "rain.count=0 lens.wetness=0"},

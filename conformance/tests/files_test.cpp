@@ -16,8 +16,7 @@ class ThroughFiles : public OnDevice {
     const Pass& pass = find_pass(name);
     const Job job = Sources({.input = folder / "in.png", .png = png})
                         .job(pass, parse_settings(settings), codes.size(), format);
-    write_colour(folder / "out.png", to_image(run_kernel(gpu(), pass, job, Variant::tuned).outputs.front()),
-                 png);
+    write_colour(folder / "out.png", to_image(run_kernel(gpu(), pass, job, "tuned").outputs.front()), png);
     return read_colour(folder / "out.png", Transfer::linear);
   }
 
@@ -75,7 +74,7 @@ TEST_F(ThroughFiles, ADropMagnifiesUnderEitherConventionForGreen) {
     job.frame = painted_frame({64, 64}, job.format, [](std::uint32_t, std::uint32_t y) {
       return Rgba{static_cast<float>(y), 0, 0, 1};
     });
-    const Image seen = to_image(run_kernel(gpu(), splash, job, Variant::tuned).outputs.front());
+    const Image seen = to_image(run_kernel(gpu(), splash, job, "tuned").outputs.front());
     EXPECT_GT(20 / (seen.at(32, 42)[0] - seen.at(32, 22)[0]), 1.1);
   }
 }

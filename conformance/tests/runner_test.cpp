@@ -6,7 +6,6 @@
 #include "conformance/diagnosis.h"
 #include "conformance/probes/probe.h"
 #include "conformance/scenarios/scenario.h"
-#include "conformance/suite.h"
 #include "conformance/tests/fixture.h"
 #include "reference/numerics/store.h"
 
@@ -53,7 +52,7 @@ TEST(Names, OfQuickAreAllInFull) {
 TEST(Names, FollowTheUsersChoices) {
   EXPECT_EQ(containing(names_for({}), "input"), 0);
   const std::vector<std::string> names =
-      names_for({.settings{{"wetness", "0.3"}}, .formats{Format::rgba8}, .variants{Variant::plain}});
+      names_for({.settings{{"wetness", "0.3"}}, .formats{Format::rgba8}, .variants{"plain"}});
   EXPECT_EQ(containing(names, "/tuned/"), 0);
   EXPECT_EQ(containing(names, "/rgba16f/default"), 0);
   EXPECT_EQ(containing(names, "lens/plain/640x360/rgba8/input"), 1);
@@ -103,7 +102,7 @@ TEST_F(Runner, ALongTableIsPicturedAroundItsWorstValue) {
 TEST(Share, LeavesOutTheLastStoreAndStillFailsBeyondTheBound) {
   constexpr double ulp = 0x1p-10;
   const Expected expected{
-      {"a", {1, 1}, 1, {0}, {reference::allow_stored({1 + 10.25 * ulp, ulp}, Format::rgba16f)}}};
+      {"a", {1, 1}, 1, {0}, {reference::allow_stored({1 + 10.25 * ulp, ulp}, half_channel)}}};
   const auto share_of = [&](double steps) {
     const Output actual{"a", {1, 1}, 1, {0}, {static_cast<float>(1 + steps * ulp)}};
     return judge({expected}, {actual}, Format::rgba16f).worst.share;

@@ -6,7 +6,7 @@ namespace {
 constexpr std::string_view general_shader = "copy_tuned";
 
 std::string_view fastest_shader(Extent size, Format format) {
-  if (format == Format::rgba8) return "copy_rgba8";
+  if (bytes_per_pixel(format) == 4) return "copy_rgba8";
   return size.pixels() > Extent{1920, 1080}.pixels() ? "copy_large" : general_shader;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/gpu/recorder.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -71,9 +72,7 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory memory) : bytes_(byte
   }
 }
 
-VkFormat to_vulkan(Format format) {
-  return format == Format::rgba16f ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R8G8B8A8_UNORM;
-}
+VkFormat to_vulkan(Format format) { return static_cast<VkFormat>(info_of(format).vulkan); }
 
 Image::Image(Recorder& setup, Extent size, VkFormat format) : size_(size), format_(format) {
   Device& device = setup.device();
@@ -122,16 +121,16 @@ Image::Image(Recorder& setup, Extent size, VkFormat format) : size_(size), forma
 }
 
 std::size_t Image::texel_bytes() const {
+  for (const FormatInfo& row : format_table) {
+    if (row.vulkan == format_) return bytes_per_pixel(row.format);
+  }
   switch (format_) {
     case VK_FORMAT_R16_SFLOAT:
       return 2;
-    case VK_FORMAT_R8G8B8A8_UNORM:
     case VK_FORMAT_R16G16_SFLOAT:
     case VK_FORMAT_R32_SFLOAT:
     case VK_FORMAT_R32_UINT:
       return 4;
-    case VK_FORMAT_R16G16B16A16_SFLOAT:
-      return 8;
     case VK_FORMAT_R32G32B32A32_SFLOAT:
       return 16;
     default:

@@ -8,6 +8,7 @@
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -74,7 +75,11 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
 
 void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
                               const Blur& blur, Walk walk) const {
-  dispatch(recorder, "splash_blur", frames, params, walk, &blur);
+  // The fused shader rounds as the store does, and knows two ways.
+  if (info_of(blur.format()).has_only(half_channel) || info_of(blur.format()).has_only(byte_channel))
+    return dispatch(recorder, "splash_blur", frames, params, walk, &blur);
+  dispatch(recorder, "splash_tuned", frames, params, walk, nullptr);
+  blur.record(recorder, frames.output);
 }
 
 void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
@@ -101,7 +106,8 @@ void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Fr
       .burst = burst_light > 0 ? params.burst : 0,
       .seed = params.seed,
       .walk = walk,
-      .round_to_half = blur != nullptr && blur->format() == Format::rgba16f ? VK_TRUE : VK_FALSE};
+      .round_to_half =
+          blur != nullptr && info_of(blur->format()).has_only(half_channel) ? VK_TRUE : VK_FALSE};
   recorder.dispatch(recorder.device().pipeline(shader),
                     {gpu::sampled(frames.input), gpu::sampled(pair.tilts.view(), gpu::Sampling::repeating),
                      gpu::sampled(pair.slopes.view(), gpu::Sampling::repeating), gpu::storage(frames.output),

@@ -119,7 +119,7 @@ class PreparedFilter : public PreparedImage {
   std::vector<Kernel> kernels_;
 };
 
-// Pass::prepare for a class whose constructor takes the same arguments.
+// For plain_and_tuned(), of a class whose constructor takes the same arguments.
 template <class Kind>
 std::unique_ptr<Prepared> prepare_as(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
   return std::make_unique<Kind>(gpu, job, variant, sets);

@@ -68,6 +68,34 @@ struct ReferenceRequest {
   const std::vector<Output>* actual = nullptr;
 };
 
+// One way to compute a pass. Users know it as a variant.
+struct Implementation {
+  std::string name;
+  // Throws gpu::Unsupported if the job does not fit the device.
+  std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, std::size_t sets)> prepare;
+};
+
+// The one that is drawn and budgeted with.
+inline constexpr const char* usual_variant = "tuned";
+
+// The two of a kernel class that takes a Variant.
+std::vector<Implementation> plain_and_tuned(
+    const std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)>&
+        prepare);
+
+// A pass's benchmark rows, beyond each size, format and cache mode.
+struct RowAxes {
+  enum class Sweep { none, particles, players };
+
+  std::string count = "count";  // the parameter that --count sets, if the pass has it
+  Sweep sweep = Sweep::particles;
+  Settings defaults;                       // which the user's settings replace
+  std::map<std::string, Settings> labels;  // further rows
+  std::string technique;                   // its name among the rival ways to draw rain
+  bool full_suite_only = false;
+  bool headline = false;  // it is all the rain together
+};
+
 // A stateless description. Every command works from it alone.
 struct Pass {
   std::string name;
@@ -75,7 +103,8 @@ struct Pass {
   InputsRead reads;          // a pass that reads a frame writes images; the others write tables
   bool chained = false;      // its reference depends on ReferenceRequest::actual
   bool has_scratch = false;  // its kernel holds images or lists besides the frames
-  std::vector<Variant> variants{Variant::plain, Variant::tuned};
+  RowAxes rows;
+  std::vector<Implementation> implementations;
   std::vector<std::string> shaders;  // of all variants, without ".spv"
 
   // Every parameter with its value under these settings. Throws InputError for an unknown name or bad value.
@@ -87,9 +116,6 @@ struct Pass {
   // What each judged stage must hold.
   std::function<std::vector<Expected>(const Job&, const ReferenceRequest&)> reference;
 
-  // Throws gpu::Unsupported if the job does not fit the device.
-  std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)> prepare;
-
   // The index of the stage that `render` writes and `check` judges.
   std::function<std::size_t(const Settings&)> shown_stage = [](const Settings&) { return 0; };
 
@@ -97,6 +123,10 @@ struct Pass {
   std::function<std::string(const Job&, const Output&)> to_csv;
   std::function<Output(const Job&, const std::string&)> from_csv;
 
+  [[nodiscard]] std::vector<std::string> variants() const;
+  // By the implementation of that name. Throws InputError if there is none.
+  std::unique_ptr<Prepared> prepare(gpu::Headless& gpu, const Job& job, std::string_view variant,
+                                    std::size_t sets) const;
   [[nodiscard]] bool writes_image() const { return reads.frame; }
 };
 

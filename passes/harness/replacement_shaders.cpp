@@ -98,6 +98,7 @@ gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folde
   std::error_code error;
   gpu::ShaderOverrides overrides;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().stem() == "ceiling_heat") continue;  // the first release had it, and nothing needs it
     // macOS leaves a "._" file beside each that it copies or archives.
     if (to_lower(entry.path().extension().string()) == ".spv" &&
         !entry.path().stem().string().starts_with("._"))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "passes/harness/settings.h"
@@ -17,7 +18,16 @@ struct SuiteOptions {
   Timeline timeline;
   std::vector<Extent> sizes;  // empty for the suite's own
   std::vector<Format> formats;
-  std::vector<Variant> variants;
+  std::vector<std::string> variants;
+
+  // Those of the pass that are selected.
+  [[nodiscard]] std::vector<std::string> variants_of(const Pass& pass) const {
+    std::vector<std::string> names = pass.variants();
+    std::erase_if(names, [&](const std::string& name) {
+      return !variants.empty() && std::ranges::count(variants, name) == 0;
+    });
+    return names;
+  }
 };
 
 }  // namespace rainbench

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "reference/numerics/storage.h"
-#include "support/parallel.h"
 
 namespace rainbench {
 namespace {
@@ -14,16 +13,6 @@ namespace {
 template <class Item>
 std::span<Item> items_in(const gpu::Buffer& buffer) {
   return {reinterpret_cast<Item*>(buffer.mapped().data()), buffer.bytes() / sizeof(Item)};
-}
-
-template <class From, class To, class Convert>
-void convert_all(std::span<From> from, std::span<To> to, Convert convert) {
-  constexpr std::size_t block = 1 << 18;
-  parallel_for(gpu::divide_up(from.size(), block), [&](std::size_t index) {
-    const std::size_t first = index * block;
-    std::ranges::transform(from.subspan(first, std::min(block, from.size() - first)),
-                           to.subspan(first).begin(), convert);
-  });
 }
 
 // Copies the listed rows of one part, column after column, as one region for each run of neighbours.
@@ -48,11 +37,7 @@ std::vector<VkBufferCopy> regions_of(const kernels::Table::Part& part, std::uint
 gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format) {
   gpu::Buffer staging(device, image.size().pixels() * bytes_per_pixel(format), gpu::Memory::upload);
   const std::span values(reinterpret_cast<const float*>(image.texels().data()), 4 * image.texels().size());
-  if (format == Format::rgba16f) {
-    convert_all(values, items_in<std::uint16_t>(staging), reference::to_half);
-  } else {
-    convert_all(values, items_in<std::uint8_t>(staging), reference::to_unorm8);
-  }
+  reference::encode_texels(values, format, staging.mapped());
   return staging;
 }
 
@@ -74,11 +59,7 @@ Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image&
   const gpu::Buffer readback(gpu.device(), output.values.size() / 4 * bytes_per_pixel(format),
                              gpu::Memory::readback);
   gpu.run([&](gpu::Recorder& recorder) { recorder.copy_rows(image, output.rows, readback); });
-  if (format == Format::rgba16f) {
-    convert_all(items_in<std::uint16_t>(readback), std::span(output.values), reference::from_half);
-  } else {
-    convert_all(items_in<std::uint8_t>(readback), std::span(output.values), reference::from_unorm8);
-  }
+  reference::decode_texels(readback.mapped(), format, output.values);
   return output;
 }
 
@@ -105,8 +86,9 @@ Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Ta
 }
 
 void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format format) {
-  recorder.fill(image, format == Format::rgba16f ? VkClearColorValue{.float32{NAN, NAN, NAN, NAN}}
-                                                 : VkClearColorValue{.float32{1, 0, 1, 0.37F}});
+  recorder.fill(image, info_of(format).channels[0].encoding != Encoding::unorm
+                           ? VkClearColorValue{.float32{NAN, NAN, NAN, NAN}}
+                           : VkClearColorValue{.float32{1, 0, 1, 0.37F}});
 }
 
 void poison_table(gpu::Recorder& recorder, const kernels::Table& table) {

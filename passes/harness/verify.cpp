@@ -26,10 +26,11 @@ std::span<const float> actual_row(const Output& actual, const Expected& expected
 
 // A store may take either neighbour, so some value of every image comes close to its whole bound. What tells
 // devices apart is the error that the store cannot explain, as a share of the bound before the store.
-double share_used(float actual, Allowed allowed, std::optional<Format> storage) {
+double share_used(float actual, Allowed allowed, std::optional<Format> storage, std::size_t channel) {
   const double share = share_of_bound(actual, allowed);
   if (share == 0 || share > 1 || !storage || allowed.for_store == 0) return share;
-  const double step = reference::spacing(std::nextafter(actual, allowed.value), *storage);
+  const double step =
+      reference::spacing(std::nextafter(actual, allowed.value), info_of(*storage).channels[channel]);
   const double unexplained = std::abs(double{actual} - allowed.value) - step;
   return unexplained > 0 ? std::min(unexplained / (allowed.bound - allowed.for_store), 1.0) : 0;
 }
@@ -40,7 +41,7 @@ void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, 
     const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
     for (std::uint32_t i = 0; i < values.size(); ++i) {
       const Allowed allowed = best_fit(expected, row * values.size() + i, values[i]);
-      const double share = share_used(values[i], allowed, storage);
+      const double share = share_used(values[i], allowed, storage, i % expected.channels);
       verdict.wrong += share > 1 ? 1 : 0;
       if (verdict.compared++ > 0 && share <= verdict.worst.share) continue;
       verdict.worst = {stage,
@@ -96,7 +97,8 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
   }
   WorstValue& worst = verdict.worst;
   worst.ulps = std::abs(worst.actual - worst.expected) /
-               (storage ? reference::spacing(worst.expected, *storage) : float_spacing(worst.expected));
+               (storage ? reference::spacing(worst.expected, info_of(*storage).channels[worst.channel])
+                        : float_spacing(worst.expected));
   verdict.message =
       fmt::format("{} of {} values out of bounds; worst in {} at ({}, {}) channel {}: {:.7g} for {:.7g}, {}",
                   verdict.wrong, verdict.compared, expected[worst.stage].name, worst.x, worst.y,
@@ -110,7 +112,7 @@ KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample) {
   return {kernel.read(0, sample), kernel.notes()};
 }
 
-KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
+KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, const std::string& variant,
                      RowSample sample) {
   return run_kernel(gpu, *pass.prepare(gpu, job, variant, 1), sample);
 }

@@ -49,7 +49,7 @@ struct KernelRun {
 
 // Poisons, runs once and reads back.
 KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample = {});
-KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, Variant variant,
+KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, const std::string& variant,
                      RowSample sample = {});
 
 Precision precision_of(const gpu::Headless& gpu);

@@ -92,7 +92,7 @@ TEST(Poison, MakesEveryPixelOfEveryPassWrongInEverySet) {
     for (const Format format : {Format::rgba16f, Format::rgba8}) {
       const Job job =
           sources.job(pass, settings_for(pass, {{"count", "9"}, {"seconds", "1"}}), {9, 5}, format);
-      const std::unique_ptr<Prepared> kernel = pass.prepare(gpu, job, Variant::tuned, 2);
+      const std::unique_ptr<Prepared> kernel = pass.prepare(gpu, job, "tuned", 2);
       kernel->poison();
       for (const std::size_t set : {0U, 1U}) {
         const std::vector<Output> outputs = kernel->read(set, {});

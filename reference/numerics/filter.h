@@ -14,11 +14,10 @@ using Texel = std::array<Bounded, Channels>;
 enum class Edge { clamped, repeating };
 
 // Vulkan states no bound for a filter's arithmetic. We assume, and a probe checks, that it keeps the
-// precision of the texels' format: one rounding for half floats, and one for each of the two steps for 8
-// bits.
-inline double filter_rounding(double largest_texel, Format format) {
-  if (format == Format::rgba8) return 2 * spacing(largest_texel, format);
-  return largest_texel > 0 ? spacing(largest_texel, format) : 0;
+// precision of the texels' format: one rounding for half floats, and one for each of the two steps for UNORM.
+inline double filter_rounding(double largest_texel, Channel channel) {
+  if (channel.encoding == Encoding::unorm) return 2 * spacing(largest_texel, channel);
+  return largest_texel > 0 ? spacing(largest_texel, channel) : 0;
 }
 
 // One axis of a bilinear sample, and the texels that a device may read for it.
@@ -57,7 +56,7 @@ struct FilterAxis {
 };
 
 // The bound is the slack of each axis times the steepest step between the texels within that slack, plus the
-// texels' own error and `rounding_at(largest texel)`.
+// texels' own error and `rounding_at(largest texel, channel)`.
 template <std::size_t Channels, class Fetch, class Rounding>
 Texel<Channels> bilinear(const FilterAxis& x, const FilterAxis& y, Fetch fetch, Rounding rounding_at) {
   struct Neighbourhood {
@@ -90,7 +89,7 @@ Texel<Channels> bilinear(const FilterAxis& x, const FilterAxis& y, Fetch fetch, 
   for (std::size_t c = 0; c < Channels; ++c) {
     const auto& [value, least, most, error, step_x, step_y] = seen[c];
     const double moved = std::min(x.slack * step_x + y.slack * step_y, most - least);
-    result[c] = {value, moved + error + rounding_at(std::max(-least, most) + error)};
+    result[c] = {value, moved + error + rounding_at(std::max(-least, most) + error, c)};
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "support/parallel.h"
 
@@ -12,8 +13,26 @@ namespace {
 
 constexpr float least_normal_half = 0x1p-14F;
 
-float clamp_to(float value, Format format) {
-  return format == Format::rgba16f ? std::clamp(value, -max_half, max_half) : std::clamp(value, 0.0F, 1.0F);
+std::uint32_t largest_code(Channel channel) { return (1U << channel.bits) - 1; }
+
+std::uint32_t encode(float value, Channel channel) {
+  if (channel.encoding == Encoding::half) return to_half(value);
+  const double scaled = value > 0 ? double{std::min(value, 1.0F)} * largest_code(channel) : 0;
+  return static_cast<std::uint32_t>(std::floor(scaled + 0.5));
+}
+
+float decode(std::uint32_t code, Channel channel) {
+  return channel.encoding == Encoding::half
+             ? from_half(code)
+             : static_cast<float>(code) / static_cast<float>(largest_code(channel));
+}
+
+void for_each_texel(std::size_t count, const auto& convert) {
+  constexpr std::size_t block = 1 << 16;
+  parallel_for((count + block - 1) / block, [&](std::size_t index) {
+    for (std::size_t texel = index * block; texel < std::min(count, (index + 1) * block); ++texel)
+      convert(texel);
+  });
 }
 
 }  // namespace
@@ -37,20 +56,55 @@ float from_half(std::uint16_t bits) {
   return (bits & 0x8000U) != 0 ? -size : size;
 }
 
-std::uint8_t to_unorm8(float value) {
-  const double scaled = value > 0 ? std::min(value, 1.0F) * 255.0 : 0;
-  return static_cast<std::uint8_t>(std::floor(scaled + 0.5));
+std::uint8_t to_unorm8(float value) { return encode(value, byte_channel); }
+
+std::pair<float, float> range_of(Channel channel) {
+  return channel.encoding == Encoding::half ? std::pair(-max_half, max_half) : std::pair(0.0F, 1.0F);
 }
 
-double spacing(double value, Format format) {
-  if (format == Format::rgba8) return 1.0 / 255;
+double spacing(double value, Channel channel) {
+  if (channel.encoding == Encoding::unorm) return 1.0 / largest_code(channel);
   const double size = std::max<double>(std::abs(value), least_normal_half);
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & (0x7ffULL << 52)) * 0x1p-10;
 }
 
-float quantise(float value, Format format) {
-  return format == Format::rgba16f ? from_half(to_half(clamp_to(value, format)))
-                                   : from_unorm8(to_unorm8(value));
+double stored_at_or_below(double value, Channel channel) {
+  if (channel.encoding == Encoding::unorm)
+    return static_cast<float>(std::floor(value * largest_code(channel)) / largest_code(channel));
+  const double step = spacing(value, channel);
+  return std::floor(value / step) * step;
+}
+
+float quantise(float value, Channel channel) {
+  const auto [least, most] = range_of(channel);
+  return decode(encode(std::clamp(value, least, most), channel), channel);
+}
+
+static_assert(std::endian::native == std::endian::little);
+
+void encode_texels(std::span<const float> values, Format format, std::span<std::byte> texels) {
+  const std::size_t bytes = bytes_per_pixel(format);
+  for_each_texel(values.size() / 4, [&](std::size_t texel) {
+    std::uint64_t word = 0;
+    for (std::size_t c = 4; c-- > 0;) {
+      const Channel channel = info_of(format).channels[c];
+      word = word << channel.bits | encode(values[4 * texel + c], channel);
+    }
+    std::memcpy(&texels[texel * bytes], &word, bytes);
+  });
+}
+
+void decode_texels(std::span<const std::byte> texels, Format format, std::span<float> values) {
+  const std::size_t bytes = bytes_per_pixel(format);
+  for_each_texel(values.size() / 4, [&](std::size_t texel) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &texels[texel * bytes], bytes);
+    for (std::size_t c = 0; c < 4; ++c) {
+      const Channel channel = info_of(format).channels[c];
+      values[4 * texel + c] = decode(word & largest_code(channel), channel);
+      word >>= channel.bits;
+    }
+  });
 }
 
 std::size_t quantise(Image& image, Format format) {
@@ -58,9 +112,11 @@ std::size_t quantise(Image& image, Format format) {
   parallel_for(image.height(), [&](std::size_t y) {
     std::size_t in_row = 0;
     for (Rgba& texel : image.texels().subspan(y * image.width(), image.width())) {
-      for (float& value : texel) {
-        in_row += clamp_to(value, format) != value ? 1 : 0;
-        value = quantise(value, format);
+      for (std::size_t c = 0; c < 4; ++c) {
+        const Channel channel = info_of(format).channels[c];
+        const auto [least, most] = range_of(channel);
+        in_row += std::clamp(texel[c], least, most) != texel[c] ? 1 : 0;
+        texel[c] = quantise(texel[c], channel);
       }
     }
     clamped += in_row;

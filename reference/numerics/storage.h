@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "reference/image/image.h"
+#include "reference/params/formats.h"
 
 // The values that each storage format can hold.
 namespace rainbench::reference {
@@ -16,11 +17,17 @@ float from_half(std::uint16_t bits);
 std::uint8_t to_unorm8(float value);
 constexpr float from_unorm8(std::uint8_t code) { return static_cast<float>(code) / 255; }
 
-// The distance between the format's values around `value`: its ULP.
-double spacing(double value, Format format);
+// The least and the most that it holds.
+std::pair<float, float> range_of(Channel channel);
+// The distance between its values around `value`: its ULP.
+double spacing(double value, Channel channel);
+double stored_at_or_below(double value, Channel channel);
+// Clamps to its range, then takes its nearest value.
+float quantise(float value, Channel channel);
 
-// Clamps to the format's range, then takes its nearest value.
-float quantise(float value, Format format);
+// Between RGBA values and texels as a device holds them.
+void encode_texels(std::span<const float> values, Format format, std::span<std::byte> texels);
+void decode_texels(std::span<const std::byte> texels, Format format, std::span<float> values);
 
 // Quantises every value, and returns how many lay outside the range.
 std::size_t quantise(Image& image, Format format);

@@ -5,30 +5,17 @@
 #include "reference/numerics/storage.h"
 
 namespace rainbench::reference {
-namespace {
 
-double stored_at_or_below(double value, Format format) {
-  if (format == Format::rgba8) return static_cast<float>(std::floor(value * 255) / 255);
-  const double step = spacing(value, format);
-  return std::floor(value / step) * step;
-}
-
-std::pair<double, double> range_of(Format format) {
-  return format == Format::rgba16f ? std::pair<double, double>(-max_half, max_half) : std::pair(0.0, 1.0);
-}
-
-}  // namespace
-
-Bounded store(Bounded x, Format format) {
-  const auto [least, most] = range_of(format);
+Bounded store(Bounded x, Channel channel) {
+  const auto [least, most] = std::pair<double, double>(range_of(channel));
   const double value = std::clamp(x.value, least, most);
   const double low = std::clamp(x.low(), least, most);
   const double high = std::clamp(x.high(), least, most);
-  if (low == high && quantise(static_cast<float>(value), format) == value) return {value, 0};
-  // A UNORM is scaled by 255 in floats before it is rounded.
-  const double scaling = format == Format::rgba8 ? float_ulp : 0;
-  return spanning(value, std::max(stored_at_or_below(low * (1 - scaling), format), least),
-                  std::min(-stored_at_or_below(-high * (1 + scaling), format), most));
+  if (low == high && quantise(static_cast<float>(value), channel) == value) return {value, 0};
+  // A UNORM is scaled in floats before it is rounded.
+  const double scaling = channel.encoding == Encoding::unorm ? float_ulp : 0;
+  return spanning(value, std::max(stored_at_or_below(low * (1 - scaling), channel), least),
+                  std::min(-stored_at_or_below(-high * (1 + scaling), channel), most));
 }
 
 Allowed allow(Bounded x) {
@@ -37,9 +24,9 @@ Allowed allow(Bounded x) {
   return {value, bound > 0 ? static_cast<float>(std::max(bound * (1 + float_ulp), least_float)) : 0};
 }
 
-Allowed allow_stored(Bounded x, Format format) {
-  const auto [least, most] = range_of(format);
-  Allowed allowed = allow(store(x, format));
+Allowed allow_stored(Bounded x, Channel channel) {
+  const auto [least, most] = std::pair<double, double>(range_of(channel));
+  Allowed allowed = allow(store(x, channel));
   allowed.for_store = std::max(allowed.bound - allow(clamp(x, least, most)).bound, 0.0F);
   return allowed;
 }

@@ -2,16 +2,17 @@
 
 #include "reference/numerics/bounded.h"
 #include "reference/output.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::reference {
 
 // Clamped to the format's range, and stored as either neighbour. A value that the format holds stays exact.
-Bounded store(Bounded x, Format format);
+Bounded store(Bounded x, Channel channel);
 
 // In floats, the bound grown by what that rounds away.
 Allowed allow(Bounded x);
 
 // The same, of `x` once it is stored.
-Allowed allow_stored(Bounded x, Format format);
+Allowed allow_stored(Bounded x, Channel channel);
 
 }  // namespace rainbench::reference

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "reference/params/formats.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -12,17 +13,18 @@ namespace rainbench {
 namespace {
 
 template <class Choice>
-Choice parse_either(std::string_view kind, std::string_view text, Choice first, Choice second) {
-  const std::string name = to_lower(trim(text));
-  if (name == to_string(first)) return first;
-  if (name == to_string(second)) return second;
-  throw_unknown(kind, text, std::array{to_string(first), to_string(second)});
+Choice parse_choice(std::string_view kind, std::string_view text, const std::vector<Choice>& choices) {
+  std::vector<std::string> names;
+  for (const Choice choice : choices) {
+    if (names.emplace_back(to_string(choice)) == to_lower(trim(text))) return choice;
+  }
+  throw_unknown(kind, text, names);
 }
 
 }  // namespace
 
 std::string to_string(Extent size) { return fmt::format("{}x{}", size.width, size.height); }
-std::string to_string(Format format) { return format == Format::rgba16f ? "rgba16f" : "rgba8"; }
+std::string to_string(Format format) { return std::string(info_of(format).name); }
 std::string to_string(Variant variant) { return variant == Variant::plain ? "plain" : "tuned"; }
 
 Extent parse_extent(std::string_view text) {
@@ -46,12 +48,10 @@ Extent parse_extent(std::string_view text) {
   return {side(sides[0]), side(sides[1])};
 }
 
-Format parse_format(std::string_view text) {
-  return parse_either("format", text, Format::rgba16f, Format::rgba8);
-}
+Format parse_format(std::string_view text) { return parse_choice("format", text, all_formats()); }
 
 Variant parse_variant(std::string_view text) {
-  return parse_either("variant", text, Variant::plain, Variant::tuned);
+  return parse_choice<Variant>("variant", text, {Variant::plain, Variant::tuned});
 }
 
 }  // namespace rainbench

@@ -171,7 +171,8 @@ TEST(BoundedStore, AllowsEitherNeighbourAndNoValueBeyond) {
         const auto stored = [&](int offset) {
           return sign * (half ? from_half(code + offset) : from_unorm8(code + offset));
         };
-        const Bounded bounded = store({std::lerp(stored(0), stored(1), any_real(0.01, 0.99)), 0}, format);
+        const Bounded bounded =
+            store({std::lerp(stored(0), stored(1), any_real(0.01, 0.99)), 0}, info_of(format).channels[0]);
         for (const int offset : {0, 1}) assert_encloses(bounded, {static_cast<float>(stored(offset))});
         RC_ASSERT(bounded.error < std::abs(stored(1) - stored(0)));
       },
@@ -179,11 +180,11 @@ TEST(BoundedStore, AllowsEitherNeighbourAndNoValueBeyond) {
 }
 
 TEST(BoundedStore, ClampsToTheFormatAndKeepsItsValuesExact) {
-  EXPECT_TRUE(store({1e6, 10}, Format::rgba16f).is_exactly(max_half));
-  EXPECT_TRUE(store({1.5, 0.1}, Format::rgba8).is_exactly(1));
-  EXPECT_TRUE(store({-0.5, 0.1}, Format::rgba8).is_exactly(0));
-  EXPECT_TRUE(store({0.375, 0}, Format::rgba16f).is_exactly(0.375));
-  EXPECT_TRUE(store({from_unorm8(77), 0}, Format::rgba8).is_exactly(from_unorm8(77)));
+  EXPECT_TRUE(store({1e6, 10}, half_channel).is_exactly(max_half));
+  EXPECT_TRUE(store({1.5, 0.1}, byte_channel).is_exactly(1));
+  EXPECT_TRUE(store({-0.5, 0.1}, byte_channel).is_exactly(0));
+  EXPECT_TRUE(store({0.375, 0}, half_channel).is_exactly(0.375));
+  EXPECT_TRUE(store({from_unorm8(77), 0}, byte_channel).is_exactly(from_unorm8(77)));
 }
 
 TEST(BoundedFilter, EnclosesAFilterWithCoarseWeightsAtEitherKindOfEdge) {
@@ -217,7 +218,7 @@ TEST(BoundedFilter, EnclosesAFilterWithCoarseWeightsAtEitherKindOfEdge) {
             FilterAxis(x.bounded, texels.width(), edge, bits),
             FilterAxis(y.bounded, texels.height(), edge, bits),
             [&](std::uint32_t column, std::uint32_t row) { return Texel<1>{{{texels.at(column, row), 0}}}; },
-            [](double largest) { return rounding(largest); });
+            [](double largest, std::size_t) { return rounding(largest); });
         assert_encloses(filtered[0], {static_cast<float>(std::lerp(along(j), along(j + 1), v - j))});
       },
       bound_trials);

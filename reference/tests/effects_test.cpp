@@ -24,7 +24,8 @@ struct AnyScene {
   AnyScene() {
     std::uint32_t i = 0;
     for (Rgba& texel : frame.texels()) {
-      for (float& value : texel) value = quantise(static_cast<float>(unit(hash(i++, seed, 0, 0).x)), format);
+      for (float& value : texel)
+        value = quantise(static_cast<float>(unit(hash(i++, seed, 0, 0).x)), info_of(format).channels[0]);
     }
     for (Rgba8& texel : pages.front().texels()) {
       for (std::uint8_t& code : texel) code = static_cast<std::uint8_t>(hash(i++, seed, 0, 0).x >> 24);

@@ -29,7 +29,7 @@ TEST(HalfFloats, RoundToTheNearestAndTiesToEven) {
     ASSERT_EQ(to_half(std::nextafter(middle, 0.0F)), bits);
     ASSERT_EQ(to_half(middle), bits + bits % 2);
     ASSERT_EQ(to_half(std::nextafter(middle, INFINITY)), bits + 1);
-    ASSERT_EQ(spacing(middle, Format::rgba16f), from_half(bits + 1) - from_half(bits));
+    ASSERT_EQ(spacing(middle, half_channel), from_half(bits + 1) - from_half(bits));
   }
 }
 
@@ -37,7 +37,7 @@ TEST(HalfFloats, OverflowToInfinityUnlessQuantisedAndKeepNaN) {
   EXPECT_EQ(from_half(to_half(65519)), max_half);
   EXPECT_EQ(from_half(to_half(-65520)), -INFINITY);
   EXPECT_TRUE(std::isnan(from_half(to_half(NAN))));
-  EXPECT_EQ(quantise(INFINITY, Format::rgba16f), max_half);
+  EXPECT_EQ(quantise(INFINITY, half_channel), max_half);
 }
 
 TEST(EightBits, TakeTheNearestCodeWithinTheirRange) {

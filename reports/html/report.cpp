@@ -33,9 +33,10 @@ std::string run_banner(const Results& results, Gallery& gallery) {
                         text_element("p", "", run_label(context)) +
                         text_element("p", "", setup_label(context));
   if (is_software(context.device)) details += text_element("p", "software", software_caution);
-  if (const auto rain = std::ranges::find(results.pictures, "frame", &Picture::title);
-      rain != results.pictures.end())
-    details += gallery.backdrop(*rain);
+  if (const BenchmarkRow* headline = headline_row(results)) {
+    const auto rain = std::ranges::find(results.pictures, headline->pass, &Picture::title);
+    if (rain != results.pictures.end()) details += gallery.backdrop(*rain);
+  }
   return banner(verdict_of(results), device_label(context.device), details);
 }
 

@@ -100,6 +100,7 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.optional("notes", row.notes);
   visit_failure_fields(io, row);
   io.required("pass", row.pass);
+  io.optional("role", row.role);
   io.required("variant", row.variant);
   io.optional("width", row.width);
   io.optional("height", row.height);

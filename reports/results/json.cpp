@@ -17,6 +17,14 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr std::array role_names{"effect", "headline", "unit", "ceiling"};
+
+// The first release stored no role.
+Role released_role(const std::string& pass) {
+  if (pass == "read" || pass == "write" || pass == "atomics" || pass == "dispatch") return Role::ceiling;
+  return pass == "copy" ? Role::unit : pass == "frame" ? Role::headline : Role::effect;
+}
+
 void scale_times(BenchmarkRow& row, double scale) {
   for (double* time : {&row.time, &row.time_low, &row.time_high, &row.host_time}) *time *= scale;
   for (double& sample : row.samples) sample *= scale;
@@ -59,6 +67,9 @@ class JsonWriter {
   static std::string text(std::uint32_t value) { return std::to_string(value); }
   static std::string text(std::uint64_t value) { return std::to_string(value); }
   static std::string text(Status status) { return text(std::string(status_name(status))); }
+  static std::string text(Role role) {
+    return text(std::string(role_names.at(static_cast<std::size_t>(role))));
+  }
   static std::string text(double value) {
     if (std::isfinite(value)) return Json(value).dump();
     return std::isnan(value) ? R"("nan")" : fmt::format(R"("{}")", value);
@@ -121,6 +132,13 @@ class JsonReader {
     expect(json_.is_number() || json_ == "nan" || json_ == "inf" || json_ == "-inf", "a number");
     value = json_.is_number() ? json_.get<double>() : std::stod(json_.get_ref<const std::string&>());
   }
+  void read(Role& role) const {
+    std::string name;
+    read(name);
+    const auto* known = std::ranges::find(role_names, name);
+    role = known == role_names.end() ? Role::effect : static_cast<Role>(known - role_names.begin());
+  }
+
   void read(Status& status) const {
     std::string name;
     read(name);
@@ -176,6 +194,7 @@ class JsonReader {
     expect(units.contains(unit), "in a time_unit of ns, us, ms or s");
     scale_times(row, units.at(unit));
     correct_flake(row.status, row.message);
+    if (!json_.contains("role")) row.role = released_role(row.pass);
   }
   void finish(CaseResult& result) const { correct_flake(result.status, result.message); }
 

@@ -51,6 +51,14 @@ struct Context {
 // deqp-runner's statuses.
 enum class Status { pass, fail, skip, crash, timeout, flake, expected_fail, unexpected_pass };
 
+// What a row is to the reports.
+enum class Role {
+  effect,
+  headline,  // all the rain together
+  unit,      // the copy, which effects are measured in
+  ceiling,   // another limit of the device
+};
+
 struct Stage {
   std::string name;  // of the shader
   double time = 0;
@@ -107,7 +115,8 @@ struct BenchmarkRow {
   std::string driver_output;
   std::string reproduce;
   std::optional<std::vector<std::string>> non_default;  // of `parameters`; the first release does not say
-  std::uint32_t method = 1;                             // rises when the way that the row is timed changes
+  Role role = Role::effect;
+  std::uint32_t method = 1;  // rises when the way that the row is timed changes
   double seconds = 0;
   std::string conditions;  // as CaseResult's
 

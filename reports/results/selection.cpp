@@ -21,12 +21,9 @@ Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds) {
   return rows;
 }
 
-bool is_ceiling(const BenchmarkRow& row) {
-  constexpr std::array ceilings{"copy", "read", "write", "atomics", "dispatch"};
-  return std::ranges::find(ceilings, row.pass) != ceilings.end();
-}
+bool is_ceiling(const BenchmarkRow& row) { return row.role == Role::unit || row.role == Role::ceiling; }
 
-bool is_cost(const BenchmarkRow& row) { return !is_ceiling(row) || row.pass == "copy"; }
+bool is_cost(const BenchmarkRow& row) { return row.role != Role::ceiling; }
 
 bool is_one_frames_work(const BenchmarkRow& row) { return row.width > 0 || row.items == row.count; }
 
@@ -71,7 +68,7 @@ const BenchmarkRow* typical_row(const Rows& rows) {
     return value > 0 ? std::abs(std::log(value / from)) : 0;
   };
   const auto best = std::ranges::min_element(rows, {}, [&](const BenchmarkRow* row) {
-    return std::tuple(row->variant != "tuned", row->cache != "cold", row->format == "rgba8",
+    return std::tuple(row->variant != "tuned", row->cache != "cold", row->format != "rgba16f",
                       distance(pixels_of(*row), 3840.0 * 2160),
                       distance(static_cast<double>(row->count), 1 << 20));
   });
@@ -86,7 +83,7 @@ Rows typical_rows(const Results& results) {
 
 const BenchmarkRow* headline_row(const Results& results) {
   return typical_row(where(timed_rows(results), [](const BenchmarkRow& row) {
-    return row.pass == "frame" && row.variant == "tuned" && row.cache == "cold" && row.label.empty();
+    return row.role == Role::headline && row.variant == "tuned" && row.cache == "cold" && row.label.empty();
   }));
 }
 

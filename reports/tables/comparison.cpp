@@ -12,7 +12,7 @@
 namespace rainbench::reports {
 namespace {
 
-bool is_unremarkable(const ComparedRow& row) { return row.outcome == "same"; }
+bool is_unremarkable(const ComparedRow& row) { return row.change == Change::same; }
 
 Table sides_table(const Comparison& comparison) {
   const auto side = [](std::string_view role, const Context& context) {
@@ -32,8 +32,8 @@ Table changes_table(const std::vector<ComparedRow>& rows) {
                {"note"}}};
   const auto time = [](const std::optional<double>& value) { return value ? format_time(*value) : ""; };
   for (const ComparedRow& row : rows) {
-    table.rows.push_back({row.outcome, row.name, time(row.base_time), time(row.new_time),
-                          row.ratio ? fmt::format("{:.3f}", row.ratio->value) : "",
+    table.rows.push_back({std::string(change_name(row.change)), row.name, time(row.base_time),
+                          time(row.new_time), row.ratio ? fmt::format("{:.3f}", row.ratio->value) : "",
                           row.ratio ? fmt::format("{:.3f} to {:.3f}", row.ratio->low, row.ratio->high) : "",
                           row.detail});
   }
@@ -110,9 +110,9 @@ Table data_table(const Comparison& comparison) {
     const auto of_ratio = [&](double Estimate::* part) {
       return row.ratio ? number((*row.ratio).*part) : "";
     };
-    table.rows.push_back({row.name, row.outcome, row.fails ? "true" : "false", number(row.base_time),
-                          number(row.new_time), of_ratio(&Estimate::value), of_ratio(&Estimate::low),
-                          of_ratio(&Estimate::high), row.detail});
+    table.rows.push_back({row.name, std::string(change_name(row.change)), row.fails ? "true" : "false",
+                          number(row.base_time), number(row.new_time), of_ratio(&Estimate::value),
+                          of_ratio(&Estimate::low), of_ratio(&Estimate::high), row.detail});
   }
   for (const CaseResult& result : comparison.new_failures) {
     table.rows.push_back(

@@ -9,14 +9,12 @@
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
 #include "reports/tables/units.h"
+#include "reports/verdict/clock.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"
 
 namespace rainbench::reports {
 namespace {
-
-// A GPU's clock steps by 0.75 %. At one speed its probe may read up to 0.56 % slow, but not fast.
-constexpr double least_clock_step = 1.006;
 
 // Sampling ends at a time cap, so on a busy machine a row may be left this uncertain.
 constexpr double widest_quiet_interval = 0.1;
@@ -43,7 +41,7 @@ class Footnotes {
       for (const std::string& note : row->notes) numbers.insert(number(note));
       if (row->clock == "host") numbers.insert(number("timed by the host's clock"));
       if (const double speed = row->clock_speed.value_or(0);
-          speed > 0 && speed * least_clock_step <= highest_clock_speed_)
+          speed > 0 && speed * clock_moved <= highest_clock_speed_)
         numbers.insert(number("the GPU's clock was below its highest in this run"));
       if (interval_share(*row) > widest_quiet_interval)
         numbers.insert(number("too noisy to rely on: another program was probably using the device"));

@@ -40,7 +40,10 @@ inline BenchmarkRow made_up_row(const std::string& pass, double time, const std:
           .items = 500,
           .memory_bytes = 2000,
           .copy_ratio = 2,
-          .floor_share = 0.5};
+          .floor_share = 0.5,
+          .role = pass == "copy"    ? Role::unit
+                  : pass == "frame" ? Role::headline
+                                    : Role::effect};
 }
 
 inline Results made_up_run(std::vector<BenchmarkRow> rows, std::vector<CaseResult> cases = {}) {

@@ -56,8 +56,18 @@ Change change_when_blind(const Estimate& ratio, double limit) {
 
 }  // namespace
 
+bool has_ratio(Change change) {
+  return change == Change::slower || (change >= Change::unsure && change <= Change::same);
+}
+
+bool fails(Change change, bool doubt_fails) {
+  return change < Change::unsure || (change == Change::unsure && doubt_fails);
+}
+
 std::string_view change_name(Change change) {
-  return std::array{"same", "faster", "slower", "unsure"}.at(static_cast<std::size_t>(change));
+  constexpr std::array names{"slower", "wrong",  "crashed", "invalid", "missing", "incomparable",
+                             "unsure", "faster", "same",    "new",     "skipped"};
+  return names.at(static_cast<std::size_t>(change));
 }
 
 double parse_threshold(std::string_view text) {

@@ -5,10 +5,28 @@
 #include "reports/results/median.h"
 #include "reports/results/results.h"
 
-// Whether one row's time has changed between two runs.
+// What became of one row between two runs or builds. `compare` and `gate` both fail by these rules.
 namespace rainbench::reports {
 
-enum class Change { same, faster, slower, unsure };
+// In the order of a verdict's counts.
+enum class Change {
+  slower,
+  wrong,         // the new side's output
+  crashed,       // the new side
+  invalid,       // a time that cannot be true
+  missing,       // the base has it or the user asked for it, and the new side does not measure it
+  incomparable,  // the two do different work, or the base keeps failing midway
+  unsure,
+  faster,
+  same,
+  added,    // the base lacks it or never gets it right, which must not block the change that mends it
+  skipped,  // neither side can measure it
+};
+
+// Whether the two times were set against each other. A comparison with no such row fails.
+bool has_ratio(Change change);
+// `doubt_fails` is for --strict, where the row may be slower.
+bool fails(Change change, bool doubt_fails);
 
 inline constexpr double default_threshold = 0.05;
 

@@ -9,6 +9,7 @@
 
 #include "reports/results/status.h"
 #include "reports/tables/units.h"
+#include "reports/verdict/clock.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -63,7 +64,7 @@ bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected
 std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
   if (base.clock_speed.value_or(0) <= 0 || next.clock_speed.value_or(0) <= 0) return {};
   const double change = next.clock_speed.value_or(0) / base.clock_speed.value_or(0) - 1;
-  if (std::abs(change) <= process_noise) return {};
+  if (std::max(1 + change, 1 / (1 + change)) < clock_moved) return {};
   return fmt::format("the GPU's clock was {:.1f}% {}", 100 * std::abs(change),
                      change < 0 ? "lower" : "higher");
 }
@@ -76,31 +77,28 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   ComparedRow row{name};
   if (base != nullptr) row.base_time = base->time;
   if (next != nullptr) row.new_time = next->time;
-  const auto ending = [&](std::string_view outcome, bool failing, std::string detail) {
-    row.outcome = outcome;
-    row.fails = failing;
+  const auto ending = [&](Change change, std::string detail) {
+    row.change = change;
+    row.fails = fails(change, options.strict && row.ratio && row.ratio->high > 1 + options.threshold);
     row.detail = std::move(detail);
     return row;
   };
 
-  if (unmeasured != nullptr && fails(unmeasured->status)) {
-    return ending(unmeasured->status == Status::fail ? "invalid" : "crashed", true, unmeasured->reason);
-  }
+  if (unmeasured != nullptr && fails(unmeasured->status))
+    return ending(unmeasured->status == Status::fail ? Change::invalid : Change::crashed, unmeasured->reason);
   if (next == nullptr && base == nullptr && (unmeasured == nullptr || !unmeasured->requested))
     return std::nullopt;
-  if (next == nullptr) return ending("missing", true, unmeasured != nullptr ? unmeasured->reason : "");
-  if (is_wrong(*next)) return ending(next->status == Status::fail ? "wrong" : "crashed", true, next->message);
-  if (const std::string defect = time_defect(*next); !defect.empty())
-    return ending("invalid", true, "it " + defect);
-  if (base == nullptr) return ending("new", false, "");
-  if (const std::string defect = time_defect(*base); !defect.empty()) {
-    return ending("invalid", true, "the base " + defect);
-  }
-  if (is_wrong(*base)) return ending("new", false, "the base's output was wrong, so its time is no baseline");
+  if (next == nullptr) return ending(Change::missing, unmeasured != nullptr ? unmeasured->reason : "");
+  if (is_wrong(*next))
+    return ending(next->status == Status::fail ? Change::wrong : Change::crashed, next->message);
+  if (!has_valid_time(*next)) return ending(Change::invalid, "it " + time_defect(*next));
+  if (base == nullptr) return ending(Change::added, "");
+  if (!has_valid_time(*base)) return ending(Change::invalid, "the base " + time_defect(*base));
+  if (is_wrong(*base))
+    return ending(Change::added, "the base's output was wrong, so its time is no baseline");
 
   const auto [change, ratio] = judge_time(*base, *next, options.threshold, software);
   row.ratio = ratio;
-  const bool may_be_slower = change == Change::unsure && ratio.high > 1 + options.threshold;
   std::vector<std::string> remarks{
       workload_difference(*base, *next),
       base->unstable || next->unstable ? "unstable" : "",
@@ -112,8 +110,7 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
       has_wrong_output(*next) ? "wrong, as expected" : "",
       next->budget && !next->budget->met ? "over its budget" : ""};
   std::erase(remarks, "");
-  return ending(change_name(change), change == Change::slower || (options.strict && may_be_slower),
-                join(remarks, "; "));
+  return ending(change, join(remarks, "; "));
 }
 
 std::vector<std::string> run_differences(const Context& base, const Context& next, const RunPair& pair) {
@@ -198,9 +195,9 @@ void note_absent_half(const Results& base, const Results& next, Comparison& comp
 
 Verdict comparison_verdict(const Comparison& comparison, const Results& base, const Results& next) {
   const auto tally = [&](bool failing) {
-    std::map<std::string, std::size_t> counts;
+    std::map<std::string_view, std::size_t> counts;
     for (const ComparedRow& row : comparison.rows) {
-      if (row.fails == failing) ++counts[row.outcome];
+      if (row.fails == failing) ++counts[change_name(row.change)];
     }
     std::vector<std::string> parts;
     parts.reserve(counts.size());
@@ -219,7 +216,7 @@ Verdict comparison_verdict(const Comparison& comparison, const Results& base, co
     faults.push_back(std::move(idle));
   if (!faults.empty()) return {false, join(faults, ", ")};
 
-  if (std::ranges::any_of(comparison.rows, [](const ComparedRow& row) { return row.ratio.has_value(); })) {
+  if (std::ranges::any_of(comparison.rows, has_ratio, &ComparedRow::change)) {
     return {true, join(tally(false), ", ")};
   }
   const bool shares_a_case = std::ranges::any_of(
@@ -274,7 +271,7 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
                     "times slower fails.",
                     blind_ratio));
   }
-  if (std::ranges::count(comparison.rows, "unsure", &ComparedRow::outcome) > 0) {
+  if (std::ranges::count(comparison.rows, Change::unsure, &ComparedRow::change) > 0) {
     comparison.notes.push_back(
         fmt::format("To settle unsure rows, time both builds in pairs with `rainbench gate`{}.",
                     software ? "" : ", or measure both again on an idle machine"));

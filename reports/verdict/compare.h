@@ -19,7 +19,7 @@ struct CompareOptions {
 
 struct ComparedRow {
   std::string name;
-  std::string outcome;  // a Change's name, or "wrong", "crashed", "invalid", "missing" or "new"
+  Change change = Change::unsure;
   bool fails = false;
   std::string detail;
   std::optional<double> base_time;

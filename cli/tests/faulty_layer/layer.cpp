@@ -1,5 +1,6 @@
 // A Vulkan layer that turns any driver into a bad one. When an image 13 pixels wide is created it does what
-// the variable FAULT says; if FAULT_ONCE is set, only the first time in the working folder.
+// the variable FAULT says; if FAULT_ONCE is set, only the first time in the working folder. FAULT_AFTER
+// spares that many such images.
 #include <sys/resource.h>
 #include <unistd.h>
 #include <vulkan/vk_layer.h>
@@ -81,7 +82,9 @@ VkResult create_image(VkDevice device, const VkImageCreateInfo* info, const VkAl
   const bool spent = std::getenv("FAULT_ONCE") != nullptr && access("faulty.pid", F_OK) == 0;
   const std::string_view fault = std::getenv("FAULT");
   VkImageCreateInfo passed_on = *info;
-  if (info->extent.width == 13 && !spent) {
+  static long spared =
+      std::getenv("FAULT_AFTER") != nullptr ? std::strtol(std::getenv("FAULT_AFTER"), nullptr, 10) : 0;
+  if (info->extent.width == 13 && !spent && spared-- <= 0) {
     if (fault == "misuse") {
       passed_on.initialLayout = VK_IMAGE_LAYOUT_GENERAL;  // harmless, but the validation layer below objects
     } else if (const VkResult result = misbehave(fault); result != VK_SUCCESS) {

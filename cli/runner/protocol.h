@@ -5,13 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/command.h"
-#include "cli/flags/shared.h"
 #include "support/text.h"
 
-// All that `gate` knows of the build on either side: lines of tab-separated fields, which docs/gating.md
-// lists. Fields may be added at the end of a line; any other change needs a new version.
-namespace rainbench::cli::gate_protocol {
+// How a command talks to the child process that holds the device, which for a gate may be another build:
+// lines of tab-separated fields, which docs/protocol.md lists. Requests may be added, and fields at the end
+// of a line. Any other change needs a new version.
+namespace rainbench::cli::protocol {
 
 inline constexpr const char* worker_command = "gate-worker";
 inline constexpr const char* greeting = "rainbench-gate";
@@ -26,6 +25,10 @@ inline constexpr const char* verify = "verify";
 inline constexpr const char* estimate = "estimate";
 inline constexpr const char* record = "record";
 inline constexpr const char* sample = "sample";
+inline constexpr const char* status = "status";
+inline constexpr const char* run_case = "case";
+inline constexpr const char* run_row = "row";
+inline constexpr const char* draw_picture = "picture";
 
 // Replies.
 inline constexpr const char* ok = "ok";
@@ -34,6 +37,7 @@ inline constexpr const char* wrong = "wrong";
 inline constexpr const char* fatal = "fatal";
 
 inline constexpr const char* requested = "requested";  // after the reason that a row is unmeasured
+inline constexpr const char* hung = "hung";            // in place of a fatal reply's exit status; never sent
 
 // Clocks.
 inline constexpr const char* gpu_clock = "gpu";
@@ -50,9 +54,4 @@ inline std::string encode(Fields fields) {
 
 inline Fields decode(std::string_view line) { return split(line, '\t'); }
 
-// A worker gets only the flags that the user gave, so an older build never meets one that is not needed.
-inline std::vector<FlagGroup> worker_flags() {
-  return {device_flags(), source_flags(), settings_flags(), suite_flags(), axis_flags()};
-}
-
-}  // namespace rainbench::cli::gate_protocol
+}  // namespace rainbench::cli::protocol

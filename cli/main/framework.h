@@ -1,0 +1,57 @@
+#pragma once
+
+#include <exception>
+
+#include "cli/console.h"
+#include "cli/errors.h"
+#include "cli/flags/command_line.h"
+#include "cli/rig.h"
+#include "reports/verdict/verdict.h"
+#include "support/error.h"
+
+// What the GoogleTest and Google Benchmark programs share. Left alone, both frameworks exit 0 on a mistyped
+// flag or an empty filter, and Google Benchmark on an error too.
+namespace rainbench::cli {
+
+class FrameworkRun {
+ public:
+  explicit FrameworkRun(const Arguments& arguments)
+      : rig(arguments, print_warning, std::chrono::seconds(120)) {}
+
+  // Runs one test's work, and gives the reason if that or an earlier one's ended the run: a lost device, say.
+  std::optional<std::string> guard(const std::function<void()>& work) {
+    try {
+      if (!ending_) work();
+    } catch (const std::exception& error) {
+      ending_ = classify(error);
+    }
+    return ending_ ? std::optional<std::string>(ending_->what()) : std::nullopt;
+  }
+
+  // By the rules of `rainbench run`.
+  Exit conclude(std::uint32_t shards = 1) {
+    if (ending_) throw Failure(*ending_);
+    if (results.conformance.empty() && results.benchmarks.empty() && results.unmeasured.empty())
+      throw InputError("nothing is selected");
+    results.context = rig.context();
+    results.context.shard.count = shards;
+    const reports::Verdict verdict = reports::verdict_of(results);
+    print_progress(reports::verdict_line(verdict));
+    return verdict_exit(verdict.passed);
+  }
+
+  Rig rig;
+  reports::Results results;
+
+ private:
+  std::optional<Failure> ending_;
+};
+
+// For the words that the framework has left.
+inline Exit run_with_flags(const Command& command, int argc, char** argv) {
+  const Invocation invocation = parse_flags(command, {argv + 1, argv + argc});
+  print_result(invocation.answer);
+  return invocation.command == nullptr ? Exit::passed : command.run(invocation.arguments);
+}
+
+}  // namespace rainbench::cli

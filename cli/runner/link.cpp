@@ -1,0 +1,97 @@
+#include "cli/runner/link.h"
+
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "reports/results/file.h"
+#include "support/error.h"
+
+namespace rainbench::cli {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// Opening and closing a device is not the work that a short --timeout is meant for.
+Seconds patience_of(const WorkerLaunch& launch) { return Seconds(std::max(launch.timeout_seconds, 20.0)); }
+
+protocol::Fields padded_fields(std::string_view line) {
+  protocol::Fields fields = protocol::decode(line);
+  fields.resize(std::max<std::size_t>(fields.size(), 5));
+  return fields;
+}
+
+}  // namespace
+
+WorkerLink::WorkerLink(const WorkerLaunch& launch)
+    : launch_(&launch), child_(launch.command, launch.environment) {}
+
+os::Child::Received WorkerLink::next_line() {
+  return child_.receive(has_replied_ ? Seconds(launch_->timeout_seconds) : patience_of(*launch_));
+}
+
+void WorkerLink::await_greeting() {
+  const auto [event, line] = next_line();
+  const protocol::Fields fields = padded_fields(line);
+  const std::string who = fmt::format("{} ({})", launch_->role, launch_->command.front());
+  if (fields[0] != protocol::greeting) {
+    const std::string cause = explain_silence(event);
+    throw InputError(
+        fmt::format("{} did not start as a rainbench worker: it {}{}", who, cause, last_words()));
+  }
+  if (fields[1] != protocol::version) {
+    throw InputError(
+        fmt::format("{} speaks version {} of the gate's protocol, and this build speaks version {}", who,
+                    fields[1], protocol::version));
+  }
+}
+
+void WorkerLink::send(const protocol::Fields& request) { child_.send(protocol::encode(request)); }
+
+protocol::Fields WorkerLink::receive() {
+  const auto [event, line] = next_line();
+  has_replied_ = true;
+  protocol::Fields reply = padded_fields(line);
+  const std::string& kind = reply.front();
+  if (kind == protocol::ok || kind == protocol::unmeasured || kind == protocol::wrong) return reply;
+  alive_ = false;
+  if (kind == protocol::fatal) return reply;
+  return {protocol::fatal, "its process " + explain_silence(event),
+          event == os::Child::Event::timed_out ? protocol::hung : "", "", ""};
+}
+
+protocol::Fields WorkerLink::ask(const protocol::Fields& request) {
+  send(request);
+  return receive();
+}
+
+protocol::Fields WorkerLink::ask_status(reports::Context& context) {
+  protocol::Fields reply = ask({protocol::status});
+  if (reply[0] != protocol::ok || reply[1].empty()) return reply;
+  for (const auto& [shader, ran] : reports::decode<reports::Context>(reply[1]).replacements)
+    context.replacements[shader] |= ran;
+  for (const std::string& warning : std::span(reply).subspan(2)) {
+    if (!warning.empty()) print_warning(warning);
+  }
+  return reply;
+}
+
+std::string WorkerLink::last_words() {
+  constexpr std::size_t most_characters = 400;
+  const std::string said(trim(take_output()));
+  return said.empty() ? "" : ": " + said.substr(said.size() - std::min(said.size(), most_characters));
+}
+
+void WorkerLink::finish() {
+  const os::Child::Ending ending = child_.finish(patience_of(*launch_));
+  if (ending.exit_status != 0)
+    print_warning("while closing the device, the process " + ending.description + last_words());
+}
+
+std::string WorkerLink::explain_silence(os::Child::Event event) {
+  if (event == os::Child::Event::line) return "sent a line that is not in the protocol";
+  if (event == os::Child::Event::timed_out)
+    return fmt::format("gave no answer within {:g} s (--timeout)", launch_->timeout_seconds);
+  return child_.finish(std::chrono::seconds(5)).description;
+}
+
+}  // namespace rainbench::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "cli/runner/protocol.h"
+#include "reports/results/results.h"
+#include "support/os/process.h"
+
+namespace rainbench::cli {
+
+struct WorkerLaunch {
+  std::string role;  // "the base side", for messages
+  std::vector<std::string> command;
+  std::vector<std::string> environment;
+  double timeout_seconds = 0;  // for each reply
+};
+
+// The parent's end of the line to one worker process. Everything may throw os::Interrupted.
+class WorkerLink {
+ public:
+  explicit WorkerLink(const WorkerLaunch& launch);
+
+  // Throws InputError if the program is no worker, or speaks another version.
+  void await_greeting();
+  void send(const protocol::Fields& request);
+  // At least five fields, the absent ones empty. A crash, a hang or nonsense reads as a fatal reply.
+  protocol::Fields receive();
+  protocol::Fields ask(const protocol::Fields& request);
+  // Of a worker of this build: prints its warnings, and notes in `context` which replaced shaders have run.
+  protocol::Fields ask_status(reports::Context& context);
+
+  [[nodiscard]] bool alive() const { return alive_; }
+  // What the worker has printed since the last call.
+  std::string take_output() { return child_.take_output(); }
+  // The end of that, to follow a message.
+  std::string last_words();
+  // Lets it close the device, and warns if that goes wrong.
+  void finish();
+
+ private:
+  os::Child::Received next_line();
+  std::string explain_silence(os::Child::Event event);
+
+  const WorkerLaunch* launch_;
+  os::Child child_;
+  bool alive_ = true;
+  bool has_replied_ = false;
+};
+
+}  // namespace rainbench::cli

@@ -1,0 +1,189 @@
+// The child of `run`, `conform`, `bench` and `gate`: the only one of their processes that opens a device.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "bench/timing/sampler.h"
+#include "cli/commands/commands.h"
+#include "cli/errors.h"
+#include "cli/flags/selection.h"
+#include "cli/rig.h"
+#include "cli/runner/protocol.h"
+#include "cli/runner/records.h"
+#include "cli/runner/work_digest.h"
+#include "cli/version.h"
+#include "passes/harness/verify.h"
+#include "reports/results/file.h"
+#include "reports/tables/units.h"
+#include "support/os/process.h"
+
+namespace rainbench::cli {
+namespace {
+
+using protocol::Fields;
+
+// The user's frame, or the built-in scene, small enough for a report to embed.
+Extent picture_size(const Sources& sources) {
+  const Extent own = sources.own_size().value_or(Extent{1280, 720});
+  const double scale = std::min(1.0, 1280.0 / std::max(own.width, own.height));
+  const auto side = [&](std::uint32_t pixels) {
+    return static_cast<std::uint32_t>(std::max(1.0, std::round(pixels * scale)));
+  };
+  return {side(own.width), side(own.height)};
+}
+
+// It touches the device only between a request and its reply.
+class Worker {
+ public:
+  // The parent's timeout ends a hang, without touching the hung device.
+  explicit Worker(const Arguments& arguments)
+      : rig_(
+            arguments, [this](const std::string& text) { warnings_.push_back(text); },
+            std::chrono::hours(48)),
+        out_(arguments.text("--out").value_or(".")) {
+    rig_.gpu();
+  }
+
+  Fields answer(Fields request) {
+    request.resize(std::max<std::size_t>(request.size(), 3));
+    const std::string& verb = request[0];
+    if (verb == protocol::describe) return describe();
+    if (verb == protocol::list) return ok_with(bench::row_names(rig_.options()));
+    if (verb == protocol::status) {
+      warnings_.insert(warnings_.begin(), reports::encode(rig_.context()));
+      return ok_with(std::exchange(warnings_, {}));
+    }
+    if (verb == protocol::run_case || verb == protocol::run_row || verb == protocol::draw_picture)
+      return {protocol::ok, encode_record(run(verb, request[1]))};
+    if (verb == protocol::check_clock) {
+      rig_.workbench();
+      return {protocol::ok};
+    }
+    if (verb == protocol::open) {
+      live_.reset();
+      const auto named = std::ranges::find(rig_.rows(), request[1], &bench::RowSpec::name);
+      if (named == rig_.rows().end()) return {protocol::unmeasured, "this build has no such row"};
+      spec_ = &*named;
+    } else if (!live_) {
+      throw std::logic_error(fmt::format("the request '{}' is unknown or out of order", verb));
+    }
+    Fields reply;
+    const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
+    if (!unmeasured) return reply;
+    rig_.gpu().take_messages();
+    return {unmeasured->status == reports::Status::skip ? protocol::unmeasured : protocol::wrong,
+            unmeasured->reason, unmeasured->requested ? protocol::requested : ""};
+  }
+
+ private:
+  static Fields ok_with(Fields fields) {
+    fields.insert(fields.begin(), protocol::ok);
+    return fields;
+  }
+
+  Fields describe() {
+    const reports::Context context = rig_.context();
+    return {protocol::ok, context.device.type,
+            fmt::format("{}, shaders {}, on {}, {}", version_line(), context.shader_hash,
+                        reports::device_label(context.device), reports::driver_label(context.device)),
+            reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
+            std::to_string(bench::latest_method)};
+  }
+
+  Record run(const std::string& verb, const std::string& name) {
+    if (verb == protocol::draw_picture) return draw_picture(name);
+    if (verb == protocol::run_row)
+      return std::visit([](const auto& row) { return Record(row); },
+                        rig_.workbench().attempt(bench::find_row(rig_.rows(), name)));
+    const auto named = std::ranges::find(rig_.cases(), name, &conformance::Case::name);
+    if (named == rig_.cases().end()) throw std::logic_error("there is no case " + name);
+    return rig_.run(*named, out_);
+  }
+
+  Record draw_picture(const std::string& name) {
+    const Pass& pass = find_pass(pass_of(name));
+    reports::Picture picture{pass.name, pass.name + ".png"};
+    const reports::CaseResult result = rig_.run(
+        {name,
+         [&](conformance::Trial& trial) {
+           const Job job = rig_.sources().job(pass, settings_for(pass, rig_.options().suite.settings),
+                                              picture_size(rig_.sources()), Format::rgba16f);
+           write_colour(out_ / picture.path,
+                        to_image(trial.run(pass, job, usual_variant).at(pass.shown_stage(job.settings))),
+                        Transfer::srgb);
+         }},
+        out_);
+    return result.status == reports::Status::pass ? Record(picture) : result;
+  }
+
+  Fields answer_for_row(const Fields& request) {
+    const std::string& verb = request[0];
+    bench::Workbench& workbench = rig_.workbench();
+    if (verb == protocol::open) {
+      live_ = workbench.open(*spec_,
+                             request[2].empty() ? 1 : parse_whole(request[2], "the method", 1, UINT32_MAX));
+      const std::string frame_hash =
+          rig_.sources().input_hash(*spec_->pass, spec_->size.value_or(Extent{1, 1}), spec_->format);
+      return {protocol::ok, work_digest(live_->row, frame_hash), reports::encode(live_->row)};
+    }
+    bench::FrameTimer& timer = *live_->timer;
+    if (verb == protocol::verify) {
+      workbench.verify(*live_);
+      return {live_->row.status == reports::Status::pass ? protocol::ok : protocol::wrong,
+              live_->row.message};
+    }
+    if (verb == protocol::estimate) {
+      workbench.await_full_speed();
+      return {protocol::ok, fmt::format("{}", timer.estimate_frame())};
+    }
+    if (verb == protocol::record) {
+      const std::jthread busy = workbench.keep_busy();
+      timer.record_batches(parse_number(request[1], "the frame's time"));
+      return {protocol::ok};
+    }
+    if (verb != protocol::sample) throw std::logic_error(fmt::format("the request '{}' is unknown", verb));
+    const bool by_cpu = request[1] == protocol::cpu_clock;
+    const double time = bench::sample_briefly([&] { return by_cpu ? timer.sample_cpu() : timer.sample(); });
+    const char* elapsed_clock = timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
+    return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed_clock};
+  }
+
+  Fields warnings_;
+  Rig rig_;
+  std::filesystem::path out_;
+  const bench::RowSpec* spec_ = nullptr;
+  std::optional<bench::LiveRow> live_;
+};
+
+Exit serve(const Arguments& arguments) {
+  os::Parent parent;
+  const auto send = [&](const Fields& fields) {
+    std::fflush(nullptr);  // so that what a driver has printed stays with its case
+    parent.send(protocol::encode(fields));
+  };
+  send({protocol::greeting, protocol::version});
+  // Outside the try block: after a lost device, the reply must not wait for its destruction.
+  std::optional<Worker> worker;
+  try {
+    worker.emplace(arguments);
+    while (const auto request = parent.receive()) send(worker->answer(protocol::decode(*request)));
+    return Exit::passed;
+  } catch (const std::exception& error) {
+    const Failure failure = classify(error);
+    // A job that exhausts the host costs its own case, and not the run.
+    const Exit exit =
+        worker && dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? Exit::failed : failure.exit();
+    send({protocol::fatal, failure.what(), std::to_string(static_cast<int>(exit))});
+    return exit;
+  }
+}
+
+}  // namespace
+
+Command worker_command() {
+  std::vector<FlagGroup> groups = rig_flags();
+  groups.push_back({"Output", {{"--out", "DIR", "Where pictures go"}}});
+  return {.name = protocol::worker_command, .groups = groups, .run = serve};
+}
+
+}  // namespace rainbench::cli
