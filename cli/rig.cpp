@@ -2,7 +2,7 @@
 
 #include "cli/flags/shared.h"
 #include "conformance/catalogue.h"
-#include "passes/harness/replacement_shaders.h"
+#include "passes/inputs/replacement_shaders.h"
 
 namespace rainbench::cli {
 

@@ -6,7 +6,7 @@
 
 #include "cli/console.h"
 #include "cli/flags/config.h"
-#include "passes/harness/replacement_shaders.h"
+#include "passes/inputs/replacement_shaders.h"
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
 #include "reports/tables/units.h"

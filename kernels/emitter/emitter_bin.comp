@@ -3,7 +3,7 @@
 // because those get groups of their own, which have little to draw and wait for the bus while the others
 // work; and because groups that run together are of all ages, so that neither the bus nor any bin is crowded.
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 #include "emitter/spawn.glsl"
 
 layout(binding = 0) buffer Ring { Spawn ring[]; };
@@ -22,7 +22,7 @@ Particle nearest_copy(Source source, uint i) {
   return i < source.fresh_count ? fallen(source, fresh[i]) : own_nearest_copy(source, i);
 }
 
-#include "particles/draw_bin.glsl"
+#include "streaks/draw_bin.glsl"
 
 // Past the end it repeats its first spawn, for the same reason.
 void keep_fresh(uint first) {

@@ -1,5 +1,5 @@
 #version 450
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 #include "particles/regions.glsl"
-#include "particles/draw_plain.glsl"
+#include "streaks/draw_plain.glsl"

@@ -1,5 +1,5 @@
 #version 450
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 #include "particles/regions.glsl"
-#include "particles/draw_spill.glsl"
+#include "streaks/draw_spill.glsl"

@@ -1,6 +1,6 @@
 #version 450
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 #include "particles/regions.glsl"
 
 layout(local_size_x = 128) in;

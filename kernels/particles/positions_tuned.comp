@@ -1,7 +1,7 @@
 #version 450
 // Fast because a particle is evaluated once for all its slots, and four particles go out in each store.
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 #include "particles/regions.glsl"
 
 layout(local_size_x = 128) in;

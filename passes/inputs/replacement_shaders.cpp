@@ -1,4 +1,4 @@
-#include "passes/harness/replacement_shaders.h"
+#include "passes/inputs/replacement_shaders.h"
 
 #include <fmt/core.h>
 

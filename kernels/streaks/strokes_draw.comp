@@ -3,9 +3,9 @@
 // full-size sum is cleared or read; a stroke's rows are shared among lanes; and each row visits only the
 // pixels near the stroke's line.
 #include "common/common.glsl"
-#include "particles/counts.glsl"
-#include "particles/streak.glsl"
-#include "particles/stroke.glsl"
+#include "streaks/counts.glsl"
+#include "streaks/streak.glsl"
+#include "streaks/stroke.glsl"
 
 // A tile is a bin.
 const ivec2 patches = ivec2(2, 2);

@@ -1,6 +1,6 @@
 // Draws, the slow way, the bins whose lists were too short. In most frames there are none. A few groups that
 // return at once cost less than an indirect dispatch of no groups.
-#include "particles/counts.glsl"
+#include "streaks/counts.glsl"
 
 layout(local_size_x = 128) in;
 
@@ -11,7 +11,7 @@ layout(push_constant) uniform Push {
 };
 
 bool is_wanted(ivec2 pixel) { return counts[bin_index(view.size, pixel >> bin_bits)] > capacity; }
-#include "particles/scatter.glsl"
+#include "streaks/scatter.glsl"
 
 void main() {
   if (!spilling) return;

@@ -1,6 +1,6 @@
 #version 450
 #include "common/common.glsl"
-#include "particles/streak.glsl"
+#include "streaks/streak.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 

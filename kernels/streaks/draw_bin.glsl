@@ -3,8 +3,8 @@
 // evenly, so that a long streak holds nobody up.
 // The includer gives own_nearest_copy(): nearest_copy() for one of the invocation's own particles. Past the
 // end it is asked for its first again, since another invocation may be writing the last.
-#include "particles/counts.glsl"
-#include "particles/stroke.glsl"
+#include "streaks/counts.glsl"
+#include "streaks/stroke.glsl"
 
 const uint own_particles = 4;
 const uint group_size = 128;

@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
 };
 
 bool is_wanted(ivec2 pixel) { return true; }
-#include "particles/scatter.glsl"
+#include "streaks/scatter.glsl"
 
 shared Streak streaks[group_size];
 shared uint streak_count;
