@@ -26,9 +26,9 @@ class PreparedEmitter : public PreparedFilter<kernels::Emitter, EmitterParams> {
                        }),
         variant_(variant) {}
 
-  void change(const Settings& settings) override {
-    Prepared::change(settings);
-  }  // NOLINT(bugprone-parent-virtual-call)
+  void change(const Settings& /*settings*/) override {
+    throw std::logic_error("an emitter's parameters are fixed");
+  }
 
   std::vector<std::string> notes() override {
     const std::size_t buffers = kernel(0).buffer_count();

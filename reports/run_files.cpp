@@ -14,7 +14,7 @@ namespace rainbench::reports {
 namespace {
 
 void write_records(const std::filesystem::path& folder, const Results& results) {
-  write_results(folder / "results.json", results);
+  write_file(folder / "results.json", results_json(results));
   write_file(folder / "junit.xml", junit_xml(results));
 }
 

@@ -11,8 +11,6 @@
 namespace rainbench::cli {
 namespace {
 
-using Change = std::function<Image(const Image&)>;
-
 struct Suspect {
   std::string hint;
   double error = 0;  // that remains if this is the mistake

@@ -1,6 +1,8 @@
 // The real executable on a driver that really crashes and hangs: see faulty_layer/.
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "cli/suite/journal.h"
 #include "cli/tests/program.h"
 #include "reports/results/file.h"
@@ -100,7 +102,8 @@ TEST_F(Supervisor, FailsAnOutputThatWasWrongOnce) {
   const std::string job =
       " --suite quick --size 13x9 --format rgba16f --out out --filter '^lens/plain/.*/(input|hot)$'";
   for (const char* command : {"conform", "conform --repeat 4", "bench"})
-    EXPECT_TRUE(holds(expect_exit(1, once + command + job).out, "Fail in 1 of")) << command;
+    EXPECT_TRUE(holds(expect_exit(1, fmt::format("{}{}{}", once, command, job)).out, "Fail in 1 of"))
+        << command;
   expect_exit(1, "rainbench compare out out");
 
   write("flakes.txt", "^lens/plain\n");

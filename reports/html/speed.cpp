@@ -182,14 +182,15 @@ Section tuning_section(const Results& results) {
   for (const BenchmarkRow* row : typical_rows(results)) {
     const BenchmarkRow* plain = in_variant(results, *row, "plain");
     if (plain == nullptr || plain == row) continue;
-    bars.push_back({pass_title(*row), plain->time / row->time, format_number(plain->time / row->time) + "×",
-                    fmt::format("{} plain, {} tuned", time_cell(*plain).text, time_cell(*row).text),
-                    row->time <= plain->time ? 0 : 1, has_wrong_output(*row) || has_wrong_output(*plain)});
+    bars.push_back({pass_title(*row), 1 - row->time / plain->time,
+                    format_number(plain->time / row->time) + "×",
+                    fmt::format("{} plain, {} tuned", time_cell(*plain).text, time_cell(*row).text), 0,
+                    has_wrong_output(*row) || has_wrong_output(*plain)});
   }
-  return {
-      "Plain against tuned",
-      "How many times as fast the tuned kernel is as the one that reads like its formula. Longer is better.",
-      block("card", bar_list(bars))};
+  return {"Plain against tuned",
+          "How many times as fast the tuned kernel is as the one that reads like its formula. The bar is the "
+          "share of the time that it saves.",
+          block("card", bar_list(bars, 1))};
 }
 
 Section techniques_section(const Results& results) {

@@ -7,10 +7,6 @@
 
 namespace rainbench::reports {
 
-void write_results(const std::filesystem::path& path, const Results& results) {
-  write_file(path, results_json(results));
-}
-
 Results read_results(const std::filesystem::path& path) {
   const std::string json = read_text_file(path, max_results_bytes);
   try {

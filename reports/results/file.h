@@ -18,7 +18,6 @@ inline constexpr int max_results_values = 4'000'000;
 std::string results_json(const Results& results);
 Results parse_results(std::string_view json);
 
-void write_results(const std::filesystem::path& path, const Results& results);
 Results read_results(const std::filesystem::path& path);
 
 std::vector<Picture*> all_pictures(Results& results);

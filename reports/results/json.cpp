@@ -32,16 +32,6 @@ void scale_times(BenchmarkRow& row, double scale) {
   if (row.budget) row.budget->limit *= scale;
 }
 
-template <typename Record>
-const Record& in_stored_unit(const Record& record) {
-  return record;
-}
-
-BenchmarkRow in_stored_unit(BenchmarkRow row) {
-  if (has_wrong_output(row)) scale_times(row, 1e3);
-  return row;
-}
-
 // The first release called a wrong output a flake if it came only once.
 void correct_flake(Status& status, const std::string& message) {
   if (status == Status::flake && message.starts_with("Fail in ")) status = Status::fail;
@@ -56,8 +46,13 @@ class JsonWriter {
     JsonWriter writer;
     constexpr bool is_file = std::is_same_v<Record, Results>;
     writer.line_break_ = is_file ? "\n" : "";
-    const Record& stored = in_stored_unit(record);
-    visit_fields(writer, stored);
+    if constexpr (std::is_same_v<Record, BenchmarkRow>) {
+      BenchmarkRow stored = record;
+      if (has_wrong_output(stored)) scale_times(stored, 1e3);  // to the unit that visit_fields names
+      visit_fields(writer, stored);
+    } else {
+      visit_fields(writer, record);
+    }
     return fmt::format("{{{}}}", join(writer.members_, is_file ? ",\n" : ","));
   }
   static std::string text(const std::string& value) {

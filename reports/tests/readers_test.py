@@ -135,7 +135,7 @@ class Formats(InFolder):
         self.save("pairs.json", results)
         self.assertIn("another program", self.expect(0, RAINBENCH, "report", "pairs.json", "--out", "out"))
         page = (self.folder / "out/report.html").read_text()
-        self.assertEqual(re.findall(r'width="([\d.]+)%" height="100%"><title>(.): [\d.]+×', page), [("25.00", "a"), ("100.00", "b")])
+        self.assertEqual(re.findall(r'width="([\d.]+)%" height="100%"><title>(.): [\d.]+×', page), [("50.00", "a"), ("87.50", "b")])
 
     def test_names_stay_text_in_xml_and_csv(self) -> None:
         self.save_failing("failing.json")
