@@ -10,7 +10,7 @@
 #include <ranges>
 #include <set>
 
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
 #include "support/error.h"
 #include "support/os/process.h"
 #include "support/text.h"

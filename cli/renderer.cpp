@@ -5,7 +5,6 @@
 
 #include "cli/console.h"
 #include "cli/flags/shared.h"
-#include "reports/verdict/verdict.h"
 #include "support/os/process.h"
 
 namespace rainbench::cli {
@@ -56,8 +55,9 @@ Output Renderer::render(const Job& job) {
     print_warning(message);
     valid_ = !kernel_->device.validate;
   }
-  if (const std::string idle = reports::idle_replacements(gpu_->replacements()); !idle.empty())
-    print_warning(idle);
+  for (const auto& [shader, ran] : gpu_->replacements()) {
+    if (!ran) print_warning("this job does not run your " + shader);
+  }
   return output;
 }
 

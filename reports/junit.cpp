@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/results/escape.h"
 #include "reports/results/status.h"
-#include "reports/tables/escape.h"
+#include "reports/results/units.h"
 #include "reports/tables/findings.h"
-#include "reports/tables/units.h"
 #include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {

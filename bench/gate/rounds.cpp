@@ -40,15 +40,15 @@ class Gate {
       const GateRow before = row;
       try {
         measure(row);
-      } catch (const RowEnded& ended) {
-        row.judgement.change = ended.change;
-        row.reason = ended.what();
       } catch (const BaseFailed& failure) {
         row = before;
         row.reason = failure.what();
         // A base that merely stumbles must not excuse the row.
         if (++row.base_failures == most_base_failures)
-          row.judgement.change = row.rounds.empty() ? reports::Change::added : reports::Change::incomparable;
+          row.judgement.change = row.rounds.empty() ? failure.change : reports::Change::incomparable;
+      } catch (const RowEnded& ended) {
+        row.judgement.change = ended.change;
+        row.reason = ended.what();
       }
     }
     return true;

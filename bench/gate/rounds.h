@@ -22,9 +22,9 @@ struct RowEnded : std::runtime_error {
   reports::Change change;
 };
 
-// The base gave no right result this time. The row is tried again.
-struct BaseFailed : std::runtime_error {
-  using std::runtime_error::runtime_error;
+// The base gave no right result this time. The row is tried again, and ends as `change` if it never does.
+struct BaseFailed : RowEnded {
+  using RowEnded::RowEnded;
 };
 
 // The two things that a gate compares. open() and sample() throw either of those.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "support/text.h"
 
 namespace rainbench::bench {

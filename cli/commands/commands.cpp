@@ -3,20 +3,9 @@
 namespace rainbench::cli {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands;
-  commands.push_back(run_command());
-  commands.push_back(devices_command());
-  commands.push_back(passes_command());
-  commands.push_back(conform_command());
-  commands.push_back(bench_command());
-  commands.push_back(render_command());
-  commands.push_back(export_command());
-  commands.push_back(check_command());
-  commands.push_back(compare_command());
-  commands.push_back(gate_command());
-  commands.push_back(report_command());
-  commands.push_back(worker_command());
-  return commands;
+  return {run_command(),     devices_command(), passes_command(), conform_command(),
+          bench_command(),   render_command(),  export_command(), check_command(),
+          compare_command(), gate_command(),    report_command(), worker_command()};
 }
 
 }  // namespace rainbench::cli

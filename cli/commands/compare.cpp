@@ -1,8 +1,8 @@
-#include "reports/verdict/compare.h"
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/suite/journal.h"
+#include "reports/tables/comparison.h"
 #include "support/files.h"
 
 namespace rainbench::cli {

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/flags/shared.h"
 #include "cli/json.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 
 namespace rainbench::cli {
 namespace {

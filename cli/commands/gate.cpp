@@ -45,7 +45,7 @@ WorkerLaunch read_launch(const Arguments& arguments, bench::Side side) {
       .role = base ? "the base side" : "the new side",
       .command{base ? read_base_program(arguments) : os::own_executable().string(), protocol::worker_command},
       .environment = read_environment(arguments, base ? "--base-env" : "--new-env"),
-      .timeout_seconds = arguments.number("--timeout", 0.1, 86400).value_or(120)};
+      .timeout_seconds = arguments.number("--timeout", 0.1, 86400).value_or(usual_timeout_seconds)};
 
   // Only the flags that the user gave, so that an older build never meets one that is not needed.
   std::vector<FlagGroup> shared = rig_flags();
@@ -77,12 +77,13 @@ std::vector<std::string> select_gate_rows(const Arguments& arguments, const Side
 }
 
 Exit judge_sides(const Arguments& arguments) {
-  bench::GatePlan plan{.threshold = reports::parse_threshold(arguments.text("--threshold").value_or("5%")),
-                       .cap_seconds = arguments.number("--time-cap", 0, 86400).value_or(60),
+  bench::GatePlan plan{.cap_seconds = arguments.number("--time-cap", 0, 86400).value_or(60),
                        .seed = std::random_device()(),
                        .progress = [](std::size_t round, const std::string& row) {
                          print_progress(fmt::format("round {}: {}", round, row));
                        }};
+  if (const auto threshold = arguments.text("--threshold"))
+    plan.threshold = reports::parse_threshold(*threshold);
   std::optional<OutputFolder> out;
   if (const auto folder = arguments.text("--out")) {
     out.emplace(*folder, "gate", OutputFolder::Edits::replace);
@@ -106,9 +107,8 @@ Exit judge_sides(const Arguments& arguments) {
     table.notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
   if (sides.used_host_clock())
     table.notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
-  reports::Verdict verdict = bench::gate_verdict(rows, arguments.has("--strict"));
-  if (const std::string idle = reports::idle_replacements(sides.replacements()); !idle.empty())
-    verdict = {false, verdict.reason + ", " + idle};
+  const reports::Verdict verdict =
+      with_replacements(bench::gate_verdict(rows, arguments.has("--strict")), sides.seen());
   table.notes.push_back(reports::verdict_line(verdict));
   print_result(reports::to_console(table));
   if (out) {

@@ -7,9 +7,9 @@
 #include "cli/output_folder.h"
 #include "cli/suite/journal.h"
 #include "reports/results/file.h"
-#include "reports/results/merge.h"
 #include "reports/run_files.h"
 #include "reports/tables/fleet.h"
+#include "reports/verdict/merge.h"
 #include "support/error.h"
 
 namespace rainbench::cli {

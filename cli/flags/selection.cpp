@@ -87,11 +87,16 @@ void check_selection(const Arguments& arguments, const std::vector<std::string>&
   const Settings settings = read_config(arguments).settings;
   std::vector<const Pass*> passes;
   for (const Pass& pass : all_passes()) {
-    if (std::ranges::count(selected, pass.name, pass_of) > 0)
-      check_settings(*passes.emplace_back(&pass), settings);
+    if (std::ranges::count(selected, pass.name, pass_of) > 0) check_settings(pass, settings);
+    // Every other case brings parameters of its own.
+    const auto takes_settings = [&](const std::string& name) {
+      return pass_of(name) == pass.name &&
+             (name.ends_with("/input") || name.ends_with("/cold") || name.ends_with("/hot"));
+    };
+    if (std::ranges::any_of(selected, takes_settings)) passes.push_back(&pass);
   }
   for (const auto& [name, value] : unread_by(passes, settings))
-    print_warning("no selected pass reads " + name);
+    print_warning("no selected row or `input` case reads " + name);
   for (const std::string& expression : arguments.all("--filter")) {
     const Pattern pattern(expression, "--filter");
     if (std::ranges::none_of(selected, [&](const std::string& name) { return pattern.matches(name); }))

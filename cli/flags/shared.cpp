@@ -9,7 +9,7 @@
 #include "passes/inputs/replacement_shaders.h"
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -69,6 +69,11 @@ gpu::HeadlessOptions read_device(const Arguments& arguments) {
                                .require_gpu = arguments.has("--require-gpu"),
                                .validate = arguments.has("--validate")};
   if (const auto folder = arguments.text("--shaders")) options.shaders = load_replacement_shaders(*folder);
+  const auto unchanged = [](const auto& shader) {
+    return shader.second == gpu::embedded_spirv(shader.first);
+  };
+  if (!options.shaders.empty() && std::ranges::all_of(options.shaders, unchanged))
+    print_warning("no file of --shaders differs from the built-in shader of its name");
   return options;
 }
 

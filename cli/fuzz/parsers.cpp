@@ -11,8 +11,8 @@
 #include "reports/html/report.h"
 #include "reports/junit.h"
 #include "reports/results/file.h"
+#include "reports/tables/comparison.h"
 #include "reports/tables/summary.h"
-#include "reports/verdict/compare.h"
 #include "support/error.h"
 
 namespace rainbench::cli {

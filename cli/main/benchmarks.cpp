@@ -3,6 +3,7 @@
 
 #include "cli/flags/shared.h"
 #include "cli/main/framework.h"
+#include "reports/results/units.h"
 
 namespace rainbench::cli {
 namespace {
@@ -20,12 +21,25 @@ std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, c
   if (row.status != reports::Status::pass) return row.message;
   state.SetIterationTime(row.time * 1e-6);
   state.SetBytesProcessed(static_cast<std::int64_t>(row.bytes_read + row.bytes_written));
-  state.counters["host_us"] = row.host_time;
-  if (row.unstable) state.SetLabel("unstable");
+  // No counter, since the library's CSV aborts on one that a first, failed row lacks.
+  state.SetLabel("host " + reports::format_time(row.host_time) + (row.unstable ? ", unstable" : ""));
   return std::nullopt;
 }
 
-Exit run_benchmarks(const Arguments& arguments) {
+// compare.py would show a failed row as 100 % faster, but sets no row against one in another unit.
+class JsonFile : public benchmark::JSONReporter {
+  void ReportRuns(const std::vector<Run>& runs) override {
+    std::vector<Run> written = runs;
+    for (Run& run : written) run.time_unit = run.error_occurred ? benchmark::kNanosecond : run.time_unit;
+    JSONReporter::ReportRuns(written);
+  }
+};
+
+// `words` are all of the command line: the library does not tell its flags' values.
+Exit run_benchmarks(const Arguments& arguments, const std::vector<std::string>& words) {
+  const auto given = [&](std::string_view flag) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(flag); });
+  };
   FrameworkRun run(arguments);
   std::map<std::string, std::optional<std::string>> errors;
   for (const bench::RowSpec& spec : run.rig.rows()) {
@@ -47,10 +61,11 @@ Exit run_benchmarks(const Arguments& arguments) {
   benchmark::AddCustomContext(
       "columns",
       "Time is one frame on the device, whatever this library's build type. CPU is the cost of measuring it");
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
-  const bool only_listed =
-      matched > 0 && !run.guard([] {}) && run.results.benchmarks.empty() && run.results.unmeasured.empty();
-  return only_listed ? Exit::passed : run.conclude();
+  JsonFile file;
+  const bool json =
+      given("--benchmark_out=") && (!given("--benchmark_out_format") || given("--benchmark_out_format=json"));
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(nullptr, json ? &file : nullptr);
+  return given("--benchmark_list_tests") && matched > 0 && run.empty() ? Exit::passed : run.conclude();
 }
 
 }  // namespace
@@ -59,16 +74,21 @@ Exit run_benchmarks(const Arguments& arguments) {
 int main(int argc, char** argv) {
   using namespace rainbench::cli;
   return run_program([&] {
+    const std::vector<std::string> words(argv + 1, argv + argc);
     const Command command{
         .name = "rainbench_benchmarks",
         .summary = "Time the kernels. It takes Google Benchmark's flags, and these",
         .groups = rig_flags(),
         .examples{"rainbench_benchmarks --benchmark_filter=^lens/tuned --benchmark_out=lens.json"},
-        .run = run_benchmarks};
-    // The library prints its own help and exits.
-    if (std::count(argv, argv + argc, std::string_view("--help")) > 0)
+        .run = [&](const Arguments& arguments) { return run_benchmarks(arguments, words); }};
+    if (std::ranges::count(words, "--help") > 0) {
       print_result(parse_flags(command, {"--help"}).answer);
-    benchmark::Initialize(&argc, argv);
+      benchmark::Initialize(&argc, argv);  // adds the library's help, and exits
+    }
+    benchmark::Initialize(&argc, argv, [] {
+      print_error("a --benchmark_ flag has a bad value (see 'rainbench_benchmarks --help')");
+      std::exit(static_cast<int>(Exit::bad_input));
+    });
     return run_with_flags(command, argc, argv);
   });
 }

@@ -36,8 +36,30 @@ class CaseTest : public testing::Test {
   std::filesystem::path out_;
 };
 
+// Shows in GoogleTest's own reports a failure of the run that is no one case's.
+class WholeRun : public testing::Environment {
+ public:
+  WholeRun(FrameworkRun& run, std::uint32_t shards) : run_(&run), shards_(shards) {}
+
+  void TearDown() override {
+    const reports::Verdict verdict = run_->verdict(shards_);
+    if (!verdict.passed && testing::UnitTest::GetInstance()->Passed()) ADD_FAILURE() << verdict.reason;
+  }
+
+ private:
+  FrameworkRun* run_;
+  std::uint32_t shards_;
+};
+
+std::uint32_t variable(const char* name, std::uint32_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? parse_whole(text, name, 0, UINT32_MAX) : otherwise;
+}
+
 Exit run_tests(const Arguments& arguments) {
   FrameworkRun run(arguments);
+  const std::uint32_t shards = variable("GTEST_TOTAL_SHARDS", 1);
+  testing::AddGlobalTestEnvironment(new WholeRun(run, shards));
   const std::filesystem::path out = arguments.text("--out").value_or("rainbench-pictures");
   for (const conformance::Case& test : run.rig.cases()) {
     const std::string pass = pass_of(test.name);
@@ -49,12 +71,9 @@ Exit run_tests(const Arguments& arguments) {
   const bool listing = GTEST_FLAG_GET(list_tests);
   if (!listing) print_progress(device_banner(run.rig.context().device));
   const bool passed = RUN_ALL_TESTS() == 0;
-  if (listing) return Exit::passed;
-  const char* shards = std::getenv("GTEST_TOTAL_SHARDS");
-  return verdict_exit(
-      run.conclude(shards != nullptr ? parse_whole(shards, "GTEST_TOTAL_SHARDS", 1, UINT32_MAX) : 1) ==
-          Exit::passed &&
-      passed);
+  // The first shard has a test unless the whole selection is empty.
+  if (listing || (run.empty() && variable("GTEST_SHARD_INDEX", 0) > 0)) return Exit::passed;
+  return verdict_exit(run.conclude(shards) == Exit::passed && passed);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <exception>
+#include <cstdlib>
 
 #include "cli/console.h"
 #include "cli/errors.h"
@@ -28,16 +28,23 @@ class FrameworkRun {
     return ending_ ? std::optional<std::string>(ending_->what()) : std::nullopt;
   }
 
+  [[nodiscard]] bool empty() const {
+    return !ending_ && results.conformance.empty() && results.benchmarks.empty() &&
+           results.unmeasured.empty();
+  }
+
   // By the rules of `rainbench run`.
-  Exit conclude(std::uint32_t shards = 1) {
-    if (ending_) throw Failure(*ending_);
-    if (results.conformance.empty() && results.benchmarks.empty() && results.unmeasured.empty())
-      throw InputError("nothing is selected");
+  reports::Verdict verdict(std::uint32_t shards = 1) {
     results.context = rig.context();
     results.context.shard.count = shards;
-    const reports::Verdict verdict = reports::verdict_of(results);
-    print_progress(reports::verdict_line(verdict));
-    return verdict_exit(verdict.passed);
+    return reports::verdict_of(results);
+  }
+
+  Exit conclude(std::uint32_t shards = 1) {
+    if (ending_) throw Failure(*ending_);
+    if (empty()) throw InputError("nothing is selected");
+    print_progress(reports::verdict_line(verdict(shards)));
+    return verdict_exit(verdict(shards).passed);
   }
 
   Rig rig;

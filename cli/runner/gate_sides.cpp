@@ -73,9 +73,10 @@ void WorkerSides::end_row_unless_ok(const Replies& replies) {
     throw RowEnded(excused ? Change::skipped : Change::missing, changed[1]);
   }
   if (base[0] == protocol::fatal)
-    throw bench::BaseFailed("the base crashed: " + base[1] + links_[0]->last_words());
-  if (base[0] == protocol::wrong) throw bench::BaseFailed("the base is wrong: " + base[1]);
-  if (base[0] == protocol::unmeasured) throw bench::BaseFailed("the base did not measure it: " + base[1]);
+    throw bench::BaseFailed(Change::incomparable, "the base crashed: " + base[1] + links_[0]->last_words());
+  if (base[0] == protocol::wrong) throw bench::BaseFailed(Change::added, "the base is wrong: " + base[1]);
+  if (base[0] == protocol::unmeasured)
+    throw bench::BaseFailed(Change::added, "the base did not measure it: " + base[1]);
 }
 
 void WorkerSides::open(const std::string& row, bool verify) {

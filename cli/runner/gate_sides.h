@@ -35,8 +35,8 @@ class WorkerSides : public bench::Sides {
   // Both sides time by the latest method that both know.
   [[nodiscard]] std::uint32_t method() const { return std::min(facts_[0].method, facts_[1].method); }
   [[nodiscard]] bool by_cpu_time() const { return by_cpu_time_; }
-  // The new side's changed shaders, and whether each has run.
-  [[nodiscard]] const std::map<std::string, bool>& replacements() const { return seen_.replacements; }
+  // Says which of the new side's changed shaders have run.
+  [[nodiscard]] const reports::Context& seen() const { return seen_; }
   [[nodiscard]] bool used_host_clock() const { return used_host_clock_; }
 
  private:

@@ -6,6 +6,8 @@
 
 namespace rainbench::cli {
 
+inline constexpr double usual_timeout_seconds = 120;
+
 struct WorkerLaunch {
   std::string role;  // "the base side", for messages
   std::vector<std::string> command;

@@ -14,7 +14,7 @@
 #include "cli/version.h"
 #include "passes/harness/verify.h"
 #include "reports/results/file.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "support/os/process.h"
 
 namespace rainbench::cli {

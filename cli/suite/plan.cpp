@@ -11,7 +11,7 @@
 #include "cli/flags/shared.h"
 #include "cli/version.h"
 #include "conformance/catalogue.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/os/process.h"
@@ -21,8 +21,6 @@ namespace rainbench::cli {
 namespace {
 
 using Names = std::vector<std::string>;
-
-constexpr double usual_timeout = 120;
 
 void extend(Names& words, const Names& more) { words.insert(words.end(), more.begin(), more.end()); }
 
@@ -184,7 +182,8 @@ std::string Plan::reproducing_command(std::string_view task, const Attempt& outc
   }
   extend(words, job_words);
   if (task == protocol::run_row) extend(words, axis_words);
-  if (timeout_seconds != usual_timeout) extend(words, {"--timeout", fmt::format("{}", timeout_seconds)});
+  if (timeout_seconds != usual_timeout_seconds)
+    extend(words, {"--timeout", fmt::format("{}", timeout_seconds)});
   // Only its listing makes a pass fail.
   if (outcome.status == reports::Status::unexpected_pass) extend(words, expectation_words);
   extend(words, {"--out", "rainbench-repro"});
@@ -195,7 +194,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   Plan plan{.expectations = read_expectations(arguments),
             .repeats = arguments.whole("--repeat", 1, 10000).value_or(1),
             .fail_fast = arguments.has("--fail-fast"),
-            .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout),
+            .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout_seconds),
             .job_words = arguments.words({device_flags(), source_flags(), settings_flags(), suite_flags()}),
             .axis_words = arguments.words({axis_flags()}),
             .expectation_words = arguments.words({expectation_flags()})};

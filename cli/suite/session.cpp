@@ -7,7 +7,7 @@
 #include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 
 namespace rainbench::cli {
 namespace {
@@ -72,13 +72,16 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
 void Session::run_round(const std::string& task, const std::vector<std::string>& names,
                         const std::string& label) {
   std::size_t done = 0;
-  supervise(plan_->worker(folder_), task, names, context_, [&](const Attempt& attempt) {
-    if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
-    const Attempt outcome = enter(task, attempt);
-    const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
-    print(fmt::format("[{} {}/{}] {}", label, ++done, names.size(), progress_line(attempt, outcome.status)));
-    if (plan_->fail_fast && reports::fails(outcome.status)) throw FirstFailure();
-  });
+  reports::Context unjudged;  // a shader that only drew a picture has not been judged
+  supervise(plan_->worker(folder_), task, names, task == protocol::draw_picture ? unjudged : context_,
+            [&](const Attempt& attempt) {
+              if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
+              const Attempt outcome = enter(task, attempt);
+              const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
+              print(fmt::format("[{} {}/{}] {}", label, ++done, names.size(),
+                                progress_line(attempt, outcome.status)));
+              if (plan_->fail_fast && reports::fails(outcome.status)) throw FirstFailure();
+            });
 }
 
 Attempt Session::enter(std::string_view task, const Attempt& attempt) {

@@ -46,6 +46,8 @@ TEST_F(Frameworks, GoogleTestShardsPartitionTheSelection) {
                      "; done | sort >parts");
   EXPECT_EQ(std::ranges::count(read("all"), '\n'), 4);
   EXPECT_EQ(read("parts"), read("all"));
+  expect_exit(0, "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1 " + tests + "--gtest_filter=probe.hash");
+  expect_exit(2, "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0 " + tests + "--gtest_filter=none");
 }
 
 TEST_F(Frameworks, CtestRunsOneCaseByName) {
@@ -85,12 +87,18 @@ TEST_F(Frameworks, AWrongShaderFailsBoth) {
       "ERROR OCCURRED"));
   EXPECT_EQ(rows("a.json").at(0)["error_occurred"], true);
   EXPECT_FALSE(rows("a.json").at(1).contains("error_occurred"));
+  EXPECT_NE(rows("a.json").at(0)["time_unit"], rows("a.json").at(1)["time_unit"]);
+  expect_exit(1, benchmarks + "--shaders mine --benchmark_filter=^lens/ --benchmark_format=csv");
+
+  expect_exit(1, tests + "--shaders mine --gtest_filter=probe.hash --gtest_output=xml");
+  EXPECT_TRUE(holds(read("test_detail.xml"), "lens_plain never ran"));
 }
 
 TEST_F(Frameworks, NeverPassWhatTheyDidNotRun) {
   for (const std::string& command :
        {tests + "--gtest_filter=none", tests + "--gtest_fliter=lens.*", tests + "--devise 0",
-        benchmarks + "--benchmark_filter=none", benchmarks + "--benchmark_fliter=lens"}) {
+        benchmarks + "--benchmark_filter=none", benchmarks + "--benchmark_fliter=lens",
+        benchmarks + "--benchmark_format=xml", benchmarks + "--benchmark_repetitions=0"}) {
     expect_exit(2, command);
   }
   expect_exit(3, tests + "--device none");

@@ -104,6 +104,7 @@ TEST_F(GateCommand, BlamesACrashOrHangOnItsRowAndSideAndGoesOn) {
   EXPECT_TRUE(holds(rows[2].reason, "not in the protocol"));
   EXPECT_TRUE(holds(rows[3].reason, "the base crashed"));
   EXPECT_EQ(rows[3].base_failures, 3);
+  EXPECT_EQ(rows[3].judgement.change, reports::Change::incomparable);
   EXPECT_EQ(rows[4].judgement.change, reports::Change::same);
 }
 

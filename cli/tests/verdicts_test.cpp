@@ -57,6 +57,8 @@ TEST_F(Verdicts, LeastLimitsReadEveryLimitEvenAfterTheShaderHasRun) {
 }
 
 TEST_F(Verdicts, AReplacementThatNothingRunsIsNoPass) {
+  expect_exit(0, edit_shader("lens", "lens_tuned", sharing(128)) + " && mv mine drawn");
+  expect_exit(1, "rainbench run --suite quick --shaders drawn --filter ^lens/plain/5x3");
   replace_plain_lens(sharing(128));
   EXPECT_TRUE(holds(expect_exit(1, conform + "--shaders mine --filter ^lens/tuned/5x3").out, "lens_plain"));
   EXPECT_TRUE(holds(
@@ -157,12 +159,17 @@ TEST_F(Verdicts, ReportMergesOnlyTheShardsOfOneSelection) {
 
 TEST_F(Verdicts, OnlyTheSameWorkAnswersAnEarlierFailure) {
   const std::string job = conform + "--size 13x9 --filter '^lens/plain/.*input' ";
-  expect_exit(1, with_fault("crash") + job + "--seed 1");
-  expect_exit(0, "mv out failed");
-  for (const auto& [flags, status] :
-       {std::pair("--seed 2", 1), {"--seed 1 --set edge=0.01", 1}, {"--seed 1", 0}}) {
-    expect_exit(0, job + flags);
-    expect_exit(status, "rainbench report failed out --out merged");
+  for (const char* fault : {"crash", "exhaust"}) {
+    expect_exit(1, with_fault(fault) + job + "--seed 1");
+    expect_exit(0, "rm -rf failed; mv out failed");
+    const std::string mended = with_fault("none FAULT_AFTER=99") + job;
+    for (const auto& [command, status] : {std::pair(mended + "--seed 2", 1),
+                                          {mended + "--seed 1 --set edge=0.01", 1},
+                                          {job + "--seed 1", 1},
+                                          {mended + "--seed 1", 0}}) {
+      expect_exit(0, command);
+      expect_exit(status, "rainbench report failed out --out merged");
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "passes/inputs/decode.h"
 
@@ -12,7 +13,11 @@ bool is_projected(DepthEncoding encoding) {
   return encoding == DepthEncoding::hardware || encoding == DepthEncoding::reversed_z;
 }
 
+// Renderers write infinity or some huge number where nothing is hit.
+bool is_sky(double value) { return value >= 1e9; }
+
 double metres_from(double value, DepthEncoding encoding, DepthPlanes planes) {
+  if (is_projected(encoding) && is_sky(value)) return INFINITY;
   switch (encoding) {
     case DepthEncoding::centimetres:
       return value / 100;
@@ -33,17 +38,21 @@ void check_stored_depth(std::span<const float> values, const std::string& channe
                         const DepthLayout& layout) {
   const auto [least, most] = std::ranges::minmax(values);
   const std::string range = fmt::format("channel {} holds {:.4g} to {:.4g}", channel, least, most);
-  if (layout.planes && (least < 0 || most > 1))
+  std::vector<float> hits(values.begin(), values.end());
+  std::erase_if(hits, is_sky);
+  if (layout.planes && (least < 0 || std::ranges::any_of(hits, [](float z) { return z > 1; })))
     throw InputError(range + ", but this --depth-encoding holds 0 to 1");
   if (layout.from_kit) return;
   if (std::ranges::count_if(values, [](float z) { return z < 0; }) >
       std::ranges::count_if(values, [](float z) { return z > 0 && std::isfinite(z); })) {
     throw InputError(range + ", mostly negative, like view-space z; negate it, since depth is a distance");
   }
-  if (!layout.encoding && most <= 1) {
-    throw InputError(range +
-                     ", which does not look like metres; give --depth-encoding hardware, reversed-z, "
-                     "inverse or, if it is so, metres");
+  const auto close = std::ranges::count_if(hits, [](float z) { return z > 0 && z <= 1; });
+  if (!layout.encoding && (most <= 1 || close > std::ranges::count_if(hits, [](float z) { return z > 1; }))) {
+    throw InputError(
+        range +
+        ", mostly 1 or less, which does not look like metres; give --depth-encoding hardware, reversed-z, "
+        "inverse or, if it is so, metres");
   }
 }
 

@@ -43,7 +43,11 @@ void check_normals(const NormalPage& page, std::optional<NormalChannels> channel
   }
   if (channels) return;
   // Block compression leaves an unused channel within a few codes of its fill.
-  if (all([](Rgba8 texel) { return texel[0] < 8; }) || all([](Rgba8 texel) { return texel[0] > 247; })) {
+  const auto varies = [&](std::size_t c) {
+    return !all([&](Rgba8 texel) { return std::abs(texel[c] - page.at(0, 0)[c]) < 8; });
+  };
+  if (all([](Rgba8 texel) { return texel[0] < 8; }) || all([](Rgba8 texel) { return texel[0] > 247; }) ||
+      (varies(3) && varies(1) && !varies(0))) {
     throw InputError(
         "its red does not hold x, as in DXT5nm; give --normals-channels ag, or rgb to take it as it is");
   }

@@ -83,6 +83,23 @@ TEST_F(DepthFiles, RefusesValuesThatWouldHideEverything) {
   EXPECT_THAT(refusal_for({{"Z", 5}}, {.planes{{1, 9}}}), HasSubstr("--depth-planes"));
 }
 
+TEST_F(DepthFiles, NeitherTheSkyNorOneNearPixelMakesItMetres) {
+  for (const float odd : {3.0F, 1e10F, INFINITY}) {
+    Plane depth({4, 1}, 0.5F);
+    depth.at(0, 0) = odd;
+    write_depth(path, depth);
+    EXPECT_THAT(refusal_of([&] { return read_depth(path, {}, {}); }), HasSubstr("--depth-encoding")) << odd;
+    if (odd == 3) continue;
+    EXPECT_EQ(read_depth(path, {.encoding = DepthEncoding::hardware, .planes{{1, INFINITY}}}, {}).at(0, 0),
+              INFINITY);
+  }
+}
+
+TEST_F(DepthFiles, DepthOfFieldIsNoDepth) {
+  save_one_pixel({{"DepthOfField.R", 3}, {"Z", 7}});
+  EXPECT_EQ(read_depth(path, {}, {}).at(0, 0), 7);
+}
+
 TEST_F(DepthFiles, WarnsOfABackgroundAtZeroOrLess) {
   Plane depth({4, 1}, 5);
   depth.at(0, 0) = 0;

@@ -141,6 +141,16 @@ TEST_F(ExrFiles, WarnsOfOtherPrimariesByName) {
   EXPECT_THAT(warnings, AllOf(HasSubstr("frame.EXR"), HasSubstr("ACEScg"), HasSubstr("0.713 0.293")));
 }
 
+TEST_F(ExrFiles, WarnsOfAColourSpaceThatAStringDeclares) {
+  for (const std::string space : {"lin_rec709_scene", "lin_ap1_scene"}) {
+    Imf::Header header(size.width, size.height);
+    header.insert("colorInteropID", Imf::StringAttribute(space));
+    save_halves(header);
+    EXPECT_EQ(colour(), pattern);
+    EXPECT_EQ(warnings.find(space) != std::string::npos, space == "lin_ap1_scene");
+  }
+}
+
 TEST_F(ExrFiles, NamesACompressionThatLosesValues) {
   const auto lossy = [&](Imf::Compression compression) {
     save_halves(Imf::Header(size.width, size.height, 1, {0, 0}, 1, Imf::INCREASING_Y, compression));

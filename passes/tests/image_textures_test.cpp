@@ -40,6 +40,13 @@ TEST_F(TextureFiles, RebuildsZFromTwoChannelsAndNeverReadsThemAsThree) {
   }
 }
 
+TEST_F(TextureFiles, FindsNormalsBesideAPictureAndXInAlphaBesideAnyFill) {
+  save_one_pixel({{"R", 0.3F}, {"G", 0.2F}, {"B", 0.9F}, {"N.X", 0.6F}, {"N.Y", -0.6F}, {"N.Z", 0.53F}});
+  EXPECT_EQ(first_normal(path)[0], leaning[0]);
+  const std::filesystem::path grey_fill = saved_row({{128, 51, 255, 204}, {128, 128, 255, 128}});
+  EXPECT_THAT(refusal_of([&] { return first_normal(grey_fill); }), HasSubstr("--normals-channels ag"));
+}
+
 TEST_F(TextureFiles, TellsSignedFloatsFromCodes) {
   const auto normal_in = [&](const ChannelValues& channels) {
     save_one_pixel(channels);

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "reports/html/ruler.h"
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
 
 namespace rainbench::reports {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "reports/html/sections.h"
 #include "reports/results/status.h"
+#include "reports/results/units.h"
 #include "reports/tables/findings.h"
-#include "reports/tables/units.h"
 
 namespace rainbench::reports {
 namespace {

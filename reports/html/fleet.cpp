@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "reports/html/sections.h"
+#include "reports/results/units.h"
 #include "reports/tables/fleet.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 
 namespace rainbench::reports {
 namespace {

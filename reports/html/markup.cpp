@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

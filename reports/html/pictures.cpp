@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "reports/html/markup.h"
-#include "reports/tables/escape.h"
-#include "reports/tables/units.h"
+#include "reports/results/escape.h"
+#include "reports/results/units.h"
 #include "support/error.h"
 #include "support/files.h"
 

@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include "reports/html/sections.h"
+#include "reports/results/escape.h"
 #include "reports/results/status.h"
-#include "reports/tables/escape.h"
+#include "reports/results/units.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/fleet.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"
 

@@ -5,9 +5,9 @@
 #include "reports/html/chart.h"
 #include "reports/html/markup.h"
 #include "reports/html/pictures.h"
-#include "reports/results/merge.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
+#include "reports/verdict/merge.h"
 
 namespace rainbench::reports {
 

@@ -8,9 +8,9 @@
 #include "reports/html/sections.h"
 #include "reports/results/groups.h"
 #include "reports/results/status.h"
+#include "reports/results/units.h"
 #include "reports/tables/techniques.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"
 

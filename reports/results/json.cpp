@@ -4,11 +4,10 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "reports/results/escape.h"
 #include "reports/results/fields.h"
 #include "reports/results/file.h"
 #include "reports/results/status.h"
-#include "reports/tables/escape.h"
-#include "reports/verdict/verdict.h"
 #include "support/error.h"
 #include "support/text.h"
 

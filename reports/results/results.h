@@ -180,6 +180,9 @@ struct CaseResult {
   std::string conditions;  // its seed and the like, if it was merged into a run with others
 };
 
+// What the user's own flags describe, and the device could not run.
+bool is_unjudged(const auto& entry) { return entry.requested && entry.status == Status::skip; }
+
 struct Results {
   Context context;
   std::vector<BenchmarkRow> benchmarks;

@@ -8,8 +8,8 @@
 #include <tuple>
 
 #include "reports/results/groups.h"
-#include "reports/tables/units.h"
-#include "reports/verdict/verdict.h"
+#include "reports/results/status.h"
+#include "reports/results/units.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

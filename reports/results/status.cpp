@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "support/text.h"
 
@@ -30,6 +31,17 @@ bool fails(Status status) {
 
 bool has_wrong_output(const BenchmarkRow& row) {
   return row.status == Status::fail || row.status == Status::expected_fail || row.error_share > 1;
+}
+
+std::string time_defect(const BenchmarkRow& row) {
+  const auto is_time = [](double time) { return std::isfinite(time) && time > 0; };
+  if (!is_time(row.time) || !std::isfinite(row.host_time) || row.samples.empty() ||
+      !std::ranges::all_of(row.samples, is_time))
+    return "has no samples, or a time that is NaN, zero or negative";
+  constexpr double rounding = 1.001;
+  const auto [least, most] = std::ranges::minmax(row.samples);
+  return row.time * rounding < least || row.time > most * rounding ? "has a time outside its own samples"
+                                                                   : "";
 }
 
 }  // namespace rainbench::reports

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "reports/results/escape.h"
 #include "reports/results/status.h"
-#include "reports/tables/escape.h"
+#include "reports/results/units.h"
+#include "reports/tables/comparison.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/summary.h"
-#include "reports/tables/units.h"
-#include "reports/verdict/compare.h"
 
 namespace rainbench::reports {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "reports/results/groups.h"
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"
 
@@ -94,6 +94,10 @@ Table exception_table(const Results& results) {
     table.rows.push_back(
         {{std::string(status_name(key.first)), Tone::warning}, sharing[0] + others, key.second});
   }
+  const auto unjudged = [](const auto& entry) { return is_unjudged(entry); };
+  if (std::ranges::any_of(results.conformance, unjudged) || std::ranges::any_of(results.unmeasured, unjudged))
+    table.notes.emplace_back(
+        "A skip of what your own flags describe fails the run, unless --skips lists it.");
   return without_empty_columns(table);
 }
 

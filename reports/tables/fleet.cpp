@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/results/escape.h"
 #include "reports/results/groups.h"
-#include "reports/tables/escape.h"
+#include "reports/results/units.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 #include "reports/verdict/compare.h"
 
 namespace rainbench::reports {
@@ -38,21 +38,6 @@ std::vector<Table> fleet_overview(const std::vector<Results>& runs) {
 }
 
 }  // namespace
-
-std::vector<const Results*> latest_runs(const std::vector<Results>& runs) {
-  std::vector<const Results*> latest;
-  for (const History& history : by_device(runs)) latest.push_back(history.back());
-  return latest;
-}
-
-Verdict fleet_verdict(const std::vector<Results>& runs) {
-  const std::vector<const Results*> latest = latest_runs(runs);
-  if (latest.size() == 1) return verdict_of(*latest[0]);
-  const auto failed =
-      std::ranges::count_if(latest, [](const Results* run) { return !verdict_of(*run).passed; });
-  if (failed == 0) return {!latest.empty(), counted(latest.size(), "device") + " passed"};
-  return {false, fmt::format("{} of {} devices failed", failed, latest.size())};
-}
 
 Table runs_table(const std::vector<Results>& runs) {
   Table table{"Runs", {{"verdict"}, {"device"}, {"driver"}, {"commit"}, {"shaders"}, {"date"}, {"outcome"}}};

@@ -3,16 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "reports/results/merge.h"
 #include "reports/results/selection.h"
 #include "reports/tables/table.h"
+#include "reports/verdict/merge.h"
 #include "reports/verdict/verdict.h"
 
 // Several runs together: devices side by side, and commits as a trend.
 namespace rainbench::reports {
-
-// Passes if the latest run of every device does.
-Verdict fleet_verdict(const std::vector<Results>& runs);
 
 Table runs_table(const std::vector<Results>& runs);
 
@@ -29,8 +26,6 @@ std::vector<RowAcrossRuns> rows_across(const std::vector<const Results*>& runs);
 
 // For each pass, the typical row among those that the most runs share.
 std::vector<RowAcrossRuns> typical_across(const std::vector<const Results*>& runs);
-
-std::vector<const Results*> latest_runs(const std::vector<Results>& runs);
 
 // The latest run of each device, a column each.
 Table devices_table(const std::vector<const Results*>& latest, const std::vector<RowAcrossRuns>& rows);

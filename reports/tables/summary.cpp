@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
+#include "reports/results/units.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/techniques.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
 #include "support/text.h"
 
 namespace rainbench::reports {

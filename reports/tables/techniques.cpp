@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "reports/results/groups.h"
+#include "reports/results/units.h"
 #include "reports/tables/timing.h"
-#include "reports/tables/units.h"
 
 namespace rainbench::reports {
 

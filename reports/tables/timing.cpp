@@ -8,7 +8,7 @@
 #include "reports/results/groups.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "reports/verdict/clock.h"
 #include "reports/verdict/verdict.h"
 #include "support/text.h"

@@ -1,8 +1,8 @@
-#include "reports/verdict/compare.h"
 
 #include <cmath>
 #include <random>
 
+#include "reports/tables/comparison.h"
 #include "reports/tests/made_up.h"
 
 namespace rainbench::reports {

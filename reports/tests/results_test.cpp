@@ -3,9 +3,9 @@
 
 #include "reports/junit.h"
 #include "reports/results/file.h"
-#include "reports/results/merge.h"
 #include "reports/results/status.h"
 #include "reports/tests/made_up.h"
+#include "reports/verdict/merge.h"
 #include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {

@@ -15,7 +15,7 @@ enum class Change {
   crashed,       // the new side
   invalid,       // a time that cannot be true
   missing,       // the base has it or the user asked for it, and the new side does not measure it
-  incomparable,  // the two do different work, or the base keeps failing midway
+  incomparable,  // the two do different work, or the base keeps crashing
   unsure,
   faster,
   same,

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "reports/verdict/clock.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -165,7 +165,7 @@ void compare_cases(const Results& base, const Results& next, Comparison& compari
   std::size_t old_failures = 0;
   for (const CaseResult& result : next.conformance) {
     if (result.status != Status::skip) not_run.erase(result.name);
-    if (result.status == Status::skip && result.requested) not_run.try_emplace(result.name);
+    if (is_unjudged(result)) not_run.try_emplace(result.name);
     if (not_run.contains(result.name))
       not_run[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
     if (!fails(result.status)) continue;
@@ -211,9 +211,6 @@ Verdict comparison_verdict(const Comparison& comparison, const Results& base, co
   if (!comparison.missing_cases.empty())
     faults.push_back(counted(comparison.missing_cases.size(), "case") + " missing");
   if (next.context.interrupted) faults.emplace_back("the new run was interrupted");
-  if (std::string idle = idle_replacements(next.context.replacements);
-      !idle.empty() && next.context.shard.count == 1)
-    faults.push_back(std::move(idle));
   if (!faults.empty()) return {false, join(faults, ", ")};
 
   if (std::ranges::any_of(comparison.rows, has_ratio, &ComparedRow::change)) {
@@ -276,7 +273,7 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
         fmt::format("To settle unsure rows, time both builds in pairs with `rainbench gate`{}.",
                     software ? "" : ", or measure both again on an idle machine"));
   }
-  comparison.verdict = comparison_verdict(comparison, base, next);
+  comparison.verdict = with_replacements(comparison_verdict(comparison, base, next), next.context);
   return comparison;
 }
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "reports/results/results.h"
-#include "reports/tables/table.h"
 #include "reports/verdict/change.h"
 #include "reports/verdict/verdict.h"
 
@@ -48,9 +47,5 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
 
 // What differs in the work that two rows of one name did; empty if nothing does.
 std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next);
-
-std::string console_summary(const Comparison& comparison);
-std::string markdown_summary(const Comparison& comparison);
-Table data_table(const Comparison& comparison);
 
 }  // namespace rainbench::reports

@@ -3,20 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace rainbench::reports {
 namespace {
 
-constexpr const char* unjudged = "that the flags ask for could not run (--skips accepts that)";
+constexpr const char* unjudged = "that the flags ask for could not run";
 
 std::string what_happened(Status status) {
   if (status == Status::crash) return "crashed";
@@ -28,14 +26,14 @@ std::vector<std::string> run_faults(const Results& results) {
   std::map<std::pair<std::string, std::string>, std::size_t> counts;
   for (const CaseResult& result : results.conformance) {
     if (fails(result.status)) ++counts[{"case", what_happened(result.status)}];
-    if (result.requested && result.status == Status::skip) ++counts[{"case", unjudged}];
+    if (is_unjudged(result)) ++counts[{"case", unjudged}];
   }
   for (const BenchmarkRow& row : results.benchmarks) {
     if (const std::string fault = fault_of(row); !fault.empty()) ++counts[{"row", fault}];
   }
   for (const UnmeasuredRow& row : results.unmeasured) {
     if (fails(row.status)) ++counts[{"row", what_happened(row.status)}];
-    if (row.requested && row.status == Status::skip) ++counts[{"row", unjudged}];
+    if (is_unjudged(row)) ++counts[{"row", unjudged}];
   }
   std::vector<std::string> faults;
   if (results.context.interrupted) faults.emplace_back("the run was interrupted");
@@ -45,17 +43,6 @@ std::vector<std::string> run_faults(const Results& results) {
 }
 
 }  // namespace
-
-std::string time_defect(const BenchmarkRow& row) {
-  const auto is_time = [](double time) { return std::isfinite(time) && time > 0; };
-  if (!is_time(row.time) || !std::isfinite(row.host_time) || row.samples.empty() ||
-      !std::ranges::all_of(row.samples, is_time))
-    return "has no samples, or a time that is NaN, zero or negative";
-  constexpr double rounding = 1.001;
-  const auto [least, most] = std::ranges::minmax(row.samples);
-  return row.time * rounding < least || row.time > most * rounding ? "has a time outside its own samples"
-                                                                   : "";
-}
 
 void refuse_repeated_names(const Results& results, const std::string& what) {
   const auto check = [&](const auto& entries, const char* kind) {
@@ -70,13 +57,14 @@ void refuse_repeated_names(const Results& results, const std::string& what) {
   check(results.conformance, "cases");
 }
 
-std::string idle_replacements(const std::map<std::string, bool>& replacements) {
+Verdict with_replacements(Verdict verdict, const Context& context) {
   std::vector<std::string> idle;
-  for (const auto& [name, ran] : replacements) {
-    if (ran) return {};
-    idle.push_back(name);
+  for (const auto& [name, ran] : context.replacements) {
+    if (!ran) idle.push_back(name);
   }
-  return idle.empty() ? "" : fmt::format("nothing selected runs the replaced {}", join(idle, " or "));
+  if (!verdict.passed || idle.empty()) return verdict;
+  return {idle.size() < context.replacements.size() || context.shard.count > 1,
+          fmt::format("{}, but your {} never ran", verdict.reason, join(idle, " and "))};
 }
 
 std::string fault_of(const BenchmarkRow& row) {
@@ -98,11 +86,6 @@ Verdict verdict_of(const Results& results) {
   if (selected == 0) return {false, "nothing was selected"};
   if (selected == count(Status::skip)) return {false, "everything was skipped"};
 
-  // One shard may well have no use for them.
-  if (const std::string idle = idle_replacements(results.context.replacements);
-      !idle.empty() && results.context.shard.count == 1)
-    return {false, idle};
-
   std::vector<std::string> parts;
   const auto mention = [&](std::size_t number, const std::string& text) {
     if (number > 0) parts.push_back(text);
@@ -115,9 +98,7 @@ Verdict verdict_of(const Results& results) {
   mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
   mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
   mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
-  const std::size_t idle = std::ranges::count(results.context.replacements | std::views::values, false);
-  mention(idle, counted(idle, "replaced shader") + " not run");
-  return {true, join(parts, ", ")};
+  return with_replacements({true, join(parts, ", ")}, results.context);
 }
 
 std::string verdict_line(const Verdict& verdict) {

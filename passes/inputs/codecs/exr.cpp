@@ -34,6 +34,14 @@ void check_attribute_lengths(std::string_view bytes) {
   }
 }
 
+bool names_linear_rec709(const std::string& space) {
+  const auto says = [name = to_lower(space)](const char* word) {
+    return name.find(word) != std::string::npos;
+  };
+  return to_lower(space) == "linear" || to_lower(space) == "scene_linear" ||
+         (says("lin") && (says("709") || says("srgb")));
+}
+
 class ExrSource : public Imf::IStream {
  public:
   explicit ExrSource(std::string_view bytes) : Imf::IStream("EXR"), bytes_(bytes) {
@@ -151,6 +159,12 @@ Decoded decode_exr_colour(std::string_view bytes, const Request& request, const 
   if (request.role != Role::data && Imf::hasChromaticities(header)) {
     const auto& [red, green, blue, white] = Imf::chromaticities(header);
     check_primaries({red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y}, remarks);
+  }
+  for (const char* key : {"colorInteropID", "oiio:ColorSpace", "unreal/colorSpace/destination"}) {
+    const auto* space = header.findTypedAttribute<Imf::StringAttribute>(key);
+    if (space != nullptr && request.role != Role::data && !names_linear_rec709(space->value()))
+      remarks.warn(
+          fmt::format("declares the colour space '{}', and is read as linear Rec. 709", space->value()));
   }
   Image image = colour.model == ColourModel::luminance_and_chroma ? read_luminance_and_chroma(bytes)
                                                                   : read_channels<Rgba>(part, colour.names);

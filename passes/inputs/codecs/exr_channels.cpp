@@ -110,16 +110,21 @@ ColourChannels choose_colour(const Channels& all, const Request& request, const 
   };
   const auto is_main = [](const Channels& layer) { return layer[0].part == 0 && is_bare(layer[0]); };
   prefer([&](const Channels& layer) { return as_colour(layer, request.role)->model != ColourModel::grey; });
+  const auto holds_normals = [](const Channels& layer) {
+    return name_says(layer[0], "normal") || to_lower(layer_of(layer[0])) == "n";
+  };
+  // Beside a layer of normals, the main channels are the picture.
+  if (request.role == Role::data) prefer(holds_normals);
   prefer(is_main);
-  // Blender gives these names to its finished picture and its normals.
-  prefer([&](const Channels& layer) {
-    return name_says(layer[0], request.role == Role::data ? "normal" : "combined");
-  });
+  // Blender gives this name to its finished picture.
+  prefer([](const Channels& layer) { return name_says(layer[0], "combined"); });
   prefer([](const Channels& layer) { return layer[0].part == 0; });
 
   if (layers.size() == 1) {
-    if (!request.layer && !is_main(layers[0]) && layers[0].size() < all.size())
-      remarks.note("is read from channels " + listed(layers[0]));
+    const bool obvious = layers[0].size() == all.size()
+                             ? layers[0].size() > 1 || letter_of(layers[0][0]) != "z"
+                             : is_main(layers[0]);
+    if (!request.layer && !obvious) remarks.note("is read from channels " + listed(layers[0]));
     return *as_colour(layers[0], request.role);
   }
   const std::string lack =
@@ -141,7 +146,9 @@ Channel choose_depth(const Channels& all, const std::optional<std::string>& want
     }
     throw refusal(fmt::format("no one channel is named '{}'", *wanted));
   }
-  const Channels says_depth = only(all, [](const Channel& channel) { return name_says(channel, "depth"); });
+  const Channels says_depth = only(all, [](const Channel& channel) {
+    return name_says(channel, "depth") && !name_says(channel, "field");
+  });
   const Channels& pool = says_depth.empty() ? all : says_depth;
   if (pool.size() == 1) return pool.front();
   if (layers_of(pool).size() == 1 && (!says_depth.empty() || is_bare(pool.front()))) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/results/results.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {
 
@@ -20,5 +21,9 @@ std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
 // The runs of one device with one make of driver, oldest first.
 using History = std::vector<const Results*>;
 std::vector<History> by_device(const std::vector<Results>& runs);
+
+std::vector<const Results*> latest_runs(const std::vector<Results>& runs);
+// Passes if the latest run of every device does.
+Verdict fleet_verdict(const std::vector<Results>& runs);
 
 }  // namespace rainbench::reports

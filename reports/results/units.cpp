@@ -1,4 +1,4 @@
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 
 #include <fmt/core.h>
 

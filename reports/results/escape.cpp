@@ -1,4 +1,4 @@
-#include "reports/tables/escape.h"
+#include "reports/results/escape.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "reports/results/merge.h"
+#include "reports/verdict/merge.h"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,8 @@
 #include "reports/results/groups.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
-#include "reports/tables/units.h"
+#include "reports/results/units.h"
 #include "reports/verdict/compare.h"
-#include "reports/verdict/verdict.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -31,9 +30,10 @@ std::string run_identity(const Context& context) {
 
 // All that may decide an outcome, beside the build and the name.
 std::string conditions_of(const Context& context) {
-  return fmt::format("seed {}{}{}{}", context.seed, context.job.empty() ? "" : ", job " + context.job,
+  return fmt::format("seed {}{}{}{}{}", context.seed, context.job.empty() ? "" : ", job " + context.job,
                      context.validated ? ", validated" : "",
-                     context.device.uuid.empty() ? "" : ", GPU " + context.device.uuid);
+                     context.device.uuid.empty() ? "" : ", GPU " + context.device.uuid,
+                     context.layers.empty() ? "" : ", " + join(context.layers, " "));
 }
 
 // Every shard measures the ceilings that its rows need, so those repeat. A faulty one is never dropped.
@@ -152,8 +152,9 @@ std::map<std::string, Entry> entries_of(const Results& run) {
                                   entry.conditions.empty() ? conditions_of(run.context) : entry.conditions};
   };
   for (const Picture& picture : run.pictures) add(CaseResult{picture_case(picture.title)}, false);
-  for (const CaseResult& result : run.conformance) add(result, fails(result.status)).result = &result;
-  for (const UnmeasuredRow& row : run.unmeasured) add(row, fails(row.status));
+  for (const CaseResult& result : run.conformance)
+    add(result, fails(result.status) || is_unjudged(result)).result = &result;
+  for (const UnmeasuredRow& row : run.unmeasured) add(row, fails(row.status) || is_unjudged(row));
   for (const BenchmarkRow& row : run.benchmarks) add(row, !fault_of(row).empty()).row = &row;
   return entries;
 }
@@ -232,6 +233,21 @@ std::vector<History> by_device(const std::vector<Results>& runs) {
   return group_by(pointers_to(runs), [](const Results& run) {
     return fmt::format("{}\n{}", device_label(run.context.device), run.context.device.driver);
   });
+}
+
+std::vector<const Results*> latest_runs(const std::vector<Results>& runs) {
+  std::vector<const Results*> latest;
+  for (const History& history : by_device(runs)) latest.push_back(history.back());
+  return latest;
+}
+
+Verdict fleet_verdict(const std::vector<Results>& runs) {
+  const std::vector<const Results*> latest = latest_runs(runs);
+  if (latest.size() == 1) return verdict_of(*latest[0]);
+  const auto failed =
+      std::ranges::count_if(latest, [](const Results* run) { return !verdict_of(*run).passed; });
+  if (failed == 0) return {!latest.empty(), counted(latest.size(), "device") + " passed"};
+  return {false, fmt::format("{} of {} devices failed", failed, latest.size())};
 }
 
 }  // namespace rainbench::reports
