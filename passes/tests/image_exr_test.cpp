@@ -210,7 +210,7 @@ TEST_F(ExrFiles, ReadsLuminanceWithChroma) {
 }
 
 TEST_F(ExrFiles, DepthMayBeInfiniteButNotNanNorAPng) {
-  Plane depth(size, 0.1F);
+  Plane depth(size, 1.1F);
   depth.at(1, 2) = INFINITY;
   write_depth(path, depth);
   EXPECT_EQ(read_depth(path), depth);
