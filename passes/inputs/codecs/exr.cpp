@@ -8,6 +8,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,6 +18,7 @@
 #include "passes/inputs/codecs/exr_channels.h"
 #include "passes/inputs/codecs/exr_windows.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace rainbench::codecs {
 namespace {
