@@ -6,6 +6,7 @@
 
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/placements.h"
+#include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
@@ -106,19 +107,20 @@ LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
     throw gpu::Unsupported(
         fmt::format("the device's images end at {} pixels a side", device.limits.image_side));
   }
-  if (workload.set_bytes > device.limits.memory_bytes) {
+  if (workload.set_bytes > device.limits.usable_memory_bytes()) {
     throw gpu::Unsupported(fmt::format("it needs {} MiB, and the device has {} MiB", workload.set_bytes >> 20,
-                                       device.limits.memory_bytes >> 20));
+                                       device.limits.usable_memory_bytes() >> 20));
   }
 
   LiveRow live{spec, sources_->job(pass, settings, size, spec.format),
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
+  live.job.writable_inputs = method < 3;
   lend_pool(live.job);
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
   live.job.shared_scratch = method < 2;
   const bool rotates_scratch = spec.cache == Cache::cold && pass.has_scratch && !live.job.shared_scratch;
-  live.row.method = rotates_scratch ? 2 : 1;
+  live.row.method = pass.reads.frame && method >= 3 ? 3 : rotates_scratch ? 2 : 1;
 
   // One set first: several are each padded and share the textures, so their total does not tell its memory.
   const std::uint64_t before = live.bytes_in_use(*gpu_);
@@ -230,6 +232,7 @@ const std::vector<Expected>& Workbench::expected_for(const LiveRow& live, RowSam
                                                      const std::vector<Output>& actual) {
   const Pass& pass = *live.spec.pass;
   if (pass.chained || !known_output_ || !known_output_->spec.same_job(live.spec)) {
+    const HostWork work;
     known_output_ = KnownOutput{live.spec, pass.reference(live.job, {precision_of(*gpu_), sample, &actual})};
   }
   return known_output_->expected;

@@ -10,8 +10,9 @@
 
 namespace rainbench::bench {
 
-// How rows are timed. Under method 1, the sets of a cold row shared their kernel's scratch memory.
-inline constexpr std::uint32_t latest_method = 2;
+// How rows are timed. Under method 1, the sets of a cold row shared their kernel's scratch memory. Under
+// 1 and 2, input images had STORAGE usage.
+inline constexpr std::uint32_t latest_method = 3;
 
 // Prepares, measures and verifies rows on one device.
 class Workbench {

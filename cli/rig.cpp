@@ -2,6 +2,7 @@
 
 #include "cli/flags/shared.h"
 #include "conformance/catalogue.h"
+#include "kernels/headless/logical_device.h"
 #include "passes/inputs/replacement_shaders.h"
 
 namespace rainbench::cli {
@@ -27,8 +28,8 @@ reports::Context Rig::context() {
   if (!context_) {
     context_ = {.shader_hash = shader_hash(device_.shaders),
                 .device = identity_of(gpu().info()),
-                .layers = gpu().layers()};
-    context_->device.uuid = gpu().uuid();
+                .layers = gpu().logical().layers()};
+    context_->device.uuid = gpu().logical().uuid();
   }
   context_->replacements = gpu().replacements();
   return *context_;

@@ -14,7 +14,7 @@ foreach(shader ${shaders})
   add_custom_command(
     OUTPUT ${spirv}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/shaders
-    COMMAND ${GLSLC} --target-env=vulkan1.2 -Werror ${shader_flags} -I ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${GLSLC} --target-env=vulkan1.1 -Werror ${shader_flags} -I ${CMAKE_CURRENT_SOURCE_DIR}
             -MD -MF ${spirv}.d -o ${spirv} ${shader}
     DEPENDS ${shader}
     DEPFILE ${spirv}.d

@@ -6,12 +6,12 @@
 namespace rainbench::reference {
 namespace {
 
-Bounded held(float value) { return {value, 0}; }
-Bounded held(Bounded value) { return value; }
+Bounded held(float value, Channel channel) { return load(value, channel); }
+Bounded held(Bounded value, Channel /*channel*/) { return value; }
 
 // Before it is stored.
 template <class Source>
-Grid<Texel<4>> box4(const Grid<Source>& image) {
+Grid<Texel<4>> box4(const Grid<Source>& image, Format format) {
   Grid<Texel<4>> shrunk({(image.width() + 3) / 4, (image.height() + 3) / 4});
   parallel_for(shrunk.height(), [&](std::size_t row) {
     const auto j = static_cast<std::uint32_t>(row);
@@ -21,7 +21,7 @@ Grid<Texel<4>> box4(const Grid<Source>& image) {
         const Source& texel =
             image.at(std::min(4 * i + n % 4, image.width() - 1), std::min(4 * j + n / 4, image.height() - 1));
         for (std::size_t c = 0; c < 4; ++c) {
-          const Bounded term = held(texel[c]);
+          const Bounded term = held(texel[c], info_of(format).channels[c]);
           // In whatever order they are added, a term passes through at most 15 sums, a load and a division.
           sum[c] = add_exactly(sum[c], {term.value, term.error + 19 * float_ulp * term.largest()});
         }
@@ -54,15 +54,15 @@ Expected expect_copy(const std::string& name, const Grid<Texel<4>>& copy, const 
 }  // namespace
 
 SoftCopies soft_copies(const Image& frame, Format format) {
-  SoftCopies copies{stored(box4(frame), format)};
-  copies.sixteenth = stored(box4(copies.quarter), format);
+  SoftCopies copies{stored(box4(frame, format), format)};
+  copies.sixteenth = stored(box4(copies.quarter, format), format);
   return copies;
 }
 
 std::vector<Expected> blur(const Canvas& canvas) {
-  const Grid<Texel<4>> quarter = box4(canvas.frame);
+  const Grid<Texel<4>> quarter = box4(canvas.frame, canvas.format);
   return {expect_copy("quarter", quarter, canvas),
-          expect_copy("sixteenth", box4(stored(quarter, canvas.format)), canvas)};
+          expect_copy("sixteenth", box4(stored(quarter, canvas.format), canvas.format), canvas)};
 }
 
 }  // namespace rainbench::reference

@@ -14,7 +14,7 @@ Expected paint(const std::string& name, const Canvas& canvas,
       const Rgb colour = shade(x, y);
       for (std::uint32_t c = 0; c < 3; ++c)
         expected.at(x, row, c) = allow_stored(colour[c], info_of(canvas.format).channels[c]);
-      expected.at(x, row, 3) = {canvas.frame.at(x, y)[3], 0};
+      expected.at(x, row, 3) = allow(load(canvas.frame.at(x, y)[3], info_of(canvas.format).channels[3]));
     }
   });
   return expected;

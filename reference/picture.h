@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "reference/numerics/filter.h"
+#include "reference/numerics/store.h"
 #include "reference/output.h"
 
 // What the references of all image passes share.
@@ -19,7 +20,8 @@ struct Canvas {
 
   [[nodiscard]] Rgb own(std::uint32_t x, std::uint32_t y) const {
     const Rgba& texel = frame.at(x, y);
-    return {Bounded(texel[0], 0), Bounded(texel[1], 0), Bounded(texel[2], 0)};
+    const auto& channels = info_of(format).channels;
+    return {load(texel[0], channels[0]), load(texel[1], channels[1]), load(texel[2], channels[2])};
   }
 };
 

@@ -87,6 +87,20 @@ TEST_F(SteppedClock, ThatStaysDownIsAwaitedOnceAndReportedUntilItRecovers) {
   EXPECT_FALSE(watch.reduced_speed());
 }
 
+TEST_F(SteppedClock, ThatNeverHoldsStillCostsLittleAfterAFewRows) {
+  int measurements = 0;
+  for (int row = 0; row < 100; ++row) {
+    watch.at_steady_speed([] {},
+                          [&] {
+                            heat = 1 + 0.05 * (++measurements % 4);
+                            seconds += 0.1;
+                          });
+  }
+  EXPECT_TRUE(watch.wanders());
+  EXPECT_LT(measurements, 105);
+  EXPECT_LT(seconds, 16);
+}
+
 TEST(ClockProbe, KeepsTheDeviceBusyWithoutDisturbingOtherWork) {
   gpu::Headless gpu({.validate = true});
   ClockProbe probe(gpu);

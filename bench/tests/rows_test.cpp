@@ -153,7 +153,7 @@ TEST_F(Measuring, AColdRowRotatesTheKernelsOwnMemoryToo) {
       return (live.bytes_in_use(gpu) - live.row.memory_bytes) / (live.timer->plan().sets - 1);
     };
     constexpr std::uint64_t quarter_copy = std::uint64_t{17} * 14 * 8;
-    EXPECT_GT(bytes_a_set(2), bytes_a_set(1) + quarter_copy) << name;
+    EXPECT_GT(bytes_a_set(latest_method), bytes_a_set(1) + quarter_copy) << name;
   }
 }
 

@@ -33,11 +33,17 @@ bool ClockWatch::await_full_speed() {
   const double start = now_();
   for (bool waited = false;; waited = true) {
     const double time = read();
-    if (now_() < rising_until_) continue;
-    if (now_() - start >= patience_seconds) expected_ = time;
+    if (wanders()) expected_ = time;
+    if (now_() < rising_until_ && !wanders()) continue;
+    if (now_() - start >= patience_seconds && slower_than(time, expected_)) {
+      expected_ = time;
+      ++waits_in_vain_;
+    }
     if (!slower_than(time, expected_)) return waited;
   }
 }
+
+bool ClockWatch::wanders() const { return waits_in_vain_ >= 3; }
 
 bool ClockWatch::at_steady_speed(const std::function<void()>& after_waiting,
                                  const std::function<void()>& measure) {
@@ -49,7 +55,7 @@ bool ClockWatch::at_steady_speed(const std::function<void()>& after_waiting,
     return !slower_than(after, before) && !slower_than(before, after);
   };
   if (time_once()) return true;
-  return time_once();
+  return !wanders() && time_once();
 }
 
 std::optional<double> ClockWatch::reduced_speed() const {

@@ -20,6 +20,9 @@ class ClockWatch {
   // not, is held to its present speed from then on. Returns whether it had to wait.
   bool await_full_speed();
 
+  // After a few waits in vain. Such a clock is neither waited for nor chased with second measurements.
+  [[nodiscard]] bool wanders() const;
+
   // Calls `measure` at full speed, and once more if the speed changed meanwhile. False if it did so again.
   // `after_waiting` may redo what was sized at a lower speed.
   bool at_steady_speed(const std::function<void()>& after_waiting, const std::function<void()>& measure);
@@ -36,6 +39,7 @@ class ClockWatch {
   std::function<double()> probe_;
   std::function<double()> now_;
   double rising_until_;
+  int waits_in_vain_ = 0;
   double latest_ = HUGE_VAL;
   double expected_ = HUGE_VAL;
   double best_ = HUGE_VAL;

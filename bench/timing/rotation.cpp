@@ -18,7 +18,7 @@ std::size_t repeats_to_fill(double duration_us, double frame_us, double most) {
 std::uint64_t cold_bytes(const gpu::DeviceInfo& device) { return (device.software() ? 32 : 512) * mebibyte; }
 
 std::uint64_t memory_allowance(const gpu::DeviceInfo& device) {
-  const std::uint64_t share = device.limits.memory_bytes / 3;
+  const std::uint64_t share = device.limits.usable_memory_bytes() / 3;
   return device.software() ? std::min(share, 384 * mebibyte) : share;
 }
 

@@ -26,7 +26,11 @@ WorkerLink::WorkerLink(const WorkerLaunch& launch)
     : launch_(&launch), child_(launch.command, launch.environment) {}
 
 os::Child::Received WorkerLink::next_line() {
-  return child_.receive(has_replied_ ? Seconds(launch_->timeout_seconds) : patience_of(*launch_));
+  for (;;) {
+    os::Child::Received received =
+        child_.receive(has_replied_ ? Seconds(launch_->timeout_seconds) : patience_of(*launch_));
+    if (received.line != protocol::busy) return received;
+  }
 }
 
 void WorkerLink::await_greeting() {

@@ -35,6 +35,7 @@ inline constexpr const char* ok = "ok";
 inline constexpr const char* unmeasured = "unmeasured";
 inline constexpr const char* wrong = "wrong";
 inline constexpr const char* fatal = "fatal";
+inline constexpr const char* busy = "busy";  // the reply is still to come
 
 inline constexpr const char* requested = "requested";  // after the reason that a row is unmeasured
 inline constexpr const char* hung = "hung";            // in place of a fatal reply's exit status; never sent

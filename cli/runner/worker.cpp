@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <condition_variable>
+#include <mutex>
 
 #include "bench/timing/sampler.h"
 #include "cli/commands/commands.h"
@@ -12,6 +14,7 @@
 #include "cli/runner/records.h"
 #include "cli/runner/work_digest.h"
 #include "cli/version.h"
+#include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
 #include "reports/results/file.h"
 #include "reports/results/units.h"
@@ -157,16 +160,35 @@ class Worker {
 
 Exit serve(const Arguments& arguments) {
   os::Parent parent;
+  std::mutex sending;
   const auto send = [&](const Fields& fields) {
+    const std::scoped_lock one_line(sending);
     std::fflush(nullptr);  // so that what a driver has printed stays with its case
     parent.send(protocol::encode(fields));
   };
   send({protocol::greeting, protocol::version});
+  // Keeps a slow host's reference from counting against --timeout.
+  const auto beat = [&](const std::stop_token& stop) {
+    std::mutex idle;
+    std::unique_lock lock(idle);
+    std::condition_variable_any timer;
+    while (
+        !timer.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
+      if (HostWork::goes_on()) send({protocol::busy});
+    }
+  };
+  std::jthread heart;
   // Outside the try block: after a lost device, the reply must not wait for its destruction.
   std::optional<Worker> worker;
   try {
     worker.emplace(arguments);
-    while (const auto request = parent.receive()) send(worker->answer(protocol::decode(*request)));
+    while (const auto line = parent.receive()) {
+      const Fields request = protocol::decode(*line);
+      // The first release sends neither of these, and would not understand.
+      if (!heart.joinable() && (request[0] == protocol::status || request.size() > 2))
+        heart = std::jthread(beat);
+      send(worker->answer(request));
+    }
     return Exit::passed;
   } catch (const std::exception& error) {
     const Failure failure = classify(error);

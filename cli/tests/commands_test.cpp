@@ -124,7 +124,7 @@ TEST_F(Commands, RunWritesEveryFileAndClearsAnEarlierFailure) {
   expect_exit(0, "rainbench render lens --variant reference --set wetness=0 --size 48x32 --output in.png");
   expect_exit(0, R"(rainbench export lens --size 8x8 --out kit && cd kit &&
       sed -i 's/1664525u/1664527u/' source/common/common.glsl &&
-      glslc --target-env=vulkan1.2 -I source source/lens/lens_tuned.comp -o spirv/lens_tuned.spv)");
+      glslc --target-env=vulkan1.1 -I source source/lens/lens_tuned.comp -o spirv/lens_tuned.spv)");
   write("out/notes.txt", "mine");
 
   expect_exit(1, job + " --shaders kit/spirv");
@@ -178,7 +178,7 @@ TEST_F(Commands, RefuseAShaderWhoseFootprintWasOptimisedAway) {
   expect_refusal(
       2,
       "rainbench export lens --size 8x8 --out k; "
-      "glslc -O --target-env=vulkan1.2 -I k/source k/source/lens/lens_tuned.comp -o k/spirv/lens_tuned.spv; "
+      "glslc -O --target-env=vulkan1.1 -I k/source k/source/lens/lens_tuned.comp -o k/spirv/lens_tuned.spv; "
       "rainbench render lens --size 8x8 --shaders k/spirv --output a.png",
       "without -O");
 }

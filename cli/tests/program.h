@@ -66,7 +66,7 @@ inline std::string edit_shader(const std::string& pass, const std::string& shade
                                const std::string& script) {
   return "rm -rf kit; rainbench export " + pass +
          " --size 8x8 --out kit >/dev/null && mkdir -p mine && sed -i " + shell_command({script}) +
-         " kit/source/*/" + shader + ".comp && glslc --target-env=vulkan1.2 -I kit/source kit/source/*/" +
+         " kit/source/*/" + shader + ".comp && glslc --target-env=vulkan1.1 -I kit/source kit/source/*/" +
          shader + ".comp -o mine/" + shader + ".spv";
 }
 

@@ -3,6 +3,7 @@
 #include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/verify.h"
+#include "reference/numerics/storage.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -44,8 +45,14 @@ Claim changes_nothing(const std::string& pass, const std::string& label, const s
             jobs.push_back(jobs.back());
             jobs.back().frame = extreme_frame(size, Format::rgba16f, dice);
             for (const Job& job : jobs) {
-              trial.expect_identical(kernel.output(settings, job), to_output(kernel.pass.name, *job.frame),
-                                     job.format);
+              const Output after = kernel.output(settings, job);
+              Output before = to_output(kernel.pass.name, *job.frame);
+              for (std::size_t i = 0; i < before.values.size(); ++i) {
+                if (after.values.at(i) == 0 &&
+                    reference::may_be_flushed(before.values[i], info_of(job.format).channels[i % 4]))
+                  before.values[i] = 0;
+              }
+              trial.expect_identical(after, before, job.format);
             }
           }};
 }

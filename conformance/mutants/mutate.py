@@ -58,7 +58,7 @@ def compile_mutant(mutant: Mutant, glslc: str, folder: Path) -> Path:
     (copy / mutant.file).write_text(mutant.mutated_source())
     binaries.mkdir()
     reached = [copy / path.relative_to(KERNELS) for path in KERNELS.glob("*/*.comp") if includes(path, mutant.file)]
-    command = [glslc, "--target-env=vulkan1.2", "-I", str(copy), "-c", *map(str, reached)]
+    command = [glslc, "--target-env=vulkan1.1", "-I", str(copy), "-c", *map(str, reached)]
     compiled = subprocess.run(command, cwd=binaries, capture_output=True, text=True)
     if compiled.returncode != 0:
         raise MutantError(compiled.stderr)

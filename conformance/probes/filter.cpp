@@ -7,6 +7,7 @@
 #include "conformance/probes/probe.h"
 #include "passes/harness/transfer.h"
 #include "reference/numerics/filter.h"
+#include "reference/numerics/store.h"
 #include "reference/params/names.h"
 
 namespace rainbench::conformance {
@@ -77,8 +78,10 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
                             extreme_frame(size, format, dice), signed_frame(size, format, dice)}) {
     const std::vector<Rgba> samples = filtered(trial.gpu(), *image, format, sampling, coordinates);
     const auto fetch = [&](std::uint32_t x, std::uint32_t y) {
-      const auto [r, g, b, a] = image->at(x, y);
-      return reference::Texel<4>{r, g, b, a};
+      reference::Texel<4> texel;
+      for (std::size_t c = 0; c < 4; ++c)
+        texel[c] = reference::load(image->at(x, y)[c], info_of(format).channels[c]);
+      return texel;
     };
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const auto [x, y] = coordinates[i];

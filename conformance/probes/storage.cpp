@@ -50,6 +50,12 @@ float draw_float(Dice& dice, double least, double most) {
   return static_cast<float>(sign * std::exp2(dice.between(std::log2(least), std::log2(most))));
 }
 
+bool was_flushed(Trial& trial, float wanted, float result, Channel channel) {
+  if (result != 0 || std::abs(wanted) < 0x1p-24F || !reference::may_be_flushed(wanted, channel)) return false;
+  trial.note("the device flushes half-float denormals to zero, as Vulkan allows");
+  return true;
+}
+
 // Either neighbour; UNORM clamps.
 void stores_a_neighbour(Trial& trial, Format format) {
   Dice dice("store", trial.session().options.seed);
@@ -63,6 +69,7 @@ void stores_a_neighbour(Trial& trial, Format format) {
   const std::vector<float> results = stored(trial.gpu(), values, format);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const float wanted = unorm ? std::clamp(values[i], 0.0F, 1.0F) : values[i];
+    if (was_flushed(trial, wanted, results[i], channels[i % 4])) continue;
     trial.expect_near(fmt::format("the store of {}", values[i]), results[i], wanted,
                       wanted == values[i] ? reference::spacing(wanted, channels[i % 4]) : 0);
   }
@@ -92,8 +99,10 @@ void copies_every_value(Trial& trial, Format format) {
   reference::encode_texels(values, format, bytes);
   const std::vector<float> results =
       stored(trial.gpu(), image_of(trial.gpu(), store_size, gpu::to_vulkan(format), bytes), format);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    trial.expect_near("a copied value", results[i], values[i], 0);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!was_flushed(trial, values[i], results[i], info_of(format).channels[i % 4]))
+      trial.expect_near("a copied value", results[i], values[i], 0);
+  }
 }
 
 }  // namespace

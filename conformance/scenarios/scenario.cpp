@@ -7,6 +7,7 @@
 #include "conformance/inputs.h"
 #include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
+#include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
 #include "reference/params/names.h"
 
@@ -38,6 +39,7 @@ void replace_content(Job& job, const Scenario& scenario, Dice& dice) {
 }
 
 Job job_of(const Subject& subject, Session& session) {
+  const HostWork work;
   const auto& [pass, scenario, format] = subject;
   Dice dice(subject.name(""), scenario.random ? session.options.seed : 0);
   if (scenario.random) return random_job(*pass, format, dice);
@@ -89,6 +91,7 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   if (sample.at_most != RowSample{}.at_most) trial.note(fmt::format("judged on {} rows", sample.at_most));
   const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
   const std::vector<Output> actual = trial.run(pass, job, variant, sample);
+  const HostWork work;
   if (pass.chained || !shared.expected) {
     shared.expected.reset();
     shared.expected = pass.reference(job, {precision_of(trial.gpu()), sample, &actual});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kernels/gpu/pipeline.h"
+#include "kernels/gpu/declare_format.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -72,10 +73,12 @@ const ShaderInterface& Device::interface_of(std::string_view shader) {
   return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;
 }
 
-const Pipeline& Device::pipeline(std::string_view shader, Path path) {
-  auto& pipelines = pipelines_[path];
+const Pipeline& Device::pipeline(std::string_view shader, Path path, Format target) {
+  auto& pipelines = pipelines_[{path, info_.writes_without_format ? Format::rgba16f : target}];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
-  auto pipeline = std::make_unique<Pipeline>(*this, std::string(shader), spirv_of(shader), path);
+  const Spirv spirv =
+      info_.writes_without_format ? spirv_of(shader) : with_declared_format(spirv_of(shader), target);
+  auto pipeline = std::make_unique<Pipeline>(*this, std::string(shader), spirv, path);
   return *pipelines.emplace(shader, std::move(pipeline)).first->second;
 }
 

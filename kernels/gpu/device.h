@@ -8,12 +8,14 @@
 #include "kernels/gpu/device_info.h"
 #include "kernels/gpu/errors.h"
 #include "kernels/gpu/shader.h"
+#include "reference/params/types.h"
 
 namespace rainbench::gpu {
 
 class Pipeline;
 
-// A Vulkan 1.2 device with shaderStorageImageWriteWithoutFormat enabled. The caller keeps it alive.
+// A Vulkan 1.1 device, with shaderStorageImageWriteWithoutFormat enabled if it has that. The caller keeps it
+// alive.
 struct DeviceHandles {
   PFN_vkGetInstanceProcAddr load = nullptr;
   VkInstance instance = VK_NULL_HANDLE;
@@ -53,8 +55,9 @@ class Device {
   [[nodiscard]] bool abandoned() const { return owner_.abandoned; }
   [[nodiscard]] const Owner& owner() const { return owner_; }
 
-  // Compiles on first use.
-  const Pipeline& pipeline(std::string_view shader, Path path = Path::general);
+  // Compiles on first use. `target` matters only where the device cannot write without a format.
+  const Pipeline& pipeline(std::string_view shader, Path path = Path::general,
+                           Format target = Format::rgba16f);
 
   // Whether it was given a shader of this name that differs from the embedded one.
   [[nodiscard]] bool replaces(std::string_view shader) const;
@@ -85,7 +88,7 @@ class Device {
   VkPhysicalDeviceMemoryProperties memory_{};
   ShaderOverrides overrides_;
   std::map<Sampling, Handle<VkSampler>> samplers_;
-  std::map<Path, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>> pipelines_;
+  std::map<std::pair<Path, Format>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>> pipelines_;
   std::map<std::string, ShaderInterface, std::less<>> interfaces_;
   std::uint64_t allocated_bytes_ = 0;
 };

@@ -39,22 +39,32 @@ std::uint64_t largest_local_heap(const VkPhysicalDeviceMemoryProperties& memory)
   return largest;
 }
 
-DeviceLimits limits_of(const VkPhysicalDeviceLimits& limits, const VkPhysicalDeviceVulkan11Properties& v11,
+DeviceLimits limits_of(const VkPhysicalDeviceLimits& limits,
+                       const VkPhysicalDeviceSubgroupProperties& subgroup, VkDeviceSize largest_allocation,
                        VkDriverId driver) {
-  const bool subgroups = (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+  const bool subgroups = (subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
   return {
       .image_side = limits.maxImageDimension2D,
-      .storage_buffer_bytes =
-          std::min<std::uint64_t>(limits.maxStorageBufferRange, v11.maxMemoryAllocationSize),
+      .storage_buffer_bytes = std::min<std::uint64_t>(limits.maxStorageBufferRange, largest_allocation),
       .group_invocations = limits.maxComputeWorkGroupInvocations,
       .groups_per_axis = std::ranges::min(limits.maxComputeWorkGroupCount),
       .shared_bytes = limits.maxComputeSharedMemorySize,
       .push_constant_bytes = limits.maxPushConstantsSize,
       .subtexel_bits = limits.subTexelPrecisionBits,
-      .subgroup_size = v11.subgroupSize,
-      .subgroup_operations = subgroups ? v11.subgroupSupportedOperations : 0,
+      .subgroup_size = subgroup.subgroupSize,
+      .subgroup_operations = subgroups ? subgroup.supportedOperations : 0,
       .loop_iterations = driver == VK_DRIVER_ID_MESA_LLVMPIPE ? std::optional(65535U) : std::nullopt,
   };
+}
+
+bool offers(PFN_vkGetInstanceProcAddr load, VkInstance instance, VkPhysicalDevice physical,
+            std::string_view extension) {
+  std::uint32_t count = 0;
+  RAINBENCH_CALL(vkEnumerateDeviceExtensionProperties)(physical, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> offered(count);
+  RAINBENCH_CALL(vkEnumerateDeviceExtensionProperties)(physical, nullptr, &count, offered.data());
+  return std::ranges::any_of(
+      offered, [&](const VkExtensionProperties& one) { return one.extensionName == extension; });
 }
 
 }  // namespace
@@ -69,18 +79,22 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
                   .vendor_id = basic.vendorID,
                   .device_id = basic.deviceID,
                   .timestamp_period_ns = basic.limits.timestampPeriod};
-  if (basic.apiVersion < VK_API_VERSION_1_2) {
-    info.unusable = fmt::format("it offers Vulkan {}, and 1.2 is needed", info.api_version);
+  if (basic.apiVersion < VK_API_VERSION_1_1) {
+    info.unusable = fmt::format("it offers Vulkan {}, and 1.1 is needed", info.api_version);
     return info;
   }
 
-  VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
-  VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &v12};
-  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11};
+  const bool names_driver = basic.apiVersion >= VK_API_VERSION_1_2 ||
+                            offers(load, instance, physical, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceMaintenance3Properties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+                                               names_driver ? &driver : nullptr};
+  VkPhysicalDeviceSubgroupProperties subgroup{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, &sizes};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroup};
   RAINBENCH_CALL(vkGetPhysicalDeviceProperties2)(physical, &properties);
-  info.driver = v12.driverName;
-  if (v12.driverInfo[0] != '\0') info.driver_version = v12.driverInfo;
-  info.limits = limits_of(basic.limits, v11, v12.driverID);
+  info.driver = names_driver ? driver.driverName : "unnamed driver";
+  if (driver.driverInfo[0] != '\0') info.driver_version = driver.driverInfo;
+  info.limits = limits_of(basic.limits, subgroup, sizes.maxMemoryAllocationSize, driver.driverID);
 
   VkPhysicalDeviceMemoryProperties memory{};
   RAINBENCH_CALL(vkGetPhysicalDeviceMemoryProperties)(physical, &memory);
@@ -102,9 +116,7 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
 
   VkPhysicalDeviceFeatures features{};
   RAINBENCH_CALL(vkGetPhysicalDeviceFeatures)(physical, &features);
-  if (features.shaderStorageImageWriteWithoutFormat == VK_FALSE) {
-    info.unusable = "it lacks shaderStorageImageWriteWithoutFormat";
-  }
+  info.writes_without_format = features.shaderStorageImageWriteWithoutFormat == VK_TRUE;
   return info;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <algorithm>
 
 namespace rainbench::gpu {
 
@@ -21,6 +22,11 @@ struct DeviceLimits {
   std::uint64_t memory_bytes = 0;                  // of the largest device-local heap
   // Set for a driver that silently ends a shader's loops after this many iterations in all.
   std::optional<std::uint32_t> loop_iterations;
+  std::uint64_t memory_budget_bytes = UINT64_MAX;  // what other programs leave of the heap
+
+  [[nodiscard]] std::uint64_t usable_memory_bytes() const {
+    return std::min(memory_bytes, memory_budget_bytes);
+  }
 };
 
 struct DeviceInfo {
@@ -36,7 +42,8 @@ struct DeviceInfo {
   std::uint32_t queue_family = 0;  // the first with compute
   std::uint32_t timestamp_bits = 0;
   double timestamp_period_ns = 0;
-  std::string unusable;  // why the kernels cannot run on it; empty if they can
+  std::string unusable;               // why the kernels cannot run on it; empty if they can
+  bool writes_without_format = true;  // it has shaderStorageImageWriteWithoutFormat
 
   [[nodiscard]] bool software() const { return type == "software"; }
 };

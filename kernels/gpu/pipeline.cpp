@@ -45,7 +45,7 @@ VkDescriptorType descriptor_type(BindingKind kind) {
 }
 
 Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path)
-    : name_(std::move(name)), shader_(reflect(spirv)) {
+    : name_(std::move(name)), shader_(reflect(spirv)), path_(path) {
   const auto [x, y, z] = shader_.group_size;
   if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
       invocations > device.limits().group_invocations) {

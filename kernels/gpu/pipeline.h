@@ -15,6 +15,7 @@ class Pipeline {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const ShaderInterface& shader() const { return shader_; }
+  [[nodiscard]] Path path() const { return path_; }
   [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
@@ -25,6 +26,7 @@ class Pipeline {
  private:
   std::string name_;
   ShaderInterface shader_;
+  Path path_;
   Handle<VkDescriptorSetLayout> set_layout_;
   Handle<VkPipelineLayout> layout_;
   Handle<VkPipeline> pipeline_;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reference/params/formats.h"
+
 namespace rainbench::gpu {
 namespace {
 
@@ -32,13 +34,32 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
   }
 }
 
+const Pipeline& for_target(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
+  if (device.info().writes_without_format) return pipeline;
+  const FormatInfo* target = nullptr;
+  for (const auto& [number, declared] : device.interface_of(pipeline.name()).bindings) {
+    if (!declared.formatless) continue;
+    const auto* bound = std::ranges::find(format_table, bindings[number].format, &FormatInfo::vulkan);
+    if (bound == format_table.end() || (target != nullptr && target != bound)) {
+      throw Error(
+          fmt::format("this device cannot write without a format, so the views that {} writes must name one, "
+                      "and the same",
+                      pipeline.name()));
+    }
+    target = bound;
+  }
+  return target == nullptr ? pipeline : device.pipeline(pipeline.name(), pipeline.path(), target->format);
+}
+
 }  // namespace
 
 Binding storage(const Buffer& buffer) {
   return {.buffer{buffer.handle(), 0, std::max<VkDeviceSize>(buffer.bytes(), sizeof(std::uint32_t))}};
 }
 
-Binding storage(ImageView image) { return {.kind = BindingKind::storage_image, .image = image.view}; }
+Binding storage(ImageView image) {
+  return {.kind = BindingKind::storage_image, .image = image.view, .format = image.format};
+}
 
 Binding sampled(ImageView image, Sampling sampling) {
   return {.kind = BindingKind::sampled_image, .image = image.view, .sampling = sampling};
@@ -58,9 +79,10 @@ std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items) {
   return {divide_up(items.x, x), divide_up(items.y, y), divide_up(items.z, z)};
 }
 
-void Recorder::bind(const Pipeline& pipeline, std::span<const Binding> bindings,
-                    std::span<const std::byte> push) {
-  check_arguments(*device_, pipeline, bindings, push.size());
+const Pipeline& Recorder::bind(const Pipeline& wanted, std::span<const Binding> bindings,
+                               std::span<const std::byte> push) {
+  check_arguments(*device_, wanted, bindings, push.size());
+  const Pipeline& pipeline = for_target(*device_, wanted, bindings);
   VkDescriptorSet set = allocate_set(pipeline.set_layout());
   std::array<VkDescriptorImageInfo, most_bindings> images{};
   std::array<VkWriteDescriptorSet, most_bindings> writes{};
@@ -86,6 +108,7 @@ void Recorder::bind(const Pipeline& pipeline, std::span<const Binding> bindings,
     api.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                            static_cast<std::uint32_t>(push.size()), push.data());
   }
+  return pipeline;
 }
 
 void Recorder::launch(const Pipeline& pipeline, Items items) {

@@ -20,6 +20,7 @@ struct Binding {
   VkDescriptorBufferInfo buffer{};
   VkImageView image = VK_NULL_HANDLE;
   Sampling sampling = Sampling::clamped;
+  VkFormat format = VK_FORMAT_UNDEFINED;  // of a storage image
 };
 
 Binding storage(const Buffer& buffer);
@@ -54,12 +55,10 @@ class Recorder {
   template <class Push>
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, const Push& push,
                 Items items) {
-    bind(pipeline, bindings, bytes_of(push));
-    launch(pipeline, items);
+    launch(bind(pipeline, bindings, bytes_of(push)), items);
   }
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, Items items) {
-    bind(pipeline, bindings, {});
-    launch(pipeline, items);
+    launch(bind(pipeline, bindings, {}), items);
   }
 
   // Called after each dispatch and its barrier.
@@ -84,7 +83,9 @@ class Recorder {
     return std::as_bytes(std::span(&push, 1));
   }
 
-  void bind(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push);
+  // Gives the pipeline that it bound, which may be a form of `wanted` for the format that is written.
+  const Pipeline& bind(const Pipeline& wanted, std::span<const Binding> bindings,
+                       std::span<const std::byte> push);
   void launch(const Pipeline& pipeline, Items items);
   void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
   VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);

@@ -36,10 +36,10 @@ Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements,
       fmt::format("allocate {:.1f} MiB", static_cast<double>(requirements.size) / mebibyte);
   const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
   // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
-  if (device.allocated_bytes() + counted > device.limits().memory_bytes) {
+  if (device.allocated_bytes() + counted > device.limits().usable_memory_bytes()) {
     throw Unsupported(fmt::format("cannot {}: out of device memory, with {:.0f} of {:.0f} MiB in use", action,
                                   static_cast<double>(device.allocated_bytes()) / mebibyte,
-                                  static_cast<double>(device.limits().memory_bytes) / mebibyte));
+                                  static_cast<double>(device.limits().usable_memory_bytes()) / mebibyte));
   }
   const VkMemoryAllocateInfo info{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -74,7 +74,7 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory memory) : bytes_(byte
 
 VkFormat to_vulkan(Format format) { return static_cast<VkFormat>(info_of(format).vulkan); }
 
-Image::Image(Recorder& setup, Extent size, VkFormat format) : size_(size), format_(format) {
+Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : size_(size), format_(format) {
   Device& device = setup.device();
   const Api& api = device.api();
   if (std::max(size.width, size.height) > device.limits().image_side) {
@@ -82,9 +82,10 @@ Image::Image(Recorder& setup, Extent size, VkFormat format) : size_(size), forma
                                   size.width, size.height, device.limits().image_side));
   }
   // Storage is optional for halves of one or two channels, and nothing writes to them.
-  const VkImageUsageFlags storage_usage = format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT
-                                              ? 0
-                                              : VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
+  const VkImageUsageFlags storage_usage =
+      access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT
+          ? 0
+          : VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = format,

@@ -48,7 +48,11 @@ class Buffer {
 struct ImageView {
   VkImageView view = VK_NULL_HANDLE;
   Extent size;
+  VkFormat format = VK_FORMAT_UNDEFINED;  // an output needs it where the device cannot write without a format
 };
+
+// Mali, for one, compresses only the images that no shader may write.
+enum class Access { read_write, read_only };
 
 class Recorder;
 
@@ -59,12 +63,12 @@ VkFormat to_vulkan(Format format);
 class Image {
  public:
   // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays.
-  Image(Recorder& setup, Extent size, VkFormat format);
+  Image(Recorder& setup, Extent size, VkFormat format, Access access = Access::read_write);
 
   [[nodiscard]] VkImage handle() const { return image_.get(); }
   [[nodiscard]] Extent size() const { return size_; }
   [[nodiscard]] std::size_t texel_bytes() const;
-  [[nodiscard]] ImageView view() const { return {view_.get(), size_}; }
+  [[nodiscard]] ImageView view() const { return {view_.get(), size_, format_}; }
 
  private:
   Allocation allocation_;

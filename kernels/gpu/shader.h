@@ -36,6 +36,7 @@ std::string to_string(BindingKind kind);
 struct ShaderBinding {
   std::string name;
   BindingKind kind = BindingKind::storage_buffer;
+  bool formatless = false;  // a storage image that takes the format of whatever is bound
 };
 
 struct PushConstant {

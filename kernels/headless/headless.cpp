@@ -1,84 +1,20 @@
 #include "kernels/headless/headless.h"
 
-#include <volk.h>
 #include <fmt/core.h>
 
 #include <mutex>
 
-#include "kernels/headless/instance.h"
 #include "kernels/headless/shader_needs.h"
-#include "support/error.h"
+#include "kernels/headless/logical_device.h"
 
 namespace rainbench::gpu {
-namespace {
-
-DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
-  VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
-  const auto offered =
-      enumerate<VkExtensionProperties>([&](std::uint32_t* count, VkExtensionProperties* items) {
-        return vkEnumerateDeviceExtensionProperties(physical, nullptr, count, items);
-      });
-  std::vector<const char*> extensions;
-  for (const char* name :
-       {"VK_KHR_portability_subset", VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
-    if (has_extension(offered, name)) extensions.push_back(name);
-  }
-  const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
-  const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_feature{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
-      .pipelineExecutableInfo = VK_TRUE};
-  const VkPhysicalDeviceFeatures features{.shaderStorageImageWriteWithoutFormat = VK_TRUE};
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = chosen.queue_family,
-                                      .queueCount = 1,
-                                      .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = statistics ? &statistics_feature : nullptr,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-                                .ppEnabledExtensionNames = extensions.data(),
-                                .pEnabledFeatures = &features};
-  VkDevice device = VK_NULL_HANDLE;
-  check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
-  return {vkGetInstanceProcAddr, instance.handle(), physical, device, instance.debug_utils(), statistics};
-}
-
-void refuse_unless_it_fits(const Device& device, const std::string& name, const ShaderNeeds& needs) {
-  VkPhysicalDeviceProperties properties{};
-  vkGetPhysicalDeviceProperties(device.handles().physical, &properties);
-  std::string excess = needs.beyond(device.limits());
-  for (std::size_t axis = 0; axis < 3 && excess.empty(); ++axis) {
-    if (const std::uint32_t most = properties.limits.maxComputeWorkGroupSize[axis];
-        needs.group_size[axis] > most)
-      excess = fmt::format("needs groups of {} along {}, where the limit is {}", needs.group_size[axis],
-                           "xyz"[axis], most);
-  }
-  if (!excess.empty())
-    throw InputError(fmt::format("cannot use shader '{}' on {}: it {}", name, device.info().name, excess));
-}
-
-}  // namespace
-
 struct Headless::State {
-  struct DestroyDevice {
-    void operator()(VkDevice handle) const { vkDestroyDevice(handle, nullptr); }
-  };
-
   explicit State(const HeadlessOptions& options)
-      : instance(options.validate),
-        handles(open_device(instance, choose_device(instance.describe_devices(), options))),
-        owned(handles.device),
-        device(handles, options.shaders),
-        wait_limit(options.wait_limit) {
+      : logical(options), device(logical.device()), wait_limit(options.wait_limit) {
     const Api& api = device.api();
     api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
-    fence = device.create<VkFence>(api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
-                                   api.vkDestroyFence, "create a fence");
     for (const auto& [name, spirv] : options.shaders) {
-      if (device.replaces(name))
-        refuse_unless_it_fits(device, name, replaced.emplace(name, spirv).first->second);
+      if (device.replaces(name)) replaced.emplace(name, spirv);
     }
   }
 
@@ -95,10 +31,8 @@ struct Headless::State {
       throw Unsupported(fmt::format("shader {} {}", name, excess));
   }
 
-  Instance instance;
-  DeviceHandles handles;
-  std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice> owned;
-  Device device;
+  LogicalDevice logical;
+  Device& device;
   std::chrono::nanoseconds wait_limit;
   std::mutex next_in_line;
   std::mutex submitting;
@@ -110,7 +44,35 @@ struct Headless::State {
 
 std::vector<DeviceInfo> list_devices() { return Instance(false).describe_devices(); }
 
-Headless::Headless(const HeadlessOptions& options) : state_(std::make_unique<State>(options)) {}
+Headless::Headless(const HeadlessOptions& options) : state_(std::make_unique<State>(options)) {
+  try {
+    check_that_it_computes();
+  } catch (const Error& error) {
+    const std::string name = info().name;
+    if (device().abandoned()) static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
+    throw NoDevice(
+        fmt::format("{} computes nothing ({}); if it only stands for a compiler, use 'rainbench shaders'",
+                    name, error.what()));
+  }
+}
+
+// Mesa can present a GPU that is absent, whose work succeeds at once and does nothing.
+void Headless::check_that_it_computes() {
+  const Api& api = device().api();
+  state_->fence =
+      device().create<VkFence>(api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                               api.vkDestroyFence, "create a fence");
+  const Pipeline store(device(), "ceiling_dispatch", embedded_spirv("ceiling_dispatch"));
+  const Buffer word(device(), sizeof(std::uint32_t), Memory::readback);
+  word.mapped()[0] = {};
+  run([&](Recorder& recorder) {
+    recorder.observe({});  // ours, even if the user has replaced it
+    recorder.dispatch(store, {storage(word)}, Items{});
+  });
+  if (word.mapped()[0] == std::byte{}) throw Error("a shader's store did not arrive");
+}
+
+LogicalDevice& Headless::logical() const { return state_->logical; }
 
 Headless::~Headless() {
   // Destroying a hung device would wait for it without end.
@@ -118,28 +80,6 @@ Headless::~Headless() {
 }
 
 Device& Headless::device() const { return state_->device; }
-
-std::string Headless::uuid() const {
-  VkPhysicalDeviceIDProperties identity{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
-  vkGetPhysicalDeviceProperties2(state_->handles.physical, &properties);
-  std::string text;
-  for (const std::uint8_t byte : identity.deviceUUID) text += fmt::format("{:02x}", byte);
-  for (const std::size_t gap : {20, 16, 12, 8}) text.insert(gap, 1, '-');
-  return text;
-}
-
-// Vulkan has this call list the layers that the instance enabled.
-std::vector<std::string> Headless::layers() const {
-  std::vector<std::string> names;
-  for (const VkLayerProperties& layer :
-       enumerate<VkLayerProperties>([&](std::uint32_t* count, VkLayerProperties* items) {
-         return vkEnumerateDeviceLayerProperties(state_->handles.physical, count, items);
-       })) {
-    names.emplace_back(layer.layerName);
-  }
-  return names;
-}
 
 std::map<std::string, bool> Headless::replacements() const {
   std::map<std::string, bool> ran;
@@ -198,6 +138,6 @@ std::vector<std::byte> Headless::download(const Buffer& buffer) {
   return {readback.mapped().begin(), readback.mapped().end()};
 }
 
-std::vector<std::string> Headless::take_messages() { return state_->instance.take_messages(); }
+std::vector<std::string> Headless::take_messages() { return logical().instance().take_messages(); }
 
 }  // namespace rainbench::gpu

@@ -30,10 +30,13 @@ struct Batch {
   Recorder recorder;
 };
 
+class LogicalDevice;
+
 // An instance, device and queue of our own.
 class Headless {
  public:
-  // Throws NoDevice, or InputError for a replacement shader that the device cannot run.
+  // Throws NoDevice, also for one that computes nothing, or InputError for a replacement shader that the
+  // device cannot run.
   explicit Headless(const HeadlessOptions& options);
   Headless(const Headless&) = delete;
   Headless& operator=(const Headless&) = delete;
@@ -42,10 +45,7 @@ class Headless {
   [[nodiscard]] Device& device() const;
   [[nodiscard]] const DeviceInfo& info() const { return device().info(); }
 
-  // What tells this device from another of its model.
-  [[nodiscard]] std::string uuid() const;
-  // All that are active, also through the environment or by being installed.
-  [[nodiscard]] std::vector<std::string> layers() const;
+  [[nodiscard]] LogicalDevice& logical() const;
   // The replacement shaders that differ from ours, and whether each has been recorded.
   [[nodiscard]] std::map<std::string, bool> replacements() const;
 
@@ -62,6 +62,8 @@ class Headless {
   std::vector<std::string> take_messages();
 
  private:
+  void check_that_it_computes();
+
   struct State;
   std::unique_ptr<State> state_;
 };

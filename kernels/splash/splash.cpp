@@ -54,8 +54,8 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
       slopes[texel] = {encode_slope(now[0]), encode_slope(now[1]), encode_slope(next[0]),
                        encode_slope(next[1])};
     }
-    pairs_->push_back(
-        {{setup, page_size, VK_FORMAT_R16G16_SFLOAT}, {setup, page_size, VK_FORMAT_R16G16B16A16_SFLOAT}});
+    pairs_->push_back({{setup, page_size, VK_FORMAT_R16G16_SFLOAT},
+                       {setup, page_size, VK_FORMAT_R16G16B16A16_SFLOAT, gpu::Access::read_only}});
     setup.upload(pairs_->back().tilts, std::as_bytes(std::span(tilts)));
     setup.upload(pairs_->back().slopes, std::as_bytes(std::span(slopes)));
   }

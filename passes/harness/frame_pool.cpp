@@ -13,7 +13,9 @@ FramePool::FramePool(gpu::Headless& gpu, const Job& job)
     : gpu_(&gpu),
       frame_(job.frame),
       size_(job.frame->size()),
-      inputs_{gpu::to_vulkan(job.format), stage_image(gpu.device(), *job.frame, job.format)},
+      inputs_{gpu::to_vulkan(job.format),
+              job.writable_inputs ? gpu::Access::read_write : gpu::Access::read_only,
+              stage_image(gpu.device(), *job.frame, job.format)},
       outputs_{gpu::to_vulkan(job.format)} {}
 
 bool FramePool::serves(const Job& job) const {
@@ -26,7 +28,7 @@ FramePool::Images FramePool::outputs(std::size_t count) { return lend(outputs_, 
 
 FramePool::Images FramePool::depths(const std::shared_ptr<const Plane>& depth, std::size_t count) {
   if (depth != depth_.lock()) {
-    depths_ = {VK_FORMAT_R32_SFLOAT, stage_plane(gpu_->device(), *depth)};
+    depths_ = {VK_FORMAT_R32_SFLOAT, inputs_.access, stage_plane(gpu_->device(), *depth)};
     depth_ = depth;
   }
   return lend(depths_, count);
@@ -43,7 +45,7 @@ FramePool::Images FramePool::lend(Shelf& shelf, std::size_t count) {
   gpu_->run([&](gpu::Recorder& setup) {
     while (lent.size() + made.size() < count) {
       const std::uint64_t before = gpu_->device().allocated_bytes();
-      made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format));
+      made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format, shelf.access));
       shelf.bytes_each = gpu_->device().allocated_bytes() - before;
       if (shelf.content) setup.copy(*shelf.content, *made.back());
     }

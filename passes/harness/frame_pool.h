@@ -32,6 +32,7 @@ class FramePool {
  private:
   struct Shelf {
     VkFormat format = VK_FORMAT_UNDEFINED;
+    gpu::Access access = gpu::Access::read_write;
     std::optional<gpu::Buffer> content;  // ready for upload
     Images images;
     std::uint64_t bytes_each = 0;

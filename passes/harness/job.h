@@ -22,7 +22,8 @@ struct Job {
 
   // Where kernels get the frame's images. Without one they make their own.
   std::shared_ptr<FramePool> pool;
-  bool shared_scratch = false;  // all sets use one kernel's scratch memory, which then stays in the cache
+  bool shared_scratch = false;   // all sets use one kernel's scratch memory, which then stays in the cache
+  bool writable_inputs = false;  // unlike a game's
 };
 
 }  // namespace rainbench

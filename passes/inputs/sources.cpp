@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "passes/harness/host_work.h"
 #include "reference/image/builtin.h"
 #include "reference/image/resample.h"
 #include "reference/numerics/storage.h"
@@ -133,6 +134,7 @@ void Sources::check_depth_fits(Extent size) const {
 
 Job Sources::job(const Pass& pass, Settings settings, Extent size, Format format) {
   State& state = *state_;
+  const HostWork work;
   pass.parameters(settings);
   pass.workload(settings, size, format);
 

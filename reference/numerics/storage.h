@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "reference/image/image.h"
@@ -22,6 +23,10 @@ std::pair<float, float> range_of(Channel channel);
 // The distance between its values around `value`: its ULP.
 double spacing(double value, Channel channel);
 double stored_at_or_below(double value, Channel channel);
+// Vulkan lets a device flush a half float's denormals to zero wherever it loads or stores them.
+inline bool may_be_flushed(double value, Channel channel) {
+  return channel.encoding == Encoding::half && std::abs(value) < 0x1p-14;
+}
 // Clamps to its range, then takes its nearest value.
 float quantise(float value, Channel channel);
 

@@ -9,8 +9,10 @@ namespace rainbench::reference {
 Bounded store(Bounded x, Channel channel) {
   const auto [least, most] = std::pair<double, double>(range_of(channel));
   const double value = std::clamp(x.value, least, most);
-  const double low = std::clamp(x.low(), least, most);
-  const double high = std::clamp(x.high(), least, most);
+  double low = std::clamp(x.low(), least, most);
+  double high = std::clamp(x.high(), least, most);
+  if (may_be_flushed(low, channel)) low = std::min(low, 0.0);
+  if (may_be_flushed(high, channel)) high = std::max(high, 0.0);
   if (low == high && quantise(static_cast<float>(value), channel) == value) return {value, 0};
   // A UNORM is scaled in floats before it is rounded.
   const double scaling = channel.encoding == Encoding::unorm ? float_ulp : 0;

@@ -26,6 +26,7 @@ struct FormatInfo {
   Format format;
   std::string_view name;
   int vulkan;                       // its VkFormat
+  std::uint32_t spirv;              // its Image Format
   std::array<Channel, 4> channels;  // red, green, blue and alpha, from the lowest bits up
 
   [[nodiscard]] constexpr bool has_only(Channel kind) const {
@@ -35,8 +36,8 @@ struct FormatInfo {
 
 // In the order of Format.
 inline constexpr std::array format_table{
-    FormatInfo{Format::rgba16f, "rgba16f", 97, {half_channel, half_channel, half_channel, half_channel}},
-    FormatInfo{Format::rgba8, "rgba8", 37, {byte_channel, byte_channel, byte_channel, byte_channel}},
+    FormatInfo{Format::rgba16f, "rgba16f", 97, 2, {half_channel, half_channel, half_channel, half_channel}},
+    FormatInfo{Format::rgba8, "rgba8", 37, 4, {byte_channel, byte_channel, byte_channel, byte_channel}},
 };
 
 constexpr const FormatInfo& info_of(Format format) { return format_table[static_cast<std::size_t>(format)]; }

@@ -1,0 +1,24 @@
+#include "kernels/gpu/declare_format.h"
+
+#include "reference/params/formats.h"
+
+namespace rainbench::gpu {
+
+Spirv with_declared_format(const Spirv& spirv, Format format) {
+  // Numbers from the SPIR-V specification, section 3.
+  constexpr std::size_t header = 5;
+  constexpr std::uint32_t capability = 17, write_without_format = 56;
+  constexpr std::uint32_t type_image = 25, sampled_word = 7, storage = 2, format_word = 8, unknown = 0;
+  Spirv result(spirv.begin(), spirv.begin() + header);
+  for (std::size_t at = header; at < spirv.size(); at += spirv[at] >> 16) {
+    const std::span words = std::span(spirv).subspan(at, spirv[at] >> 16);
+    const std::uint32_t op = words[0] & 0xffffU;
+    if (op == capability && words[1] == write_without_format) continue;
+    result.insert(result.end(), words.begin(), words.end());
+    if (op == type_image && words[sampled_word] == storage && words[format_word] == unknown)
+      result[result.size() - words.size() + format_word] = info_of(format).spirv;
+  }
+  return result;
+}
+
+}  // namespace rainbench::gpu

@@ -1,0 +1,126 @@
+#include "kernels/headless/logical_device.h"
+
+#include <fmt/core.h>
+#include <volk.h>
+
+#include "kernels/headless/shader_needs.h"
+#include "support/error.h"
+#include "support/os/memory.h"
+
+namespace rainbench::gpu {
+namespace {
+
+std::vector<VkExtensionProperties> extensions_of(VkPhysicalDevice physical) {
+  return enumerate<VkExtensionProperties>([&](std::uint32_t* count, VkExtensionProperties* items) {
+    return vkEnumerateDeviceExtensionProperties(physical, nullptr, count, items);
+  });
+}
+
+// What other programs leave. A device that shares the host's memory may offer more than is free, and the host
+// needs as much again for frames and references.
+std::uint64_t memory_budget(const Device& device) {
+  std::uint64_t budget = UINT64_MAX;
+  if (has_extension(extensions_of(device.handles().physical), VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT heaps{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &heaps};
+    vkGetPhysicalDeviceMemoryProperties2(device.handles().physical, &memory);
+    for (std::uint32_t i = 0; i < memory.memoryProperties.memoryHeapCount; ++i) {
+      const VkMemoryHeap& heap = memory.memoryProperties.memoryHeaps[i];
+      if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0 && heap.size == device.limits().memory_bytes)
+        budget = heaps.heapBudget[i];
+    }
+  }
+  const bool shares = device.info().type == "integrated" || device.info().software();
+  return shares ? std::min(budget, os::available_memory().value_or(UINT64_MAX) / 2) : budget;
+}
+
+DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
+  VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
+  const std::vector<VkExtensionProperties> offered = extensions_of(physical);
+  std::vector<const char*> extensions;
+  for (const char* name :
+       {"VK_KHR_portability_subset", VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
+    if (has_extension(offered, name)) extensions.push_back(name);
+  }
+  const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+  const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_feature{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+      .pipelineExecutableInfo = VK_TRUE};
+  const VkPhysicalDeviceFeatures features{.shaderStorageImageWriteWithoutFormat =
+                                              chosen.writes_without_format};
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = chosen.queue_family,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = statistics ? &statistics_feature : nullptr,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data(),
+                                .pEnabledFeatures = &features};
+  VkDevice device = VK_NULL_HANDLE;
+  check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
+  return {vkGetInstanceProcAddr, instance.handle(), physical, device, instance.debug_utils(), statistics};
+}
+
+void refuse_unless_it_fits(const Device& device, const std::string& name, const Spirv& spirv) {
+  const ShaderNeeds needs(spirv);
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(device.handles().physical, &properties);
+  std::string excess = needs.beyond(device.limits());
+  for (std::size_t axis = 0; axis < 3 && excess.empty(); ++axis) {
+    if (const std::uint32_t most = properties.limits.maxComputeWorkGroupSize[axis];
+        needs.group_size[axis] > most)
+      excess = fmt::format("needs groups of {} along {}, where the limit is {}", needs.group_size[axis],
+                           "xyz"[axis], most);
+  }
+  constexpr std::uint32_t spirv_1_3 = 0x10300;
+  if (spirv[1] > spirv_1_3 && properties.apiVersion < VK_API_VERSION_1_2)
+    excess = "needs Vulkan 1.2: compile it with --target-env=vulkan1.1";
+  if (!excess.empty())
+    throw InputError(fmt::format("cannot use shader '{}' on {}: it {}", name, device.info().name, excess));
+}
+
+}  // namespace
+
+void LogicalDevice::DestroyDevice::operator()(VkDevice handle) const { vkDestroyDevice(handle, nullptr); }
+
+LogicalDevice::LogicalDevice(const HeadlessOptions& options)
+    : instance_(options.validate),
+      handles_(open_device(instance_, choose_device(instance_.describe_devices(), options))),
+      owned_(handles_.device),
+      device_(handles_, options.shaders) {
+  DeviceLimits limits = device_.limits();
+  limits.memory_budget_bytes = memory_budget(device_);
+  device_.restrict_limits(limits);
+  for (const auto& [name, spirv] : options.shaders) {
+    if (device_.replaces(name)) refuse_unless_it_fits(device_, name, spirv);
+  }
+}
+
+std::string LogicalDevice::uuid() const {
+  VkPhysicalDeviceIDProperties identity{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity};
+  vkGetPhysicalDeviceProperties2(handles_.physical, &properties);
+  std::string text;
+  for (const std::uint8_t byte : identity.deviceUUID) text += fmt::format("{:02x}", byte);
+  for (const std::size_t gap : {20, 16, 12, 8}) text.insert(gap, 1, '-');
+  return text;
+}
+
+// Vulkan has this call list the layers that the instance enabled.
+std::vector<std::string> LogicalDevice::layers() const {
+  std::vector<std::string> names;
+  for (const VkLayerProperties& layer :
+       enumerate<VkLayerProperties>([&](std::uint32_t* count, VkLayerProperties* items) {
+         return vkEnumerateDeviceLayerProperties(handles_.physical, count, items);
+       })) {
+    names.emplace_back(layer.layerName);
+  }
+  return names;
+}
+
+}  // namespace rainbench::gpu

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernels/headless/headless.h"
+#include "kernels/headless/instance.h"
+
+namespace rainbench::gpu {
+
+// An instance and a device of our own. That is enough to compile pipelines; Headless also runs them.
+class LogicalDevice {
+ public:
+  // Throws NoDevice, or InputError for a replacement shader that the device cannot run.
+  explicit LogicalDevice(const HeadlessOptions& options);
+
+  [[nodiscard]] Instance& instance() { return instance_; }
+  [[nodiscard]] Device& device() { return device_; }
+  // What tells this device from another of its model.
+  [[nodiscard]] std::string uuid() const;
+  // All that are active, also through the environment or by being installed.
+  [[nodiscard]] std::vector<std::string> layers() const;
+
+ private:
+  struct DestroyDevice {
+    void operator()(VkDevice handle) const;
+  };
+
+  Instance instance_;
+  DeviceHandles handles_;
+  std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice> owned_;
+  Device device_;
+};
+
+}  // namespace rainbench::gpu
