@@ -12,6 +12,7 @@
 #include "reports/results/file.h"
 #include "reports/results/units.h"
 #include "reports/run_files.h"
+#include "reports/tables/comparison.h"
 #include "reports/tables/fleet.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
