@@ -68,7 +68,6 @@ class RowPlanner {
 
   void add_pass(RowSpec row) {
     const RowAxes& own = row.pass->rows;
-    if (own.full_suite_only && options_->suite.suite != Suite::full) return;
     row.settings = settings_for(*row.pass, options_->suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
     if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)

@@ -28,6 +28,7 @@ reports::Context Rig::context() {
   if (!context_) {
     context_ = {.shader_hash = shader_hash(device_.shaders),
                 .device = identity_of(gpu().info()),
+                .write_speed = gpu().bytes_per_second(),
                 .layers = gpu().logical().layers()};
     context_->device.uuid = gpu().logical().uuid();
   }

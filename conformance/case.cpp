@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "conformance/diagnosis.h"
+#include "conformance/probes/probe.h"
 #include "kernels/headless/headless.h"
 #include "support/text.h"
 
@@ -76,6 +77,20 @@ void Trial::keep_if_worst(const reports::WorstValue& value) {
   if (!result_.worst || value.share > result_.worst->share) result_.worst = value;
 }
 
+namespace {
+
+// Vulkan states no bound for a filter's arithmetic, so a device that fails those probes may be in the right.
+bool has_coarse_filter(Session& session) {
+  if (session.coarse_filter) return *session.coarse_filter;
+  session.coarse_filter = false;
+  const bool coarse = std::ranges::any_of(filter_assumptions(), [&](const Case& probe) {
+    return run_case(probe, session).status == reports::Status::fail;
+  });
+  return *(session.coarse_filter = coarse);
+}
+
+}  // namespace
+
 reports::CaseResult run_case(const Case& test, Session& session) {
   const auto start = std::chrono::steady_clock::now();
   Trial trial(session, test.name);
@@ -97,6 +112,12 @@ reports::CaseResult run_case(const Case& test, Session& session) {
   if (!messages.empty()) {
     result.driver_output = join(messages, "\n");
     trial.fail("the validation layer or the driver reported: " + split(messages.front(), '\n').front());
+  }
+  if (result.status == reports::Status::fail && result.worst && has_coarse_filter(session)) {
+    result.message =
+        "may not be wrong, since this device filters more coarsely than the bounds assume, which Vulkan "
+        "allows: " +
+        result.message;
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return std::move(result);

@@ -25,6 +25,7 @@ struct Session {
   Sources& sources;
   std::filesystem::path out;
   SharedJob shared;
+  std::optional<bool> coarse_filter;  // probed when values are first wrong
 };
 
 // One run of one case. A broken expectation fails the case, which goes on.

@@ -67,7 +67,7 @@ Pass emitter_pass() {
           .summary = "a rival of the regions: particles that the CPU respawns and uploads each frame",
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
-          .rows{.technique = "emitter", .full_suite_only = true},
+          .rows{.technique = "emitter"},
           .implementations = plain_and_tuned(prepare_as<PreparedEmitter>),
           .shaders = streak_shaders("emitter", {"emitter_upload"}),
           .parameters = parameters_of<EmitterParams>(),

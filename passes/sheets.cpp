@@ -26,7 +26,7 @@ Pass sheets_pass() {
   return {.name = "sheets",
           .summary = "a rival of the regions: layers of a streak texture that scroll over the screen",
           .reads{.frame = true, .streaks = true},
-          .rows{.technique = "sheets", .full_suite_only = true},
+          .rows{.technique = "sheets"},
           .implementations = plain_and_tuned(prepare_sheets),
           .shaders{"sheets_plain", "sheets_tuned"},
           .parameters = parameters_of<SheetsParams>(),

@@ -31,10 +31,9 @@ TEST(Rows, KeepTheirPublishedNames) {
                    "positions/tuned/16777216/cold", "wetness/plain/1048576/cold", "write/tuned/cold"}));
 }
 
-TEST(Rows, QuickHasEveryPassButTheRivals) {
+TEST(Rows, BothSuitesHaveEveryPass) {
   for (const Pass& pass : all_passes()) {
-    const bool rival = pass.name == "sheets" || pass.name == "emitter";
-    EXPECT_EQ(starting_with(pass.name + "/", row_names({})).empty(), rival) << pass.name;
+    EXPECT_FALSE(starting_with(pass.name + "/", row_names({})).empty()) << pass.name;
     EXPECT_FALSE(starting_with(pass.name + "/", row_names(full_suite)).empty()) << pass.name;
   }
 }

@@ -17,7 +17,8 @@ std::optional<std::string> fault_in(Reading reading) {
 }
 
 std::optional<std::string> fault_in_scaling(const std::function<Reading(std::size_t)>& run) {
-  constexpr std::size_t pieces = 16;
+  constexpr double slow_piece_us = 400;  // 128 of them would be too long for one submission
+  const std::size_t pieces = run(1).device_us > slow_piece_us ? 2 : 16;
   double little_us = HUGE_VAL;
   double much_us = HUGE_VAL;
   // A busy machine only adds time, so the shortest of a few tries is the one to believe.

@@ -1,9 +1,12 @@
 #include "bench/timing/frame_timer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/sampler.h"
+#include "kernels/headless/pacer.h"
 
 namespace rainbench::bench {
 namespace {
@@ -58,13 +61,25 @@ FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
 }
 
 void FrameTimer::compile_and_list_shaders() {
-  gpu_->run([&](gpu::Recorder& recorder) {
-    recorder.observe([&](const gpu::Pipeline& shader) {
-      ++dispatches_;
-      if (std::find(shaders_.begin(), shaders_.end(), &shader) == shaders_.end()) shaders_.push_back(&shader);
-    });
-    kernel_->record(recorder, 0);
-  });
+  constexpr double hopeless_seconds = 2;
+  constexpr double longest_frame_seconds = 0.75 * gpu::longest_submission_seconds;
+  double seconds = gpu_->run(
+      [&](gpu::Recorder& recorder) {
+        recorder.observe([&](const gpu::Pipeline& shader) {
+          ++dispatches_;
+          if (std::find(shaders_.begin(), shaders_.end(), &shader) == shaders_.end())
+            shaders_.push_back(&shader);
+        });
+        kernel_->record(recorder, 0);
+      },
+      hopeless_seconds);
+  if (!gpu_->bytes_per_second() || seconds <= longest_frame_seconds) return;
+  // Some drivers compile in the first dispatch.
+  seconds = gpu_->run([&](gpu::Recorder& recorder) { kernel_->record(recorder, 0); }, hopeless_seconds);
+  if (seconds > longest_frame_seconds) {
+    throw gpu::Unsupported(
+        fmt::format("a frame takes about {:.0f} ms, which is too long for one submission", 1e3 * seconds));
+  }
 }
 
 double FrameTimer::pilot(std::size_t repeats) {
@@ -156,7 +171,7 @@ std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
       std::min<std::size_t>(plan_batches(1, frame_us, stage_batch_us, false).repeats, 31);
   gpu::Timestamps timestamps(gpu_->device(), static_cast<std::uint32_t>(frames * dispatches_ + 1));
   std::vector<std::pair<const gpu::Pipeline*, std::size_t>> marked;  // with their frames
-  gpu_->run([&](gpu::Recorder& recorder) {
+  const gpu::Batch batch = gpu_->record([&](gpu::Recorder& recorder) {
     timestamps.reset(recorder);
     for (std::size_t step = 0; step < plan_.lead_in; ++step)
       kernel_->record(recorder, plan_.set_at(next_, step));
@@ -170,6 +185,7 @@ std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
     }
   });
 
+  gpu_->run(batch);
   const std::vector<double> intervals_ns = timestamps.intervals_ns();
   std::vector<reports::Stage> result;
   for (const gpu::Pipeline* shader : shaders_) {

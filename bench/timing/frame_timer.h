@@ -18,7 +18,8 @@ std::optional<std::string> find_clock_fault(gpu::Headless& gpu);
 // Times a prepared kernel with batches that are recorded once. All times are microseconds for one frame.
 class FrameTimer {
  public:
-  // With a `clock_fault` it uses the host's clock.
+  // With a `clock_fault` it uses the host's clock. Throws gpu::Unsupported for a frame that is too long for
+  // one submission, which is the least that can be timed.
   FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets, std::optional<std::string> clock_fault);
 
   // Times another kernel for the same job, in batches like `model`'s.

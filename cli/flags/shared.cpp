@@ -94,7 +94,7 @@ FlagGroup settings_flags() {
 
 FlagGroup suite_flags() {
   return {"Suite",
-          {{"--suite", "quick|full", "Default: full on a GPU, quick on a software device"},
+          {{"--suite", "quick|full", "Default: full, but quick on a software device or a slow GPU"},
            {"--seed", "N", "Of the random parameters and sampled rows (default 0)"},
            {"--size", "LIST", "WxH, 720p, 1080p, 1440p, 4k or 8k, in place of the suite's sizes", true},
            {"--format", "LIST", format_names(", "), true},

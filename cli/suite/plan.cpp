@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <ctime>
 
@@ -213,7 +214,17 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
                                    reports::device_label(plan.context.device)));
     }
-    options = read_bench(arguments, software);
+    // Below this a GPU would skip most rows of the full suite, and its host spend an hour on the cases.
+    constexpr double slow_bytes_per_second = 12e9;
+    const bool slow = plan.context.write_speed.value_or(HUGE_VAL) < slow_bytes_per_second;
+    options = read_bench(arguments, software || slow);
+    if (slow && !arguments.has("--suite")) {
+      plan.context.left_out = fmt::format(
+          "This GPU writes about {:.1f} GB/s, so the default suite is quick. That leaves out the cases and "
+          "rows of 720p "
+          "to 8K and of large counts; --size and --count add some, and --suite full all.",
+          *plan.context.write_speed / 1e9);
+    }
   }
   const BuildIdentity build = build_identity();
   plan.context.date = utc_now();

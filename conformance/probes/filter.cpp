@@ -113,4 +113,10 @@ Cases filter_probes() {
   return cases;
 }
 
+Cases filter_assumptions() {
+  Cases cases = filter_probes();
+  std::erase_if(cases, [](const Case& probe) { return !probe.name.ends_with("assume"); });
+  return cases;
+}
+
 }  // namespace rainbench::conformance

@@ -44,8 +44,9 @@ VkDescriptorType descriptor_type(BindingKind kind) {
                                             : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
-Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path)
-    : name_(std::move(name)), shader_(reflect(spirv)), path_(path) {
+Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path,
+                   VkPipelineCreateFlags flags)
+    : name_(std::move(name)), shader_(reflect(spirv)), spirv_(spirv), path_(path) {
   const auto [x, y, z] = shader_.group_size;
   if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
       invocations > device.limits().group_invocations) {
@@ -88,7 +89,7 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .flags = with_statistics ? VkPipelineCreateFlags{VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR} : 0,
+      .flags = with_statistics ? flags | VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : flags,
       .stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
              .module = compiled.get(),

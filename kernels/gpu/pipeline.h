@@ -11,10 +11,12 @@ VkDescriptorType descriptor_type(BindingKind kind);
 
 class Pipeline {
  public:
-  Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path = Path::general);
+  Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path = Path::general,
+           VkPipelineCreateFlags flags = 0);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const ShaderInterface& shader() const { return shader_; }
+  [[nodiscard]] const Spirv& spirv() const { return spirv_; }
   [[nodiscard]] Path path() const { return path_; }
   [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
@@ -26,6 +28,7 @@ class Pipeline {
  private:
   std::string name_;
   ShaderInterface shader_;
+  Spirv spirv_;
   Path path_;
   Handle<VkDescriptorSetLayout> set_layout_;
   Handle<VkPipelineLayout> layout_;

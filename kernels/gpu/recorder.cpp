@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reference/params/formats.h"
+#include "kernels/gpu/pacing.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -37,8 +38,7 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
 const Pipeline& for_target(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
   if (device.info().writes_without_format) return pipeline;
   const FormatInfo* target = nullptr;
-  for (const auto& [number, declared] : device.interface_of(pipeline.name()).bindings) {
-    if (!declared.formatless) continue;
+  for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
     const auto* bound = std::ranges::find(format_table, bindings[number].format, &FormatInfo::vulkan);
     if (bound == format_table.end() || (target != nullptr && target != bound)) {
       throw Error(
@@ -79,10 +79,7 @@ std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items) {
   return {divide_up(items.x, x), divide_up(items.y, y), divide_up(items.z, z)};
 }
 
-const Pipeline& Recorder::bind(const Pipeline& wanted, std::span<const Binding> bindings,
-                               std::span<const std::byte> push) {
-  check_arguments(*device_, wanted, bindings, push.size());
-  const Pipeline& pipeline = for_target(*device_, wanted, bindings);
+VkDescriptorSet Recorder::describe(const Pipeline& pipeline, std::span<const Binding> bindings) {
   VkDescriptorSet set = allocate_set(pipeline.set_layout());
   std::array<VkDescriptorImageInfo, most_bindings> images{};
   std::array<VkWriteDescriptorSet, most_bindings> writes{};
@@ -99,19 +96,26 @@ const Pipeline& Recorder::bind(const Pipeline& wanted, std::span<const Binding> 
                      .pBufferInfo = &binding.buffer};
     ++count;
   }
-  const Api& api = device_->api();
-  api.vkUpdateDescriptorSets(device_->handle(), count, writes.data(), 0, nullptr);
-  api.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle());
-  api.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0,
-                              nullptr);
-  if (!push.empty()) {
-    api.vkCmdPushConstants(commands_, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                           static_cast<std::uint32_t>(push.size()), push.data());
-  }
-  return pipeline;
+  device_->api().vkUpdateDescriptorSets(device_->handle(), count, writes.data(), 0, nullptr);
+  return set;
 }
 
-void Recorder::launch(const Pipeline& pipeline, Items items) {
+void bind_for_dispatch(const Api& api, VkCommandBuffer commands, const Pipeline& pipeline,
+                       VkDescriptorSet set, std::span<const std::byte> push) {
+  api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle());
+  api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0,
+                              nullptr);
+  if (!push.empty()) {
+    api.vkCmdPushConstants(commands, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           static_cast<std::uint32_t>(push.size()), push.data());
+  }
+}
+
+void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
+                      std::span<const std::byte> push, Items items) {
+  check_arguments(*device_, wanted, bindings, push.size());
+  const Pipeline& pipeline = for_target(*device_, wanted, bindings);
+  VkDescriptorSet set = describe(pipeline, bindings);
   const std::array<std::uint32_t, 3> groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {
     throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",
@@ -122,7 +126,12 @@ void Recorder::launch(const Pipeline& pipeline, Items items) {
   const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
                                    .pLabelName = pipeline.name().c_str()};
   if (labels) device_->api().vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
-  device_->api().vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+  if (pacing_ != nullptr) {
+    pacing_->dispatch(pipeline, set, push, groups);
+  } else {
+    bind_for_dispatch(device_->api(), commands_, pipeline, set, push);
+    device_->api().vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+  }
   barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
   if (labels) device_->api().vkCmdEndDebugUtilsLabelEXT(commands_);
   if (observer_) observer_(pipeline);

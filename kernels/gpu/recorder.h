@@ -42,6 +42,8 @@ Items each_of(const Device& device, const Pipeline& pipeline, std::uint64_t coun
 
 std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items);
 
+class Pacing;
+
 // Records into a command buffer that the caller has begun. Every dispatch ends with a barrier, so later
 // dispatches see its writes. It owns descriptors and staging memory: keep it until the commands have run.
 class Recorder {
@@ -55,10 +57,10 @@ class Recorder {
   template <class Push>
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, const Push& push,
                 Items items) {
-    launch(bind(pipeline, bindings, bytes_of(push)), items);
+    launch(pipeline, bindings, bytes_of(push), items);
   }
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, Items items) {
-    launch(bind(pipeline, bindings, {}), items);
+    launch(pipeline, bindings, {}, items);
   }
 
   // Called after each dispatch and its barrier.
@@ -83,10 +85,11 @@ class Recorder {
     return std::as_bytes(std::span(&push, 1));
   }
 
-  // Gives the pipeline that it bound, which may be a form of `wanted` for the format that is written.
-  const Pipeline& bind(const Pipeline& wanted, std::span<const Binding> bindings,
-                       std::span<const std::byte> push);
-  void launch(const Pipeline& pipeline, Items items);
+  friend class Pacing;
+
+  VkDescriptorSet describe(const Pipeline& pipeline, std::span<const Binding> bindings);
+  void launch(const Pipeline& wanted, std::span<const Binding> bindings, std::span<const std::byte> push,
+              Items items);
   void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
   VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
   const Buffer& stage(std::span<const std::byte> bytes);
@@ -97,6 +100,7 @@ class Recorder {
   std::uint32_t sets_left_ = 0;
   std::vector<Buffer> staging_;
   std::function<void(const Pipeline&)> observer_;
+  Pacing* pacing_ = nullptr;
 };
 
 }  // namespace rainbench::gpu

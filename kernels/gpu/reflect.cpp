@@ -127,7 +127,7 @@ class Module {
       binding.kind = BindingKind::sampled_image;
     } else if (pointee.op == op_type_image && is_plain_2d(pointee.operands) && pointee.operands[6] == 2) {
       binding.kind = BindingKind::storage_image;
-      binding.formatless = pointee.operands[7] == 0;
+      if (pointee.operands[7] == 0) shader.formatless.push_back(*number);
     } else {
       throw Error(fmt::format("its binding {} is no storage buffer, image2D or sampler2D", *number));
     }

@@ -36,7 +36,6 @@ std::string to_string(BindingKind kind);
 struct ShaderBinding {
   std::string name;
   BindingKind kind = BindingKind::storage_buffer;
-  bool formatless = false;  // a storage image that takes the format of whatever is bound
 };
 
 struct PushConstant {
@@ -52,6 +51,7 @@ struct ShaderInterface {
   std::array<std::uint32_t, 3> group_size{1, 1, 1};
   // The work items that one group covers: its size, unless the shader declares a footprint (common.glsl).
   std::array<std::uint32_t, 3> footprint{1, 1, 1};
+  std::vector<std::uint32_t> formatless;  // the storage images that take the format of whatever is bound
 };
 
 // Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.

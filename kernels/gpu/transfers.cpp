@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "kernels/gpu/recorder.h"
+#include "kernels/gpu/pacing.h"
 
 // The recorder's commands that fill and copy. Each stands between two full barriers.
 namespace rainbench::gpu {
@@ -18,12 +19,14 @@ VkBufferImageCopy band_of(const Image& image, std::uint32_t y, std::uint32_t hei
 }  // namespace
 
 void Recorder::fill(const Buffer& buffer, std::uint32_t word) {
+  if (pacing_ != nullptr) pacing_->before_transfer(buffer.bytes());
   full_barrier();
   device_->api().vkCmdFillBuffer(commands_, buffer.handle(), 0, VK_WHOLE_SIZE, word);
   full_barrier();
 }
 
 void Recorder::fill(const Image& image, const VkClearColorValue& colour) {
+  if (pacing_ != nullptr) pacing_->before_transfer(image.size().pixels() * image.texel_bytes());
   full_barrier();
   device_->api().vkCmdClearColorImage(commands_, image.handle(), VK_IMAGE_LAYOUT_GENERAL, &colour, 1,
                                       &whole_image);
@@ -44,6 +47,7 @@ void Recorder::copy(const Buffer& from, const Image& to) {
     throw Error(fmt::format("cannot upload {} bytes to an image of {}", from.bytes(), needed));
   }
   const VkBufferImageCopy region = band_of(to, 0, to.size().height, 0);
+  if (pacing_ != nullptr) pacing_->before_transfer(from.bytes());
   full_barrier();
   device_->api().vkCmdCopyBufferToImage(commands_, from.handle(), to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
                                         &region);
@@ -52,6 +56,7 @@ void Recorder::copy(const Buffer& from, const Image& to) {
 
 void Recorder::copy(const Buffer& from, const Buffer& to, std::span<const VkBufferCopy> regions) {
   if (regions.empty()) return;
+  if (pacing_ != nullptr) pacing_->before_transfer(std::min(from.bytes(), to.bytes()));
   full_barrier();
   device_->api().vkCmdCopyBuffer(commands_, from.handle(), to.handle(),
                                  static_cast<std::uint32_t>(regions.size()), regions.data());
@@ -69,6 +74,7 @@ void Recorder::copy_rows(const Image& from, std::span<const std::uint32_t> rows,
     }
   }
   if (bands.empty()) return;
+  if (pacing_ != nullptr) pacing_->before_transfer(to.bytes());
   full_barrier();
   device_->api().vkCmdCopyImageToBuffer(commands_, from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(),
                                         static_cast<std::uint32_t>(bands.size()), bands.data());

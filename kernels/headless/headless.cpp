@@ -6,8 +6,23 @@
 
 #include "kernels/headless/shader_needs.h"
 #include "kernels/headless/logical_device.h"
+#include "kernels/headless/pacer.h"
 
 namespace rainbench::gpu {
+namespace {
+
+void begin(const Api& api, VkCommandBuffer buffer) {
+  const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(api.vkBeginCommandBuffer(buffer, &info), "begin a command buffer");
+}
+
+void end(Recorder& recorder) {
+  recorder.full_barrier();
+  check(recorder.device().api().vkEndCommandBuffer(recorder.commands()), "end a command buffer");
+}
+
+}  // namespace
+
 struct Headless::State {
   explicit State(const HeadlessOptions& options)
       : logical(options), device(logical.device()), wait_limit(options.wait_limit) {
@@ -38,6 +53,7 @@ struct Headless::State {
   std::mutex submitting;
   VkQueue queue = VK_NULL_HANDLE;
   Handle<VkFence> fence;
+  std::optional<double> bytes_per_second;
   std::map<std::string, ShaderNeeds> replaced;
   std::map<std::string, ShaderNeeds> recorded;
 };
@@ -54,7 +70,31 @@ Headless::Headless(const HeadlessOptions& options) : state_(std::make_unique<Sta
         fmt::format("{} computes nothing ({}); if it only stands for a compiler, use 'rainbench shaders'",
                     name, error.what()));
   }
+  if (!info().software()) pace_for(measure_speed());
 }
+
+// By work that grows until it outweighs the submission.
+double Headless::measure_speed() {
+  constexpr std::uint32_t buffer_bytes = 1U << 24, vector_bytes = 16;
+  constexpr double long_enough_seconds = 0.003;
+  const Pipeline write(device(), "ceiling_write", embedded_spirv("ceiling_write"));
+  const Buffer buffer(device(), buffer_bytes);
+  for (std::uint64_t bytes = 1U << 18;; bytes *= 4) {
+    const auto vectors =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, buffer_bytes) / vector_bytes);
+    const Batch batch = record([&](Recorder& recorder) {
+      recorder.observe({});
+      for (std::uint64_t done = 0; done < bytes; done += buffer_bytes)
+        recorder.dispatch(write, {storage(buffer)}, vectors, each_of(device(), write, vectors));
+    });
+    const double seconds = std::min({run(batch), run(batch), run(batch)});
+    if (seconds >= long_enough_seconds || bytes >> 32 > 0) return static_cast<double>(bytes) / seconds;
+  }
+}
+
+std::optional<double> Headless::bytes_per_second() const { return state_->bytes_per_second; }
+
+void Headless::pace_for(double bytes_per_second) { state_->bytes_per_second = bytes_per_second; }
 
 // Mesa can present a GPU that is absent, whose work succeeds at once and does nothing.
 void Headless::check_that_it_computes() {
@@ -90,6 +130,7 @@ std::map<std::string, bool> Headless::replacements() const {
 Batch Headless::record(const std::function<void(Recorder&)>& commands) {
   const Api& api = device().api();
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                           .queueFamilyIndex = info().queue_family};
   auto pool = device().create<VkCommandPool>(api.vkCreateCommandPool, pool_info, api.vkDestroyCommandPool,
                                              "create a command pool");
@@ -98,18 +139,36 @@ Batch Headless::record(const std::function<void(Recorder&)>& commands) {
                                                .commandBufferCount = 1};
   VkCommandBuffer buffer = VK_NULL_HANDLE;
   check(api.vkAllocateCommandBuffers(device().handle(), &allocation, &buffer), "allocate a command buffer");
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  check(api.vkBeginCommandBuffer(buffer, &begin), "begin a command buffer");
+  begin(api, buffer);
 
   Batch batch{std::move(pool), Recorder(device(), buffer)};
   batch.recorder.observe([this](const Pipeline& pipeline) { state_->admit(pipeline); });
   commands(batch.recorder);
-  batch.recorder.full_barrier();
-  check(api.vkEndCommandBuffer(buffer), "end a command buffer");
+  end(batch.recorder);
   return batch;
 }
 
-void Headless::run(const Batch& batch) {
+double Headless::run(const std::function<void(Recorder&)>& commands, double most_seconds) {
+  double seconds = 0;
+  std::optional<Pacer> pacer;
+  const Batch rest = record([&](Recorder& recorder) {
+    const auto submit_so_far = [&, &so_far = recorder] {
+      end(so_far);
+      const double taken = submit(so_far.commands());
+      if ((seconds += taken) > most_seconds)
+        throw Unsupported(fmt::format("it takes this device over {:g} s", most_seconds));
+      begin(device().api(), so_far.commands());
+      return taken;
+    };
+    if (bytes_per_second()) pacer.emplace(recorder, *bytes_per_second(), submit_so_far);
+    commands(recorder);
+  });
+  return seconds + run(rest);
+}
+
+double Headless::run(const Batch& batch) { return submit(batch.recorder.commands()); }
+
+double Headless::submit(VkCommandBuffer commands) {
   // A second thread may run recorded batches. With one mutex, it could take every turn.
   std::unique_lock waiting(state_->next_in_line);
   const std::scoped_lock turn(state_->submitting);
@@ -117,16 +176,17 @@ void Headless::run(const Batch& batch) {
 
   if (device().abandoned()) throw DeviceLost("cannot submit work: the device hung earlier");
   const Api& api = device().api();
-  VkCommandBuffer commands = batch.recorder.commands();
+  const auto start = std::chrono::steady_clock::now();
   VkFence fence = state_->fence.get();
-  const VkSubmitInfo submit{
+  const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-  check(api.vkQueueSubmit(state_->queue, 1, &submit, fence), "submit work");
+  check(api.vkQueueSubmit(state_->queue, 1, &info, fence), "submit work");
   const VkResult waited =
       api.vkWaitForFences(device().handle(), 1, &fence, VK_TRUE, state_->wait_limit.count());
   if (waited == VK_TIMEOUT) device().abandon();
   check(waited, "finish the work");
   check(api.vkResetFences(device().handle(), 1, &fence), "reset a fence");
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 std::vector<std::byte> Headless::download(const Buffer& buffer) {

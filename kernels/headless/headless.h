@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include <cmath>
 
 #include "kernels/gpu/recorder.h"
 
@@ -52,9 +53,15 @@ class Headless {
   // Throws Unsupported for a shader that exceeds the device's limits as they now stand.
   Batch record(const std::function<void(Recorder&)>& commands);
 
-  // Submits and waits. Throws TimedOut past the wait limit, or DeviceLost.
-  void run(const Batch& batch);
-  void run(const std::function<void(Recorder&)>& commands) { run(record(commands)); }
+  // Submits and waits, and gives the seconds that took. Throws TimedOut past the wait limit, or DeviceLost.
+  double run(const Batch& batch);
+  // The same for commands that run once. On a GPU they are cut into short submissions (pacer.h), and
+  // Unsupported is thrown once these have taken `most_seconds`.
+  double run(const std::function<void(Recorder&)>& commands, double most_seconds = HUGE_VAL);
+
+  // How fast the device writes memory, roughly. Nothing for a software device, which no system resets.
+  [[nodiscard]] std::optional<double> bytes_per_second() const;
+  void pace_for(double bytes_per_second);
 
   std::vector<std::byte> download(const Buffer& buffer);
 
@@ -63,6 +70,8 @@ class Headless {
 
  private:
   void check_that_it_computes();
+  double measure_speed();
+  double submit(VkCommandBuffer commands);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -92,8 +92,7 @@ struct RowAxes {
   Settings defaults;                       // which the user's settings replace
   std::map<std::string, Settings> labels;  // further rows
   std::string technique;                   // its name among the rival ways to draw rain
-  bool full_suite_only = false;
-  bool headline = false;  // it is all the rain together
+  bool headline = false;                   // it is all the rain together
 };
 
 // A stateless description. Every command works from it alone.

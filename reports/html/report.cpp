@@ -32,6 +32,7 @@ std::string run_banner(const Results& results, Gallery& gallery) {
   std::string details = text_element("p", "", driver_label(context.device)) +
                         text_element("p", "", run_label(context)) +
                         text_element("p", "", setup_label(context));
+  details += text_element("p", "software", context.left_out);
   if (is_software(context.device)) details += text_element("p", "software", software_caution);
   if (const BenchmarkRow* headline = headline_row(results)) {
     const auto rain = std::ranges::find(results.pictures, headline->pass, &Picture::title);

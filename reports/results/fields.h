@@ -43,6 +43,8 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.required("shard", context.shard);
   io.optional("validated", context.validated);
   io.required("interrupted", context.interrupted);
+  io.optional("write_speed", context.write_speed);
+  io.optional("left_out", context.left_out);
   io.optional("layers", context.layers);
   io.optional("job", context.job);
   io.optional("selection", context.selection);

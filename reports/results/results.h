@@ -41,7 +41,9 @@ struct Context {
   std::uint32_t seed = 0;
   Shard shard;
   bool validated = false;
-  bool interrupted = false;  // the run ended before its last case
+  bool interrupted = false;           // the run ended before its last case
+  std::optional<double> write_speed;  // of a GPU, roughly, in bytes a second
+  std::string left_out;               // what the default suite dropped to fit the device
   std::vector<std::string> layers;
   std::string job;        // a digest of the user's parameters, timeline and files; empty without any
   std::string selection;  // a digest of the names of all shards together

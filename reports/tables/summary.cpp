@@ -20,6 +20,7 @@ constexpr std::size_t most_failures_listed = 30;
 Table identity_table(const Context& context) {
   Table table{device_label(context.device), {}, {}, {driver_label(context.device), run_label(context)}};
   if (const std::string setup = setup_label(context); !setup.empty()) table.notes.push_back(setup);
+  if (!context.left_out.empty()) table.notes.push_back(context.left_out);
   if (is_software(context.device)) table.notes.emplace_back(software_caution);
   return table;
 }

@@ -1,6 +1,6 @@
 // A Vulkan layer that turns any driver into a bad one. When an image 13 pixels wide is created it does what
 // the variable FAULT says; if FAULT_ONCE is set, only the first time in the working folder. FAULT_AFTER
-// spares that many such images.
+// spares that many such images. disguise.h has its other job.
 #include <sys/resource.h>
 #include <unistd.h>
 #include <vulkan/vk_layer.h>
@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
+
+#include "cli/tests/faulty_layer/disguise.h"
 
 namespace {
 
@@ -34,11 +36,14 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
   const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(
       next_instance_function(nullptr, "vkCreateInstance"))(info, allocator, instance);
-  if (result == VK_SUCCESS)
-    next_create_device =
-        reinterpret_cast<PFN_vkCreateDevice>(next_instance_function(*instance, "vkCreateDevice"));
+  if (result != VK_SUCCESS) return result;
+  next_create_device =
+      reinterpret_cast<PFN_vkCreateDevice>(next_instance_function(*instance, "vkCreateDevice"));
+  disguise::learn_instance(next_instance_function, *instance);
   return result;
 }
+
+std::string_view chosen_fault() { return std::getenv("FAULT") != nullptr ? std::getenv("FAULT") : ""; }
 
 [[noreturn]] void crash() {
   const rlimit no_core{};
@@ -50,11 +55,12 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
 
 VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                        const VkAllocationCallbacks* allocator, VkDevice* device) {
-  if (std::string_view(std::getenv("FAULT")) == "crash-at-start") crash();
+  if (chosen_fault() == "crash-at-start") crash();
+  idle = chosen_fault() == "idle-at-start";
   auto* link = find_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
   next_device_function = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-  return next_create_device(physical, info, allocator, device);
+  return disguise::create_device(next_create_device, physical, *info, allocator, device);
 }
 
 VkResult misbehave(std::string_view fault) {
@@ -80,11 +86,14 @@ VkResult misbehave(std::string_view fault) {
 VkResult create_image(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks* allocator,
                       VkImage* image) {
   const bool spent = std::getenv("FAULT_ONCE") != nullptr && access("faulty.pid", F_OK) == 0;
-  const std::string_view fault = std::getenv("FAULT");
+  const std::string_view fault = chosen_fault();
+  // A game's inputs, which are 17 wide in the test for this, are not for shaders to write.
+  if (fault == "list-usage" && info->extent.width == 17)
+    std::fputs((info->usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0 ? "writable\n" : "read-only\n", stderr);
   VkImageCreateInfo passed_on = *info;
   static long spared =
       std::getenv("FAULT_AFTER") != nullptr ? std::strtol(std::getenv("FAULT_AFTER"), nullptr, 10) : 0;
-  if (info->extent.width == 13 && !spent && spared-- <= 0) {
+  if (info->extent.width == 13 && !fault.empty() && !spent && spared-- <= 0) {
     if (fault == "misuse") {
       passed_on.initialLayout = VK_IMAGE_LAYOUT_GENERAL;  // harmless, but the validation layer below objects
     } else if (const VkResult result = misbehave(fault); result != VK_SUCCESS) {
@@ -107,6 +116,8 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
   if (std::string_view(name) == "vkGetDeviceProcAddr")
     return reinterpret_cast<PFN_vkVoidFunction>(device_function);
   if (std::string_view(name) == "vkCreateImage") return reinterpret_cast<PFN_vkVoidFunction>(create_image);
+  if (const PFN_vkVoidFunction ours = disguise::device_function(next_device_function, device, name))
+    return ours;
   return next_device_function(device, name);
 }
 
@@ -116,6 +127,7 @@ PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
   if (std::string_view(name) == "vkCreateInstance")
     return reinterpret_cast<PFN_vkVoidFunction>(create_instance);
   if (std::string_view(name) == "vkCreateDevice") return reinterpret_cast<PFN_vkVoidFunction>(create_device);
+  if (const PFN_vkVoidFunction ours = disguise::instance_function(name)) return ours;
   return next_instance_function != nullptr ? next_instance_function(instance, name) : nullptr;
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/gpu/recorder.h"
+
+namespace rainbench::gpu {
+
+// Lets the owner of a command buffer submit it piecemeal while it is recorded.
+class Pacing {
+ public:
+  virtual ~Pacing() = default;
+
+  virtual void before_transfer(std::uint64_t bytes) = 0;
+  // Binds and dispatches in the recorder's place.
+  virtual void dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
+                        std::array<std::uint32_t, 3> groups) = 0;
+
+ protected:
+  void take_over(Recorder& recorder) { recorder.pacing_ = this; }
+};
+
+void bind_for_dispatch(const Api& api, VkCommandBuffer commands, const Pipeline& pipeline,
+                       VkDescriptorSet set, std::span<const std::byte> push);
+
+}  // namespace rainbench::gpu

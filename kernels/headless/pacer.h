@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/gpu/pacing.h"
+
+namespace rainbench::gpu {
+
+// Systems reset a GPU that spends 0.5 to 2 s on one submission. Ours stay far below that.
+inline constexpr double longest_submission_seconds = 0.1;
+
+// Cuts what one recorder records into short submissions: between commands where they add up, and within a
+// dispatch that may be long by itself.
+class Pacer : public Pacing {
+ public:
+  // `submit` runs what has been recorded, begins the command buffer anew, and gives the seconds that the
+  // device took.
+  Pacer(Recorder& recorder, double bytes_per_second, std::function<double()> submit);
+
+  // Throws Unsupported for one that is too long by itself.
+  void before_transfer(std::uint64_t bytes) override;
+  void dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
+                std::array<std::uint32_t, 3> groups) override;
+
+ private:
+  void make_room(double seconds);
+  void slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
+             std::array<std::uint32_t, 3> groups, double group_seconds);
+
+  Recorder* recorder_;
+  double bytes_per_second_;
+  std::function<double()> submit_;
+  double pending_seconds_ = 0;
+};
+
+}  // namespace rainbench::gpu
