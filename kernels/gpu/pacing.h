@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/gpu/recorder.h"
 
 namespace rainbench::gpu {
@@ -18,7 +20,9 @@ class Pacing {
   void take_over(Recorder& recorder) { recorder.pacing_ = this; }
 };
 
-void bind_for_dispatch(const Api& api, VkCommandBuffer commands, const Pipeline& pipeline,
-                       VkDescriptorSet set, std::span<const std::byte> push);
+// Labels, binds and dispatches, with no barrier. A `base` needs a pipeline that was made to take one.
+void record_dispatch(Recorder& recorder, const Pipeline& pipeline, VkDescriptorSet set,
+                     std::span<const std::byte> push, std::array<std::uint32_t, 3> groups,
+                     std::optional<std::array<std::uint32_t, 3>> base = {});
 
 }  // namespace rainbench::gpu

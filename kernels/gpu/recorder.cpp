@@ -100,8 +100,15 @@ VkDescriptorSet Recorder::describe(const Pipeline& pipeline, std::span<const Bin
   return set;
 }
 
-void bind_for_dispatch(const Api& api, VkCommandBuffer commands, const Pipeline& pipeline,
-                       VkDescriptorSet set, std::span<const std::byte> push) {
+void record_dispatch(Recorder& recorder, const Pipeline& pipeline, VkDescriptorSet set,
+                     std::span<const std::byte> push, std::array<std::uint32_t, 3> groups,
+                     std::optional<std::array<std::uint32_t, 3>> base) {
+  const Api& api = recorder.device().api();
+  const auto& handles = recorder.device().handles();
+  VkCommandBuffer commands = recorder.commands();
+  const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                   .pLabelName = pipeline.name().c_str()};
+  if (handles.debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
   api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle());
   api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0,
                               nullptr);
@@ -109,6 +116,14 @@ void bind_for_dispatch(const Api& api, VkCommandBuffer commands, const Pipeline&
     api.vkCmdPushConstants(commands, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                            static_cast<std::uint32_t>(push.size()), push.data());
   }
+  if (base) {
+    const auto [x, y, z] = *base;
+    reinterpret_cast<PFN_vkCmdDispatchBase>(handles.load(handles.instance, "vkCmdDispatchBase"))(
+        commands, x, y, z, groups[0], groups[1], groups[2]);
+  } else {
+    api.vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
+  }
+  if (handles.debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands);
 }
 
 void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
@@ -122,18 +137,12 @@ void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
                                   pipeline.name(), std::ranges::max(groups),
                                   device_->limits().groups_per_axis));
   }
-  const bool labels = device_->handles().debug_labels;
-  const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                   .pLabelName = pipeline.name().c_str()};
-  if (labels) device_->api().vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
   if (pacing_ != nullptr) {
     pacing_->dispatch(pipeline, set, push, groups);
   } else {
-    bind_for_dispatch(device_->api(), commands_, pipeline, set, push);
-    device_->api().vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+    record_dispatch(*this, pipeline, set, push, groups);
   }
   barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
-  if (labels) device_->api().vkCmdEndDebugUtilsLabelEXT(commands_);
   if (observer_) observer_(pipeline);
 }
 

@@ -1,7 +1,6 @@
 #include "kernels/headless/pacer.h"
 
 #include <fmt/core.h>
-#include <volk.h>
 
 #include <algorithm>
 
@@ -49,8 +48,7 @@ void Pacer::dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<co
   const double seconds = group_seconds * groups[0] * groups[1] * groups[2];
   make_room(std::max(seconds, least_items * item_seconds));
   if (seconds > aim_seconds) return slice(pipeline, set, push, groups, group_seconds);
-  bind_for_dispatch(recorder_->device().api(), recorder_->commands(), pipeline, set, push);
-  vkCmdDispatch(recorder_->commands(), groups[0], groups[1], groups[2]);
+  record_dispatch(*recorder_, pipeline, set, push, groups);
 }
 
 void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
@@ -69,8 +67,7 @@ void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const
     const auto most = static_cast<std::uint32_t>(std::clamp(size, 1.0, 0x1p31));
     const std::uint32_t columns = std::min(most, width - x);
     const std::uint32_t rows = columns == width ? std::min(most / width, height - y) : 1;
-    bind_for_dispatch(recorder_->device().api(), recorder_->commands(), part, set, push);
-    vkCmdDispatchBase(recorder_->commands(), x, y, z, columns, rows, 1);
+    record_dispatch(*recorder_, part, set, push, {columns, rows, 1}, std::array{x, y, z});
     // Groups differ in cost, so a run of cheap ones may not raise the size far.
     size = std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), 8 * first_size});
     if ((x = (x + columns) % width) == 0 && (y = (y + rows) % height) == 0) ++z;
