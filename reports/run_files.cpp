@@ -27,6 +27,12 @@ void write_run_files(const std::filesystem::path& folder, const Results& results
   write_report_files(folder, runs);
 }
 
+void write_shader_files(const std::filesystem::path& folder, const Results& results) {
+  write_file(folder / "results.json", results_json(results));
+  write_file(folder / "summary.md", markdown_summary(std::vector{results}));
+  write_file(folder / "report.html", html_report({results}));
+}
+
 void write_merged_run(const std::filesystem::path& folder, Results results) {
   std::size_t copied = 0;
   for (Picture* picture : all_pictures(results)) {

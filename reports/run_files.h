@@ -10,6 +10,9 @@ namespace rainbench::reports {
 // The pictures that `results` names must be there already.
 void write_run_files(const std::filesystem::path& folder, const Results& results);
 
+// Writes results.json, summary.md and report.html for shaders that were only compiled.
+void write_shader_files(const std::filesystem::path& folder, const Results& results);
+
 // Writes results.json and junit.xml for a run that was read from elsewhere, with copies of its pictures.
 void write_merged_run(const std::filesystem::path& folder, Results results);
 

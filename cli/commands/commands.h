@@ -14,6 +14,7 @@ Command bench_command();
 Command render_command();
 Command export_command();
 Command check_command();
+Command shaders_command();
 Command compare_command();
 Command gate_command();
 Command report_command();

@@ -33,7 +33,7 @@ Command compare_command() {
           {{"Comparison",
             {{.name = "BASE", .help = "The earlier results.json, or its folder", .required = true},
              {.name = "NEW", .help = "The results.json to judge", .required = true},
-             {"--threshold", "PERCENT", "How much slower a row may be (default 5%)"},
+             {"--threshold", "PERCENT", "How much a row may slow, or a shader grow (default 5%)"},
              {"--strict", "", "Fail on an unsure row that may be slower"},
              {"--allow-different", "", "Compare although the devices, parameters or inputs differ"},
              {"--out", "DIR", "Also write compare.md and compare.csv there"}}}},

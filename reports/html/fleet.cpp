@@ -5,6 +5,7 @@
 #include "reports/html/sections.h"
 #include "reports/results/units.h"
 #include "reports/tables/fleet.h"
+#include "reports/tables/shaders.h"
 #include "reports/tables/timing.h"
 
 namespace rainbench::reports {
@@ -67,6 +68,13 @@ Section devices_section(const std::vector<const Results*>& latest) {
   table.title = "Every row, side by side";
   return {"Devices", "The latest run of each device, on the rows that they share. Shorter is faster.",
           block("charts", cards) + folded(table)};
+}
+
+Section compilers_section(const std::vector<Results>& runs) {
+  std::string cards;
+  for (const Table& table : shaders_side_by_side(runs)) cards += block("card", to_html(table));
+  return {"Compilers", "What each driver says of the shaders that it compiled. None of this is a time.",
+          cards};
 }
 
 Section trend_section(const std::vector<History>& histories) {

@@ -11,6 +11,7 @@
 #include "reports/results/units.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/fleet.h"
+#include "reports/tables/shaders.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
 #include "reports/verdict/verdict.h"
@@ -20,8 +21,8 @@ namespace rainbench::reports {
 namespace {
 
 std::string banner(const Verdict& verdict, const std::string& title, const std::string& details_html) {
-  const std::string badge =
-      text_element("strong", verdict.passed ? "badge pass" : "badge fail", verdict.passed ? "PASS" : "FAIL");
+  const std::string word = verdict_word(verdict);
+  const std::string badge = text_element("strong", "badge " + to_lower(word), word);
   return fmt::format("<header>{}{}{}{}</header>\n", text_element("p", "brand", "rainbench"),
                      block("verdict", badge + text_element("span", "", verdict.reason)),
                      text_element("h1", "", title), details_html);
@@ -128,11 +129,16 @@ Section pictures_section(const Results& results, Gallery& gallery) {
           figures + gallery.take_missing_note()};
 }
 
+Section shaders_section(const Results& results) {
+  if (results.shaders.empty()) return {};
+  return {"Shaders", "", block("card", to_html(shader_table(results)))};
+}
+
 std::string run_sections(const Results& results, Gallery& gallery, std::string_view prefix) {
   Table rows = row_table(results);
   rows.title = "Every benchmark row";
   const std::string data = folded(rows) + folded(stage_table(results)) + folded(case_table(results)) +
-                           folded(exception_table(results));
+                           folded(exception_table(results)) + folded(raw_statistics_table(results));
   return overview(results) + sections_html({failures_section(results, gallery),
                                             cost_section(results),
                                             pixels_section(results),
@@ -141,6 +147,7 @@ std::string run_sections(const Results& results, Gallery& gallery, std::string_v
                                             techniques_section(results),
                                             wetness_section(results),
                                             error_section(results),
+                                            shaders_section(results),
                                             pictures_section(results, gallery),
                                             {"All data", "", data}},
                                            prefix);
@@ -172,6 +179,7 @@ std::string report_body(const std::vector<Results>& runs) {
                              : banner(fleet_verdict(runs), counted(latest.size(), "device"), names)) +
          block("page", sections_html({{"Runs", "", block("card", to_html(table))},
                                       devices_section(latest),
+                                      compilers_section(runs),
                                       trend_section(by_device(runs)),
                                       {"Latest run in detail", "", details}},
                                      ""));
@@ -197,7 +205,7 @@ std::string html_report(const std::vector<Results>& runs) {
 {}</body>
 </html>
 )",
-                     fleet_verdict(runs).passed ? "PASS" : "FAIL", escape_markup(subject), style_sheet(),
+                     verdict_word(fleet_verdict(runs)), escape_markup(subject), style_sheet(),
                      report_body(runs));
 }
 

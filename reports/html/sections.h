@@ -28,6 +28,7 @@ std::string in_view_chart(const Results& results, const std::vector<Rows>& techn
 
 // fleet.cpp
 Section devices_section(const std::vector<const Results*>& latest);
+Section compilers_section(const std::vector<Results>& runs);
 Section trend_section(const std::vector<History>& histories);
 
 }  // namespace rainbench::reports

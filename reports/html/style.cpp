@@ -42,7 +42,7 @@ header { position: relative; isolation: isolate; padding-block: 32px 40px; color
 .brand { margin-bottom: 14px; font-size: 13px; font-weight: 600; letter-spacing: .14em; color: #8fb8f2 }
 .verdict { display: flex; gap: 12px; align-items: center; color: #fff; font-size: 16px }
 .badge { flex: none; padding: 3px 14px; border-radius: 6px; letter-spacing: .06em }
-.pass { background: #15834a } .fail { background: #d02c39 }
+.pass { background: #15834a } .fail { background: #d02c39 } .compiled { background: #56657d }
 .software { width: fit-content; margin-top: 12px; padding: 4px 12px; border-radius: 6px;
   background: #f6c75c; color: #2e2200 }
 nav { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 8px; padding-block: 8px; background: var(--page) }

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include "reports/results/figures.h"
 #include "reports/results/results.h"
 #include "reports/results/status.h"
 
@@ -177,6 +178,13 @@ void visit_fields(auto& io, MaybeConst<CaseResult> auto& result) {
   visit_failure_fields(io, result);
 }
 
+void visit_fields(auto& io, MaybeConst<CompiledShader> auto& shader) {
+  io.required("name", shader.name);
+  for (const Figure& figure : shader_figures) io.optional(figure.name, shader.*figure.value);
+  io.optional("skipped", shader.skipped);
+  io.optional("statistics", shader.statistics);
+}
+
 void visit_fields(auto& io, MaybeConst<Results> auto& results) {
   io.derived("format_version", unsigned{format_version});
   io.required("context", results.context);
@@ -184,6 +192,7 @@ void visit_fields(auto& io, MaybeConst<Results> auto& results) {
   io.required("unmeasured", results.unmeasured);
   io.required("conformance", results.conformance);
   io.optional("pictures", results.pictures);
+  io.optional("shaders", results.shaders);
 }
 
 }  // namespace rainbench::reports

@@ -37,7 +37,7 @@ struct Context {
   std::string compiler;
   std::string shader_hash;
   DeviceIdentity device;
-  std::string suite;
+  std::string suite;  // empty if shaders were only compiled
   std::uint32_t seed = 0;
   Shard shard;
   bool validated = false;
@@ -183,12 +183,24 @@ struct CaseResult {
 // What the user's own flags describe, and the device could not run.
 bool is_unjudged(const auto& entry) { return entry.requested && entry.status == Status::skip; }
 
+// What a driver's compiler made of one pipeline. A figure that the driver does not give is absent.
+struct CompiledShader {
+  std::string name;                          // "lens_tuned", and "lens_tuned/short" for its short path
+  std::map<std::string, double> statistics;  // under the driver's own names
+  std::optional<std::uint64_t> instructions;
+  std::optional<std::uint64_t> registers;
+  std::optional<std::uint64_t> spills;
+  std::optional<std::uint64_t> occupancy;
+  std::string skipped;  // why the device cannot take it
+};
+
 struct Results {
   Context context;
   std::vector<BenchmarkRow> benchmarks;
   std::vector<UnmeasuredRow> unmeasured;
   std::vector<CaseResult> conformance;
   std::vector<Picture> pictures;
+  std::vector<CompiledShader> shaders;
 };
 
 }  // namespace rainbench::reports

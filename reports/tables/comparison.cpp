@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "reports/results/escape.h"
 #include "reports/results/status.h"
@@ -40,6 +41,18 @@ Table changes_table(const std::vector<ComparedRow>& rows) {
   return without_empty_columns(table);
 }
 
+// Only those that moved, with what fails last.
+Table shader_changes_table(const Comparison& comparison) {
+  std::vector<ComparedShader> shaders = comparison.shaders;
+  std::ranges::stable_sort(shaders, std::greater{}, &ComparedShader::growth);
+  Table table{"", {{"verdict"}, {"shader"}, {"change"}}};
+  for (const ComparedShader& shader : shaders) {
+    if (shader.growth != Growth::same || !shader.detail.empty())
+      table.rows.push_back({std::string(growth_name(shader.growth)), shader.name, shader.detail});
+  }
+  return without_empty_columns(table);
+}
+
 Table new_failures_table(const Comparison& comparison) {
   constexpr std::size_t most_listed = 30;
   Table table = failure_table({.conformance = comparison.new_failures}, most_listed);
@@ -70,8 +83,9 @@ std::string console_summary(const Comparison& comparison) {
     return row.fails ? 2 : is_unremarkable(row) ? 0 : 1;
   });
   std::string text;
-  for (const Table& table : {sides_table(comparison), changes_table(rows), new_failures_table(comparison),
-                             missing_cases_table(comparison), Table{.notes = comparison.notes}}) {
+  for (const Table& table :
+       {sides_table(comparison), changes_table(rows), shader_changes_table(comparison),
+        new_failures_table(comparison), missing_cases_table(comparison), Table{.notes = comparison.notes}}) {
     if (const std::string part = to_console(table); !part.empty()) text += part + '\n';
   }
   return text + verdict_line(comparison.verdict) + '\n';
@@ -87,9 +101,10 @@ std::string markdown_summary(const Comparison& comparison) {
   Table folded = changes_table(same);
   folded.title = counted(same.size(), "row") + " the same";
   return fmt::format(
-      "## rainbench compare {}\n\n{}{}{}{}{}", escape_markdown(verdict_line(comparison.verdict)),
-      to_markdown(changes_table(changed)), to_markdown(new_failures_table(comparison)),
-      to_markdown(missing_cases_table(comparison)), to_markdown(sides), to_folded_markdown(folded));
+      "## rainbench compare {}\n\n{}{}{}{}{}{}", escape_markdown(verdict_line(comparison.verdict)),
+      to_markdown(changes_table(changed)), to_markdown(shader_changes_table(comparison)),
+      to_markdown(new_failures_table(comparison)), to_markdown(missing_cases_table(comparison)),
+      to_markdown(sides), to_folded_markdown(folded));
 }
 
 Table data_table(const Comparison& comparison) {
@@ -120,6 +135,10 @@ Table data_table(const Comparison& comparison) {
   }
   for (const MissingCase& missing : comparison.missing_cases)
     table.rows.push_back({missing.name, "missing", "true", "", "", "", "", "", missing.detail});
+  for (const ComparedShader& shader : comparison.shaders) {
+    table.rows.push_back({shader.name, std::string(growth_name(shader.growth)),
+                          fails(shader.growth) ? "true" : "false", "", "", "", "", "", shader.detail});
+  }
   return table;
 }
 

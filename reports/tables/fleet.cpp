@@ -8,6 +8,7 @@
 #include "reports/results/escape.h"
 #include "reports/results/groups.h"
 #include "reports/results/units.h"
+#include "reports/tables/shaders.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
 #include "reports/verdict/compare.h"
@@ -34,6 +35,7 @@ std::vector<Table> fleet_overview(const std::vector<Results>& runs) {
     if (history.size() > 1) tables.push_back(trend_table(history));
   }
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
+  for (const Table& table : shaders_side_by_side(runs)) tables.push_back(table);
   return tables;
 }
 
@@ -45,7 +47,8 @@ Table runs_table(const std::vector<Results>& runs) {
     for (const Results* run : history) {
       const Verdict verdict = verdict_of(*run);
       const Context& context = run->context;
-      table.rows.push_back({verdict.passed ? Cell("PASS", Tone::good) : Cell("FAIL", Tone::bad),
+      const Tone tone = verdict.passed ? Tone::good : Tone::bad;
+      table.rows.push_back({Cell(verdict_word(verdict), verdict.only_compiled ? Tone::plain : tone),
                             device_label(context.device), driver_label(context.device), context.commit,
                             context.shader_hash, context.date, verdict.reason});
     }

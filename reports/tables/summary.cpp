@@ -7,6 +7,7 @@
 #include "reports/results/escape.h"
 #include "reports/results/units.h"
 #include "reports/tables/findings.h"
+#include "reports/tables/shaders.h"
 #include "reports/tables/techniques.h"
 #include "reports/tables/timing.h"
 #include "reports/verdict/verdict.h"
@@ -54,7 +55,7 @@ std::string run_label(const Context& context) {
   std::string text = "rainbench " + context.version;
   if (!context.commit.empty()) text += " at " + context.commit;
   if (!context.shader_hash.empty()) text += ", shaders " + context.shader_hash;
-  text += fmt::format(", {} suite, seed {}", context.suite, context.seed);
+  if (!context.suite.empty()) text += fmt::format(", {} suite, seed {}", context.suite, context.seed);
   if (context.shard.count > 1) text += fmt::format(", shard {}/{}", context.shard.index, context.shard.count);
   if (context.validated) text += ", with the validation layer";
   return fmt::format("{}, {}", text, context.date);
@@ -63,6 +64,7 @@ std::string run_label(const Context& context) {
 std::string console_summary(const Results& results) {
   std::string text = to_console(identity_table(results.context)) + '\n';
   const auto add = [&](const Table& table) { text += table.rows.empty() ? "" : to_console(table) + '\n'; };
+  add(shader_table(results));
   add(conformance_table(results));
   add(benchmark_table(results));
   add(exception_table(results));
@@ -83,6 +85,7 @@ std::string markdown_summary(const Results& results) {
   text += to_folded_markdown(technique_table(results));
   text += to_folded_markdown(benchmark_table(results));
   text += to_folded_markdown(conformance_table(results));
+  text += to_folded_markdown(shader_table(results));
   text += to_folded_markdown(exception_table(results));
   return text;
 }

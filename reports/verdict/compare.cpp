@@ -195,14 +195,17 @@ void note_absent_half(const Results& base, const Results& next, Comparison& comp
 
 Verdict comparison_verdict(const Comparison& comparison, const Results& base, const Results& next) {
   const auto tally = [&](bool failing) {
-    std::map<std::string_view, std::size_t> counts;
+    std::map<std::pair<std::string, std::string_view>, std::size_t> counts;
     for (const ComparedRow& row : comparison.rows) {
-      if (row.fails == failing) ++counts[change_name(row.change)];
+      if (row.fails == failing) ++counts[{"row", change_name(row.change)}];
+    }
+    for (const ComparedShader& shader : comparison.shaders) {
+      if (fails(shader.growth) == failing) ++counts[{"shader", growth_name(shader.growth)}];
     }
     std::vector<std::string> parts;
     parts.reserve(counts.size());
     for (const auto& [outcome, count] : counts)
-      parts.push_back(fmt::format("{} {}", counted(count, "row"), outcome));
+      parts.push_back(fmt::format("{} {}", counted(count, outcome.first), outcome.second));
     return parts;
   };
   std::vector<std::string> faults = tally(true);
@@ -216,10 +219,16 @@ Verdict comparison_verdict(const Comparison& comparison, const Results& base, co
   if (std::ranges::any_of(comparison.rows, has_ratio, &ComparedRow::change)) {
     return {true, join(tally(false), ", ")};
   }
+  const bool shares_a_shader = std::ranges::any_of(
+      comparison.shaders, [](const ComparedShader& shader) { return shader.growth <= Growth::same; });
+  if (shares_a_shader && comparison.rows.empty() && next.unmeasured.empty())
+    return {true, join(tally(false), ", ") + "; nothing was timed"};
   const bool shares_a_case = std::ranges::any_of(
       base.conformance, [](const CaseResult& result) { return result.status != Status::skip; });
   const bool only_cases = comparison.rows.empty() && next.unmeasured.empty() && shares_a_case;
   if (only_cases) return {true, "no new conformance failure; neither file has benchmarks"};
+  if (comparison.rows.empty() && !comparison.shaders.empty())
+    return {false, "the files have no figure of a shader in common"};
   return {false, "the files have no measured row in common"};
 }
 
@@ -259,6 +268,7 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
     if (auto row = compare_row(name, pair, options, software)) comparison.rows.push_back(std::move(*row));
   }
   compare_cases(base, next, comparison);
+  comparison.shaders = compare_shaders(base, next, options.threshold);
   note_absent_half(base, next, comparison);
 
   comparison.notes.push_back(fmt::format("The threshold is {:g}%.", 100 * options.threshold));

@@ -6,6 +6,7 @@
 
 #include "reports/results/results.h"
 #include "reports/verdict/change.h"
+#include "reports/verdict/growth.h"
 #include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {
@@ -38,6 +39,7 @@ struct Comparison {
   std::vector<ComparedRow> rows;
   std::vector<CaseResult> new_failures;
   std::vector<MissingCase> missing_cases;
+  std::vector<ComparedShader> shaders;
   std::vector<std::string> notes;
   Verdict verdict;
 };

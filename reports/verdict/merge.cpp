@@ -64,6 +64,11 @@ void append_part(Results& run, const Results& part) {
   }
   if (std::string& uuid = run.context.device.uuid; uuid.find(part.context.device.uuid) == std::string::npos)
     uuid += (uuid.empty() ? "" : " ") + part.context.device.uuid;
+  if (run.context.suite.empty()) {
+    run.context.suite = part.context.suite;
+    run.context.seed = part.context.seed;
+  }
+  if (run.shaders.empty()) run.shaders = part.shaders;
   append_rows(run, part);
   run.conformance.insert(run.conformance.end(), part.conformance.begin(), part.conformance.end());
   for (const Picture& picture : part.pictures) {
@@ -176,6 +181,7 @@ bool supersedes(const Entry& later, const Entry& earlier) {
 // Adds to `later` what only `earlier` covers, and the failures that `later` does not answer. False if there
 // is nothing: `later` then repeats it.
 bool absorb(Results& later, Results earlier) {
+  const bool adds_shaders = verdict_of(earlier).only_compiled && later.shaders.empty();
   const std::map<std::string, Entry> theirs = entries_of(later);
   std::map<std::string, std::string> kept;  // with their conditions
   for (const auto& [name, entry] : entries_of(earlier)) {
@@ -191,7 +197,9 @@ bool absorb(Results& later, Results earlier) {
   settle(earlier.conformance, later.conformance);
   settle(earlier.benchmarks, later.benchmarks);
   settle(earlier.unmeasured, later.unmeasured);
-  if (earlier.conformance.empty() && earlier.benchmarks.empty() && earlier.unmeasured.empty()) return false;
+  if (!adds_shaders && earlier.conformance.empty() && earlier.benchmarks.empty() &&
+      earlier.unmeasured.empty())
+    return false;
   earlier.context.date = later.context.date;  // which places the whole in a trend
   append_part(later, earlier);
   return true;
@@ -237,7 +245,12 @@ std::vector<History> by_device(const std::vector<Results>& runs) {
 
 std::vector<const Results*> latest_runs(const std::vector<Results>& runs) {
   std::vector<const Results*> latest;
-  for (const History& history : by_device(runs)) latest.push_back(history.back());
+  for (const History& history : by_device(runs)) {
+    // Compiling later must not hide how the last real run ended.
+    const auto ran = std::find_if(history.rbegin(), history.rend(),
+                                  [](const Results* run) { return !verdict_of(*run).only_compiled; });
+    latest.push_back(ran != history.rend() ? *ran : history.back());
+  }
   return latest;
 }
 
@@ -246,8 +259,13 @@ Verdict fleet_verdict(const std::vector<Results>& runs) {
   if (latest.size() == 1) return verdict_of(*latest[0]);
   const auto failed =
       std::ranges::count_if(latest, [](const Results* run) { return !verdict_of(*run).passed; });
-  if (failed == 0) return {!latest.empty(), counted(latest.size(), "device") + " passed"};
-  return {false, fmt::format("{} of {} devices failed", failed, latest.size())};
+  if (failed > 0) return {false, fmt::format("{} of {} devices failed", failed, latest.size())};
+  const std::size_t compiled =
+      std::ranges::count_if(latest, [](const Results* run) { return verdict_of(*run).only_compiled; });
+  const std::string passed = counted(latest.size() - compiled, "device") + " passed";
+  if (compiled == 0) return {!latest.empty(), passed};
+  if (compiled < latest.size()) return {true, fmt::format("{}, {} only compiled for", passed, compiled)};
+  return {true, fmt::format("for {} devices; nothing was run or judged", compiled), true};
 }
 
 }  // namespace rainbench::reports

@@ -42,6 +42,14 @@ std::vector<std::string> run_faults(const Results& results) {
   return faults;
 }
 
+Verdict compiled_verdict(const std::vector<CompiledShader>& shaders) {
+  const std::size_t compiled = std::ranges::count(shaders, "", &CompiledShader::skipped);
+  if (compiled == 0) return {false, "every shader was skipped"};
+  const std::string skips =
+      compiled < shaders.size() ? fmt::format(", {} skipped", shaders.size() - compiled) : "";
+  return {true, fmt::format("{}{}; nothing was run or judged", counted(compiled, "shader"), skips), true};
+}
+
 }  // namespace
 
 void refuse_repeated_names(const Results& results, const std::string& what) {
@@ -55,6 +63,7 @@ void refuse_repeated_names(const Results& results, const std::string& what) {
   };
   check(results.benchmarks, "rows");
   check(results.conformance, "cases");
+  check(results.shaders, "shaders");
 }
 
 Verdict with_replacements(Verdict verdict, const Context& context) {
@@ -83,6 +92,7 @@ Verdict verdict_of(const Results& results) {
   };
   const std::size_t selected =
       results.conformance.size() + results.benchmarks.size() + results.unmeasured.size();
+  if (selected == 0 && !results.shaders.empty()) return compiled_verdict(results.shaders);
   if (selected == 0) return {false, "nothing was selected"};
   if (selected == count(Status::skip)) return {false, "everything was skipped"};
 
@@ -101,8 +111,11 @@ Verdict verdict_of(const Results& results) {
   return with_replacements({true, join(parts, ", ")}, results.context);
 }
 
-std::string verdict_line(const Verdict& verdict) {
-  return (verdict.passed ? "PASS: " : "FAIL: ") + verdict.reason;
+std::string verdict_word(const Verdict& verdict) {
+  if (!verdict.passed) return "FAIL";
+  return verdict.only_compiled ? "COMPILED" : "PASS";
 }
+
+std::string verdict_line(const Verdict& verdict) { return verdict_word(verdict) + ": " + verdict.reason; }
 
 }  // namespace rainbench::reports

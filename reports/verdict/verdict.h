@@ -8,10 +8,11 @@ namespace rainbench::reports {
 
 struct Verdict {
   bool passed = false;
-  std::string reason;  // "2 cases failed, 1 row over budget", or what passed
+  std::string reason;          // "2 cases failed, 1 row over budget", or what passed
+  bool only_compiled = false;  // perhaps for a GPU that is absent, which must never be said to pass
 };
 
-// Throws InputError, which starts with `what`, if two rows or two cases have one name.
+// Throws InputError, which starts with `what`, if two rows, cases or shaders have one name.
 void refuse_repeated_names(const Results& results, const std::string& what);
 
 // Why a row fails its run: "wrong", "over budget"; empty if it does not.
@@ -24,7 +25,10 @@ Verdict with_replacements(Verdict verdict, const Context& context);
 // A run that was interrupted, selected nothing or skipped everything never passes.
 Verdict verdict_of(const Results& results);
 
-// "PASS: ..." or "FAIL: ...".
+// "PASS", "FAIL" or "COMPILED".
+std::string verdict_word(const Verdict& verdict);
+
+// The word, and then the reason.
 std::string verdict_line(const Verdict& verdict);
 
 }  // namespace rainbench::reports

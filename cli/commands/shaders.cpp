@@ -1,0 +1,105 @@
+#include <fmt/chrono.h>
+#include <fmt/core.h>
+
+#include <ctime>
+#include <set>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/flags/shared.h"
+#include "cli/output_folder.h"
+#include "cli/version.h"
+#include "kernels/gpu/pipeline.h"
+#include "kernels/headless/logical_device.h"
+#include "kernels/headless/short_path.h"
+#include "passes/harness/pass.h"
+#include "passes/inputs/replacement_shaders.h"
+#include "reports/results/figures.h"
+#include "reports/run_files.h"
+#include "reports/tables/summary.h"
+#include "reports/verdict/verdict.h"
+#include "support/error.h"
+
+namespace rainbench::cli {
+namespace {
+
+std::set<std::string> shaders_of_passes() {
+  std::set<std::string> names;
+  for (const Pass& pass : all_passes()) names.insert(pass.shaders.begin(), pass.shaders.end());
+  return names;
+}
+
+reports::CompiledShader compile_shader(gpu::Device& device, const std::string& shader, gpu::Path path) {
+  const std::string name = path == gpu::Path::shortened ? shader + "/short" : shader;
+  print_step("Compiling " + name);
+  try {
+    const auto& statistics = device.pipeline(shader, path).statistics();
+    if (!statistics.empty()) return reports::with_figures({name, statistics}, device.info().driver);
+  } catch (const gpu::Unsupported& error) {
+    return {.name = name, .skipped = error.what()};
+  }
+  throw gpu::NoDevice(
+      fmt::format("the driver of {} gives no statistics on shaders (VK_KHR_pipeline_executable_properties): "
+                  "choose another with --device",
+                  device.info().name));
+}
+
+reports::Results compile_passes(const gpu::HeadlessOptions& options) {
+  gpu::LogicalDevice logical(options);
+  const BuildIdentity build = build_identity();
+  reports::Results results{
+      {.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr))),
+       .version = build.version,
+       .commit = build.commit,
+       .compiler = build.compiler,
+       .shader_hash = shader_hash(options.shaders),
+       .device = identity_of(logical.device().info()),
+       .validated = options.validate,
+       .layers = logical.layers()}};
+  results.context.device.uuid = logical.uuid();
+  const std::set<std::string> shaders = shaders_of_passes();
+  for (const auto& [name, spirv] : options.shaders) {
+    if (logical.device().replaces(name) && !shaders.contains(name))
+      print_warning(fmt::format("your {} belongs to no pass, so it is not compiled", name));
+  }
+  for (const std::string& shader : shaders) {
+    results.shaders.push_back(compile_shader(logical.device(), shader, gpu::Path::general));
+    // The host asks a replacement for the same paths as the shader that it replaces.
+    if (gpu::has_short_path(gpu::embedded_spirv(shader)))
+      results.shaders.push_back(compile_shader(logical.device(), shader, gpu::Path::shortened));
+  }
+  if (const std::vector<std::string> messages = logical.instance().take_messages(); !messages.empty())
+    throw gpu::Error("the validation layer says: " + messages.front());
+  return results;
+}
+
+Exit report_shaders(const Arguments& arguments) {
+  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-shaders");
+  if (std::filesystem::exists(folder / "junit.xml")) {
+    throw InputError(fmt::format("'{}' holds a run, whose results would be replaced: give another --out",
+                                 folder.string()));
+  }
+  os::check_writable(folder / "results.json");
+  const reports::Results results = compile_passes(read_device(arguments));
+
+  OutputFolder out(folder, "shaders", OutputFolder::Edits::replace);
+  out.begin();
+  reports::write_shader_files(out.drafts(), results);
+  out.publish();
+  print_progress(fmt::format("Results and report.html are in {}", folder.string()));
+  print_result(reports::console_summary(results));
+  return verdict_exit(reports::verdict_of(results).passed);
+}
+
+}  // namespace
+
+Command shaders_command() {
+  return {
+      "shaders",
+      "Compile every pass, run nothing, and list the driver's statistics",
+      {device_flags(), {"Output", {{"--out", "DIR", "Where the results go (default rainbench-shaders)"}}}},
+      {"rainbench shaders --out base", "rainbench shaders --shaders mine --out new"},
+      report_shaders};
+}
+
+}  // namespace rainbench::cli
