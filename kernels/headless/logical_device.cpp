@@ -94,7 +94,8 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
       owned_(handles_.device),
       device_(handles_, options.shaders) {
   DeviceLimits limits = device_.limits();
-  limits.memory_budget_bytes = memory_budget(device_);
+  // A device that RADV_FORCE_FAMILY presents has no memory, and crashes if asked for its budget.
+  if (limits.memory_bytes > 0) limits.memory_budget_bytes = memory_budget(device_);
   device_.restrict_limits(limits);
   for (const auto& [name, spirv] : options.shaders) {
     if (device_.replaces(name)) refuse_unless_it_fits(device_, name, spirv);
