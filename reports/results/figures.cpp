@@ -15,7 +15,8 @@ constexpr std::array dialects{
     Dialect{"radv", {"Instructions", "VGPRs", "Spilled VGPRs + Spilled SGPRs", "Subgroups per SIMD"}},
     Dialect{"turnip Mesa driver", {"Instruction Count", "Registers used", "STP Count", "Max Waves Per Core"}},
     Dialect{"panvk", {"Instructions", "Registers used", "Spills", "Threads"}},
-    Dialect{"V3DV Mesa", {"Instruction Count", "", "TMU Spills", "Thread Count"}},
+    // Its count of spills leaves out the arrays that it keeps in the same memory.
+    Dialect{"V3DV Mesa", {"Instruction Count", "", "Spill Size", "Thread Count"}},
     Dialect{"NVK", {"Instruction count", "Number of GPRs", "Spills to memory", "Max warps/SM"}},
     Dialect{"NVIDIA", {"", "Register Count", "", ""}},
 };
