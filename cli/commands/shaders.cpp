@@ -31,7 +31,6 @@ std::set<std::string> shaders_of_passes() {
 
 reports::CompiledShader compile_shader(gpu::Device& device, const std::string& shader, gpu::Path path) {
   const std::string name = path == gpu::Path::shortened ? shader + "/short" : shader;
-  print_step("Compiling " + name);
   try {
     const auto& statistics = device.pipeline(shader, path).statistics();
     if (!statistics.empty()) return reports::with_figures({name, statistics}, device.info().driver);

@@ -97,6 +97,7 @@ td { border-top: 1px solid var(--rule) }
 tbody tr:hover { background: var(--track) }
 .right { text-align: right }
 .prose { min-width: 12em; white-space: normal }
+#compilers th { min-width: 0; white-space: normal }
 
 .failure { border-left: 4px solid var(--bad) }
 .failure h3 { margin-top: 0 }

@@ -96,6 +96,7 @@ std::vector<Table> shaders_side_by_side(const std::vector<Results>& runs) {
   for (const Results& run : runs) {
     if (!run.shaders.empty()) compiled.push_back(&run);
   }
+  std::ranges::stable_sort(compiled, {}, [](const Results* run) { return run->context.device.name; });
   std::vector<Table> tables;
   for (const Figure& figure : shader_figures) {
     if (Table table = figure_table(figure, compiled); !table.title.empty())

@@ -88,7 +88,7 @@ TEST(Shaders, SayWhatMovedInEveryOutput) {
 TEST(Shaders, StandSideBySideAndAreNeverSaidToPass) {
   const std::vector runs{compiled_run({compiled_lens}), compiled_run({{"lens", {}, 777}}, hostile)};
   const std::vector<Table> tables = shaders_side_by_side(runs);
-  EXPECT_EQ(tables.at(0).rows.at(0).at(2).text, "777");
+  EXPECT_EQ(tables.at(0).rows.at(0).at(1).text, "777");
   EXPECT_EQ(tables.at(1).columns.size(), 2);
   for (const std::vector<Results>& some : {runs, {runs[0]}}) {
     EXPECT_TRUE(fleet_verdict(some).passed);
