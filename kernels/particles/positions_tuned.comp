@@ -14,14 +14,14 @@ layout(push_constant) uniform Push {
   uint stride;
 };
 
+vec3 lowest(uint quad, uint n) { return lowest_copy(source, first_particle + 4u * quad + n).position; }
+
 void main() {
   uint quad = list_group() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
   uint quads = stride / 4u;
   if (quad >= quads) return;
-  mat4x3 lowest;
-  [[unroll]] for (uint n = 0u; n < 4u; ++n)
-    lowest[n] = lowest_copy(source, first_particle + 4u * quad + n).position;
-  mat3x4 by_axis = transpose(lowest);
+  // A loop that filled the matrix would make a Raspberry Pi keep it in memory.
+  mat3x4 by_axis = transpose(mat4x3(lowest(quad, 0u), lowest(quad, 1u), lowest(quad, 2u), lowest(quad, 3u)));
   for (uint slot = 0u; slot < slots_of(source); ++slot) {
     vec3 offset = slot_offset(source, slot);
     [[unroll]] for (uint axis = 0u; axis < 3u; ++axis)
