@@ -31,25 +31,38 @@ ivec2 step_to(int n) { return ivec2(n % patches.x, n / patches.x) * patch_size; 
 
 vec4 texels[own_pixels];
 
+// EACH_OWN_PIXEL for a statement on texels[n], with a constant `n` for the first eight. A Raspberry Pi's
+// driver moves all but the smallest arrays to memory if a loop indexes them, even one that it later unrolls.
+#define AT_TEXEL(k, statement)    \
+  if (k < own_pixels) {           \
+    const int n = k % own_pixels; \
+    statement;                    \
+  }
+#define AT_TWO_TEXELS(k, statement) AT_TEXEL(k, statement) AT_TEXEL((k + 1), statement)
+#define AT_FOUR_TEXELS(k, statement) AT_TWO_TEXELS(k, statement) AT_TWO_TEXELS((k + 2), statement)
+#define EACH_TEXEL(statement)    \
+  AT_FOUR_TEXELS(0, statement)   \
+  AT_FOUR_TEXELS(4, statement)   \
+  if (own_pixels > 8) [[unroll]] \
+    for (int n = 8; n < own_pixels; ++n) statement
+
 void fetch_texels(sampler2D frame, ivec2 first, ivec2 size) {
-  EACH_OWN_PIXEL(n) { texels[n] = texelFetch(frame, min(first + step_to(n), size - 1), 0); }
+  EACH_TEXEL(texels[n] = texelFetch(frame, min(first + step_to(n), size - 1), 0));
 }
 
 // Additions are cheaper than clamps, and few colours come near the limit.
 void make_texels_storable() {
   float total = 0.0;
-  EACH_OWN_PIXEL(n) { total += abs(texels[n].r) + abs(texels[n].g) + abs(texels[n].b); }
+  EACH_TEXEL(total += abs(texels[n].r) + abs(texels[n].g) + abs(texels[n].b));
   [[dont_flatten]] if (total >= largest_half) {
-    EACH_OWN_PIXEL(n) { texels[n] = storable(texels[n].rgb, texels[n].a); }
+    EACH_TEXEL(texels[n] = storable(texels[n].rgb, texels[n].a));
   }
 }
 
 void store_texels(writeonly image2D target, ivec2 first, ivec2 size) {
   if (within(first + step_to(own_pixels - 1), size)) {
-    EACH_OWN_PIXEL(n) { imageStore(target, first + step_to(n), texels[n]); }
+    EACH_TEXEL(imageStore(target, first + step_to(n), texels[n]));
     return;
   }
-  EACH_OWN_PIXEL(n) {
-    if (within(first + step_to(n), size)) imageStore(target, first + step_to(n), texels[n]);
-  }
+  EACH_TEXEL(if (within(first + step_to(n), size)) imageStore(target, first + step_to(n), texels[n]));
 }
