@@ -19,6 +19,6 @@ void main() {
       layers[i] = textureLod(streaks, scales[i] * at - vec2(0.0, scrolls[i]), 0.0).r;
     densities[n] = dot(layers, weights * streak_scale);
   }
-  EACH_OWN_PIXEL(n) { texels[n] = veiled(texels[n], colour, densities[n]); }
+  EACH_TEXEL(texels[n] = veiled(texels[n], colour, densities[n]));
   store_texels(target, first, size);
 }
