@@ -33,6 +33,8 @@ shared float depths[bin_size.y * row_stride];
 
 int place_of(ivec2 local) { return local.y * row_stride + local.x; }
 
+float density_at(ivec2 local) { return float(min(sums[place_of(local)], saturated)) / sum_unit; }
+
 void draw(Stroke stroke, uint lane) {
   vec2 axis = stroke.place.xy;
   vec2 step_right = vec2(axis.x, across(axis).x);
@@ -102,9 +104,6 @@ void main() {
 
   if (lane == 0u) counts[index] = 0u;
   if (lane == 0u && index == 0u) spilling = false;
-  EACH_OWN_PIXEL(n) {
-    texels[n] =
-        veiled(texels[n], colour, float(min(sums[place_of(first + step_to(n))], saturated)) / sum_unit);
-  }
+  EACH_TEXEL(texels[n] = veiled(texels[n], colour, density_at(first + step_to(n))));
   store_texels(target, corner + first, size);
 }
