@@ -35,8 +35,10 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
   }
 }
 
-const Pipeline& for_target(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
-  if (device.info().writes_without_format) return pipeline;
+// The format that the pipeline must declare for its targets, if any.
+const FormatInfo* declared_format(Device& device, const Pipeline& pipeline,
+                                  std::span<const Binding> bindings) {
+  if (device.info().writes_without_format) return nullptr;
   const FormatInfo* target = nullptr;
   for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
     const auto* bound = std::ranges::find(format_table, bindings[number].format, &FormatInfo::vulkan);
@@ -48,7 +50,7 @@ const Pipeline& for_target(Device& device, const Pipeline& pipeline, std::span<c
     }
     target = bound;
   }
-  return target == nullptr ? pipeline : device.pipeline(pipeline.name(), pipeline.path(), target->format);
+  return target;
 }
 
 }  // namespace
@@ -129,7 +131,9 @@ void record_dispatch(Recorder& recorder, const Pipeline& pipeline, VkDescriptorS
 void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
                       std::span<const std::byte> push, Items items) {
   check_arguments(*device_, wanted, bindings, push.size());
-  const Pipeline& pipeline = for_target(*device_, wanted, bindings);
+  const FormatInfo* target = declared_format(*device_, wanted, bindings);
+  const Pipeline& pipeline =
+      target == nullptr ? wanted : device_->pipeline(wanted.name(), wanted.path(), target->format);
   VkDescriptorSet set = describe(pipeline, bindings);
   const std::array<std::uint32_t, 3> groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {

@@ -155,7 +155,8 @@ double Headless::run(const std::function<void(Recorder&)>& commands, double most
     const auto submit_so_far = [&, &so_far = recorder] {
       end(so_far);
       const double taken = submit(so_far.commands());
-      if ((seconds += taken) > most_seconds)
+      seconds += taken;
+      if (seconds > most_seconds)
         throw Unsupported(fmt::format("it takes this device over {:g} s", most_seconds));
       begin(device().api(), so_far.commands());
       return taken;

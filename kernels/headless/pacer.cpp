@@ -70,7 +70,9 @@ void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const
     record_dispatch(*recorder_, part, set, push, {columns, rows, 1}, std::array{x, y, z});
     // Groups differ in cost, so a run of cheap ones may not raise the size far.
     size = std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), 8 * first_size});
-    if ((x = (x + columns) % width) == 0 && (y = (y + rows) % height) == 0) ++z;
+    x = (x + columns) % width;
+    if (x == 0) y = (y + rows) % height;
+    if (x == 0 && y == 0) ++z;
   }
   pending_seconds_ = 0;
 }
