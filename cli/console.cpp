@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -12,22 +11,11 @@
 
 #include "reports/results/escape.h"
 #include "support/error.h"
-#include "support/os/process.h"
+#include "support/os/terminal.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  const auto harmless = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("-_./,:=+@%").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, harmless)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
-}
 
 void erase_step() {
   if (os::progress_goes_to_terminal()) std::fputs("\r\x1b[K", stderr);
@@ -47,7 +35,7 @@ void print_result(std::string_view text) {
   erase_step();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
   // A reader that has left, as `head` does, wants no more. The exit status still gives the verdict.
-  if (errno != EPIPE)
+  if (!os::reader_has_left())
     throw InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
@@ -75,7 +63,7 @@ void print_error(std::string_view line) { print_progress(fmt::format("rainbench:
 
 std::string shell_command(const std::vector<std::string>& words) {
   std::vector<std::string> quoted(words.size());
-  std::ranges::transform(words, quoted.begin(), shell_word);
+  std::ranges::transform(words, quoted.begin(), os::shell_word);
   return join(quoted, " ");
 }
 

@@ -15,7 +15,7 @@ void print_step(std::string_view line);  // progress that, on a terminal, the ne
 void print_warning(const std::string& line);
 void print_error(std::string_view line);
 
-// The words as one command for a POSIX shell, quoted where they need it.
+// The words as one command for this system's shell, quoted where they need it.
 std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace rainbench::cli

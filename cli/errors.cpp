@@ -7,6 +7,7 @@
 #include "kernels/gpu/errors.h"
 #include "support/error.h"
 #include "support/os/signals.h"
+#include "support/os/terminal.h"
 
 namespace rainbench::cli {
 namespace {
@@ -38,7 +39,7 @@ Exit exit_of(std::string_view status) {
 }
 
 int run_program(const std::function<Exit()>& program) {
-  os::survive_broken_output();
+  os::prepare_standard_streams();
   try {
     return static_cast<int>(program());
   } catch (const os::Interrupted& interrupted) {

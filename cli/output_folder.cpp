@@ -19,7 +19,8 @@ constexpr const char* list_prefix = ".rainbench-";
 std::string digest_of_file(const fs::path& path) { return Digest().add(read_file(path, UINT64_MAX)).hex(); }
 
 bool stays_below(const fs::path& name) {
-  return name.is_relative() && std::ranges::none_of(name, [](const fs::path& part) { return part == ".."; });
+  return !name.has_root_path() &&
+         std::ranges::none_of(name, [](const fs::path& part) { return part == ".."; });
 }
 
 std::map<std::string, std::string> read_list(const fs::path& file) {

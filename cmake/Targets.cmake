@@ -1,5 +1,15 @@
-# Designated initialisers leave members to their defaults on purpose, hence the one exception.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(WIN32)
+  set(RAINBENCH_SYSTEM windows)
+else()
+  set(RAINBENCH_SYSTEM linux)
+endif()
+
+if(MSVC)
+  add_compile_options(/utf-8 /bigobj)
+else()
+  # Designated initialisers leave members to their defaults on purpose, hence the one exception.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
 # Clang 19 blames its caller for a deprecated function that libstdc++ 12 uses inside std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 

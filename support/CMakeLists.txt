@@ -1,2 +1,7 @@
-rainbench_library(support FOLDERS . os PUBLIC fmt::fmt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+rainbench_library(support FOLDERS . os os/${RAINBENCH_SYSTEM} PUBLIC fmt::fmt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+  # Each of our programs gets the manifest. A user of the installed library keeps their own.
+  target_sources(rainbench_support INTERFACE
+    $<BUILD_INTERFACE:$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/os/windows/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>>>)
+endif()
 rainbench_tests(support rainbench_support)

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
 
 // All throw InputError with the path and the system's reason.
 namespace rainbench::os {
-
-class Descriptor;
 
 // Refuses a file that could not be written, without making it or its folders.
 void check_writable(const std::filesystem::path& file);
@@ -18,7 +17,7 @@ class FolderLock {
   explicit FolderLock(const std::filesystem::path& folder);
 
  private:
-  std::shared_ptr<Descriptor> folder_;
+  std::shared_ptr<void> lock_;
 };
 
 // A new file whose lines outlive a killed process. A line that does not fit leaves no part behind.
@@ -30,7 +29,7 @@ class LineLog {
 
  private:
   std::filesystem::path path_;
-  std::shared_ptr<Descriptor> file_;
+  std::uintmax_t size_ = 0;
 };
 
 }  // namespace rainbench::os

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-// A parent and its child talk by lines on a descriptor of their own, so that nothing a driver prints can be
+// A parent and its child talk by lines on a channel of their own, so that nothing a driver prints can be
 // taken for a message.
 namespace rainbench::os {
 
@@ -17,11 +17,8 @@ std::filesystem::path own_executable();
 // Whether a library of this name, such as "renderdoc", is loaded into this process.
 bool library_is_loaded(const std::string& name);
 
-// Whether standard error is a terminal that can erase a line.
-bool progress_goes_to_terminal();
-
 // Started in its own process group, so that Ctrl-C reaches only the parent. It is killed when this object is
-// destroyed, and when the thread that started it dies in any way.
+// destroyed, and when this process (on Linux, the thread that started it) dies in any way.
 class Child {
  public:
   enum class Event { line, ended, timed_out };
@@ -30,7 +27,7 @@ class Child {
     std::string line;  // without its newline
   };
   struct Ending {
-    std::optional<int> exit_status;  // none after a signal
+    std::optional<int> exit_status;  // none after a signal or an exception
     std::string description;         // "exited with status 2", "was killed by signal 11 (Segmentation fault)"
   };
 

@@ -15,7 +15,8 @@ class Interrupted : public std::runtime_error {
   int signal_;
 };
 
-// While one lives, Ctrl-C, SIGTERM and SIGHUP are noted for throw_if_interrupted() and end nothing.
+// While one lives, Ctrl-C, SIGTERM and SIGHUP are noted for throw_if_interrupted() and end nothing. On
+// Windows, so are Ctrl-Break and the closing of the console.
 class InterruptGuard {
  public:
   InterruptGuard();
@@ -26,9 +27,5 @@ class InterruptGuard {
 
 // Throws once for each signal noted.
 void throw_if_interrupted();
-
-// Makes a write to a closed pipe, or past the file size limit, fail where it would end the process. Puts the
-// null device in place of a closed standard stream, whose number a file or channel would otherwise take.
-void survive_broken_output();
 
 }  // namespace rainbench::os
