@@ -15,6 +15,7 @@
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/os/process.h"
+#include "support/os/terminal.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -171,8 +172,7 @@ std::string Plan::reproducing_command(std::string_view task, const Attempt& outc
   const std::string& name = outcome.name;
   std::string drivers;
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
-    if (const char* value = std::getenv(variable))
-      drivers += fmt::format("{}={} ", variable, shell_command({value}));
+    if (const char* value = std::getenv(variable)) drivers += os::shell_variable(variable, value);
   }
   Names words{os::own_executable().string()};
   if (task == protocol::draw_picture) {
