@@ -1,16 +1,23 @@
 # The movable folder: the program with its shared libraries, and the kernels as a CMake package.
 include(CMakePackageConfigHelpers)
 
-# A folder of their own keeps the bundled libraries from shadowing the system's under /usr or /usr/local.
-set(bundle lib/rainbench)
 set(programs rainbench rainbench_conformance rainbench_benchmarks)
-# RPATH, unlike RUNPATH, also serves the libraries that those libraries need.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../${bundle} LINK_OPTIONS LINKER:--disable-new-dtags)
-install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
-# The Vulkan driver loads the runtimes and zlib too, and may need newer ones than ours.
-install(RUNTIME_DEPENDENCY_SET libraries
-        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
-        LIBRARY DESTINATION ${bundle})
+if(WIN32)
+  install(TARGETS ${programs} RUNTIME DESTINATION bin)
+else()
+  # A folder of their own keeps the bundled libraries from shadowing the system's under /usr or /usr/local.
+  set(bundle lib/rainbench)
+  # RPATH, unlike RUNPATH, also serves the libraries that those libraries need.
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../${bundle} LINK_OPTIONS LINKER:--disable-new-dtags)
+  install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+  if(CMAKE_SYSROOT)
+    set(search DIRECTORIES ${CMAKE_SYSROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+  endif()
+  # The Vulkan driver loads the runtimes and zlib too, and may need newer ones than ours.
+  install(RUNTIME_DEPENDENCY_SET libraries ${search}
+          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
+          LIBRARY DESTINATION ${bundle})
+endif()
 
 foreach(name kernels params support)
   set_target_properties(rainbench_${name} PROPERTIES EXPORT_NAME ${name})
@@ -30,18 +37,32 @@ install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-confi
 set(documents share/doc/rainbench)
 install(FILES LICENSE NOTICES.md README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents})
-foreach(package libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
-                libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
+set(packages libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
+             libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
+set(licences Apache-2.0)
+if(MINGW)
+  list(APPEND packages libz-mingw-w64-dev mingw-w64-common gcc-mingw-w64-base)
+  list(APPEND licences GPL-3)
+endif()
+foreach(package ${packages})
   string(REGEX REPLACE "^lib|-dev$" "" library ${package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licenses RENAME ${library}.txt OPTIONAL)
 endforeach()
-install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${documents}/licenses OPTIONAL)
+list(TRANSFORM licences PREPEND /usr/share/common-licenses/)
+install(FILES ${licences} DESTINATION ${documents}/licenses OPTIONAL)
 
-set(CPACK_GENERATOR TGZ DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ DEB)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_FILE_NAME rainbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_FILE_NAME rainbench-${PROJECT_VERSION}-${RAINBENCH_SYSTEM}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "the rainbench authors")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
