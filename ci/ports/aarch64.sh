@@ -2,6 +2,7 @@
 # Linux on 64-bit ARM: Debian's arm64 packages, and qemu.
 
 cxx=aarch64-linux-gnu-g++ archive=tar.gz suffix=''
+slow_cases='^blur/plain/(1x1|5x3)/'
 
 make_sysroot() {
   local package link
@@ -23,7 +24,9 @@ use_qemu() {
   "$cxx" -std=c++20 -shared -fPIC -DQEMU="\"$(command -v qemu-aarch64)\"" ci/ports/exec_under_qemu.cpp \
     -o "$work/exec_under_qemu.so"
   # A Raspberry Pi 5's core. qemu's default has pointer authentication, which is slow to emulate.
-  emulator=(env QEMU_CPU=cortex-a76 "QEMU_LD_PREFIX=$1" "QEMU_SET_ENV=LD_PRELOAD=$work/exec_under_qemu.so"
+  # Most of the time goes into Lavapipe's compiler, which is faster when it does not optimise.
+  emulator=(env GALLIVM_PERF=nopt QEMU_CPU=cortex-a76 "QEMU_LD_PREFIX=$1"
+    "QEMU_SET_ENV=LD_PRELOAD=$work/exec_under_qemu.so"
     "VK_ICD_FILENAMES=$1/usr/share/vulkan/icd.d/lvp_icd.aarch64.json" qemu-aarch64)
 }
 

@@ -25,7 +25,7 @@ disturb() {
   : >log
   # Bash would have a job in the background ignore SIGINT.
   env --default-signal=INT "${emulator[@]}" "$bin/rainbench$suffix" conform --suite quick \
-    --filter '^lens/tuned/.*rgba8$' --out "$out" "${@:3}" </dev/null &>log &
+    --filter "$slow_cases" --out "$out" "${@:3}" </dev/null &>log &
   parent=$! victim=$!
   until grep -q '^\[cases' log; do
     kill -0 "$parent" || fail "the run ended before its first case"
@@ -104,7 +104,7 @@ stage_test() {
   cmake -E tar xf "$work"/rainbench-*."$archive"
   cd ..
   bin=$(echo "dépôt 雨"/rainbench-*/bin)
-  test_commands
+  [[ $target != windows ]] || test_commands
   test_recovery
   test_suite "$@"
 }

@@ -2,6 +2,7 @@
 # Windows on x86-64: libraries built from Debian's sources with MinGW, and Wine.
 
 cxx=x86_64-w64-mingw32-g++-posix archive=zip suffix=.exe
+slow_cases='^lens/tuned/.*/rgba8/'
 
 # unpack SOURCE_PACKAGE: into $work/sources/SOURCE_PACKAGE.
 unpack() (
@@ -57,6 +58,10 @@ make_sysroot() {
   sed -i -E '/OpenEXR(Core|Util)/d' "$work/sources/openexr/src/lib/CMakeLists.txt"
   library openexr -DOPENEXR_{BUILD_TOOLS,INSTALL_TOOLS,INSTALL_EXAMPLES}=OFF
 
+  # These two repeat other files' private names.
+  unpack spirv-tools
+  echo 'set_source_files_properties(operand.cpp spirv_reducer_options.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)' \
+    >>"$work/sources/spirv-tools/source/CMakeLists.txt"
   # Its install would first build the optimiser and the rest, which take far longer than the validator.
   configure spirv-tools -DSPIRV-Headers_SOURCE_DIR="$sysroot" -DSPIRV_SKIP_{EXECUTABLES,TESTS}=ON -DSPIRV_WERROR=OFF \
     -DCMAKE_UNITY_BUILD=ON
