@@ -9,6 +9,7 @@
 
 // It runs between fork and exec, so it must not allocate.
 extern "C" int execve(const char* path, char* const* argv, char* const* envp) noexcept {
+  if (access(path, X_OK) != 0) return -1;
   std::array<const char*, 1024> words{QEMU, path};
   for (std::size_t i = 1; argv[i] != nullptr; ++i) words.at(i + 1) = argv[i];
   // qemu itself cannot load this library. It gives the variable back to the child, as QEMU_SET_ENV asks.
