@@ -174,7 +174,9 @@ TEST(BoundedStore, AllowsEitherNeighbourAndNoValueBeyond) {
         const Bounded bounded =
             store({std::lerp(stored(0), stored(1), any_real(0.01, 0.99)), 0}, info_of(format).channels[0]);
         for (const int offset : {0, 1}) assert_encloses(bounded, {static_cast<float>(stored(offset))});
-        RC_ASSERT(bounded.error < std::abs(stored(1) - stored(0)));
+        const bool denormal = half && code < 0x400;
+        if (denormal) assert_encloses(bounded, {0});
+        RC_ASSERT(bounded.error < std::abs(stored(1) - (denormal ? 0 : stored(0))));
       },
       bound_trials);
 }

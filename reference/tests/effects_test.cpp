@@ -63,9 +63,11 @@ Effect any_effect(const AnyScene& scene) {
   return effects.at(any_count(0, 2));
 }
 
+// But for half-float denormals, which a device may flush.
 bool is_exactly(const Expected& expected, const Image& frame) {
-  return to_image(values_of(expected)) == frame &&
-         std::ranges::all_of(expected.values, [](Allowed allowed) { return allowed.bound == 0; });
+  return to_image(values_of(expected)) == frame && std::ranges::all_of(expected.values, [](Allowed allowed) {
+           return allowed.bound == 0 || (std::abs(allowed.value) < 0x1p-14F && allowed.bound < 0x1p-14F);
+         });
 }
 
 TEST(Effects, ChangeNothingWhenIdle) {
