@@ -59,20 +59,20 @@ vec3 through(Lens lens, vec3 under, vec2 at, vec2 from_centre, float distance) {
   return (under - under * cover) + (far + near * (0.4 / 0.6)) * gain;
 }
 
-const int pairs = own_pixels / 2;
-
 // One test dismisses a pair of pixels.
-void paint_pair(Lens lens, vec2 first, int pair, inout vec4 one, inout vec4 other) {
-  mat2 at = mat2(first + 0.25 * vec2(step_to(pair)), first + 0.25 * vec2(step_to(pair + pairs)));
-  mat2 d = at - mat2(lens.centre, lens.centre);
-  vec2 squares = vec2(dot(d[0], d[0]), dot(d[1], d[1]));
-  if (min(squares.x, squares.y) >= lens.square_radius) return;
-  if (squares.x < lens.square_radius) one.rgb = through(lens, one.rgb, at[0], d[0], sqrt(squares.x));
-  if (squares.y < lens.square_radius) other.rgb = through(lens, other.rgb, at[1], d[1], sqrt(squares.y));
-}
-
 void paint(Lens lens, vec2 first) {
-  EACH_TEXEL(if (n < pairs) paint_pair(lens, first, n, texels[n], texels[(n + pairs) % own_pixels]));
+  const int pairs = own_pixels / 2;
+  [[unroll]] for (int pair = 0; pair < pairs; ++pair) {
+    mat2 at = mat2(first + 0.25 * vec2(step_to(pair)), first + 0.25 * vec2(step_to(pair + pairs)));
+    mat2 d = at - mat2(lens.centre, lens.centre);
+    vec2 squares = vec2(dot(d[0], d[0]), dot(d[1], d[1]));
+    if (min(squares.x, squares.y) >= lens.square_radius) continue;
+    [[unroll]] for (int i = 0; i < 2; ++i) {
+      int n = pair + i * pairs;
+      if (squares[i] < lens.square_radius)
+        texels[n].rgb = through(lens, texels[n].rgb, at[i], d[i], sqrt(squares[i]));
+    }
+  }
 }
 
 void main() {
