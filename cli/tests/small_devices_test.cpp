@@ -59,6 +59,11 @@ TEST_F(SmallDevices, ARowBeyondTheMemoryBudgetIsSkippedWithTheReason) {
   EXPECT_TRUE(holds(results()["unmeasured"][0]["reason"], "has 20 MiB"));
 }
 
+TEST_F(SmallDevices, ValidationCopesWithTheSampledRowsOfALongTable) {
+  expect_exit(0,
+              "rainbench bench --suite quick --validate --device llvmpipe --filter ^positions/tuned/16384");
+}
+
 TEST_F(SmallDevices, InputsAreNotWritable) {
   const std::string usage =
       expect_exit(0, with_fault("list-usage") + "rainbench render sheets --size 17x9 --output a.png").err;

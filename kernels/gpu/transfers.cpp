@@ -58,8 +58,13 @@ void Recorder::copy(const Buffer& from, const Buffer& to, std::span<const VkBuff
   if (regions.empty()) return;
   if (pacing_ != nullptr) pacing_->before_transfer(std::min(from.bytes(), to.bytes()));
   full_barrier();
-  device_->api().vkCmdCopyBuffer(commands_, from.handle(), to.handle(),
-                                 static_cast<std::uint32_t>(regions.size()), regions.data());
+  // The validation layer compares every two regions of one command.
+  constexpr std::size_t most_regions = 32;
+  for (std::size_t first = 0; first < regions.size(); first += most_regions) {
+    device_->api().vkCmdCopyBuffer(commands_, from.handle(), to.handle(),
+                                   static_cast<std::uint32_t>(std::min(most_regions, regions.size() - first)),
+                                   &regions[first]);
+  }
   full_barrier();
 }
 
