@@ -46,7 +46,7 @@ TEST_F(SmallDevices, AShaderForVulkan12IsRefusedOn11) {
 
 TEST_F(SmallDevices, TimestampsMayBeCoarseWrapOrHaveNoPeriod) {
   for (const auto& [device, clock] :
-       {std::pair("DEVICE=least", "gpu"), {"DEVICE=adreno-740", "gpu"}, {"DEVICE=mali-g610", "host"}}) {
+       {std::pair("DEVICE=least", "gpu"), {"DEVICE=adreno-740", "gpu"}, {"DEVICE=no-period", "host"}}) {
     expect_exit(0, as(device) + "rainbench bench --size 64x36 --filter '^copy.*hot'");
     EXPECT_EQ(results()["benchmarks"][0]["clock"], clock) << device;
   }

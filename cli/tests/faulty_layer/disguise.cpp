@@ -24,12 +24,13 @@ struct Description {
   std::uint32_t timestamp_bits;
 };
 
-// As Mesa 26.2 reports them under its drm-shim, which gives Mali no timestamp period. The last has the least
-// that Vulkan 1.1 allows. No limit rises above the real driver's.
+// As Mesa 26.2 reports them under its drm-shim. That has no clock for the Mali, so its period is that of an
+// RK3588's 24 MHz. The last has the least that Vulkan 1.1 allows. No limit rises above the real driver's.
 constexpr std::array descriptions{
     Description{"pi-5", VK_API_VERSION_1_3, false, 7680, 1U << 30, 32768, 256, 256, 1, 64},
-    Description{"mali-g610", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 65536, UINT32_MAX, 32768, 1024, 256, 0,
-                64},
+    Description{"mali-g610", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 65536, UINT32_MAX, 32768, 1024, 256,
+                41.6667F, 64},
+    Description{"no-period", VK_API_VERSION_1_3, true, 65536, UINT32_MAX, 32768, 1024, 256, 0, 64},
     Description{"adreno-740", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 16384, 1U << 27, 32768, 2048, 256,
                 52.0833F, 48},
     Description{"steam-deck", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 16384, UINT32_MAX, 65536, 1024, 256, 10,
