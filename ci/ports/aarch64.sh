@@ -8,8 +8,7 @@ make_sysroot() {
   local package link
   private_apt "$work/apt" deb arm64 install --download-only --no-install-recommends -y \
     libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libgmock-dev libopenexr-dev libpcre2-dev \
-    libspirv-cross-c-shared-dev libstb-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools \
-    mesa-vulkan-drivers
+    libspirv-cross-c-shared-dev libstb-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools
   # The compiler brings its own C headers, which do not mix with those of another update.
   rm -f "$work"/apt/archives/libc6-dev_*
   for package in "$work"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$sysroot"; done
@@ -27,10 +26,14 @@ use_qemu() {
   # Most of the time goes into Lavapipe's compiler, which is faster when it does not optimise.
   emulator=(env GALLIVM_PERF=nopt QEMU_CPU=cortex-a76 "QEMU_LD_PREFIX=$1"
     "QEMU_SET_ENV=LD_PRELOAD=$work/exec_under_qemu.so"
-    "VK_ICD_FILENAMES=$1/usr/share/vulkan/icd.d/lvp_icd.aarch64.json" qemu-aarch64)
+    "VK_ICD_FILENAMES=$1/usr/share/vulkan/icd.d/lvp_icd.json" qemu-aarch64)
 }
 
-start_emulator() { use_qemu "$sysroot"; }
+# Debian 12's own Lavapipe for ARM aborts on unpackHalf2x16, so the package is tried on sid.
+start_emulator() {
+  unpack_new_mesa arm64 "$work/sid"
+  use_qemu "$work/sid"
+}
 
 # run_support_tests OBJECT...: with the compiler's own runtime, and no sysroot.
 run_support_tests() {

@@ -3,7 +3,21 @@
 
 release_name() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
 
-# private_apt FOLDER deb|deb-src ARCHITECTURE ARGUMENT...: apt-get, as if nothing were installed.
+# sources_of deb|deb-src|sid: lines for a sources.list.
+sources_of() {
+  local sources
+  # shellcheck disable=SC2016 # apt fills these in
+  sources=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' |
+    grep -E " $(release_name)(-updates|-security)? main$" | sort -u)
+  if [[ $1 == sid ]]; then
+    awk -v release="$(release_name)" '$2 == release && !found++ {
+      print "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]", $1, "sid main" }' <<<"$sources"
+  else
+    awk -v kind="$1" '{ print kind, $0 }' <<<"$sources"
+  fi
+}
+
+# private_apt FOLDER deb|deb-src|sid ARCHITECTURE ARGUMENT...: apt-get, as if nothing were installed.
 private_apt() {
   local folder=$1 kind=$2 architecture=$3
   shift 3
@@ -12,11 +26,21 @@ private_apt() {
     -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture")
   if [[ ! -e $folder/status ]]; then
     mkdir -p "$folder"/{lists,archives}/partial
-    # shellcheck disable=SC2016 # apt fills these in
-    apt-get indextargets --no-release-info --format "$kind"' $(REPO_URI) $(RELEASE) $(COMPONENT)' |
-      grep -E " $(release_name)(-updates|-security)? main$" | sort -u >"$folder/sources.list"
+    sources_of "$kind" >"$folder/sources.list"
     apt-get "${options[@]}" --error-on=any update
     touch "$folder/status"
   fi
   apt-get "${options[@]}" "$@"
+}
+
+# unpack_new_mesa ARCHITECTURE FOLDER: Debian sid's Vulkan drivers and all that they need, unless they are there.
+unpack_new_mesa() {
+  local apt=$2.apt package
+  [[ ! -d $2 ]] || return 0
+  rm -rf "$apt"
+  private_apt "$apt" sid "$1" install --download-only --no-install-recommends -y mesa-vulkan-drivers mesa-drm-shim
+  for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$apt/unpacked"; done
+  ln -sfnT usr/lib "$apt/unpacked/lib"
+  mv "$apt/unpacked" "$2"
+  rm -rf "$apt"
 }
