@@ -62,7 +62,7 @@ FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
 
 void FrameTimer::compile_and_list_shaders() {
   constexpr double hopeless_seconds = 2;
-  constexpr double longest_frame_seconds = 0.75 * gpu::longest_submission_seconds;
+  constexpr double longest_frame_seconds = 0.5 * gpu::longest_submission_seconds;
   double seconds = gpu_->run(
       [&](gpu::Recorder& recorder) {
         recorder.observe([&](const gpu::Pipeline& shader) {

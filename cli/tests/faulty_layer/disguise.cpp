@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
-#include <mutex>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "cli/tests/faulty_layer/hook.h"
 
 namespace disguise {
 namespace {
@@ -49,10 +47,6 @@ VkDeviceSize budget() {
   const char* text = std::getenv("BUDGET_MIB");
   return text != nullptr ? std::strtoull(text, nullptr, 10) << 20 : VK_WHOLE_SIZE;
 }
-
-// The next layer's function that `Hook` stands in for.
-template <auto Hook>
-decltype(Hook) next_of = nullptr;
 
 void alter(VkPhysicalDeviceProperties& properties) {
   if (std::getenv("DEVICE_IS_GPU") != nullptr) properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
@@ -146,58 +140,6 @@ VkResult get_timestamps(VkDevice device, VkQueryPool pool, std::uint32_t first, 
   return result;
 }
 
-// Lavapipe compiles a pipeline within its first dispatch, which no GPU does.
-std::mutex watching;
-std::set<VkPipeline> unused_pipelines;
-std::set<VkCommandBuffer> compiling_commands;
-thread_local bool compiles = false;
-thread_local std::chrono::steady_clock::time_point submitted;
-
-VkResult create_pipeline(VkDevice device, VkPipelineCache cache, std::uint32_t count,
-                         const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* allocator,
-                         VkPipeline* pipelines) {
-  const VkResult result = next_of<create_pipeline>(device, cache, count, infos, allocator, pipelines);
-  const std::scoped_lock lock(watching);
-  unused_pipelines.insert(pipelines, pipelines + count);
-  return result;
-}
-
-void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
-  next_of<bind_pipeline>(commands, point, pipeline);
-  const std::scoped_lock lock(watching);
-  if (unused_pipelines.erase(pipeline) > 0) compiling_commands.insert(commands);
-}
-
-VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
-  {
-    const std::scoped_lock lock(watching);
-    compiles = compiling_commands.erase(infos->pCommandBuffers[0]) > 0;
-  }
-  submitted = std::chrono::steady_clock::now();
-  return next_of<submit>(queue, count, infos, fence);
-}
-
-VkResult wait(VkDevice device, std::uint32_t count, const VkFence* fences, VkBool32 all,
-              std::uint64_t timeout) {
-  const VkResult result = next_of<wait>(device, count, fences, all, timeout);
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - submitted;
-  if (const char* file = std::getenv("SUBMISSIONS"); file != nullptr && !compiles)
-    std::ofstream(file, std::ios::app) << taken.count() << '\n';
-  return result;
-}
-
-struct Hook {
-  std::string_view name;
-  PFN_vkVoidFunction ours;
-  void (*learn)(PFN_vkVoidFunction);
-};
-
-template <auto Function>
-Hook hook(std::string_view name) {
-  return {name, reinterpret_cast<PFN_vkVoidFunction>(Function),
-          [](PFN_vkVoidFunction next) { next_of<Function> = reinterpret_cast<decltype(Function)>(next); }};
-}
-
 const std::array instance_hooks{hook<get_properties>("vkGetPhysicalDeviceProperties"),
                                 hook<get_properties2>("vkGetPhysicalDeviceProperties2"),
                                 hook<get_features>("vkGetPhysicalDeviceFeatures"),
@@ -206,11 +148,7 @@ const std::array instance_hooks{hook<get_properties>("vkGetPhysicalDevicePropert
                                 hook<get_extensions>("vkEnumerateDeviceExtensionProperties")};
 const std::array device_hooks{hook<create_shader>("vkCreateShaderModule"),
                               hook<allocate>("vkAllocateMemory"),
-                              hook<get_timestamps>("vkGetQueryPoolResults"),
-                              hook<create_pipeline>("vkCreateComputePipelines"),
-                              hook<bind_pipeline>("vkCmdBindPipeline"),
-                              hook<submit>("vkQueueSubmit"),
-                              hook<wait>("vkWaitForFences")};
+                              hook<get_timestamps>("vkGetQueryPoolResults")};
 
 }  // namespace
 
@@ -224,10 +162,7 @@ PFN_vkVoidFunction instance_function(std::string_view name) {
 }
 
 PFN_vkVoidFunction device_function(PFN_vkGetDeviceProcAddr next, VkDevice device, const char* name) {
-  const auto* found = std::ranges::find(device_hooks, name, &Hook::name);
-  if (found == device_hooks.end()) return nullptr;
-  found->learn(next(device, name));
-  return found->ours;
+  return stand_in(device_hooks, name, next(device, name));
 }
 
 VkResult create_device(PFN_vkCreateDevice next, VkPhysicalDevice physical, VkDeviceCreateInfo info,

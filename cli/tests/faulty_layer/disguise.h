@@ -5,16 +5,16 @@
 #include <string_view>
 
 // The part of the layer that presents the driver as another device. It reads these variables:
-//   DEVICE         one of `descriptions` in disguise.cpp, whose version, features, limits and timestamps it
-//   takes DEVICE_IS_GPU  calls it an integrated GPU, and so a very slow one BUDGET_MIB     the memory that
-//   other programs leave; larger allocations fail PORTABLE       lists VK_KHR_portability_subset, and insists
-//   on it SUBMISSIONS    a file that gets the milliseconds of each submission that runs no pipeline for the
-//   first time
+// - DEVICE: one of `descriptions` in disguise.cpp, whose version, features, limits and timestamps it takes.
+// - DEVICE_IS_GPU: calls it an integrated GPU, and so a very slow one.
+// - BUDGET_MIB: the memory that other programs leave; larger allocations fail.
+// - PORTABLE: lists VK_KHR_portability_subset, and insists on it.
 namespace disguise {
 
 void learn_instance(PFN_vkGetInstanceProcAddr next, VkInstance instance);
 // Null for a function that it leaves alone.
 PFN_vkVoidFunction instance_function(std::string_view name);
+// The next layer's, for one that it leaves alone.
 PFN_vkVoidFunction device_function(PFN_vkGetDeviceProcAddr next, VkDevice device, const char* name);
 
 // Refuses what the described device would.

@@ -1,6 +1,6 @@
 // A Vulkan layer that turns any driver into a bad one. When an image 13 pixels wide is created it does what
 // the variable FAULT says; if FAULT_ONCE is set, only the first time in the working folder. FAULT_AFTER
-// spares that many such images. disguise.h has its other job.
+// spares that many such images. disguise.h and stopwatch.h have its other jobs.
 #include <sys/resource.h>
 #include <unistd.h>
 #include <vulkan/vk_layer.h>
@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "cli/tests/faulty_layer/disguise.h"
+#include "cli/tests/faulty_layer/stopwatch.h"
 
 namespace {
 
@@ -111,14 +112,14 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
   if (std::string_view(name) == "vkCmdDispatch") {
     next_dispatch = reinterpret_cast<PFN_vkCmdDispatch>(next_device_function(device, name));
-    return reinterpret_cast<PFN_vkVoidFunction>(dispatch);
+    return stopwatch::device_function(next_device_function, name,
+                                      reinterpret_cast<PFN_vkVoidFunction>(dispatch));
   }
   if (std::string_view(name) == "vkGetDeviceProcAddr")
     return reinterpret_cast<PFN_vkVoidFunction>(device_function);
   if (std::string_view(name) == "vkCreateImage") return reinterpret_cast<PFN_vkVoidFunction>(create_image);
-  if (const PFN_vkVoidFunction ours = disguise::device_function(next_device_function, device, name))
-    return ours;
-  return next_device_function(device, name);
+  return stopwatch::device_function(next_device_function, name,
+                                    disguise::device_function(next_device_function, device, name));
 }
 
 PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
