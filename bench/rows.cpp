@@ -50,7 +50,7 @@ class RowPlanner {
 
   [[nodiscard]] std::vector<Format> formats_at(Extent size) const {
     if (!options_->suite.formats.empty()) return options_->suite.formats;
-    if (holds(axes_->detailed_sizes, size)) return {Format::rgba16f, Format::rgba8};
+    if (holds(axes_->detailed_sizes, size)) return axes_->detailed_formats;
     return {Format::rgba16f};
   }
 

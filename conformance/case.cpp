@@ -10,6 +10,8 @@
 #include "conformance/diagnosis.h"
 #include "conformance/probes/probe.h"
 #include "kernels/headless/headless.h"
+#include "reference/params/formats.h"
+#include "reference/params/names.h"
 #include "support/text.h"
 
 namespace rainbench::conformance {
@@ -80,13 +82,23 @@ void Trial::keep_if_worst(const reports::WorstValue& value) {
 namespace {
 
 // Vulkan states no bound for a filter's arithmetic, so a device that fails those probes may be in the right.
-bool has_coarse_filter(Session& session) {
-  if (session.coarse_filter) return *session.coarse_filter;
-  session.coarse_filter = false;
-  const bool coarse = std::ranges::any_of(filter_assumptions(), [&](const Case& probe) {
-    return run_case(probe, session).status == reports::Status::fail;
+bool has_coarse_filter(Session& session, Format format) {
+  const auto [known, is_new] = session.coarse_filters.emplace(format, false);
+  if (is_new) {
+    known->second = std::ranges::any_of(filter_assumptions(format), [&](const Case& probe) {
+      return run_case(probe, session).status == reports::Status::fail;
+    });
+  }
+  return known->second;
+}
+
+// Any pass may filter half floats, since its textures hold them. Its frames are in the format that its name
+// gives.
+bool rests_on_a_coarse_filter(const std::string& name, Session& session) {
+  return std::ranges::any_of(all_formats(), [&](Format format) {
+    const bool used = format == Format::rgba16f || name.find("/" + to_string(format)) != std::string::npos;
+    return used && has_coarse_filter(session, format);
   });
-  return *(session.coarse_filter = coarse);
 }
 
 }  // namespace
@@ -113,7 +125,8 @@ reports::CaseResult run_case(const Case& test, Session& session) {
     result.driver_output = join(messages, "\n");
     trial.fail("the validation layer or the driver reported: " + split(messages.front(), '\n').front());
   }
-  if (result.status == reports::Status::fail && result.worst && has_coarse_filter(session)) {
+  if (result.status == reports::Status::fail && result.worst &&
+      rests_on_a_coarse_filter(test.name, session)) {
     result.message =
         "may not be wrong, since this device filters more coarsely than the bounds assume, which Vulkan "
         "allows: " +

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ struct Session {
   Sources& sources;
   std::filesystem::path out;
   SharedJob shared;
-  std::optional<bool> coarse_filter;  // probed when values are first wrong
+  std::map<Format, bool> coarse_filters;  // probed when values are first wrong
 };
 
 // One run of one case. A broken expectation fails the case, which goes on.

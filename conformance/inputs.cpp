@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "reference/numerics/storage.h"
 
@@ -52,6 +53,29 @@ std::shared_ptr<const Image> signed_frame(Extent size, Format format, Dice& dice
   return painted_frame(size, format, [&](std::uint32_t, std::uint32_t) {
     return Rgba{roll(dice, -4, 4), roll(dice, -4, 0), roll(dice, -1, 4), roll(dice)};
   });
+}
+
+std::shared_ptr<const Image> dark_frame(Extent size, Format format, Dice& dice) {
+  return painted_frame(size, format, [&](std::uint32_t, std::uint32_t) {
+    return Rgba{roll(dice, 0, 0.001), roll(dice, 0, 0.004), roll(dice, 0, 0.02), roll(dice)};
+  });
+}
+
+Image every_value(Format format) {
+  Image image({128, 128});
+  const std::size_t count = image.size().pixels();
+  for (std::size_t texel = 0; texel < count; ++texel) {
+    std::uint64_t word = 0;
+    for (std::size_t c = 4; c-- > 0;) {
+      // Each channel counts in an order of its own. It takes all four to hold every half float.
+      const std::uint32_t bits = info_of(format).channels[c].bits;
+      word = word << bits | (texel * (2 * c + 1) % count + c * count) % (1U << bits);
+    }
+    Rgba& values = image.texels()[texel];
+    reference::decode_texels(std::as_bytes(std::span(&word, 1)), format, values);
+    std::ranges::replace_if(values, [](float value) { return !std::isfinite(value); }, 0.0F);
+  }
+  return image;
 }
 
 std::shared_ptr<const Plane> noise_depth(Extent size, double farthest, Dice& dice) {

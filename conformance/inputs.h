@@ -22,6 +22,9 @@ std::shared_ptr<const Image> extreme_frame(Extent size, Format format, Dice& dic
 
 // Colour from -4 to 4, as wide-gamut frames have.
 std::shared_ptr<const Image> signed_frame(Extent size, Format format, Dice& dice);
+std::shared_ptr<const Image> dark_frame(Extent size, Format format, Dice& dice);
+// Every finite value of every channel, in 128 x 128 texels.
+Image every_value(Format format);
 
 // From 0 to `farthest` metres, with some pixels at infinity.
 std::shared_ptr<const Plane> noise_depth(Extent size, double farthest, Dice& dice);

@@ -67,20 +67,21 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
 }  // namespace
 
 Pass frame_pass() {
-  return {.name = "frame",
-          .summary = "everything together: rain, then splash, then lens",
-          .reads{.frame = true, .depth = true, .pages = true},
-          .chained = true,
-          .has_scratch = true,
-          .rows{.count = "rain.count", .sweep = RowAxes::Sweep::none, .headline = true},
-          .implementations = plain_and_tuned(prepare_as<PreparedFrame>),
-          .shaders = streak_shaders(
-              "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
-                                              "lens_tuned", "splash_tuned", "blur_tuned"})),
-          .parameters = parameters_of<FrameParams>(),
-          .workload = chain_workload,
-          .reference = expect_chain,
-          .shown_stage = [](const Settings&) { return 2; }};
+  return {
+      .name = "frame",
+      .summary = "everything together: rain, then splash, then lens",
+      .reads{.frame = true, .depth = true, .pages = true},
+      .chained = true,
+      .has_scratch = true,
+      .rows{.count = "rain.count", .sweep = RowAxes::Sweep::none, .headline = true},
+      .implementations = plain_and_tuned(prepare_as<PreparedFrame>),
+      .shaders = streak_shaders(
+          "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
+                                          "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),
+      .parameters = parameters_of<FrameParams>(),
+      .workload = chain_workload,
+      .reference = expect_chain,
+      .shown_stage = [](const Settings&) { return 2; }};
 }
 
 }  // namespace rainbench

@@ -32,9 +32,13 @@ Grid<Texel<4>> box4(const Grid<Source>& image, Format format) {
   return shrunk;
 }
 
+// As a shader reads it back.
 Grid<Texel<4>> stored(Grid<Texel<4>> copy, Format format) {
   for (Texel<4>& texel : copy.texels()) {
-    for (std::size_t c = 0; c < 4; ++c) texel[c] = store(texel[c], info_of(format).channels[c]);
+    for (std::size_t c = 0; c < 4; ++c) {
+      const Channel channel = info_of(format).channels[c];
+      texel[c] = load(store(texel[c], channel), channel);
+    }
   }
   return copy;
 }

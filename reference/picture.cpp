@@ -12,8 +12,14 @@ Expected paint(const std::string& name, const Canvas& canvas,
     const std::uint32_t y = expected.rows[row];
     for (std::uint32_t x = 0; x < canvas.frame.width(); ++x) {
       const Rgb colour = shade(x, y);
-      for (std::uint32_t c = 0; c < 3; ++c)
-        expected.at(x, row, c) = allow_stored(colour[c], info_of(canvas.format).channels[c]);
+      const Rgb own = canvas.own(x, y);
+      for (std::uint32_t c = 0; c < 3; ++c) {
+        const Channel channel = info_of(canvas.format).channels[c];
+        // Our kernels round to the nearest sRGB code, which undoes the error of decoding. A port need not.
+        const bool keeps_its_code = channel.encoding == Encoding::srgb && !canvas.precision.ported &&
+                                    colour[c].value == own[c].value && colour[c].error == own[c].error;
+        expected.at(x, row, c) = keeps_its_code ? allow({own[c].value, 0}) : allow_stored(colour[c], channel);
+      }
       expected.at(x, row, 3) = allow(load(canvas.frame.at(x, y)[3], info_of(canvas.format).channels[3]));
     }
   });

@@ -25,7 +25,8 @@ TEST(Rows, KeepTheirPublishedNames) {
   EXPECT_THAT(row_names(full_suite),
               testing::IsSupersetOf(
                   {"lens/tuned/3840x2160/rgba16f/cold", "lens/tuned/3840x2160/rgba16f/dry/cold",
-                   "lens/plain/1920x1080/rgba8/cold", "blur/tuned/1920x1080/rgba16f/hot",
+                   "lens/plain/1920x1080/rgba8/cold", "lens/tuned/1920x1080/r11g11b10/cold",
+                   "copy/tuned/3840x2160/r11g11b10/cold", "blur/tuned/1920x1080/rgba16f/hot",
                    "rain/tuned/3840x2160/rgba16f/16777216/cold", "snow/tuned/7680x4320/rgba16f/1048576/cold",
                    "frame/tuned/3840x2160/rgba16f/1048576/cold", "copy/tuned/3840x2160/rgba16f/cold",
                    "positions/tuned/16777216/cold", "wetness/plain/1048576/cold", "write/tuned/cold"}));

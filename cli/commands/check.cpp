@@ -103,7 +103,7 @@ Exit run_check(const Arguments& arguments) {
   }
 
   std::string caveat;
-  if (codes && (request.files.png != Transfer::linear || !info_of(job.format).has_only(byte_channel))) {
+  if (codes && !eight_bits_hold(job.format, request.files.png)) {
     const std::size_t clipped = allow_for_eight_bits(expected[0], request.files.png);
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
                          clipped > 0 ? fmt::format(", which clips {} values above 1", clipped) : "");

@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "reference/numerics/srgb.h"
+#include "reference/params/formats.h"
+
 namespace rainbench::cli {
+
+bool eight_bits_hold(Format format, Transfer transfer) {
+  const Channel colour = transfer == Transfer::srgb ? srgb_channel : byte_channel;
+  return info_of(format).channels == std::array{colour, colour, colour, byte_channel};
+}
 
 std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer) {
   // Half a code for the rounding, and a tenth for an encoder that takes its curve from a table.

@@ -229,6 +229,25 @@ TEST_F(Commands, CheckAllowsForAPngAndNoMore) {
   expect_exit(1, "rainbench check wetness --set wet_seconds=24.5 --actual w.csv");
 }
 
+TEST_F(Commands, CheckJudgesAPngOfSrgbCodesExactly) {
+  const std::string job = " lens --size 96x64 --format srgb8";
+  expect_exit(0, "rainbench render --output a.png" + job);
+  EXPECT_FALSE(holds(expect_exit(0, "rainbench check --actual a.png" + job).out, "widened"));
+  expect_exit(1, "rainbench check --actual a.png --set opacity=0.8" + job);
+}
+
+TEST_F(Commands, CheckPassesTheKitAndTheKernelOfEachPackedFormat) {
+  for (const char* format : {"r11g11b10", "rgb10a2", "srgb8"}) {
+    const std::string job = fmt::format(" sheets --size 48x32 --format {}", format);
+    expect_exit(
+        0, fmt::format("rainbench export --out {0}{1} && cd {0} && grep '^rainbench check' README.md | sh",
+                       format, job));
+    expect_exit(0,
+                fmt::format("rainbench render --output a.exr{0} && rainbench check --actual a.exr{0}", job));
+    expect_exit(1, "rainbench check --actual a.exr --set time=0.1" + job);
+  }
+}
+
 TEST_F(Commands, CheckNamesTheUsualMistakes) {
   expect_exit(0, "rainbench export lens --size 96x64 --out kit");
   const Image input = read_colour(path("kit/input.exr"), Transfer::linear);

@@ -70,6 +70,16 @@ TEST_F(Released, AKitPassesItsCheckAndItsShadersRun) {
   expect_exit(0, "cp kit/spirv/copy_tuned.spv kit/spirv/ceiling_heat.spv; " + job + " --shaders kit/spirv");
 }
 
+TEST_F(Released, ItsShadersServeEveryFormatButSrgb) {
+  const std::string shown =
+      expect_exit(
+          0,
+          "rainbench conform --shaders kit/spirv --filter '^lens/tuned/(67x45/.*/default|131x97/srgb8/dry)'")
+          .out;
+  EXPECT_TRUE(holds(shown, "5 cases passed"));
+  EXPECT_TRUE(holds(shown, "shader blur_tuned cannot encode srgb8"));
+}
+
 TEST_F(Released, ItsGateFindsTheSameWorkInThisBuild) {
   EXPECT_EQ(expect_exit(0, "./digests").out, read("digests.txt"));
 }

@@ -24,15 +24,31 @@ class SmallDevices : public ProgramTest {
 };
 
 TEST_F(SmallDevices, Vulkan11WithoutFormatlessWritesRunsEveryPass) {
-  EXPECT_FALSE(
-      holds(expect_exit(0, as("DEVICE=least") + conform +
-                               "--filter '/5x3/|^probe/(store|copy)|^(wetness|positions)/.*/default'")
-                .out,
-            "skipped"));
+  EXPECT_FALSE(holds(
+      expect_exit(0, as("DEVICE=least") + conform +
+                         "--filter '/5x3/|^probe/(store|copy)/(rgba|srgb)|^(wetness|positions)/.*/default'")
+          .out,
+      "skipped"));
   const nlohmann::json context = results()["context"];
   EXPECT_TRUE(context["device"]["api_version"].get<std::string>().starts_with("1.1."));
   EXPECT_LT(std::ranges::find(context["layers"], "VK_LAYER_KHRONOS_validation"),
             std::ranges::find(context["layers"], "VK_LAYER_RAINBENCH_faulty"));
+}
+
+TEST_F(SmallDevices, EachFormatIsDeclaredWhereWritesNeedOne) {
+  EXPECT_TRUE(holds(expect_exit(0, as("DEVICE=pi-5") + conform + "--filter '^blur/tuned/67x45/'").out,
+                    "PASS: 5 cases passed on"));
+}
+
+TEST_F(SmallDevices, AFormatThatCannotBeStoredIsSkippedWithTheReason) {
+  const std::string shown =
+      expect_exit(0, as("DEVICE=least") + conform + "--filter '^blur/tuned/67x45/'").out;
+  for (const char* part : {"3 cases passed", "cannot store r11g11b10", "cannot store rgb10a2"})
+    EXPECT_TRUE(holds(shown, part));
+  expect_exit(0, as("DEVICE=least") +
+                     "rainbench bench --suite full --filter '^copy/tuned/1920x1080/r(gba8|11g11b10)/cold'");
+  EXPECT_EQ(results()["benchmarks"].size(), 1);
+  EXPECT_TRUE(holds(results()["unmeasured"][0]["reason"], "cannot store r11g11b10"));
 }
 
 TEST_F(SmallDevices, AShaderForVulkan12IsRefusedOn11) {

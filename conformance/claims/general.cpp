@@ -3,6 +3,7 @@
 #include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/verify.h"
+#include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 
 namespace rainbench::conformance {
@@ -69,11 +70,23 @@ void last_pixel_reaches_both_copies(Trial& trial, const Kernel& kernel) {
   trial.expect_near("the sixteenth texel", copies.at(1).at(0, 0, 0), 0.375, 0x1p-11);
 }
 
+// The mean of the codes would be 128.
+void averages_light(Trial& trial, const Kernel& kernel) {
+  const Job job{.format = Format::srgb8,
+                .frame = painted_frame({16, 16}, Format::srgb8, [](std::uint32_t x, std::uint32_t y) {
+                  return Rgba{(x + y) % 2 == 0 ? 1.0F : 0.0F, 0, 0, 1};
+                })};
+  for (const Output& copy : trial.run(kernel.pass, job, kernel.variant))
+    trial.expect_near("the code of the " + copy.name, std::round(255 * srgb_from_light(copy.at(0, 0, 0))),
+                      187.5, 0.5);
+}
+
 }  // namespace
 
 Claims general_claims() {
   Claims claims{
       {"blur", "last-pixel-reaches-both-copies", last_pixel_reaches_both_copies},
+      {"blur", "averages-light-and-not-srgb-codes", averages_light},
       {"rain", "repeats-exactly-with-overfull-bins", repeats_exactly_after_overflow},
       changes_nothing("lens", "dry-glasses-change-nothing", "wetness=0"),
       changes_nothing("splash", "ends-without-a-trace", "age=2.5"),

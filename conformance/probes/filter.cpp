@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "conformance/inputs.h"
 #include "conformance/probes/probe.h"
@@ -96,25 +97,55 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
   }
 }
 
-}  // namespace
-
-Cases filter_probes() {
-  Cases cases;
-  for (const Format format : all_formats()) {
-    for (const gpu::Sampling sampling : {gpu::Sampling::clamped, gpu::Sampling::repeating}) {
-      const std::string prefix = fmt::format("filter/{}/{}/", to_string(format),
-                                             sampling == gpu::Sampling::clamped ? "clamped" : "repeating");
-      cases.push_back(
-          {prefix + "weights", [=](Trial& trial) { weights_keep_their_bits(trial, format, sampling); }});
-      cases.push_back({prefix + "as-the-bounds-assume",
-                       [=](Trial& trial) { filters_as_the_bounds_assume(trial, format, sampling); }});
+// With no filter. Floats are exact, a missing alpha is 1, and sRGB is within what the references assume.
+void loads_every_value(Trial& trial, Format format) {
+  const Image image = every_value(format);
+  const auto centre = [](std::uint32_t texel, std::uint32_t texels) {
+    return static_cast<float>((texel + 0.5) / texels);
+  };
+  std::vector<Coordinate> centres;
+  for (std::uint32_t y = 0; y < image.height(); ++y) {
+    for (std::uint32_t x = 0; x < image.width(); ++x)
+      centres.push_back({centre(x, image.width()), centre(y, image.height())});
+  }
+  const std::vector<Rgba> samples = filtered(trial.gpu(), image, format, gpu::Sampling::fetched, centres);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (std::size_t c = 0; c < 4; ++c) {
+      const Channel channel = info_of(format).channels[c];
+      if (channel.encoding == Encoding::unorm) continue;  // probe/copy has all that the passes need of it
+      const reference::Bounded wanted = reference::load(image.texels()[i][c], channel);
+      trial.expect_near("a loaded value", samples[i][c], wanted.value, wanted.error);
     }
+  }
+}
+
+Cases probes_of(Format format) {
+  Cases cases;
+  for (const gpu::Sampling sampling : {gpu::Sampling::clamped, gpu::Sampling::repeating}) {
+    const std::string prefix = fmt::format("filter/{}/{}/", to_string(format),
+                                           sampling == gpu::Sampling::clamped ? "clamped" : "repeating");
+    cases.push_back(
+        {prefix + "weights", [=](Trial& trial) { weights_keep_their_bits(trial, format, sampling); }});
+    cases.push_back({prefix + "as-the-bounds-assume",
+                     [=](Trial& trial) { filters_as_the_bounds_assume(trial, format, sampling); }});
+  }
+  if (const Channel colour = info_of(format).channels[0]; colour.encoding != Encoding::unorm) {
+    cases.push_back({"load/" + to_string(format) + (colour == srgb_channel ? "/as-the-bounds-assume" : ""),
+                     [=](Trial& trial) { loads_every_value(trial, format); }});
   }
   return cases;
 }
 
-Cases filter_assumptions() {
-  Cases cases = filter_probes();
+}  // namespace
+
+Cases filter_probes() {
+  Cases cases;
+  for (const Format format : all_formats()) std::ranges::move(probes_of(format), std::back_inserter(cases));
+  return cases;
+}
+
+Cases filter_assumptions(Format format) {
+  Cases cases = probes_of(format);
   std::erase_if(cases, [](const Case& probe) { return !probe.name.ends_with("assume"); });
   return cases;
 }

@@ -17,7 +17,7 @@ void add_probe_cases(Cases& cases, const SuiteOptions& options);
 Cases arithmetic_probes(Suite suite);
 Cases storage_probes(Suite suite);
 Cases filter_probes();
-Cases filter_assumptions();  // those of them that go beyond what Vulkan promises
+Cases filter_assumptions(Format format);  // those of them that go beyond what Vulkan promises
 Cases cooperation_probes();
 Cases duration_probes(Suite suite);
 

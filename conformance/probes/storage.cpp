@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "conformance/dice.h"
+#include "conformance/inputs.h"
 #include "conformance/probes/probe.h"
+#include "passes/harness/transfer.h"
 #include "reference/numerics/storage.h"
 #include "reference/params/names.h"
 
@@ -16,26 +17,16 @@ namespace {
 constexpr Extent store_size{128, 128};
 constexpr std::size_t store_values = std::size_t{store_size.width} * store_size.height * 4;
 
-std::vector<float> decode_texels(std::span<const std::byte> bytes, Format format) {
-  std::vector<float> values(store_values);
-  reference::decode_texels(bytes, format, values);
-  return values;
-}
-
 // What an image of `format` holds after a shader has stored the texels of `source` in it.
 std::vector<float> stored(gpu::Headless& gpu, const gpu::Image& source, Format format) {
   const std::vector<std::byte> poison(store_size.pixels() * bytes_per_pixel(format), std::byte{0x7f});
   const gpu::Image target = image_of(gpu, store_size, gpu::to_vulkan(format), poison);
-  const gpu::Buffer readback(gpu.device(), poison.size(), gpu::Memory::readback);
-  std::vector<std::uint32_t> rows(store_size.height);
-  std::iota(rows.begin(), rows.end(), 0);
   gpu.run([&](gpu::Recorder& recorder) {
     recorder.dispatch(gpu.device().pipeline("probe_store"),
                       {gpu::sampled(source.view(), gpu::Sampling::fetched), gpu::storage(target.view())},
                       gpu::each_pixel(store_size));
-    recorder.copy_rows(target, rows, readback);
   });
-  return decode_texels(readback.mapped(), format);
+  return read_image(gpu, "stored", target, format, {}).values;
 }
 
 std::vector<float> stored(gpu::Headless& gpu, const std::vector<float>& values, Format format) {
@@ -51,58 +42,77 @@ float draw_float(Dice& dice, double least, double most) {
 }
 
 bool was_flushed(Trial& trial, float wanted, float result, Channel channel) {
-  if (result != 0 || std::abs(wanted) < 0x1p-24F || !reference::may_be_flushed(wanted, channel)) return false;
-  trial.note("the device flushes half-float denormals to zero, as Vulkan allows");
+  if (result != 0 || std::abs(wanted) < reference::spacing(0, channel) ||
+      !reference::may_be_flushed(wanted, channel))
+    return false;
+  trial.note(fmt::format("the device flushes {}-float denormals to zero, as Vulkan allows",
+                         channel == half_channel ? "half" : "unsigned"));
   return true;
 }
 
-// Either neighbour; UNORM clamps.
+// Either neighbour, of the value clamped to the format's range. So an unsigned float makes a negative 0.
 void stores_a_neighbour(Trial& trial, Format format) {
   Dice dice("store", trial.session().options.seed);
   const std::array channels = info_of(format).channels;
-  const bool unorm = channels[0].encoding == Encoding::unorm;
   std::vector<float> values(store_values);
-  for (float& value : values) {
-    value =
-        unorm ? static_cast<float>(dice.between(-0.1, 1.1)) : draw_float(dice, 0x1p-26, reference::max_half);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Channel channel = channels[i % 4];
+    values[i] = channel.is_float() ? draw_float(dice, 0x1p-26, reference::range_of(channel).second)
+                                   : static_cast<float>(dice.between(-0.1, 1.1));
   }
   const std::vector<float> results = stored(trial.gpu(), values, format);
+  bool rounds_up = false;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const float wanted = unorm ? std::clamp(values[i], 0.0F, 1.0F) : values[i];
-    if (was_flushed(trial, wanted, results[i], channels[i % 4])) continue;
+    const Channel channel = channels[i % 4];
+    const auto [least, most] = reference::range_of(channel);
+    const float wanted = std::clamp(values[i], least, most);
+    if (was_flushed(trial, wanted, results[i], channel)) continue;
     trial.expect_near(fmt::format("the store of {}", values[i]), results[i], wanted,
-                      wanted == values[i] ? reference::spacing(wanted, channels[i % 4]) : 0);
+                      wanted == values[i] ? reference::spacing(wanted, channel) : 0);
+    rounds_up = rounds_up || std::abs(results[i]) > std::abs(wanted);
   }
+  if (!rounds_up) trial.note("stores round towards zero, as Vulkan allows, so each darkens a frame a little");
 }
 
-// The largest half or infinity. The kernels clamp before they store, so only a port may rest on this.
-void overflows_to_the_top(Trial& trial) {
-  constexpr float top = reference::max_half;
+// The largest float or infinity. The kernels clamp before they store, so only a port may rest on this.
+void overflows_to_the_top(Trial& trial, Format format) {
+  const auto range_at = [&](std::size_t i) { return reference::range_of(info_of(format).channels[i % 4]); };
   Dice dice("overflow", trial.session().options.seed);
   std::vector<float> values(store_values);
-  for (float& value : values) value = draw_float(dice, top, 1e6);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = draw_float(dice, range_at(i).second, 1e6);
   values.front() = 70000;
-  const std::vector<float> results = stored(trial.gpu(), values, Format::rgba16f);
+  const std::vector<float> results = stored(trial.gpu(), values, format);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    trial.expect_near(fmt::format("the store of {}", values[i]), std::clamp(results[i], -top, top),
-                      std::copysign(top, values[i]), 0);
+    const auto [least, most] = range_at(i);
+    trial.expect_near(fmt::format("the store of {}", values[i]), std::clamp(results[i], least, most),
+                      std::clamp(values[i], least, most), 0);
   }
 }
 
 // What lets a pass leave a pixel untouched, bit for bit.
 void copies_every_value(Trial& trial, Format format) {
-  std::vector<std::uint16_t> words(store_values * bytes_per_pixel(format) / 8);
-  std::iota(words.begin(), words.end(), 0);
-  const auto bytes = std::as_writable_bytes(std::span(words));
-  std::vector<float> values = decode_texels(bytes, format);
-  std::ranges::replace_if(values, [](float value) { return !std::isfinite(value); }, 0.0F);
-  reference::encode_texels(values, format, bytes);
+  const Image image = every_value(format);
+  const gpu::Buffer texels = stage_image(trial.gpu().device(), image, format);
   const std::vector<float> results =
-      stored(trial.gpu(), image_of(trial.gpu(), store_size, gpu::to_vulkan(format), bytes), format);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!was_flushed(trial, values[i], results[i], info_of(format).channels[i % 4]))
-      trial.expect_near("a copied value", results[i], values[i], 0);
+      stored(trial.gpu(), image_of(trial.gpu(), store_size, gpu::to_vulkan(format), texels.mapped()), format);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const float value = image.texels()[i / 4][i % 4];
+    if (!was_flushed(trial, value, results[i], info_of(format).channels[i % 4]))
+      trial.expect_near("a copied value", results[i], value, 0);
   }
+}
+
+// What shows a pixel that no kernel wrote.
+void keeps_its_poison(Trial& trial, Format format) {
+  const std::vector<std::byte> black(bytes_per_pixel(format));
+  const gpu::Image image = image_of(trial.gpu(), {1, 1}, gpu::to_vulkan(format), black);
+  const auto poisoned = [&] {
+    const Output texel = read_image(trial.gpu(), "texel", image, format, {});
+    return holds_poison(std::span(texel.values).first<4>(), format);
+  };
+  trial.expect(!poisoned(), "a black texel reads as poison");
+  trial.gpu().run([&](gpu::Recorder& recorder) { poison_image(recorder, image, format); });
+  trial.expect(poisoned(), "a clear did not leave the poison, so an unwritten pixel may go unseen");
 }
 
 }  // namespace
@@ -114,8 +124,14 @@ Cases storage_probes(Suite suite) {
         {"store/" + to_string(format), [format](Trial& trial) { stores_a_neighbour(trial, format); }});
     cases.push_back(
         {"copy/" + to_string(format), [format](Trial& trial) { copies_every_value(trial, format); }});
+    cases.push_back(
+        {"poison/" + to_string(format), [format](Trial& trial) { keeps_its_poison(trial, format); }});
   }
-  if (suite == Suite::full) cases.push_back({"store/half-overflow", overflows_to_the_top});
+  if (suite == Suite::quick) return cases;
+  cases.push_back(
+      {"store/half-overflow", [](Trial& trial) { overflows_to_the_top(trial, Format::rgba16f); }});
+  cases.push_back(
+      {"store/r11g11b10-overflow", [](Trial& trial) { overflows_to_the_top(trial, Format::r11g11b10); }});
   return cases;
 }
 

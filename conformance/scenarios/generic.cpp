@@ -17,15 +17,18 @@ void least_limits(gpu::DeviceLimits& limits) {
 }
 
 void add_frames(Scenarios& list, const std::string& cheap) {
-  for (const Extent size : {Extent{1, 1}, Extent{5, 3}, Extent{67, 45}}) {
-    list.push_back({"default", cheap, size, Content::noise, all_formats()});
+  for (const Extent size : {Extent{1, 1}, Extent{5, 3}}) {
+    list.push_back({"default", cheap, size, Content::noise, both_texel_sizes()});
   }
+  list.push_back({"default", cheap, {67, 45}, Content::noise, all_formats()});
   list.push_back({"default", cheap, {45, 259}});
   list.push_back({"default", cheap, {1031, 19}});
   list.push_back({"default", cheap, {1, 70}});
   list.push_back({"default", cheap, {128, 64}});
   list.push_back({"default", "", {320, 180}, Content::scene, all_formats()});
-  list.push_back({"half-max", cheap, {131, 97}, Content::extreme});
+  list.push_back({"half-max", cheap, {131, 97}, Content::extreme, {Format::rgba16f, Format::r11g11b10}});
+  // Where the sRGB curve is a line, and a code is least.
+  list.push_back({"dark", cheap, {67, 45}, Content::dark, {Format::srgb8}});
   list.push_back({"negative", cheap, {67, 45}, Content::negative});
 
   const auto full = [&](Extent size, Content content, Format format) {
@@ -36,6 +39,7 @@ void add_frames(Scenarios& list, const std::string& cheap) {
   full({1081, 1923}, Content::scene, Format::rgba16f);
   full({2560, 1080}, Content::scene, Format::rgba8);
   full({3840, 2160}, Content::scene, Format::rgba16f);
+  full({1920, 1080}, Content::scene, Format::r11g11b10);
 }
 
 // The user's frame at its own size, and the user's sizes, parameters and timeline.
@@ -81,6 +85,10 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
                     .formats = {number % 3 == 0 ? Format::rgba8 : Format::rgba16f},
                     .suite = number <= 4 ? Suite::quick : Suite::full,
                     .random = true});
+  }
+  if (pass.writes_image()) {
+    for (const char* label : {"random-13", "random-14"})
+      list.push_back({.label = label, .formats = all_formats(), .suite = Suite::full, .random = true});
   }
   add_users_job(list, pass, options, sources);
   return list;

@@ -33,6 +33,7 @@ struct Subject {
 void replace_content(Job& job, const Scenario& scenario, Dice& dice) {
   const auto make = scenario.content == Content::extreme    ? extreme_frame
                     : scenario.content == Content::negative ? signed_frame
+                    : scenario.content == Content::dark     ? dark_frame
                                                             : noise_frame;
   job.frame = make(scenario.size, job.format, dice);
   job.depth = scenario.content == Content::open ? nullptr : noise_depth(scenario.size, 20, dice);

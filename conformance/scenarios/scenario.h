@@ -15,9 +15,14 @@ enum class Content {
   scene,     // the built-in scene, or the user's frame, with its depth
   noise,     // with a depth of noise
   open,      // noise that hides nothing
-  extreme,   // up to the largest half float
+  extreme,   // from the format's least float to its largest
   negative,  // of both signs
+  dark,      // noise near black
 };
+
+// A texel of each size. They do for what depends on no more of a format than that, such as the edges of
+// tiles.
+inline std::vector<Format> both_texel_sizes() { return {Format::rgba16f, Format::rgba8}; }
 
 // A job as data. It becomes a case against the reference for each variant and format:
 // PASS/VARIANT/SIZE/FORMAT/LABEL for an image, and PASS/VARIANT/LABEL for a table.

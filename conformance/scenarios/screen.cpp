@@ -11,7 +11,7 @@ Scenarios blur_scenarios() {
   for (const Extent size :
        {Extent{2, 2}, Extent{4, 4}, Extent{15, 17}, Extent{16, 16}, Extent{17, 15}, Extent{18, 22},
         Extent{31, 33}, Extent{63, 65}, Extent{65, 63}, Extent{129, 130}, Extent{261, 139}}) {
-    list.push_back({"edges", "", size, Content::noise, all_formats()});
+    list.push_back({"edges", "", size, Content::noise, both_texel_sizes()});
   }
   return list;
 }
@@ -19,7 +19,7 @@ Scenarios blur_scenarios() {
 Scenarios lens_scenarios() {
   return {
       {"dry", "wetness=0", {131, 97}, Content::noise, all_formats()},
-      {"dry", "wetness=0", {1531, 1427}, Content::noise, all_formats(), Suite::full},
+      {"dry", "wetness=0", {1531, 1427}, Content::noise, both_texel_sizes(), Suite::full},
       {"first-drops", "wetness=0.05", {301, 203}},
       {"half-wet", "wetness=0.5 seed=7", {301, 203}, Content::noise, all_formats()},
       {"sharpest-edge", "edge=0.002 seed=4294967295", {301, 203}},
@@ -95,7 +95,7 @@ Scenarios frame_scenarios() {
        {301, 203},
        Content::open,
        all_formats()},
-      {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0"},
+      {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0", {131, 97}, Content::noise, all_formats()},
       {"rain-alone", "rain.count=8192 rain.radius=0.02 splash.age=3 lens.wetness=0"},
       {"splash-alone", "rain.count=0 lens.wetness=0"},
       {"lens-alone", "rain.count=0 splash.age=3"},

@@ -1,6 +1,7 @@
 #version 450
 // box4: runs once for each soft copy.
 #include "common/common.glsl"
+#include "common/target.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -15,5 +16,5 @@ void main() {
   for (int b = 0; b < 4; ++b) {
     for (int a = 0; a < 4; ++a) sum += texelFetch(source, min(4 * texel + ivec2(a, b), last), 0);
   }
-  imageStore(target, texel, sum / 16.0);
+  imageStore(target, texel, encoded(sum / 16.0));
 }

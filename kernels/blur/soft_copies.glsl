@@ -1,5 +1,7 @@
 // Writes a tile's part of both soft copies. Needs `size`, `quarter`, `sixteenth`, `group_size`, `tile_size`
 // (a multiple of 16 each way) and `vec4 frame_texel(ivec2 pixel)`.
+#include "common/target.glsl"
+
 const ivec2 quarter_tile = tile_size / 4;
 const uint quarter_count = quarter_tile.x * quarter_tile.y;
 
@@ -30,7 +32,7 @@ void store_soft_copies(ivec2 tile) {
     vec4 mean =
         (columns[0][index] + columns[1][index] + columns[2][index] + columns[3][index]) * (1.0 / 16.0);
     ivec2 texel = tile * quarter_tile + place_in(quarter_tile, index);
-    if (within(4 * texel, size)) imageStore(quarter, texel, mean);
+    if (within(4 * texel, size)) imageStore(quarter, texel, encoded(mean));
     columns[0][index] = mean;
   }
   barrier();
@@ -40,5 +42,5 @@ void store_soft_copies(ivec2 tile) {
   vec4 sum = vec4(0.0);
   [[unroll]] for (int n = 0; n < 16; ++n)
     sum += columns[0][(4 * local.y + n / 4) * quarter_tile.x + 4 * local.x + n % 4];
-  imageStore(sixteenth, texel, sum * (1.0 / 16.0));
+  imageStore(sixteenth, texel, encoded(sum * (1.0 / 16.0)));
 }

@@ -42,10 +42,6 @@ float smoothed(float x) {
 float blend(float a, float b, float t) { return a + (b - a) * t; }
 vec3 blend(vec3 a, vec3 b, float t) { return a + (b - a) * t; }
 
-// A store beyond the largest half float may give infinity, which would spread through every later filter.
-const float largest_half = 65504.0;
-vec4 storable(vec3 colour, float alpha) { return vec4(clamp(colour, -largest_half, largest_half), alpha); }
-
 // A texel seen through rain or snow. exp(0) need not be exactly 1.
 vec4 veiled(vec4 texel, vec3 colour, float density) {
   return vec4(blend(texel.rgb, colour, density > 0.0 ? sat(1.0 - exp(-density)) : 0.0), texel.a);

@@ -2,6 +2,8 @@
 // pixels at a time (8 x 4 with WIDE_PATCHES), since images are stored in small blocks and not in rows. It
 // takes several patches, so that many reads are in flight at once. The layout is right for any subgroup size.
 // Needs `patches` for each run and `runs` for each tile, across and down.
+#include "common/target.glsl"
+
 #ifdef WIDE_PATCHES
 const ivec2 patch_size = ivec2(8, 4);
 #else
@@ -54,12 +56,13 @@ void fetch_texels(sampler2D frame, ivec2 first, ivec2 size) {
 void make_texels_storable() {
   float total = 0.0;
   EACH_TEXEL(total += abs(texels[n].r) + abs(texels[n].g) + abs(texels[n].b));
-  [[dont_flatten]] if (total >= largest_half) {
+  [[dont_flatten]] if (total >= largest_colour().b) {
     EACH_TEXEL(texels[n] = storable(texels[n].rgb, texels[n].a));
   }
 }
 
 void store_texels(writeonly image2D target, ivec2 first, ivec2 size) {
+  EACH_TEXEL(texels[n] = encoded(texels[n]));
   if (within(first + step_to(own_pixels - 1), size)) {
     EACH_TEXEL(imageStore(target, first + step_to(n), texels[n]));
     return;

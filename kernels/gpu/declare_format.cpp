@@ -7,13 +7,20 @@ namespace rainbench::gpu {
 Spirv with_declared_format(const Spirv& spirv, Format format) {
   // Numbers from the SPIR-V specification, section 3.
   constexpr std::size_t header = 5;
-  constexpr std::uint32_t capability = 17, write_without_format = 56;
+  constexpr std::uint32_t capability = 17, extended_formats = 49, write_without_format = 56;
+  constexpr std::uint32_t last_basic_format = 5;
   constexpr std::uint32_t type_image = 25, sampled_word = 7, storage = 2, format_word = 8, unknown = 0;
   Spirv result(spirv.begin(), spirv.begin() + header);
   for (std::size_t at = header; at < spirv.size(); at += spirv[at] >> 16) {
     const std::span words = std::span(spirv).subspan(at, spirv[at] >> 16);
     const std::uint32_t op = words[0] & 0xffffU;
-    if (op == capability && words[1] == write_without_format) continue;
+    if (op == capability && words[1] == write_without_format) {
+      // Vulkan allows this capability on every device. Which of its formats can be stored is asked of each
+      // format.
+      if (info_of(format).spirv > last_basic_format)
+        result.insert(result.end(), {words[0], extended_formats});
+      continue;
+    }
     result.insert(result.end(), words.begin(), words.end());
     if (op == type_image && words[sampled_word] == storage && words[format_word] == unknown)
       result[result.size() - words.size() + format_word] = info_of(format).spirv;

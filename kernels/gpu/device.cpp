@@ -1,9 +1,12 @@
 #include "kernels/gpu/device.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/declare_format.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -73,12 +76,29 @@ const ShaderInterface& Device::interface_of(std::string_view shader) {
   return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;
 }
 
+void Device::check_storable(Format format) const {
+  if (std::ranges::count(info_.unstorable_formats, format) == 0) return;
+  throw Unsupported(
+      fmt::format("the device cannot store {}: that format lacks VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT",
+                  info_of(format).name));
+}
+
+Format Device::compiled_for(Format target) const {
+  return info_.writes_without_format && !info_of(target).specialises_shaders() ? Format::rgba16f : target;
+}
+
 const Pipeline& Device::pipeline(std::string_view shader, Path path, Format target) {
-  auto& pipelines = pipelines_[{path, info_.writes_without_format ? Format::rgba16f : target}];
+  auto& pipelines = pipelines_[{path, compiled_for(target)}];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
+  check_storable(target);
+  if (info_of(target).stored_as != target && replaces(shader) && !interface_of(shader).takes_target_format) {
+    throw Unsupported(fmt::format("shader {} cannot encode {}: store through encoded() of common/target.glsl",
+                                  shader, info_of(target).name));
+  }
   const Spirv spirv =
       info_.writes_without_format ? spirv_of(shader) : with_declared_format(spirv_of(shader), target);
-  auto pipeline = std::make_unique<Pipeline>(*this, std::string(shader), spirv, path);
+  auto pipeline =
+      std::make_unique<Pipeline>(*this, std::string(shader), spirv, path, 0, compiled_for(target));
   return *pipelines.emplace(shader, std::move(pipeline)).first->second;
 }
 

@@ -55,7 +55,15 @@ class Device {
   [[nodiscard]] bool abandoned() const { return owner_.abandoned; }
   [[nodiscard]] const Owner& owner() const { return owner_; }
 
-  // Compiles on first use. `target` matters only where the device cannot write without a format.
+  // Throws Unsupported if shaders cannot write this format here.
+  void check_storable(Format format) const;
+
+  // The format that pipelines which write `target` are compiled for. Formats that share one share their
+  // pipelines.
+  [[nodiscard]] Format compiled_for(Format target) const;
+
+  // Compiles on first use, for the format of the frames that the shader writes. Throws Unsupported if the
+  // device cannot store that, or if it is sRGB and a replacement shader cannot encode it.
   const Pipeline& pipeline(std::string_view shader, Path path = Path::general,
                            Format target = Format::rgba16f);
 

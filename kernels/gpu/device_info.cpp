@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "reference/params/formats.h"
+
 namespace rainbench::gpu {
 namespace {
 
@@ -117,6 +119,14 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
   VkPhysicalDeviceFeatures features{};
   RAINBENCH_CALL(vkGetPhysicalDeviceFeatures)(physical, &features);
   info.writes_without_format = features.shaderStorageImageWriteWithoutFormat == VK_TRUE;
+  // Every device can sample and filter them all.
+  for (const FormatInfo& row : format_table) {
+    VkFormatProperties offered{};
+    RAINBENCH_CALL(vkGetPhysicalDeviceFormatProperties)(
+        physical, static_cast<VkFormat>(info_of(row.stored_as).vulkan), &offered);
+    if ((offered.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0)
+      info.unstorable_formats.push_back(row.format);
+  }
   return info;
 }
 

@@ -6,6 +6,9 @@
 #include <optional>
 #include <string>
 #include <algorithm>
+#include <vector>
+
+#include "reference/params/types.h"
 
 namespace rainbench::gpu {
 
@@ -42,8 +45,9 @@ struct DeviceInfo {
   std::uint32_t queue_family = 0;  // the first with compute
   std::uint32_t timestamp_bits = 0;
   double timestamp_period_ns = 0;
-  std::string unusable;               // why the kernels cannot run on it; empty if they can
-  bool writes_without_format = true;  // it has shaderStorageImageWriteWithoutFormat
+  std::string unusable;                    // why the kernels cannot run on it; empty if they can
+  bool writes_without_format = true;       // it has shaderStorageImageWriteWithoutFormat
+  std::vector<Format> unstorable_formats;  // which no shader can write here
 
   [[nodiscard]] bool software() const { return type == "software"; }
 };

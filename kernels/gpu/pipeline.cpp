@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <vector>
+#include <array>
+
+#include "reference/params/formats.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -45,8 +48,8 @@ VkDescriptorType descriptor_type(BindingKind kind) {
 }
 
 Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path,
-                   VkPipelineCreateFlags flags)
-    : name_(std::move(name)), shader_(reflect(spirv)), spirv_(spirv), path_(path) {
+                   VkPipelineCreateFlags flags, Format target)
+    : name_(std::move(name)), shader_(reflect(spirv)), spirv_(spirv), path_(path), target_(target) {
   const auto [x, y, z] = shader_.group_size;
   if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
       invocations > device.limits().group_invocations) {
@@ -82,10 +85,13 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
                                       .pCode = spirv.data()};
   const auto compiled =
       device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
-  // A shader that lacks the constant ignores it.
-  constexpr VkSpecializationMapEntry short_path{.constantID = 102, .size = sizeof(VkBool32)};
-  constexpr VkBool32 yes = VK_TRUE;
-  const VkSpecializationInfo shortened{1, &short_path, sizeof(yes), &yes};
+  // SHORT_PATH of common.glsl, and target_format of target.glsl. A shader that lacks one ignores it.
+  constexpr std::array<VkSpecializationMapEntry, 2> entries{{{102, 0, 4}, {103, 4, 4}}};
+  const FormatInfo& format = info_of(target);
+  const std::array<std::uint32_t, 2> values{
+      path == Path::shortened ? VK_TRUE : VK_FALSE,
+      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0};
+  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -94,7 +100,8 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
              .module = compiled.get(),
              .pName = "main",
-             .pSpecializationInfo = path == Path::shortened ? &shortened : nullptr},
+             .pSpecializationInfo =
+                 path == Path::shortened || format.specialises_shaders() ? &constants : nullptr},
       .layout = layout_.get()};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(api.vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), action);

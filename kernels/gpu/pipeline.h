@@ -12,12 +12,13 @@ VkDescriptorType descriptor_type(BindingKind kind);
 class Pipeline {
  public:
   Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path = Path::general,
-           VkPipelineCreateFlags flags = 0);
+           VkPipelineCreateFlags flags = 0, Format target = Format::rgba16f);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const ShaderInterface& shader() const { return shader_; }
   [[nodiscard]] const Spirv& spirv() const { return spirv_; }
   [[nodiscard]] Path path() const { return path_; }
+  [[nodiscard]] Format target() const { return target_; }
   [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
@@ -30,6 +31,7 @@ class Pipeline {
   ShaderInterface shader_;
   Spirv spirv_;
   Path path_;
+  Format target_;
   Handle<VkDescriptorSetLayout> set_layout_;
   Handle<VkPipelineLayout> layout_;
   Handle<VkPipeline> pipeline_;

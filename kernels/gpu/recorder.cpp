@@ -35,22 +35,25 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
   }
 }
 
-// The format that the pipeline must declare for its targets, if any.
-const FormatInfo* declared_format(Device& device, const Pipeline& pipeline,
-                                  std::span<const Binding> bindings) {
-  if (device.info().writes_without_format) return nullptr;
-  const FormatInfo* target = nullptr;
-  for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
-    const auto* bound = std::ranges::find(format_table, bindings[number].format, &FormatInfo::vulkan);
-    if (bound == format_table.end() || (target != nullptr && target != bound)) {
+// The format that the pipeline must be compiled for, to write the frames among its bindings.
+Format target_of(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
+  if (!device.info().writes_without_format) {
+    for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
+      if (find_format(bindings[number].format) != nullptr) continue;
       throw Error(
-          fmt::format("this device cannot write without a format, so the views that {} writes must name one, "
-                      "and the same",
+          fmt::format("this device cannot write without a format, so the views that {} writes must name one",
                       pipeline.name()));
     }
-    target = bound;
   }
-  return target;
+  std::optional<Format> target;
+  for (const auto& [number, declared] : pipeline.shader().bindings) {
+    const FormatInfo* bound = find_format(bindings[number].format);
+    if (bound == nullptr) continue;
+    if (target && target != device.compiled_for(bound->format))
+      throw Error(fmt::format("the views that {} writes must have the same format", pipeline.name()));
+    target = device.compiled_for(bound->format);
+  }
+  return target.value_or(pipeline.target());
 }
 
 }  // namespace
@@ -60,7 +63,12 @@ Binding storage(const Buffer& buffer) {
 }
 
 Binding storage(ImageView image) {
-  return {.kind = BindingKind::storage_image, .image = image.view, .format = image.format};
+  const bool srgb = image.format == VK_FORMAT_R8G8B8A8_SRGB;
+  if (srgb && image.unorm_view == VK_NULL_HANDLE)
+    throw Error("an sRGB output needs its unorm_view, which shaders store through");
+  return {.kind = BindingKind::storage_image,
+          .image = srgb ? image.unorm_view : image.view,
+          .format = image.format};
 }
 
 Binding sampled(ImageView image, Sampling sampling) {
@@ -131,9 +139,9 @@ void record_dispatch(Recorder& recorder, const Pipeline& pipeline, VkDescriptorS
 void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
                       std::span<const std::byte> push, Items items) {
   check_arguments(*device_, wanted, bindings, push.size());
-  const FormatInfo* target = declared_format(*device_, wanted, bindings);
+  const Format target = target_of(*device_, wanted, bindings);
   const Pipeline& pipeline =
-      target == nullptr ? wanted : device_->pipeline(wanted.name(), wanted.path(), target->format);
+      target == wanted.target() ? wanted : device_->pipeline(wanted.name(), wanted.path(), target);
   VkDescriptorSet set = describe(pipeline, bindings);
   const std::array<std::uint32_t, 3> groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {

@@ -43,6 +43,7 @@ constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t push_constant_class = 9;
 constexpr std::uint32_t storage_buffer_class = 12;
 constexpr std::uint32_t first_footprint_id = 100;  // as common.glsl declares it
+constexpr std::uint32_t target_format_id = 103;    // and target.glsl
 
 using Id = std::uint32_t;
 using Operands = std::span<const std::uint32_t>;
@@ -74,6 +75,8 @@ class Module {
       } else if (definition.op == op_spec_constant && constant && *constant - first_footprint_id < 2) {
         if (definition.operands[2] == 0) throw Error("its footprint is empty");
         shader.footprint.at(*constant - first_footprint_id) = definition.operands[2];
+      } else if (constant == target_format_id) {
+        shader.takes_target_format = true;
       }
     }
     return shader;

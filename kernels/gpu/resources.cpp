@@ -81,33 +81,46 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
     throw Unsupported(fmt::format("an image of {}x{} exceeds the device's limit of {} pixels a side",
                                   size.width, size.height, device.limits().image_side));
   }
+  const FormatInfo* frame = find_format(format);
+  if (frame != nullptr && access == Access::read_write) device.check_storable(frame->format);
+  // Few devices store sRGB, so such an image is UNORM, and only the view that is sampled decodes.
+  const VkFormat stored = frame != nullptr ? to_vulkan(frame->stored_as) : format;
   // Storage is optional for halves of one or two channels, and nothing writes to them.
   const VkImageUsageFlags storage_usage =
       access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT
           ? 0
           : VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = format,
-                               .extent{size.width, size.height, 1},
-                               .mipLevels = 1,
-                               .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = storage_usage | VK_IMAGE_USAGE_SAMPLED_BIT |
-                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  const VkImageCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .flags = stored != format ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
+      .imageType = VK_IMAGE_TYPE_2D,
+      .format = stored,
+      .extent{size.width, size.height, 1},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .usage = storage_usage | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+               VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   VkMemoryRequirements requirements{};
   api.vkGetImageMemoryRequirements(device.handle(), handle(), &requirements);
   allocation_ = Allocation(device, requirements, Memory::device);
   check(api.vkBindImageMemory(device.handle(), handle(), allocation_.handle(), 0), "bind an image's memory");
 
-  const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                        .image = handle(),
-                                        .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                        .format = format,
-                                        .subresourceRange = whole_image};
-  view_ = device.create<VkImageView>(api.vkCreateImageView, view_info, api.vkDestroyImageView,
-                                     "create an image view");
+  const auto view_as = [&](VkFormat seen) {
+    constexpr VkImageViewUsageCreateInfo sampled_only{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                                      .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+    const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                          .pNext = seen != stored ? &sampled_only : nullptr,
+                                          .image = handle(),
+                                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                          .format = seen,
+                                          .subresourceRange = whole_image};
+    return device.create<VkImageView>(api.vkCreateImageView, view_info, api.vkDestroyImageView,
+                                      "create an image view");
+  };
+  view_ = view_as(format);
+  if (stored != format) unorm_view_ = view_as(stored);
 
   const VkImageMemoryBarrier to_general{
       .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -122,9 +135,7 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
 }
 
 std::size_t Image::texel_bytes() const {
-  for (const FormatInfo& row : format_table) {
-    if (row.vulkan == format_) return bytes_per_pixel(row.format);
-  }
+  if (const FormatInfo* frame = find_format(format_)) return bytes_per_pixel(frame->format);
   switch (format_) {
     case VK_FORMAT_R16_SFLOAT:
       return 2;

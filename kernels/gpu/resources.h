@@ -48,7 +48,10 @@ class Buffer {
 struct ImageView {
   VkImageView view = VK_NULL_HANDLE;
   Extent size;
-  VkFormat format = VK_FORMAT_UNDEFINED;  // an output needs it where the device cannot write without a format
+  // An output needs it, unless it is RGBA16F or RGBA8 UNORM and the device can write without a format.
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  // Of an sRGB image, the same texels as R8G8B8A8_UNORM. An output needs it; on an input it speeds up a copy.
+  VkImageView unorm_view = VK_NULL_HANDLE;
 };
 
 // Mali, for one, compresses only the images that no shader may write.
@@ -62,18 +65,20 @@ VkFormat to_vulkan(Format format);
 
 class Image {
  public:
-  // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays.
+  // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays. Throws Unsupported for a
+  // writable one in a format that the device cannot store.
   Image(Recorder& setup, Extent size, VkFormat format, Access access = Access::read_write);
 
   [[nodiscard]] VkImage handle() const { return image_.get(); }
   [[nodiscard]] Extent size() const { return size_; }
   [[nodiscard]] std::size_t texel_bytes() const;
-  [[nodiscard]] ImageView view() const { return {view_.get(), size_, format_}; }
+  [[nodiscard]] ImageView view() const { return {view_.get(), size_, format_, unorm_view_.get()}; }
 
  private:
   Allocation allocation_;
   Handle<VkImage> image_;
   Handle<VkImageView> view_;
+  Handle<VkImageView> unorm_view_;
   Extent size_;
   VkFormat format_;
 };

@@ -52,6 +52,7 @@ struct ShaderInterface {
   // The work items that one group covers: its size, unless the shader declares a footprint (common.glsl).
   std::array<std::uint32_t, 3> footprint{1, 1, 1};
   std::vector<std::uint32_t> formatless;  // the storage images that take the format of whatever is bound
+  bool takes_target_format = false;       // it declares the constant of common/target.glsl
 };
 
 // Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.

@@ -59,7 +59,7 @@ void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const
         fmt::format("shader {} may run too long, and its use of gl_NumWorkGroups keeps it from being split",
                     pipeline.name()));
   const Pipeline part(recorder_->device(), pipeline.name(), *spirv, pipeline.path(),
-                      VK_PIPELINE_CREATE_DISPATCH_BASE);
+                      VK_PIPELINE_CREATE_DISPATCH_BASE, pipeline.target());
   const auto [width, height, depth] = groups;
   const double first_size = aim_seconds / group_seconds;
   double size = first_size;

@@ -1,5 +1,6 @@
 #version 450
 #include "common/common.glsl"
+#include "common/target.glsl"
 #include "lens/lens.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -25,5 +26,5 @@ void main() {
         blend(1.08, 0.8, smoothed(2.0 * rho - 0.5) * mask);
     result = blend(result, colour, opacity * mask);
   }
-  imageStore(target, pixel, storable(result, own.a));
+  imageStore(target, pixel, encoded(storable(result, own.a)));
 }

@@ -1,5 +1,6 @@
 #version 450
 #include "common/common.glsl"
+#include "common/target.glsl"
 #include "sheets/sheets.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -13,5 +14,5 @@ void main() {
     vec2 u = scales[layer] * vec2(p.x - lean * p.y, p.y) - vec2(0.0, scrolls[layer]);
     density += weights[layer] * textureLod(streaks, u, 0.0).r * streak_scale;
   }
-  imageStore(target, pixel, veiled(texelFetch(frame, pixel, 0), colour, density));
+  imageStore(target, pixel, encoded(veiled(texelFetch(frame, pixel, 0), colour, density)));
 }

@@ -75,11 +75,8 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
 
 void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
                               const Blur& blur, Walk walk) const {
-  // The fused shader rounds as the store does, and knows two ways.
-  if (info_of(blur.format()).has_only(half_channel) || info_of(blur.format()).has_only(byte_channel))
-    return dispatch(recorder, "splash_blur", frames, params, walk, &blur);
-  dispatch(recorder, "splash_tuned", frames, params, walk, nullptr);
-  blur.record(recorder, frames.output);
+  const bool packed = info_of(blur.format()).specialises_shaders();
+  dispatch(recorder, packed ? "splash_blur_packed" : "splash_blur", frames, params, walk, &blur);
 }
 
 void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,

@@ -1,5 +1,6 @@
 #version 450
 #include "common/common.glsl"
+#include "common/target.glsl"
 #include "splash/splash.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -26,5 +27,5 @@ void main() {
     vec3 particle = burst_particle(i);
     c += burst_colour * smoothed(1.0 - distance(p, particle.xy) / particle.z) * burst_light;
   }
-  imageStore(target, pixel, storable(c, own.a));
+  imageStore(target, pixel, encoded(storable(c, own.a)));
 }

@@ -1,5 +1,6 @@
 #version 450
 #include "common/common.glsl"
+#include "common/target.glsl"
 #include "streaks/streak.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -13,5 +14,5 @@ void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!within(pixel, imageSize(sums))) return;
   float density = float(min(imageLoad(sums, pixel).r, saturated)) / sum_unit;
-  imageStore(target, pixel, veiled(texelFetch(frame, pixel, 0), colour, density));
+  imageStore(target, pixel, encoded(veiled(texelFetch(frame, pixel, 0), colour, density)));
 }

@@ -5,10 +5,16 @@
 #include <cmath>
 #include <cstring>
 
+#include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 
 namespace rainbench {
 namespace {
+
+// As codes from 0 to 1. No colour is at an end of its range, where clamping would bring a real one.
+constexpr VkClearColorValue poison_codes{.float32{0.93F, 0.07F, 0.89F, 0.37F}};
+
+bool has_nan(Format format) { return info_of(format).channels[0].is_float(); }
 
 template <class Item>
 std::span<Item> items_in(const gpu::Buffer& buffer) {
@@ -86,9 +92,20 @@ Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Ta
 }
 
 void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format format) {
-  recorder.fill(image, info_of(format).channels[0].encoding != Encoding::unorm
-                           ? VkClearColorValue{.float32{NAN, NAN, NAN, NAN}}
-                           : VkClearColorValue{.float32{1, 0, 1, 0.37F}});
+  recorder.fill(image, has_nan(format) ? VkClearColorValue{.float32{NAN, NAN, NAN, NAN}} : poison_codes);
+}
+
+bool holds_poison(std::span<const float, 4> texel, Format format) {
+  if (has_nan(format)) return std::ranges::any_of(texel, [](float value) { return std::isnan(value); });
+  const FormatInfo& info = info_of(format);
+  for (std::size_t c = 0; c < 4; ++c) {
+    const double code = info.channels[c] == srgb_channel ? srgb_from_light(texel[c]) : texel[c];
+    // A clear may take either neighbour.
+    if (std::abs(code - poison_codes.float32[c]) >=
+        reference::spacing(code, info_of(info.stored_as).channels[c]))
+      return false;
+  }
+  return true;
 }
 
 void poison_table(gpu::Recorder& recorder, const kernels::Table& table) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "kernels/common/table.h"
 #include "kernels/headless/headless.h"
 #include "reference/output.h"
@@ -20,6 +22,9 @@ Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Ta
 
 // NaN where the format has it; else a colour and alpha that no test image holds throughout.
 void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format format);
+// Whether a texel that read_image() gave is still that poison. With floats, a NaN that was computed counts
+// too.
+bool holds_poison(std::span<const float, 4> texel, Format format);
 void poison_table(gpu::Recorder& recorder, const kernels::Table& table);
 
 }  // namespace rainbench

@@ -36,14 +36,6 @@ Decoded read_rendered(const std::filesystem::path& path, Transfer transfer, cons
   });
 }
 
-double light_from_srgb(double code) {
-  return code <= 0.04045 ? code / 12.92 : std::pow((code + 0.055) / 1.055, 2.4);
-}
-
-double srgb_from_light(double light) {
-  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-}
-
 void check_image_extension(const std::filesystem::path& path) {
   const std::string extension = lower_extension(path);
   if (extension == ".png" || extension == ".exr") return;

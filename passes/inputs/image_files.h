@@ -6,6 +6,7 @@
 #include <string>
 
 #include "reference/image/image.h"
+#include "reference/numerics/srgb.h"
 
 // Every function throws InputError that names the file and the cause.
 namespace rainbench {
@@ -30,9 +31,6 @@ struct Decoded {
 
 // The same without that refusal, for an output that is about to be judged.
 Decoded read_rendered(const std::filesystem::path& path, Transfer transfer, const Remarks& remarks = {});
-
-double light_from_srgb(double code);
-double srgb_from_light(double light);
 
 // Refuses an extension that write_colour cannot write, before any work is spent.
 void check_image_extension(const std::filesystem::path& path);

@@ -6,7 +6,9 @@
 
 #include "kernels/headless/headless.h"
 #include "passes/harness/settings.h"
+#include "passes/harness/transfer.h"
 #include "passes/inputs/sources.h"
+#include "reference/params/formats.h"
 
 namespace rainbench {
 namespace {
@@ -89,7 +91,7 @@ TEST(Poison, MakesEveryPixelOfEveryPassWrongInEverySet) {
   std::vector<Pass> passes = all_passes();
   passes.push_back(copy_pass());
   for (const Pass& pass : passes) {
-    for (const Format format : {Format::rgba16f, Format::rgba8}) {
+    for (const Format format : all_formats()) {
       const Job job =
           sources.job(pass, settings_for(pass, {{"count", "9"}, {"seconds", "1"}}), {9, 5}, format);
       const std::unique_ptr<Prepared> kernel = pass.prepare(gpu, job, "tuned", 2);
@@ -100,6 +102,9 @@ TEST(Poison, MakesEveryPixelOfEveryPassWrongInEverySet) {
         for (std::size_t stage = 0; stage < stages.size(); ++stage) {
           const Verdict verdict = judge({stages[stage]}, {outputs.at(stage)}, storage_of(pass, job));
           EXPECT_GE(verdict.wrong, stages[stage].size.pixels()) << pass.name << ": " << verdict.message;
+          if (!pass.writes_image()) continue;
+          EXPECT_TRUE(holds_poison(std::span(outputs[stage].values).last<4>(), format)) << pass.name;
+          EXPECT_FALSE(holds_poison(job.frame->at(0, 0), format)) << pass.name;
         }
       }
     }

@@ -14,9 +14,9 @@ using Texel = std::array<Bounded, Channels>;
 enum class Edge { clamped, repeating };
 
 // Vulkan states no bound for a filter's arithmetic. We assume, and a probe checks, that it keeps the
-// precision of the texels' format: one rounding for half floats, and one for each of the two steps for UNORM.
+// precision of the texels' format: one rounding for floats, and one for each of the two steps for codes.
 inline double filter_rounding(double largest_texel, Channel channel) {
-  if (channel.encoding == Encoding::unorm) return 2 * spacing(largest_texel, channel);
+  if (!channel.is_float()) return 2 * spacing(largest_texel, channel);
   return largest_texel > 0 ? spacing(largest_texel, channel) : 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "reference/image/image.h"
 #include "reference/params/formats.h"
@@ -22,10 +24,13 @@ constexpr float from_unorm8(std::uint8_t code) { return static_cast<float>(code)
 std::pair<float, float> range_of(Channel channel);
 // The distance between its values around `value`: its ULP.
 double spacing(double value, Channel channel);
+// Its nearest values on either side of one within its range.
 double stored_at_or_below(double value, Channel channel);
-// Vulkan lets a device flush a half float's denormals to zero wherever it loads or stores them.
+double stored_at_or_above(double value, Channel channel);
+// Vulkan lets a device flush denormals to zero wherever it loads or stores them. All these floats have the
+// exponent of a half.
 inline bool may_be_flushed(double value, Channel channel) {
-  return channel.encoding == Encoding::half && std::abs(value) < 0x1p-14;
+  return channel.is_float() && std::abs(value) < 0x1p-14;
 }
 // Clamps to its range, then takes its nearest value.
 float quantise(float value, Channel channel);
@@ -34,7 +39,7 @@ float quantise(float value, Channel channel);
 void encode_texels(std::span<const float> values, Format format, std::span<std::byte> texels);
 void decode_texels(std::span<const std::byte> texels, Format format, std::span<float> values);
 
-// Quantises every value, and returns how many lay outside the range.
+// Quantises every value, and returns how many lay outside the range of a channel that the format has.
 std::size_t quantise(Image& image, Format format);
 
 }  // namespace rainbench::reference

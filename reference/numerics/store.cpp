@@ -6,6 +6,18 @@
 
 namespace rainbench::reference {
 
+namespace {
+
+// How far the floats' rounding may move a value before it is rounded to a code, as a share of it. A UNORM is
+// scaled. For sRGB the shader's power and the sums around it cost 30 ULP, and the curve makes that 2.4 times
+// as much light.
+double encoding_error(Channel channel) {
+  if (channel.encoding == Encoding::srgb) return 72 * float_ulp;
+  return channel.encoding == Encoding::unorm ? float_ulp : 0;
+}
+
+}  // namespace
+
 Bounded store(Bounded x, Channel channel) {
   const auto [least, most] = std::pair<double, double>(range_of(channel));
   const double value = std::clamp(x.value, least, most);
@@ -13,11 +25,12 @@ Bounded store(Bounded x, Channel channel) {
   double high = std::clamp(x.high(), least, most);
   if (may_be_flushed(low, channel)) low = std::min(low, 0.0);
   if (may_be_flushed(high, channel)) high = std::max(high, 0.0);
-  if (low == high && quantise(static_cast<float>(value), channel) == value) return {value, 0};
-  // A UNORM is scaled in floats before it is rounded.
-  const double scaling = channel.encoding == Encoding::unorm ? float_ulp : 0;
-  return spanning(value, std::max(stored_at_or_below(low * (1 - scaling), channel), least),
-                  std::min(-stored_at_or_below(-high * (1 + scaling), channel), most));
+  const bool shader_encodes = channel.encoding == Encoding::srgb;
+  if (low == high && !shader_encodes && quantise(static_cast<float>(value), channel) == value)
+    return {value, 0};
+  const double moved = encoding_error(channel);
+  return spanning(value, std::max(stored_at_or_below(low * (1 - moved), channel), least),
+                  std::min(stored_at_or_above(high * (1 + moved), channel), most));
 }
 
 Allowed allow(Bounded x) {

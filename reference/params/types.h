@@ -22,7 +22,7 @@ struct Extent {
   friend bool operator==(Extent, Extent) = default;
 };
 
-enum class Format { rgba16f, rgba8 };
+enum class Format { rgba16f, rgba8, r11g11b10, rgb10a2, srgb8 };
 enum class Variant { plain, tuned };
 
 constexpr std::size_t bytes_per_pixel(Format format) { return format == Format::rgba16f ? 8 : 4; }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "reference/numerics/filter.h"
+#include "reference/numerics/srgb.h"
 #include "reference/numerics/store.h"
 #include "support/tests/property.h"
 
@@ -181,10 +182,35 @@ TEST(BoundedStore, AllowsEitherNeighbourAndNoValueBeyond) {
       bound_trials);
 }
 
+TEST(BoundedStore, AllowsBothNeighboursInEveryPackedChannelAndNoThird) {
+  for (const Channel channel : {ufloat_of(11), ufloat_of(10), unorm_of(10), unorm_of(2), srgb_channel}) {
+    const auto next = [&](float value) {
+      return quantise(static_cast<float>(value + spacing(value, channel)), channel);
+    };
+    for (float below = quantise(0x1p-14F, channel); below < range_of(channel).second; below = next(below)) {
+      const Bounded stored = store({(double{below} + next(below)) / 2, 0}, channel);
+      ASSERT_EQ(stored.low(), below);
+      ASSERT_EQ(stored.high(), next(below));
+    }
+  }
+}
+
+TEST(BoundedStore, AllowsAnSrgbTexelThatIsReadAndWrittenOneCodeEitherWay) {
+  const auto light = [](int code) { return static_cast<float>(light_from_srgb(code / 255.0)); };
+  for (int code = 2; code < 254; ++code) {
+    const Bounded copied = store(load(light(code), srgb_channel), srgb_channel);
+    ASSERT_TRUE(copied.low() > light(code - 2) && copied.low() <= light(code - 1)) << code;
+    ASSERT_TRUE(copied.high() >= light(code + 1) && copied.high() < light(code + 2)) << code;
+  }
+}
+
 TEST(BoundedStore, ClampsToTheFormatAndKeepsItsValuesExact) {
   EXPECT_TRUE(store({1e6, 10}, half_channel).is_exactly(max_half));
   EXPECT_TRUE(store({1.5, 0.1}, byte_channel).is_exactly(1));
   EXPECT_TRUE(store({-0.5, 0.1}, byte_channel).is_exactly(0));
+  EXPECT_TRUE(store({-0.5, 0.1}, ufloat_of(11)).is_exactly(0));
+  EXPECT_TRUE(store({1e6, 10}, ufloat_of(10)).is_exactly(64512));
+  EXPECT_TRUE(store({0.3, 0.1}, no_channel).is_exactly(1));
   EXPECT_TRUE(store({0.375, 0}, half_channel).is_exactly(0.375));
   EXPECT_TRUE(store({from_unorm8(77), 0}, byte_channel).is_exactly(from_unorm8(77)));
 }

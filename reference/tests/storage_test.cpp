@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "reference/numerics/hash.h"
+#include "reference/numerics/srgb.h"
 #include "reference/output.h"
 
 namespace rainbench::reference {
@@ -47,6 +49,65 @@ TEST(EightBits, TakeTheNearestCodeWithinTheirRange) {
   EXPECT_EQ(to_unorm8(7), 255);
   EXPECT_EQ(to_unorm8(-7), 0);
   EXPECT_EQ(to_unorm8(NAN), 0);
+}
+
+std::uint32_t texel_of(const Rgba& values, Format format) {
+  std::uint32_t texel = 0;
+  encode_texels(values, format, std::as_writable_bytes(std::span(&texel, 1)));
+  return texel;
+}
+
+Rgba values_in(std::uint32_t texel, Format format) {
+  Rgba values{};
+  decode_texels(std::as_bytes(std::span(&texel, 1)), format, values);
+  return values;
+}
+
+TEST(PackedTexels, HaveRedInTheirLowestBits) {
+  EXPECT_EQ(texel_of({1, 2, 0.5F, 0.3F}, Format::r11g11b10), 15U << 6 | 16U << 17 | 14U << 27);
+  EXPECT_EQ(texel_of({1, 0, 0.25F, 0.7F}, Format::rgb10a2), 1023U | 256U << 20 | 2U << 30);
+  EXPECT_EQ(texel_of({0.5F, 0.001F, 1, 0.2F}, Format::srgb8), 188U | 3U << 8 | 255U << 16 | 51U << 24);
+}
+
+TEST(UnsignedFloats, HaveTheirValuesByDefinitionAndRoundToTheNearest) {
+  for (const int digits : {5, 6}) {
+    const Channel channel = ufloat_of(5 + digits);
+    const auto value_of = [&](int code) {
+      const int power = code >> digits;
+      return std::ldexp(static_cast<float>(code % (1 << digits) + (power > 0 ? 1 << digits : 0)),
+                        std::max(power, 1) - 15 - digits);
+    };
+    for (int code = 0; code + 1 < 31 << digits; ++code) {
+      ASSERT_EQ(digits == 6 ? values_in(code, Format::r11g11b10)[0]
+                            : values_in(static_cast<std::uint32_t>(code) << 22, Format::r11g11b10)[2],
+                value_of(code));
+      const float middle = (value_of(code) + value_of(code + 1)) / 2;
+      ASSERT_EQ(quantise(std::nextafter(middle, 0.0F), channel), value_of(code));
+      ASSERT_EQ(quantise(middle, channel), value_of(code + code % 2));
+      ASSERT_EQ(quantise(std::nextafter(middle, INFINITY), channel), value_of(code + 1));
+      ASSERT_EQ(spacing(middle, channel), value_of(code + 1) - value_of(code));
+    }
+  }
+}
+
+TEST(UnsignedFloats, HaveNoSignAndNoAlphaButInfinityAndNaN) {
+  const auto stored = [](const Rgba& values) {
+    return values_in(texel_of(values, Format::r11g11b10), Format::r11g11b10);
+  };
+  EXPECT_EQ(stored({-3, -INFINITY, INFINITY, 0}), (Rgba{0, 0, INFINITY, 1}));
+  EXPECT_TRUE(std::isnan(stored({0, 0, NAN, 0})[2]));
+  Image image({1, 1}, {1e5F, -1, 65504, 0.5F});
+  EXPECT_EQ(quantise(image, Format::r11g11b10), 3U);
+  EXPECT_EQ(image.at(0, 0), (Rgba{65024, 0, 64512, 1}));
+}
+
+TEST(SrgbCodes, AreTheNearestOnTheCurve) {
+  for (std::uint32_t code = 0; code < 256; ++code) {
+    for (const double off : {-0.49, 0.0, 0.49})
+      ASSERT_EQ(texel_of({static_cast<float>(light_from_srgb((code + off) / 255))}, Format::srgb8), code);
+  }
+  EXPECT_NEAR(values_in(128, Format::srgb8)[0], 0.21586, 1e-5);
+  EXPECT_EQ(texel_of({-7, 7, NAN}, Format::srgb8), 255U << 8);
 }
 
 TEST(Quantising, CountsTheValuesThatItClamps) {

@@ -65,6 +65,17 @@ void alter(VkPhysicalDeviceProperties& properties) {
   limits.timestampPeriod = device->timestamp_period;
 }
 
+// Storage of these is optional.
+bool lacks_storage(VkFormat format) {
+  return described() != nullptr && described()->name == "least" &&
+         (format == VK_FORMAT_B10G11R11_UFLOAT_PACK32 || format == VK_FORMAT_A2B10G10R10_UNORM_PACK32);
+}
+
+void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties* properties) {
+  next_of<get_format>(physical, format, properties);
+  if (lacks_storage(format)) properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+}
+
 void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
   next_of<get_properties>(physical, properties);
   alter(*properties);
@@ -79,6 +90,8 @@ void get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures* features)
   next_of<get_features>(physical, features);
   if (described() != nullptr)
     features->shaderStorageImageWriteWithoutFormat = described()->writes_without_format;
+  if (lacks_storage(VK_FORMAT_B10G11R11_UFLOAT_PACK32))
+    features->shaderStorageImageExtendedFormats = VK_FALSE;
 }
 
 void get_queues(VkPhysicalDevice physical, std::uint32_t* count, VkQueueFamilyProperties* families) {
@@ -143,11 +156,11 @@ VkResult get_timestamps(VkDevice device, VkQueryPool pool, std::uint32_t first, 
 const std::array instance_hooks{hook<get_properties>("vkGetPhysicalDeviceProperties"),
                                 hook<get_properties2>("vkGetPhysicalDeviceProperties2"),
                                 hook<get_features>("vkGetPhysicalDeviceFeatures"),
+                                hook<get_format>("vkGetPhysicalDeviceFormatProperties"),
                                 hook<get_queues>("vkGetPhysicalDeviceQueueFamilyProperties"),
                                 hook<get_memory>("vkGetPhysicalDeviceMemoryProperties2"),
                                 hook<get_extensions>("vkEnumerateDeviceExtensionProperties")};
-const std::array device_hooks{hook<create_shader>("vkCreateShaderModule"),
-                              hook<allocate>("vkAllocateMemory"),
+const std::array device_hooks{hook<create_shader>("vkCreateShaderModule"), hook<allocate>("vkAllocateMemory"),
                               hook<get_timestamps>("vkGetQueryPoolResults")};
 
 }  // namespace
