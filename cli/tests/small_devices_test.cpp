@@ -36,13 +36,14 @@ TEST_F(SmallDevices, Vulkan11WithoutFormatlessWritesRunsEveryPass) {
 }
 
 TEST_F(SmallDevices, EachFormatIsDeclaredWhereWritesNeedOne) {
-  EXPECT_TRUE(holds(expect_exit(0, as("DEVICE=pi-5") + conform + "--filter '^blur/tuned/67x45/'").out,
-                    "PASS: 5 cases passed on"));
+  EXPECT_TRUE(
+      holds(expect_exit(0, as("DEVICE=pi-5") + conform + "--filter '^blur/tuned/67x45/.*/default'").out,
+            "PASS: 5 cases passed on"));
 }
 
 TEST_F(SmallDevices, AFormatThatCannotBeStoredIsSkippedWithTheReason) {
   const std::string shown =
-      expect_exit(0, as("DEVICE=least") + conform + "--filter '^blur/tuned/67x45/'").out;
+      expect_exit(0, as("DEVICE=least") + conform + "--filter '^blur/tuned/67x45/.*/default'").out;
   for (const char* part : {"3 cases passed", "cannot store r11g11b10", "cannot store rgb10a2"})
     EXPECT_TRUE(holds(shown, part));
   expect_exit(0, as("DEVICE=least") +

@@ -35,7 +35,7 @@ TEST_F(Paced, SlicesOfADispatchGiveTheWhole) {
   for (const std::string& name :
        split("lens/tuned/301x203/rgba16f/half-wet, rain/plain/131x97/rgba16f/8-regions, "
              "frame/tuned/301x203/rgba8/heavy, rain/tuned/67x45/rgba16f/overfull-bins, "
-             "positions/tuned/few-groups",
+             "blur/tuned/320x180/srgb8/default, positions/tuned/few-groups",
              ',')) {
     gpu.pace_for(1e15);
     run(name);
