@@ -92,6 +92,19 @@ class RowPlanner {
       labelled.settings = overridden(row.settings, settings);
       add_variants(labelled, usual_count);
     }
+    if (usual_count) add_depth_buffers(row);
+  }
+
+  void add_depth_buffers(RowSpec row) {
+    if (!options_->suite.sizes.empty() || !row.size || !holds(axes_->detailed_sizes, *row.size) ||
+        row.format != formats_at(*row.size).front() ||
+        !holds(options_->suite.variants_of(*row.pass), row.variant))
+      return;
+    for (const DepthBuffer& buffer : row.pass->rows.depth_buffers) {
+      row.label = buffer.name();
+      row.depth_buffer = buffer;
+      add_caches(row, false);
+    }
   }
 
   void add_variants(RowSpec row, bool usual_count) {
@@ -148,7 +161,8 @@ std::string RowSpec::name() const {
 }
 
 bool RowSpec::same_job(const RowSpec& other) const {
-  return pass == other.pass && size == other.size && format == other.format && settings == other.settings;
+  return pass == other.pass && size == other.size && format == other.format && settings == other.settings &&
+         depth_buffer == other.depth_buffer;
 }
 
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes) {

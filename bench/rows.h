@@ -28,6 +28,8 @@ struct RowSpec {
   Settings settings;       // the user's share, with the count and the label's own
   bool requested = false;  // the user named its size or count
 
+  std::optional<DepthBuffer> depth_buffer;  // which its label names, in place of the user's
+
   [[nodiscard]] std::string name() const;
 
   // Whether the two must give the same output.

@@ -115,6 +115,7 @@ LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
   LiveRow live{spec, sources_->job(pass, settings, size, spec.format),
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
+  if (spec.depth_buffer) live.job.depth_buffer = spec.depth_buffer;
   live.job.writable_inputs = method < 3;
   lend_pool(live.job);
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);

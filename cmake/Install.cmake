@@ -20,13 +20,14 @@ else()
 endif()
 
 foreach(name kernels params support)
-  set_target_properties(rainbench_${name} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(rainbench_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_compile_features(rainbench_${name} INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
   install(TARGETS rainbench_${name} EXPORT rainbench ARCHIVE DESTINATION lib INCLUDES DESTINATION include/rainbench)
 endforeach()
 target_link_libraries(rainbench_kernels INTERFACE $<INSTALL_INTERFACE:Vulkan::Headers>)
 install(DIRECTORY kernels support DESTINATION include/rainbench FILES_MATCHING PATTERN *.h
-        PATTERN declare_format.h EXCLUDE PATTERN pacing.h EXCLUDE REGEX "/(kernels|support)/(ceilings|headless|os|probes|tests)$" EXCLUDE)
+        PATTERN declare_format.h EXCLUDE PATTERN pacing.h EXCLUDE PATTERN view_constants.h EXCLUDE
+        REGEX "/(kernels|support)/(ceilings|headless|os|probes|tests)$" EXCLUDE)
 install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h
         PATTERN formats.h EXCLUDE)
 install(EXPORT rainbench NAMESPACE rainbench:: FILE rainbench-targets.cmake DESTINATION lib/cmake/rainbench)

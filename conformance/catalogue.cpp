@@ -10,6 +10,7 @@ Cases all_cases(const SuiteOptions& options, const Sources& sources) {
   Cases cases;
   add_probe_cases(cases, options);
   add_reference_cases(cases, options, sources);
+  add_smaller_frame_cases(cases, options);
   add_claim_cases(cases, options);
   return cases;
 }

@@ -17,7 +17,7 @@ class PreparedBlur : public Prepared {
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    blurs_.at(set).record(recorder, sets_.input(set));
+    blurs_.at(set).record(recorder, sets_.input(set), sets_.drawn());
   }
 
   void poison() override {

@@ -56,8 +56,7 @@ Workload emitter_workload(const Settings& settings, Extent size, Format format) 
 }
 
 std::vector<Expected> expect_emitter(const Job& job, const ReferenceRequest& request) {
-  return one_stage(
-      reference::emitter(canvas_of(job, request), job.depth.get(), emitter_params(job.settings)));
+  return one_stage(reference::emitter(canvas_of(job, request), depth_of(job), emitter_params(job.settings)));
 }
 
 }  // namespace

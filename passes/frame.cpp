@@ -1,5 +1,10 @@
 #include "kernels/frame/frame.h"
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
 #include "passes/catalogue.h"
 #include "passes/harness/streak_pass.h"
 #include "reference/lens.h"
@@ -8,6 +13,12 @@
 
 namespace rainbench {
 namespace {
+
+// Whether the rain, the splash and the lens are drawn.
+std::array<bool, 3> stages_drawn(const FrameParams& params) {
+  return {!kernels::changes_nothing(params.rain), !kernels::changes_nothing(params.splash),
+          !kernels::changes_nothing(params.lens)};
+}
 
 class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
  public:
@@ -20,9 +31,16 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                        }) {}
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
+    // An idle stage leaves the frame where it is, and the last that draws writes the output.
+    const auto [rain, splash, lens] = stages_drawn(params);
+    const gpu::Image& output = *sets.outputs().at(set);
+    const gpu::Image& after_rain = !rain            ? sets.input_image(set)
+                                   : splash || lens ? kernel(set).after_rain()
+                                                    : output;
+    const gpu::Image& after_splash = !splash ? after_rain : lens ? kernel(set).after_splash() : output;
     std::vector<Output> outputs = PreparedImage::read(set, sample);
-    outputs.insert(outputs.begin(), read_image(headless, "splash", kernel(set).after_splash(), format, {}));
-    outputs.insert(outputs.begin(), read_image(headless, "rain", kernel(set).after_rain(), format, {}));
+    outputs.insert(outputs.begin(), read_image(headless, "splash", after_splash, format, {}));
+    outputs.insert(outputs.begin(), read_image(headless, "rain", after_rain, format, {}));
     return outputs;
   }
 
@@ -31,11 +49,15 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
   }
 };
 
-// The rain, the splash and the lens each pass over the frame; the blur can share the splash's pass.
+// Each stage that draws passes over the frame, or else a copy does; the blur can share the splash's pass.
 Workload chain_workload(const Settings& settings, Extent size, Format format) {
-  Workload workload = streak_workload(with_settings(FrameParams{}, settings).rain, size, format);
-  const std::uint64_t between = 2 * workload.bytes_written + blur_workload({}, size, format).bytes_written;
-  workload.bytes_read *= 3;
+  const FrameParams params = with_settings(FrameParams{}, settings);
+  const std::array<bool, 3> drawn = stages_drawn(params);
+  const std::uint64_t passes = std::max<std::ptrdiff_t>(std::ranges::count(drawn, true), 1);
+  Workload workload = streak_workload(params.rain, size, format);
+  const std::uint64_t between = (passes - 1) * workload.bytes_written +
+                                (drawn.back() ? blur_workload({}, size, format).bytes_written : 0);
+  workload.bytes_read *= passes;
   workload.bytes_written += between;
   workload.set_bytes += between;
   return workload;
@@ -58,7 +80,7 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
     return reference::Canvas{stages.empty() ? *job.frame : before, job.format, request.precision,
                              feeds_next ? RowSample{} : request.sample};
   };
-  stages.push_back(reference::particles(next_canvas(false), job.depth.get(), params.rain));
+  stages.push_back(reference::particles(next_canvas(false), depth_of(job), params.rain));
   stages.push_back(reference::splash(next_canvas(false), *job.pages, params.splash));
   stages.push_back(reference::lens(next_canvas(true), params.lens));
   return stages;
@@ -73,7 +95,10 @@ Pass frame_pass() {
       .reads{.frame = true, .depth = true, .pages = true},
       .chained = true,
       .has_scratch = true,
-      .rows{.count = "rain.count", .sweep = RowAxes::Sweep::none, .headline = true},
+      .rows{.count = "rain.count",
+            .sweep = RowAxes::Sweep::none,
+            .headline = true,
+            .depth_buffers{{DepthFormat::d32, true}}},
       .implementations = plain_and_tuned(prepare_as<PreparedFrame>),
       .shaders = streak_shaders(
           "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",

@@ -15,7 +15,7 @@ class PreparedParticles : public PreparedFilter<kernels::Particles, ParticlePara
 };
 
 Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults,
-                   const std::string& technique = "") {
+                   const std::string& technique = "", const std::vector<DepthBuffer>& depth_rows = {}) {
   const auto prepare = [=](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
     const auto make = [&](gpu::Recorder& setup, const ParticleParams& params, const auto*) {
       return kernels::Particles(setup, job.frame->size(), params, variant);
@@ -26,7 +26,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
           .summary = summary,
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
-          .rows{.technique = technique},
+          .rows{.technique = technique, .depth_buffers = depth_rows},
           .implementations = plain_and_tuned(prepare),
           .shaders = streak_shaders("particles"),
           .parameters = parameters_of(defaults),
@@ -36,7 +36,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
               },
           .reference =
               [=](const Job& job, const ReferenceRequest& request) {
-                return one_stage(reference::particles(canvas_of(job, request), job.depth.get(),
+                return one_stage(reference::particles(canvas_of(job, request), depth_of(job),
                                                       with_settings(defaults, job.settings)));
               }};
 }
@@ -44,7 +44,8 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
 }  // namespace
 
 Pass rain_pass() {
-  return particle_pass("rain", "slanted streaks, in regions that follow the camera", {}, "regions");
+  return particle_pass("rain", "slanted streaks, in regions that follow the camera", {}, "regions",
+                       {{DepthFormat::d32, true}, {DepthFormat::d24, false}, {DepthFormat::d16, false}});
 }
 
 Pass snow_pass() {

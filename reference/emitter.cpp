@@ -4,7 +4,7 @@
 
 namespace rainbench::reference {
 
-Expected emitter(const Canvas& canvas, const Plane* depth, const EmitterParams& params) {
+Expected emitter(const Canvas& canvas, const SceneDepth& depth, const EmitterParams& params) {
   const ParticleParams& rain = params.rain;
   const double life = rain.ceiling / -rain.velocity[1];
 

@@ -4,6 +4,6 @@
 
 namespace rainbench::reference {
 
-Expected emitter(const Canvas& canvas, const Plane* depth, const EmitterParams& params);
+Expected emitter(const Canvas& canvas, const SceneDepth& depth, const EmitterParams& params);
 
 }  // namespace rainbench::reference

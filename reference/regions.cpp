@@ -125,7 +125,7 @@ Expected positions(const ParticleParams& params, RowSample sample) {
   return expected;
 }
 
-Expected particles(const Canvas& canvas, const Plane* depth, const ParticleParams& params) {
+Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params) {
   const Weather weather(params);
   return draw_streaks(params.kind == Precipitation::snow ? "snow" : "rain", canvas, depth, params,
                       [&](std::uint32_t i, std::vector<Sighting>& copies) { weather.sight(i, copies); });

@@ -12,6 +12,6 @@ std::array<std::int64_t, 3> region_in_slot(const ParticleParams& params, std::ui
 Expected positions(const ParticleParams& params, RowSample sample = {});
 
 // Rain or snow, by `params.kind`.
-Expected particles(const Canvas& canvas, const Plane* depth, const ParticleParams& params);
+Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params);
 
 }  // namespace rainbench::reference

@@ -24,8 +24,14 @@ class Camera {
     const double theta = params.yaw * radians;
     const double phi = params.pitch * radians;
     forward_ = {std::sin(theta) * std::cos(phi), std::sin(phi), std::cos(theta) * std::cos(phi)};
-    right_ = {std::cos(theta), 0, -std::sin(theta)};
-    up_ = {-std::sin(theta) * std::sin(phi), std::cos(phi), -std::cos(theta) * std::sin(phi)};
+    const Vec3 level_right{std::cos(theta), 0, -std::sin(theta)};
+    const Vec3 level_up{-std::sin(theta) * std::sin(phi), std::cos(phi), -std::cos(theta) * std::sin(phi)};
+    const double psi = params.roll * radians;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      right_[axis] =
+          (level_right[axis] * std::cos(psi) - level_up[axis] * std::sin(psi)) * (params.mirrored ? -1 : 1);
+      up_[axis] = level_up[axis] * std::cos(psi) + level_right[axis] * std::sin(psi);
+    }
   }
 
   [[nodiscard]] std::optional<ScreenStreak> project(const Sighting& seen) const {
@@ -77,8 +83,12 @@ class Camera {
 
   // No end of a streak that is drawn is nearer than 0.25.
   [[nodiscard]] Point screen(const Bounded3& x) const {
-    const Bounded z = max(dot(x, forward_), 0.125);
-    return {size_.width / 2.0 + focal_ * dot(x, right_) / z, size_.height / 2.0 - focal_ * dot(x, up_) / z};
+    const Bounded ahead = dot(x, forward_);
+    const Bounded z = max(ahead, 0.125);
+    // The shift goes through the division too, as it does in a projection matrix.
+    const Bounded across = focal_ * params_.stretch * dot(x, right_) + params_.shift[0] * size_.width * ahead;
+    const Bounded upward = focal_ * dot(x, up_) - params_.shift[1] * size_.height * ahead;
+    return {size_.width / 2.0 + across / z, size_.height / 2.0 - upward / z};
   }
 
   const ParticleParams& params_;
@@ -109,15 +119,15 @@ PixelSpan columns_near(const ScreenStreak& streak, double y, std::uint32_t width
   return {x_where(y - streak.reach, 0), x_where(y + streak.reach, 1), streak.reach, width};
 }
 
-void add_to_row(std::span<Bounded> sums, std::uint32_t y, const ScreenStreak& streak, const Plane* depth) {
+void add_to_row(std::span<Bounded> sums, std::uint32_t y, const ScreenStreak& streak,
+                const SceneDepth& depth) {
   const PixelSpan columns = columns_near(streak, y + 0.5, static_cast<std::uint32_t>(sums.size()));
   for (std::uint32_t x = columns.first; x < columns.end; ++x) {
     const Bounded distance = distance_to_segment(x + 0.5, y + 0.5, streak.from, streak.to);
     Bounded add = sat(1 - distance / streak.radius);
     if (add.is_exactly(0)) continue;
     add = add * streak.weight;
-    if (depth != nullptr)
-      add = add * sat((std::clamp<double>(depth->at(x, y), -unbounded, unbounded) - streak.z) / 0.25);
+    if (depth.metres != nullptr) add = add * sat((depth.at(x, y) - streak.z) / 0.25);
     // Each may be rounded to a multiple of 2^-16.
     if (!add.is_exactly(0)) sums[x] = add_exactly(sums[x], {add.value, std::min(add.error, 1e3) + 0x1p-16});
   }
@@ -125,7 +135,7 @@ void add_to_row(std::span<Bounded> sums, std::uint32_t y, const ScreenStreak& st
 
 }  // namespace
 
-Expected draw_streaks(const std::string& name, const Canvas& canvas, const Plane* depth,
+Expected draw_streaks(const std::string& name, const Canvas& canvas, const SceneDepth& depth,
                       const ParticleParams& params, const Sightings& sightings) {
   const Extent size = canvas.frame.size();
   const Camera camera(params, size);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "reference/depth_buffer.h"
 #include "reference/params/effects.h"
 #include "reference/picture.h"
 
@@ -20,8 +21,8 @@ struct Sighting {
 // Appends every copy of particle `i` that a kernel may draw.
 using Sightings = std::function<void(std::uint32_t i, std::vector<Sighting>& copies)>;
 
-// Draws `params.count` particles. A null `depth` hides nothing.
-Expected draw_streaks(const std::string& name, const Canvas& canvas, const Plane* depth,
+// Draws `params.count` particles.
+Expected draw_streaks(const std::string& name, const Canvas& canvas, const SceneDepth& depth,
                       const ParticleParams& params, const Sightings& sightings);
 
 }  // namespace rainbench::reference

@@ -32,6 +32,15 @@ TEST(Rows, KeepTheirPublishedNames) {
                    "positions/tuned/16777216/cold", "wetness/plain/1048576/cold", "write/tuned/cold"}));
 }
 
+TEST(Rows, OfADepthBufferAreJobsOfTheirOwn) {
+  const std::vector<RowSpec> rows = plan_rows(full_suite);
+  const RowSpec& d24 = find_row(rows, "rain/tuned/3840x2160/rgba16f/1048576/d24/cold");
+  EXPECT_EQ(d24.depth_buffer, DepthBuffer{DepthFormat::d24});
+  EXPECT_FALSE(d24.same_job(find_row(rows, "rain/tuned/3840x2160/rgba16f/1048576/cold")));
+  EXPECT_TRUE(
+      find_row(rows, "frame/tuned/1920x1080/rgba16f/1048576/d32-reversed/cold").depth_buffer->reversed);
+}
+
 TEST(Rows, BothSuitesHaveEveryPass) {
   for (const Pass& pass : all_passes()) {
     EXPECT_FALSE(starting_with(pass.name + "/", row_names({})).empty()) << pass.name;

@@ -31,6 +31,10 @@ std::string check_line(const Pass& pass, const Job& job, const std::string& inpu
                                  actual,      "--config", "config.json"};
   if (pass.reads.frame) words.insert(words.end(), {"--input", input, "--format", to_string(job.format)});
   if (pass.reads.depth && job.depth) words.insert(words.end(), {"--depth", "depth.exr"});
+  if (const auto& buffer = job.depth_buffer; buffer && pass.reads.depth) {
+    words.insert(words.end(), {"--depth-format", buffer->name(), "--depth-planes",
+                               fmt::format("{},{}", buffer->near_metres, buffer->far_metres)});
+  }
   if (pass.reads.streaks) words.insert(words.end(), {"--texture", "streaks.png"});
   for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
     words.insert(words.end(), {"--normals", page_file(page)});

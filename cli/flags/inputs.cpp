@@ -32,6 +32,24 @@ std::optional<DepthPlanes> read_planes(const Arguments& arguments) {
       fmt::format("{}: '{}' is not NEAR,FAR in metres, with 0 < NEAR < FAR", flag, *arguments.text(flag)));
 }
 
+std::optional<DepthBuffer> read_depth_buffer(const Arguments& arguments) {
+  const std::vector<DepthBuffer> buffers = all_depth_buffers();
+  std::vector<std::string> names(buffers.size());
+  std::ranges::transform(buffers, names.begin(), &DepthBuffer::name);
+  const auto index = read_enum<std::size_t>(arguments, "--depth-format", names);
+  if (!index) return std::nullopt;
+  DepthBuffer buffer = buffers[*index];
+  if (const std::optional<DepthPlanes> planes = read_planes(arguments)) {
+    buffer.near_metres = planes->near_metres;
+    buffer.far_metres = planes->far_metres;
+  }
+  // Within these, floats hold the line from a stored depth to 1 / metres.
+  if (buffer.near_metres < 1e-6 || 1 / buffer.near_metres - 1 / buffer.far_metres < 1e-6)
+    throw InputError(
+        "--depth-planes: --depth-format needs NEAR and 1 / NEAR - 1 / FAR to be 0.000001 or more");
+  return buffer;
+}
+
 Extent read_grid(const Arguments& arguments) {
   constexpr std::string_view flag = "--normals-grid";
   const std::vector<std::string> two = split(to_lower(arguments.text(flag).value_or("1x1")), 'x');
@@ -56,7 +74,10 @@ FlagGroup source_flags() {
            {"--depth", "FILE", "Its depth: an EXR of the same size"},
            {"--depth-channel", "NAME", "The channel's full name (default: the one that says depth)"},
            {"--depth-encoding", "KIND", "metres (default), centimetres, inverse, hardware or reversed-z"},
-           {"--depth-planes", "NEAR,FAR", "In metres, for hardware and reversed-z; FAR may be inf"},
+           {"--depth-planes", "NEAR,FAR",
+            "In metres, for hardware, reversed-z and --depth-format; FAR may be inf"},
+           {"--depth-format", "d32|d24|d16[-reversed]",
+            "Hold depth as a depth buffer (default: as metres; planes 0.1,1000)"},
            {"--normals", "FILE", "A page of the splash's flip book; repeat for each page", true},
            {"--normals-green", "down|up", "Where the pages' green points (default down)"},
            {"--normals-channels", "rgb|rg|ag", "Where x and y are: rg for BC5, ag for DXT5nm (default rgb)"},
@@ -67,29 +88,33 @@ FlagGroup source_flags() {
 }
 
 SourceFiles read_source_files(const Arguments& arguments) {
+  const auto encoding = read_enum<DepthEncoding>(arguments, "--depth-encoding", depth_encoding_names);
+  const bool planes_of_buffer_alone =
+      arguments.has("--depth-format") && !(encoding && is_projected(*encoding));
   for (const std::string_view flag :
        {"--input-layer", "--depth-channel", "--depth-encoding", "--depth-planes", "--normals-channels",
         "--normals-grid", "--texture-channel"}) {
+    if (flag == "--depth-planes" && planes_of_buffer_alone) continue;
     const std::string_view file = flag.substr(0, flag.rfind('-'));
     if (arguments.has(flag) && !arguments.has(file)) throw InputError(fmt::format("{} needs {}", flag, file));
   }
   const std::vector<std::string> normals = arguments.all("--normals");
   auto channels = read_enum<NormalChannels>(arguments, "--normals-channels", {"rgb", "rg", "ag"});
   if (!channels && !normals.empty() && in_kit(normals.front(), "normals-0")) channels = NormalChannels::rgb;
-  return {
-      .input = arguments.text("--input"),
-      .depth = arguments.text("--depth"),
-      .normals = {normals.begin(), normals.end()},
-      .texture = arguments.text("--texture"),
-      .png = read_enum<Transfer>(arguments, "--png", {"srgb", "linear"}).value_or(Transfer::srgb),
-      .green = read_enum<Green>(arguments, "--normals-green", {"down", "up"}).value_or(Green::down),
-      .input_layer = arguments.text("--input-layer"),
-      .depth_layout{.channel = arguments.text("--depth-channel"),
-                    .encoding = read_enum<DepthEncoding>(arguments, "--depth-encoding", depth_encoding_names),
-                    .planes = read_planes(arguments),
-                    .from_kit = in_kit(arguments.text("--depth").value_or(""), "depth.exr")},
-      .normals_layout{channels, read_grid(arguments)},
-      .texture_channel = read_enum<TextureChannel>(arguments, "--texture-channel", {"r", "g", "b", "a"})};
+  return {.input = arguments.text("--input"),
+          .depth = arguments.text("--depth"),
+          .normals = {normals.begin(), normals.end()},
+          .texture = arguments.text("--texture"),
+          .png = read_enum<Transfer>(arguments, "--png", {"srgb", "linear"}).value_or(Transfer::srgb),
+          .green = read_enum<Green>(arguments, "--normals-green", {"down", "up"}).value_or(Green::down),
+          .input_layer = arguments.text("--input-layer"),
+          .depth_layout{.channel = arguments.text("--depth-channel"),
+                        .encoding = encoding,
+                        .planes = planes_of_buffer_alone ? std::nullopt : read_planes(arguments),
+                        .from_kit = in_kit(arguments.text("--depth").value_or(""), "depth.exr")},
+          .normals_layout{channels, read_grid(arguments)},
+          .texture_channel = read_enum<TextureChannel>(arguments, "--texture-channel", {"r", "g", "b", "a"}),
+          .depth_buffer = read_depth_buffer(arguments)};
 }
 
 Remarks console_remarks() {

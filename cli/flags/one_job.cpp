@@ -51,6 +51,7 @@ OneJob::OneJob(const Arguments& arguments)
   };
   warn_unread("--input", pass.reads.frame);
   warn_unread("--depth", pass.reads.depth);
+  warn_unread("--depth-format", pass.reads.depth);
   warn_unread("--normals", pass.reads.pages);
   warn_unread("--texture", pass.reads.streaks);
   if (pass.reads.depth) sources.check_depth_fits(size);

@@ -35,6 +35,18 @@ TEST_F(InputFlags, EveryEncodingOfOneDepthDrawsTheSameRain) {
   EXPECT_EQ(draw(0.125F, "--depth-encoding reversed-z --depth-planes 0.5,inf"), right);
 }
 
+TEST_F(InputFlags, ADepthFormatRoundsTheDepthOnTheDeviceAndInTheKit) {
+  // So coarse that 4 m becomes 3.86 m.
+  save_depth("z.exr", 4);
+  const std::string job = rain + "--depth z.exr --set sight=5 ";
+  const std::string coarse = "--depth-format d16-reversed --depth-planes 0.000412,inf ";
+  expect_exit(0, "rainbench render" + job + coarse + "--output a.exr");
+  expect_exit(0, "rainbench check" + job + coarse + "--actual a.exr");
+  expect_exit(1, "rainbench check" + job + "--actual a.exr");
+  expect_exit(
+      0, "rainbench export" + job + coarse + "--out kit && cd kit && grep '^rainbench check' README.md | sh");
+}
+
 TEST_F(InputFlags, ABadValueIsRefusedByItsFlag) {
   save_depth("z.exr", 0.5F);
   for (const auto& [flags, cause] : std::vector<std::pair<std::string, std::string>>{
@@ -42,6 +54,9 @@ TEST_F(InputFlags, ABadValueIsRefusedByItsFlag) {
            {"--depth z.exr --depth-encoding meters", "did you mean 'metres'"},
            {"--depth z.exr --depth-encoding hardware --depth-planes 9,1", "0 < NEAR < FAR"},
            {"--depth z.exr --depth-encoding hardware --depth-planes 1", "NEAR,FAR"},
+           {"--depth-format d24s8", "did you mean 'd24'"},
+           {"--depth-format d24 --depth-planes 1e-9,1", "0.000001 or more"},
+           {"--depth-planes 1,9", "--depth-planes needs --depth"},
            {"--depth-channel Z", "--depth-channel needs --depth"},
            {"--input-layer beauty", "no layer or part 'beauty'"},
            {"--normals frame.exr --normals-grid 4", "COLSxROWS"},

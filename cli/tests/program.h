@@ -62,12 +62,14 @@ inline std::string with_fault(const std::string& fault) {
 }
 
 // Commands that compile one of a pass's shaders into the folder `mine`, after a sed script has edited it.
-inline std::string edit_shader(const std::string& pass, const std::string& shader,
-                               const std::string& script) {
+inline std::string edit_shader(const std::string& pass, const std::string& shader, const std::string& script,
+                               const std::string& include = "") {
+  const std::string also = include.empty() ? "" : " kit/source/" + include;
   return "rm -rf kit; rainbench export " + pass +
          " --size 8x8 --out kit >/dev/null && mkdir -p mine && sed -i " + shell_command({script}) +
-         " kit/source/*/" + shader + ".comp && glslc --target-env=vulkan1.1 -I kit/source kit/source/*/" +
-         shader + ".comp -o mine/" + shader + ".spv";
+         " kit/source/*/" + shader + ".comp" + also +
+         " && glslc --target-env=vulkan1.1 -I kit/source kit/source/*/" + shader + ".comp -o mine/" + shader +
+         ".spv";
 }
 
 inline testing::AssertionResult holds(const std::string& text, const std::string& part) {

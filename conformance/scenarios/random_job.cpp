@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "conformance/inputs.h"
 #include "conformance/scenarios/scenario.h"
@@ -44,9 +45,16 @@ std::string draw_value(const Parameter& parameter, Dice& dice) {
   return join(components, ",");
 }
 
-Settings draw_settings(const Pass& pass, Dice& dice) {
+// Any one of these takes the streak shaders for an engine's view, so most jobs leave them all alone.
+bool needs_engine_view(const Parameter& parameter) {
+  static const std::set<std::string> names{"roll", "shift", "stretch", "mirrored"};
+  return names.contains(split(parameter.name, '.').back());
+}
+
+Settings draw_settings(const Pass& pass, Dice& dice, bool of_engine_view = false) {
   Settings settings;
   for (const Parameter& parameter : pass.parameters({})) {
+    if (needs_engine_view(parameter) != of_engine_view) continue;
     if (cost_cap(parameter.name) || dice.chance(0.7)) settings[parameter.name] = draw_value(parameter, dice);
   }
   return settings;
@@ -92,6 +100,13 @@ Job random_job(const Pass& pass, Format format, Dice& dice) {
     if (!accepted(pass, job)) continue;
     if (shows_something(pass, job)) break;
     ++blanks;
+  }
+  if (pass.reads.depth && dice.chance(0.3)) {
+    job.settings.merge(draw_settings(pass, dice, true));
+    // Not d24, which a device may lack.
+    job.depth_buffer = {dice.chance(0.5) ? DepthFormat::d32 : DepthFormat::d16, dice.chance(0.5),
+                        std::pow(10, dice.between(-2, 0)),
+                        dice.chance(0.3) ? INFINITY : dice.between(10, 5000)};
   }
   return job;
 }

@@ -113,8 +113,9 @@ std::vector<Format> chosen_formats(const Pass& pass, const Scenario& scenario, c
 std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sources) {
   std::vector<Subject> subjects;
   for (const Pass& pass : all_passes()) {
-    for (const Scenarios& group : {generic_scenarios(pass, options, sources), screen_scenarios(pass.name),
-                                   particle_scenarios(pass.name), wetness_scenarios(pass.name)}) {
+    for (const Scenarios& group :
+         {generic_scenarios(pass, options, sources), screen_scenarios(pass.name),
+          particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name)}) {
       for (const Scenario& scenario : group) {
         if (scenario.suite > options.suite) continue;
         for (const Format format : chosen_formats(pass, scenario, options)) {

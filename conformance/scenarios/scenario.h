@@ -47,11 +47,13 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
 // The corners of particular passes. Each is empty for a pass that it does not know.
 Scenarios screen_scenarios(std::string_view pass);
 Scenarios particle_scenarios(std::string_view pass);
+Scenarios engine_view_scenarios(std::string_view pass);
 Scenarios wetness_scenarios(std::string_view pass);
 
 // Parameters from the pass's ranges and inputs of noise: cheap, accepted, and with something to see.
 Job random_job(const Pass& pass, Format format, Dice& dice);
 
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources);
+void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options);
 
 }  // namespace rainbench::conformance

@@ -7,6 +7,10 @@ Extent shrunk(Extent size, std::uint32_t factor) {
   return {gpu::divide_up(size.width, factor), gpu::divide_up(size.height, factor)};
 }
 
+std::string_view blur_shader(Variant variant) {
+  return variant == Variant::tuned ? "blur_tuned" : "blur_plain";
+}
+
 }  // namespace
 
 Blur::Blur(gpu::Recorder& setup, Extent size, Format format, Variant variant)
@@ -16,17 +20,21 @@ Blur::Blur(gpu::Recorder& setup, Extent size, Format format, Variant variant)
       quarter_(setup, shrunk(size, 4), gpu::to_vulkan(format)),
       sixteenth_(setup, shrunk(size, 16), gpu::to_vulkan(format)) {}
 
-void Blur::record(gpu::Recorder& recorder, gpu::ImageView frame) const {
-  check_size({frame, frame}, size_);
+void Blur::compile(gpu::Device& device, Format format, Variant variant) {
+  device.pipeline(blur_shader(variant), gpu::Path::general, format);
+}
+
+void Blur::record(gpu::Recorder& recorder, gpu::ImageView frame, std::optional<Extent> size) const {
+  const Extent drawn = frame_size({frame, frame, size}, variant_, size_);
+  const gpu::Pipeline& pipeline = pipeline_for(recorder, blur_shader(variant_), quarter_.view());
   if (variant_ == Variant::tuned) {
-    recorder.dispatch(recorder.device().pipeline("blur_tuned"),
+    recorder.dispatch(pipeline,
                       {gpu::sampled(frame), gpu::storage(quarter_.view()), gpu::storage(sixteenth_.view())},
-                      size_, gpu::each_pixel(size_));
+                      drawn, gpu::each_pixel(drawn));
     return;
   }
   for (const Frames& level : {Frames{frame, quarter_.view()}, Frames{quarter_.view(), sixteenth_.view()}}) {
-    recorder.dispatch(recorder.device().pipeline("blur_plain"),
-                      {gpu::sampled(level.input), gpu::storage(level.output)},
+    recorder.dispatch(pipeline, {gpu::sampled(level.input), gpu::storage(level.output)},
                       gpu::each_pixel(level.output.size));
   }
 }

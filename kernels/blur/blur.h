@@ -9,7 +9,11 @@ class Blur {
  public:
   Blur(gpu::Recorder& setup, Extent size, Format format, Variant variant = Variant::tuned);
 
-  void record(gpu::Recorder& recorder, gpu::ImageView frame) const;
+  // Every pipeline that record() can need.
+  static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
+
+  // `size` is as in Frames. The copies of a smaller frame lie in the corners of their images.
+  void record(gpu::Recorder& recorder, gpu::ImageView frame, std::optional<Extent> size = {}) const;
 
   [[nodiscard]] Extent size() const { return size_; }
   [[nodiscard]] Format format() const { return format_; }

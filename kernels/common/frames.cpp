@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "reference/params/names.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::kernels {
 
@@ -13,6 +14,33 @@ void check_size(const Frames& frames, Extent size) {
   if (frames.input.size == size && frames.output.size == size) return;
   throw gpu::Error(fmt::format("a kernel for {} was given images of {} and {}", to_string(size),
                                to_string(frames.input.size), to_string(frames.output.size)));
+}
+
+Extent frame_size(const Frames& frames, Variant variant, std::optional<Extent> capacity) {
+  if (!frames.size) {
+    check_size(frames, capacity.value_or(frames.input.size));
+    return frames.input.size;
+  }
+  const Extent size = *frames.size;
+  const auto check_room = [&](Extent room, std::string_view what) {
+    if (size.pixels() == 0 || size.width > room.width || size.height > room.height)
+      throw gpu::Error(
+          fmt::format("a frame of {} does not fit {} {}", to_string(size), what, to_string(room)));
+    if (variant == Variant::plain && size != room) {
+      throw gpu::Error(fmt::format("only the tuned variant takes a frame of {} with {} {}", to_string(size),
+                                   what, to_string(room)));
+    }
+  };
+  check_room(frames.input.size, "an image of");
+  check_room(frames.output.size, "an image of");
+  if (capacity) check_room(*capacity, "a kernel for");
+  return size;
+}
+
+const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shader,
+                                  const gpu::ImageView& target, gpu::Path path) {
+  const FormatInfo* format = find_format(target.format);
+  return recorder.device().pipeline(shader, path, format != nullptr ? format->format : Format::rgba16f);
 }
 
 double fraction(double turns) { return turns - std::floor(turns); }

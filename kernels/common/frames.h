@@ -2,19 +2,32 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "kernels/gpu/recorder.h"
 
 namespace rainbench::kernels {
 
-// What an image pass reads and writes: two different images of one size.
+// What an image pass reads and writes: two different images.
 struct Frames {
   gpu::ImageView input;
   gpu::ImageView output;
+  // The frame, from the images' top left corner. Nothing outside it is read or written. Without it, the frame
+  // is the whole of both images.
+  std::optional<Extent> size{};
 };
 
 // Throws gpu::Error unless both images have this size.
 void check_size(const Frames& frames, Extent size);
+
+// The frame's size, for a kernel that was made for `capacity`. Throws gpu::Error if the images or the kernel
+// do not fit it. Only a tuned kernel takes a frame that is smaller than they are.
+Extent frame_size(const Frames& frames, Variant variant, std::optional<Extent> capacity = {});
+
+// The shader, compiled for the format of the image that it is to write.
+const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shader,
+                                  const gpu::ImageView& target, gpu::Path path = gpu::Path::general);
 
 // The order in which a tuned kernel walks its tiles. Going against the pass before finds that pass's last
 // pixels still in the cache.

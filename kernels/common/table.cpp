@@ -21,7 +21,8 @@ Table::Table(gpu::Device& device, const Shape& shape) : shape_(shape) {
   for (std::uint32_t first = 0; first < shape.rows; first += most_rows) {
     const std::uint32_t rows = std::min(most_rows, shape.rows - first);
     const std::uint32_t stride = gpu::divide_up(rows, shape.row_multiple) * shape.row_multiple;
-    parts_.push_back({first, rows, stride, gpu::Buffer(device, stride * row_bytes)});
+    parts_.push_back({first, rows, stride,
+                      gpu::Buffer(device, stride * row_bytes, gpu::Memory::device, shape.more_usage)});
   }
 }
 

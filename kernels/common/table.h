@@ -22,6 +22,7 @@ class Table {
     std::uint32_t columns = 0;
     std::uint32_t row_multiple = 1;     // of every stride
     std::uint64_t least_row_bytes = 0;  // keeps parts small enough for the caller's own buffers a row
+    VkBufferUsageFlags more_usage = 0;
   };
 
   Table(gpu::Device& device, const Shape& shape);

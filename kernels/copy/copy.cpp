@@ -1,4 +1,5 @@
 #include "kernels/copy/copy.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -24,11 +25,16 @@ Frames as_stored(const Frames& frames) {
   return stored;
 }
 
+// A replacement for the general shader alone serves every frame.
+std::string_view chosen_shader(const gpu::Device& device, Extent size, Format format) {
+  const std::string_view fastest = fastest_shader(size, format);
+  return device.replaces(general_shader) && !device.replaces(fastest) ? general_shader : fastest;
+}
+
 void copy_with(gpu::Recorder& recorder, const Frames& frames, std::string_view shader) {
-  const Extent size = frames.input.size;
-  check_size(frames, size);
+  const Extent size = frame_size(frames, Variant::tuned);
   const Frames stored = as_stored(frames);
-  recorder.dispatch(recorder.device().pipeline(shader),
+  recorder.dispatch(pipeline_for(recorder, shader, stored.output),
                     {gpu::sampled(stored.input), gpu::storage(stored.output)}, size, gpu::each_pixel(size));
 }
 
@@ -39,11 +45,15 @@ void record_copy(gpu::Recorder& recorder, const Frames& frames) {
 }
 
 void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format) {
-  const gpu::Device& device = recorder.device();
-  const std::string_view fastest = fastest_shader(frames.input.size, format);
-  // A replacement for the general shader alone serves every frame.
   copy_with(recorder, frames,
-            device.replaces(general_shader) && !device.replaces(fastest) ? general_shader : fastest);
+            chosen_shader(recorder.device(), frames.size.value_or(frames.input.size), format));
+}
+
+void compile_copies(gpu::Device& device, Format format) {
+  for (const Extent size : {Extent{1, 1}, Extent{max_side, max_side}}) {
+    for (const Format target : {format, info_of(format).stored_as})
+      device.pipeline(chosen_shader(device, size, format), gpu::Path::general, target);
+  }
 }
 
 }  // namespace rainbench::kernels

@@ -10,4 +10,7 @@ void record_copy(gpu::Recorder& recorder, const Frames& frames);
 // Takes the shader that is fastest for frames of this size and format.
 void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format);
 
+// Every pipeline that record_fastest_copy() can need for this format.
+void compile_copies(gpu::Device& device, Format format);
+
 }  // namespace rainbench::kernels

@@ -22,7 +22,7 @@ struct EmitterSource {
   Float3 heading;
   float ceiling;
   Spawner::Stretch fresh;
-  std::uint32_t unused;
+  float sight;
   std::uint32_t count;
 };
 
@@ -47,6 +47,7 @@ decltype(StreakSource::push) source_push(const ParticleParams& rain, const Spawn
                              .heading = narrow({x / speed, y / speed, z / speed}),
                              .ceiling = narrow(rain.ceiling),
                              .fresh = fresh,
+                             .sight = narrow(rain.sight),
                              .count = spawner.count()};
   return std::bit_cast<decltype(StreakSource::push)>(source);
 }

@@ -14,9 +14,12 @@ struct Source {
   float ceiling;
   uint first_fresh;  // the place in the ring of this frame's new spawns
   uint fresh_count;
-  uint unused;
+  uint sight_bits;
   uint count;
 };
+
+float sight_of(Source source) { return uintBitsToFloat(source.sight_bits); }
+float ceiling_of(Source source) { return source.ceiling; }
 
 Particle fallen(Source source, Spawn spawn) {
   float lived = float(source.clock + spawn.phase) * (1.0 / 4294967296.0) * source.life;

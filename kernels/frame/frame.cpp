@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "kernels/copy/copy.h"
+#include "reference/params/tables.h"
+
 namespace rainbench::kernels {
 
 Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params,
@@ -21,19 +24,47 @@ Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams
       after_rain_(setup, size, gpu::to_vulkan(format)),
       after_splash_(setup, size, gpu::to_vulkan(format)) {}
 
+Frame::Frame(gpu::Recorder& setup, Extent size, const Frame& model)
+    : Frame(setup, size, model.lens_.blur().format(), {.rain = model.rain_.heaviest()}, model.splash_,
+            model.variant_) {}
+
+void Frame::compile(gpu::Device& device, Format format, Variant variant) {
+  Particles::compile(device, format, variant);
+  Splash::compile(device, format, variant);
+  Lens::compile(device, format, variant);
+  compile_copies(device, format);
+}
+
+void Frame::resize(gpu::Recorder& setup, Extent size) {
+  setup.keep(std::exchange(*this, Frame(setup, size, *this)));
+}
+
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                    const FrameParams& params) const {
-  const Frames splashed{after_rain_.view(), after_splash_.view()};
-  const Frames seen{after_splash_.view(), frames.output};
-  rain_.record(recorder, {frames.input, after_rain_.view()}, depth, params.rain);
-  const bool both_show = params.splash.age < params.splash.duration && params.lens.wetness > 0;
-  if (variant_ == Variant::tuned && both_show) {
-    splash_.record_with_blur(recorder, splashed, params.splash, lens_.blur(), Walk::backwards);
-    lens_.record_drops(recorder, seen, params.lens, Walk::forwards);
-  } else {
-    splash_.record(recorder, splashed, params.splash, Walk::backwards);
-    lens_.record(recorder, seen, params.lens);
+  frame_size(frames, variant_, lens_.blur().size());
+  gpu::storage(frames.output);  // for its checks, which would otherwise come with the last dispatch
+  const bool rains = !changes_nothing(check_ranges(params.rain));
+  const bool splashes = !changes_nothing(check_ranges(params.splash));
+  const bool wet = !changes_nothing(check_ranges(params.lens));
+
+  Frames stage{.output = frames.input, .size = frames.size};
+  const auto next_stage = [&](const gpu::ImageView& output) {
+    return stage = {stage.output, output, frames.size};
+  };
+  if (rains)
+    rain_.record(recorder, next_stage(splashes || wet ? after_rain_.view() : frames.output), depth,
+                 params.rain);
+  if (variant_ == Variant::tuned && splashes && wet) {
+    splash_.record_with_blur(recorder, next_stage(after_splash_.view()), params.splash, lens_.blur(),
+                             Walk::backwards);
+    lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);
+    return;
   }
+  if (splashes)
+    splash_.record(recorder, next_stage(wet ? after_splash_.view() : frames.output), params.splash,
+                   Walk::backwards);
+  if (wet) lens_.record(recorder, next_stage(frames.output), params.lens);
+  if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur().format());
 }
 
 }  // namespace rainbench::kernels

@@ -6,7 +6,13 @@
 
 namespace rainbench::kernels {
 
-// Rain, then splash, then lens, each reading the one before.
+// Whether the output would be the input, so that the pass can be left out.
+constexpr bool changes_nothing(const FrameParams& params) {
+  return changes_nothing(params.rain) && changes_nothing(params.splash) && changes_nothing(params.lens);
+}
+
+// Rain, then splash, then lens, each reading the one before. A stage that changes nothing is left out, and if
+// all are, the frame is copied.
 class Frame {
  public:
   // `params` are those of the heaviest frame to come.
@@ -16,9 +22,20 @@ class Frame {
   // Shares the flip book of `model`, and has images of its own.
   Frame(gpu::Recorder& setup, const FrameParams& params, const Frame& model);
 
+  // The same for another size: what resize() makes.
+  Frame(gpu::Recorder& setup, Extent size, const Frame& model);
+
+  // Every pipeline that record() can need, at any size.
+  static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
+
+  // Makes images for frames up to this size. `setup` keeps the old ones for the frames in flight.
+  void resize(gpu::Recorder& setup, Extent size);
+
+  // Checks the parameters and sizes before it records anything.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const FrameParams& params) const;
 
+  // Each holds its stage's result only if a later stage was drawn too. The last writes the output.
   [[nodiscard]] const gpu::Image& after_rain() const { return after_rain_; }
   [[nodiscard]] const gpu::Image& after_splash() const { return after_splash_; }
   [[nodiscard]] const StreakPainter& painter() const { return rain_.painter(); }

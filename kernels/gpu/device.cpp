@@ -17,6 +17,7 @@ Api load_api(const DeviceHandles& handles) {
   Api api;
 #define RAINBENCH_LOAD(name) api.name = reinterpret_cast<PFN_##name>(load(handles.device, #name));
   RAINBENCH_DEVICE_FUNCTIONS(RAINBENCH_LOAD)
+  RAINBENCH_LOAD(vkResetDescriptorPool)
 #undef RAINBENCH_LOAD
   if (handles.debug_labels) {
     api.vkCmdBeginDebugUtilsLabelEXT = reinterpret_cast<PFN_vkCmdBeginDebugUtilsLabelEXT>(
@@ -68,7 +69,12 @@ Spirv Device::spirv_of(std::string_view shader) const {
 
 bool Device::replaces(std::string_view shader) const {
   const auto given = overrides_.find(shader);
-  return given != overrides_.end() && given->second != embedded_spirv(shader);
+  if (given == overrides_.end()) return false;
+  const std::string_view bytes(reinterpret_cast<const char*>(given->second.data()),
+                               std::span(given->second).size_bytes());
+  return std::ranges::none_of(embedded_shaders(), [&](const EmbeddedFile& file) {
+    return file.name == shader && file.content == bytes;
+  });
 }
 
 const ShaderInterface& Device::interface_of(std::string_view shader) {
@@ -91,7 +97,12 @@ const Pipeline& Device::pipeline(std::string_view shader, Path path, Format targ
   auto& pipelines = pipelines_[{path, compiled_for(target)}];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
   check_storable(target);
-  if (info_of(target).stored_as != target && replaces(shader) && !interface_of(shader).takes_target_format) {
+  const ShaderInterface& declared = interface_of(shader);
+  if (is_inset(path) && !declared.takes_inset) {
+    throw Unsupported(fmt::format(
+        "shader {} cannot draw a frame smaller than its images: sample through common/inset.glsl", shader));
+  }
+  if (info_of(target).stored_as != target && replaces(shader) && !declared.takes_target_format) {
     throw Unsupported(fmt::format("shader {} cannot encode {}: store through encoded() of common/target.glsl",
                                   shader, info_of(target).name));
   }

@@ -12,6 +12,7 @@
 
 namespace rainbench::gpu {
 
+class Allocator;
 class Pipeline;
 
 // A Vulkan 1.1 device, with shaderStorageImageWriteWithoutFormat enabled if it has that. The caller keeps it
@@ -23,6 +24,9 @@ struct DeviceHandles {
   VkDevice device = VK_NULL_HANDLE;
   bool debug_labels = false;         // VK_EXT_debug_utils is enabled
   bool pipeline_statistics = false;  // VK_KHR_pipeline_executable_properties is enabled
+  VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+  Allocator* allocator =
+      nullptr;  // kernels/memory/allocator.h; without one, each resource allocates for itself
 };
 
 enum class Sampling {
@@ -63,7 +67,7 @@ class Device {
   [[nodiscard]] Format compiled_for(Format target) const;
 
   // Compiles on first use, for the format of the frames that the shader writes. Throws Unsupported if the
-  // device cannot store that, or if it is sRGB and a replacement shader cannot encode it.
+  // device cannot store that, or if a replacement shader lacks a constant that the format or the path needs.
   const Pipeline& pipeline(std::string_view shader, Path path = Path::general,
                            Format target = Format::rgba16f);
 
@@ -86,6 +90,7 @@ class Device {
 
  private:
   friend class Allocation;
+  friend class DryRun;
 
   [[nodiscard]] Spirv spirv_of(std::string_view shader) const;
 

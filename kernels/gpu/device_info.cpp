@@ -80,7 +80,8 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
                   .api_version = version_text(basic.apiVersion),
                   .vendor_id = basic.vendorID,
                   .device_id = basic.deviceID,
-                  .timestamp_period_ns = basic.limits.timestampPeriod};
+                  .timestamp_period_ns = basic.limits.timestampPeriod,
+                  .buffer_image_granularity = basic.limits.bufferImageGranularity};
   if (basic.apiVersion < VK_API_VERSION_1_1) {
     info.unusable = fmt::format("it offers Vulkan {}, and 1.1 is needed", info.api_version);
     return info;
@@ -114,6 +115,7 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
     return info;
   }
   info.queue_family = static_cast<std::uint32_t>(compute - families.begin());
+  info.queue_has_graphics = (compute->queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
   info.timestamp_bits = compute->timestampValidBits;
 
   VkPhysicalDeviceFeatures features{};

@@ -48,6 +48,8 @@ struct DeviceInfo {
   std::string unusable;                    // why the kernels cannot run on it; empty if they can
   bool writes_without_format = true;       // it has shaderStorageImageWriteWithoutFormat
   std::vector<Format> unstorable_formats;  // which no shader can write here
+  std::uint64_t buffer_image_granularity = 1;
+  bool queue_has_graphics = false;
 
   [[nodiscard]] bool software() const { return type == "software"; }
 };

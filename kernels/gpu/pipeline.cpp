@@ -85,12 +85,13 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
                                       .pCode = spirv.data()};
   const auto compiled =
       device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
-  // SHORT_PATH of common.glsl, and target_format of target.glsl. A shader that lacks one ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 2> entries{{{102, 0, 4}, {103, 4, 4}}};
+  // The constants of common.glsl, target.glsl and inset.glsl. A shader that lacks one ignores it.
+  constexpr std::array<VkSpecializationMapEntry, 3> entries{{{102, 0, 4}, {103, 4, 4}, {104, 8, 4}}};
   const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 2> values{
-      path == Path::shortened ? VK_TRUE : VK_FALSE,
-      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0};
+  const std::array<std::uint32_t, 3> values{
+      is_shortened(path) ? VK_TRUE : VK_FALSE,
+      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
+      is_inset(path) ? VK_TRUE : VK_FALSE};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{
@@ -101,10 +102,12 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
              .module = compiled.get(),
              .pName = "main",
              .pSpecializationInfo =
-                 path == Path::shortened || format.specialises_shaders() ? &constants : nullptr},
+                 path != Path::general || format.specialises_shaders() ? &constants : nullptr},
       .layout = layout_.get()};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  check(api.vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), action);
+  check(api.vkCreateComputePipelines(device.handle(), device.handles().pipeline_cache, 1, &info, nullptr,
+                                     &pipeline),
+        action);
   pipeline_ = {device.owner(), pipeline, api.vkDestroyPipeline};
   if (with_statistics) statistics_ = query_statistics(device, pipeline);
 }

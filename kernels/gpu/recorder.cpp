@@ -66,13 +66,15 @@ Binding storage(ImageView image) {
   const bool srgb = image.format == VK_FORMAT_R8G8B8A8_SRGB;
   if (srgb && image.unorm_view == VK_NULL_HANDLE)
     throw Error("an sRGB output needs its unorm_view, which shaders store through");
+  if (image.layout != VK_IMAGE_LAYOUT_GENERAL) throw Error("an output must be in VK_IMAGE_LAYOUT_GENERAL");
   return {.kind = BindingKind::storage_image,
           .image = srgb ? image.unorm_view : image.view,
           .format = image.format};
 }
 
 Binding sampled(ImageView image, Sampling sampling) {
-  return {.kind = BindingKind::sampled_image, .image = image.view, .sampling = sampling};
+  return {
+      .kind = BindingKind::sampled_image, .image = image.view, .sampling = sampling, .layout = image.layout};
 }
 
 Items each_of(const Device& device, const Pipeline& pipeline, std::uint64_t count, std::uint32_t copies) {
@@ -89,6 +91,17 @@ std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items) {
   return {divide_up(items.x, x), divide_up(items.y, y), divide_up(items.z, z)};
 }
 
+Recorder::Recorder(Device& device) : Recorder(device, VK_NULL_HANDLE) { add_pool(); }
+
+void Recorder::begin(VkCommandBuffer commands) {
+  for (const Handle<VkDescriptorPool>& pool : pools_)
+    check(device_->api().vkResetDescriptorPool(device_->handle(), pool.get(), 0), "reset a descriptor pool");
+  sets_used_ = 0;
+  staging_.clear();
+  kept_.clear();
+  commands_ = commands;
+}
+
 VkDescriptorSet Recorder::describe(const Pipeline& pipeline, std::span<const Binding> bindings) {
   VkDescriptorSet set = allocate_set(pipeline.set_layout());
   std::array<VkDescriptorImageInfo, most_bindings> images{};
@@ -96,7 +109,7 @@ VkDescriptorSet Recorder::describe(const Pipeline& pipeline, std::span<const Bin
   std::uint32_t count = 0;
   for (const auto& [number, declared] : pipeline.shader().bindings) {
     const Binding& binding = bindings[number];
-    images[count] = {device_->sampler(binding.sampling), binding.image, VK_IMAGE_LAYOUT_GENERAL};
+    images[count] = {device_->sampler(binding.sampling), binding.image, binding.layout};
     writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                      .dstSet = set,
                      .dstBinding = number,
@@ -170,29 +183,30 @@ void Recorder::full_barrier() {
           VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
 }
 
-VkDescriptorSet Recorder::allocate_set(VkDescriptorSetLayout layout) {
+void Recorder::add_pool() {
   const Api& api = device_->api();
-  if (sets_left_ == 0) {
-    constexpr std::uint32_t of_each = sets_per_pool * most_bindings;
-    constexpr std::array<VkDescriptorPoolSize, 3> sizes{
-        {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, of_each},
-         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, of_each},
-         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, of_each}}};
-    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                          .maxSets = sets_per_pool,
-                                          .poolSizeCount = sizes.size(),
-                                          .pPoolSizes = sizes.data()};
-    pools_.push_back(device_->create<VkDescriptorPool>(
-        api.vkCreateDescriptorPool, info, api.vkDestroyDescriptorPool, "create a descriptor pool"));
-    sets_left_ = sets_per_pool;
-  }
+  constexpr std::uint32_t of_each = sets_per_pool * most_bindings;
+  constexpr std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, of_each},
+                                                       {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, of_each},
+                                                       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, of_each}}};
+  const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .maxSets = sets_per_pool,
+                                        .poolSizeCount = sizes.size(),
+                                        .pPoolSizes = sizes.data()};
+  pools_.push_back(device_->create<VkDescriptorPool>(
+      api.vkCreateDescriptorPool, info, api.vkDestroyDescriptorPool, "create a descriptor pool"));
+}
+
+VkDescriptorSet Recorder::allocate_set(VkDescriptorSetLayout layout) {
+  const std::size_t pool = sets_used_ / sets_per_pool;
+  if (pool == pools_.size()) add_pool();
   const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = pools_.back().get(),
+                                         .descriptorPool = pools_[pool].get(),
                                          .descriptorSetCount = 1,
                                          .pSetLayouts = &layout};
   VkDescriptorSet set = VK_NULL_HANDLE;
-  check(api.vkAllocateDescriptorSets(device_->handle(), &info, &set), "allocate a descriptor set");
-  --sets_left_;
+  check(device_->api().vkAllocateDescriptorSets(device_->handle(), &info, &set), "allocate a descriptor set");
+  ++sets_used_;
   return set;
 }
 

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <type_traits>
 #include <vector>
+#include <memory>
+#include <utility>
 
 #include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/resources.h"
@@ -21,6 +23,7 @@ struct Binding {
   VkImageView image = VK_NULL_HANDLE;
   Sampling sampling = Sampling::clamped;
   VkFormat format = VK_FORMAT_UNDEFINED;  // of a storage image
+  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
 };
 
 Binding storage(const Buffer& buffer);
@@ -49,6 +52,20 @@ class Pacing;
 class Recorder {
  public:
   Recorder(Device& device, VkCommandBuffer commands) : device_(&device), commands_(commands) {}
+
+  // For a frame loop, which keeps one for each frame in flight and calls begin() on it. It makes its
+  // descriptor pool now, so that no frame of up to 64 dispatches has to.
+  explicit Recorder(Device& device);
+
+  // Starts over on another command buffer. All that it has recorded must have run, or never will: its
+  // descriptors are used again, and its staging memory and all that it kept are freed.
+  void begin(VkCommandBuffer commands);
+
+  // Holds on to something that earlier commands on the queue may still use, until these commands have run.
+  template <class Resource>
+  void keep(Resource resource) {
+    kept_.push_back(std::make_shared<Resource>(std::move(resource)));
+  }
 
   [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] VkCommandBuffer commands() const { return commands_; }
@@ -91,14 +108,16 @@ class Recorder {
   void launch(const Pipeline& wanted, std::span<const Binding> bindings, std::span<const std::byte> push,
               Items items);
   void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
+  void add_pool();
   VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
   const Buffer& stage(std::span<const std::byte> bytes);
 
   Device* device_;
   VkCommandBuffer commands_;
   std::vector<Handle<VkDescriptorPool>> pools_;
-  std::uint32_t sets_left_ = 0;
+  std::size_t sets_used_ = 0;
   std::vector<Buffer> staging_;
+  std::vector<std::shared_ptr<const void>> kept_;
   std::function<void(const Pipeline&)> observer_;
   Pacing* pacing_ = nullptr;
 };

@@ -24,6 +24,7 @@ enum Op : std::uint32_t {
   op_type_struct = 30,
   op_type_pointer = 32,
   op_constant = 43,
+  op_spec_constant_false = 49,
   op_spec_constant = 50,
   op_variable = 59,
   op_decorate = 71,
@@ -44,6 +45,7 @@ constexpr std::uint32_t push_constant_class = 9;
 constexpr std::uint32_t storage_buffer_class = 12;
 constexpr std::uint32_t first_footprint_id = 100;  // as common.glsl declares it
 constexpr std::uint32_t target_format_id = 103;    // and target.glsl
+constexpr std::uint32_t inset_id = 104;            // and inset.glsl
 
 using Id = std::uint32_t;
 using Operands = std::span<const std::uint32_t>;
@@ -77,6 +79,8 @@ class Module {
         shader.footprint.at(*constant - first_footprint_id) = definition.operands[2];
       } else if (constant == target_format_id) {
         shader.takes_target_format = true;
+      } else if (constant == inset_id) {
+        shader.takes_inset = true;
       }
     }
     return shader;
@@ -103,7 +107,7 @@ class Module {
     if (op == op_decorate) decorations_[{words[0], words[1]}] = words.size() > 2 ? words[2] : 0;
     if (op == op_member_decorate && words[2] == member_offset) offsets_[{words[0], words[1]}] = words[3];
     if (op >= op_type_int && op <= op_type_pointer) definitions_[words[0]] = {op, words};
-    if (op == op_constant || op == op_spec_constant || op == op_variable)
+    if (op == op_constant || op == op_spec_constant_false || op == op_spec_constant || op == op_variable)
       definitions_[words[1]] = {op, words};
   }
 

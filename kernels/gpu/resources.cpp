@@ -10,69 +10,51 @@
 namespace rainbench::gpu {
 namespace {
 
-constexpr double mebibyte = 1 << 20;
+bool holds_stencil(VkFormat format) {
+  return format == VK_FORMAT_D16_UNORM_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT ||
+         format == VK_FORMAT_D32_SFLOAT_S8_UINT;
+}
 
-std::uint32_t memory_type(const Device& device, std::uint32_t allowed, Memory memory) {
-  constexpr VkMemoryPropertyFlags mappable =
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const VkMemoryPropertyFlags needed =
-      memory == Memory::device ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT} : mappable;
-  const VkMemoryPropertyFlags best =
-      memory == Memory::readback ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
-  const VkPhysicalDeviceMemoryProperties& properties = device.memory_properties();
-  for (const VkMemoryPropertyFlags wanted : {best, needed}) {
-    for (std::uint32_t i = 0; i < properties.memoryTypeCount; ++i) {
-      if (((allowed >> i) & 1U) != 0 && (properties.memoryTypes[i].propertyFlags & wanted) == wanted)
-        return i;
-    }
-  }
-  throw Unsupported("the device has no fitting kind of memory");
+// Beyond sampling and transfers.
+VkImageUsageFlags usage_of(VkFormat format, Access access) {
+  if (holds_depth(format)) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  // Storage is optional for halves of one or two channels, and nothing writes to them.
+  if (access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT)
+    return 0;
+  return VK_IMAGE_USAGE_STORAGE_BIT;
 }
 
 }  // namespace
 
-Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
-  const std::string action =
-      fmt::format("allocate {:.1f} MiB", static_cast<double>(requirements.size) / mebibyte);
-  const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
-  // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
-  if (device.allocated_bytes() + counted > device.limits().usable_memory_bytes()) {
-    throw Unsupported(fmt::format("cannot {}: out of device memory, with {:.0f} of {:.0f} MiB in use", action,
-                                  static_cast<double>(device.allocated_bytes()) / mebibyte,
-                                  static_cast<double>(device.limits().usable_memory_bytes()) / mebibyte));
-  }
-  const VkMemoryAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-      .allocationSize = requirements.size,
-      .memoryTypeIndex = memory_type(device, requirements.memoryTypeBits, memory)};
-  memory_ =
-      device.create<VkDeviceMemory>(device.api().vkAllocateMemory, info, device.api().vkFreeMemory, action);
-  device.allocated_bytes_ += counted;
-  counted_ = {&device, Uncount{counted}};
-}
-
-Buffer::Buffer(Device& device, std::uint64_t bytes, Memory memory) : bytes_(bytes) {
+Buffer::Buffer(Device& device, std::uint64_t bytes, Memory memory, VkBufferUsageFlags more_usage)
+    : bytes_(bytes) {
   const Api& api = device.api();
   // Vulkan has no empty buffers.
   constexpr std::uint64_t least_bytes = 16;
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .size = std::max(bytes, least_bytes),
-                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                .usage = more_usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   buffer_ = device.create<VkBuffer>(api.vkCreateBuffer, info, api.vkDestroyBuffer, "create a buffer");
   VkMemoryRequirements requirements{};
   api.vkGetBufferMemoryRequirements(device.handle(), handle(), &requirements);
   allocation_ = Allocation(device, requirements, memory);
-  check(api.vkBindBufferMemory(device.handle(), handle(), allocation_.handle(), 0), "bind a buffer's memory");
-  if (memory != Memory::device) {
-    void* address = nullptr;
+  check(api.vkBindBufferMemory(device.handle(), handle(), allocation_.handle(), allocation_.block().offset),
+        "bind a buffer's memory");
+  if (memory == Memory::device) return;
+  void* address = allocation_.block().mapped;
+  if (address == nullptr)
     check(api.vkMapMemory(device.handle(), allocation_.handle(), 0, VK_WHOLE_SIZE, 0, &address),
           "map a buffer");
-    mapped_ = {static_cast<std::byte*>(address), bytes};
-  }
+  mapped_ = {static_cast<std::byte*>(address), bytes};
 }
 
 VkFormat to_vulkan(Format format) { return static_cast<VkFormat>(info_of(format).vulkan); }
+
+bool holds_depth(VkFormat format) {
+  return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_X8_D24_UNORM_PACK32 ||
+         format == VK_FORMAT_D32_SFLOAT || holds_stencil(format);
+}
 
 Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : size_(size), format_(format) {
   Device& device = setup.device();
@@ -85,11 +67,6 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
   if (frame != nullptr && access == Access::read_write) device.check_storable(frame->format);
   // Few devices store sRGB, so such an image is UNORM, and only the view that is sampled decodes.
   const VkFormat stored = frame != nullptr ? to_vulkan(frame->stored_as) : format;
-  // Storage is optional for halves of one or two channels, and nothing writes to them.
-  const VkImageUsageFlags storage_usage =
-      access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT
-          ? 0
-          : VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT};
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .flags = stored != format ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
@@ -99,13 +76,14 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
       .mipLevels = 1,
       .arrayLayers = 1,
       .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = storage_usage | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+      .usage = usage_of(format, access) | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   VkMemoryRequirements requirements{};
   api.vkGetImageMemoryRequirements(device.handle(), handle(), &requirements);
   allocation_ = Allocation(device, requirements, Memory::device);
-  check(api.vkBindImageMemory(device.handle(), handle(), allocation_.handle(), 0), "bind an image's memory");
+  check(api.vkBindImageMemory(device.handle(), handle(), allocation_.handle(), allocation_.block().offset),
+        "bind an image's memory");
 
   const auto view_as = [&](VkFormat seen) {
     constexpr VkImageViewUsageCreateInfo sampled_only{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
@@ -115,7 +93,7 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
                                           .image = handle(),
                                           .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                           .format = seen,
-                                          .subresourceRange = whole_image};
+                                          .subresourceRange{aspect(), 0, 1, 0, 1}};
     return device.create<VkImageView>(api.vkCreateImageView, view_info, api.vkDestroyImageView,
                                       "create an image view");
   };
@@ -129,16 +107,24 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .image = handle(),
-      .subresourceRange = whole_image};
+      .subresourceRange{holds_stencil(format) ? aspect() | VK_IMAGE_ASPECT_STENCIL_BIT : aspect(), 0, 1, 0,
+                        1}};
   api.vkCmdPipelineBarrier(setup.commands(), VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &to_general);
+}
+
+VkImageAspectFlags Image::aspect() const {
+  return holds_depth(format_) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 
 std::size_t Image::texel_bytes() const {
   if (const FormatInfo* frame = find_format(format_)) return bytes_per_pixel(frame->format);
   switch (format_) {
+    case VK_FORMAT_D16_UNORM:
     case VK_FORMAT_R16_SFLOAT:
       return 2;
+    case VK_FORMAT_D24_UNORM_S8_UINT:
+    case VK_FORMAT_D32_SFLOAT:
     case VK_FORMAT_R16G16_SFLOAT:
     case VK_FORMAT_R32_SFLOAT:
     case VK_FORMAT_R32_UINT:

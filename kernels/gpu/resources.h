@@ -2,34 +2,40 @@
 
 #include <cstddef>
 #include <span>
+#include <memory>
 
 #include "kernels/gpu/device.h"
 #include "reference/params/types.h"
+#include "kernels/memory/allocator.h"
 
 namespace rainbench::gpu {
 
-enum class Memory { device, upload, readback };
-
+// From the device's allocator, if it has one.
 class Allocation {
  public:
   Allocation() = default;
   Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory);
 
-  [[nodiscard]] VkDeviceMemory handle() const { return memory_.get(); }
+  [[nodiscard]] VkDeviceMemory handle() const { return held_ ? block().memory : VK_NULL_HANDLE; }
+  // Only an allocator's blocks have an offset, and come mapped.
+  [[nodiscard]] const MemoryBlock& block() const { return held_.get_deleter().block; }
 
  private:
-  struct Uncount {
-    std::uint64_t bytes;
-    void operator()(Device* device) const { device->allocated_bytes_ -= bytes; }
+  struct Release {
+    std::uint64_t counted_bytes;
+    Allocator* lender;
+    MemoryBlock block;
+    void operator()(Device* device) const;
   };
 
-  Handle<VkDeviceMemory> memory_;
-  std::unique_ptr<Device, Uncount> counted_{nullptr, Uncount{0}};
+  std::unique_ptr<Device, Release> held_{nullptr, Release{0, nullptr, {}}};
 };
 
 class Buffer {
  public:
-  Buffer(Device& device, std::uint64_t bytes, Memory memory = Memory::device);
+  // Shaders and transfers may use it, and whatever `more_usage` adds.
+  Buffer(Device& device, std::uint64_t bytes, Memory memory = Memory::device,
+         VkBufferUsageFlags more_usage = 0);
 
   [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
@@ -44,7 +50,7 @@ class Buffer {
   std::span<std::byte> mapped_;
 };
 
-// A 2D view in VK_IMAGE_LAYOUT_GENERAL. Inputs need SAMPLED usage and outputs STORAGE.
+// A 2D view of one mip level and one layer. Inputs need only SAMPLED usage, and outputs STORAGE.
 struct ImageView {
   VkImageView view = VK_NULL_HANDLE;
   Extent size;
@@ -52,6 +58,7 @@ struct ImageView {
   VkFormat format = VK_FORMAT_UNDEFINED;
   // Of an sRGB image, the same texels as R8G8B8A8_UNORM. An output needs it; on an input it speeds up a copy.
   VkImageView unorm_view = VK_NULL_HANDLE;
+  VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;  // an input may be in any that shaders can read
 };
 
 // Mali, for one, compresses only the images that no shader may write.
@@ -63,6 +70,8 @@ inline constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 
 
 VkFormat to_vulkan(Format format);
 
+bool holds_depth(VkFormat format);
+
 class Image {
  public:
   // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays. Throws Unsupported for a
@@ -71,6 +80,8 @@ class Image {
 
   [[nodiscard]] VkImage handle() const { return image_.get(); }
   [[nodiscard]] Extent size() const { return size_; }
+  // Views and copies take only the depth of a format that has a stencil too.
+  [[nodiscard]] VkImageAspectFlags aspect() const;
   [[nodiscard]] std::size_t texel_bytes() const;
   [[nodiscard]] ImageView view() const { return {view_.get(), size_, format_, unorm_view_.get()}; }
 

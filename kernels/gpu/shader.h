@@ -27,8 +27,15 @@ std::span<const EmbeddedFile> embedded_sources();
 // Throws Error for an unknown name.
 Spirv embedded_spirv(std::string_view name);
 
-// Sets a shader's SHORT_PATH constant (common.glsl), if it has one.
-enum class Path { general, shortened };
+// Sets a shader's constants SHORT_PATH (common.glsl) and `inset` (inset.glsl), if it has them.
+enum class Path { general, shortened, inset, shortened_inset };
+
+constexpr Path path_of(bool shortened, bool inset) {
+  if (inset) return shortened ? Path::shortened_inset : Path::inset;
+  return shortened ? Path::shortened : Path::general;
+}
+constexpr bool is_shortened(Path path) { return path == Path::shortened || path == Path::shortened_inset; }
+constexpr bool is_inset(Path path) { return path == Path::inset || path == Path::shortened_inset; }
 
 enum class BindingKind { storage_buffer, storage_image, sampled_image };
 std::string to_string(BindingKind kind);
@@ -53,6 +60,7 @@ struct ShaderInterface {
   std::array<std::uint32_t, 3> footprint{1, 1, 1};
   std::vector<std::uint32_t> formatless;  // the storage images that take the format of whatever is bound
   bool takes_target_format = false;       // it declares the constant of common/target.glsl
+  bool takes_inset = false;               // and that of common/inset.glsl
 };
 
 // Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.

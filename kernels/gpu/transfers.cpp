@@ -11,7 +11,7 @@ namespace {
 
 VkBufferImageCopy band_of(const Image& image, std::uint32_t y, std::uint32_t height, VkDeviceSize offset) {
   return {.bufferOffset = offset,
-          .imageSubresource{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+          .imageSubresource{image.aspect(), 0, 0, 1},
           .imageOffset{0, static_cast<std::int32_t>(y), 0},
           .imageExtent{image.size().width, height, 1}};
 }

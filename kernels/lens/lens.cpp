@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
@@ -28,23 +29,40 @@ std::uint32_t span_bits(std::uint32_t tile_side, std::uint32_t frame_side, std::
 
 }  // namespace
 
+void Lens::compile(gpu::Device& device, Format format, Variant variant) {
+  Blur::compile(device, format, variant);
+  if (variant == Variant::plain) {
+    device.pipeline("lens_plain", gpu::Path::general, format);
+    return;
+  }
+  compile_copies(device, format);
+  const bool takes_inset = device.interface_of("lens_tuned").takes_inset;
+  for (const bool large_cells : {false, true}) {
+    for (const bool inset : {false, takes_inset})
+      device.pipeline("lens_tuned", gpu::path_of(large_cells, inset), format);
+  }
+}
+
+void Lens::resize(gpu::Recorder& setup, Extent size) {
+  setup.keep(std::exchange(blur_, Blur(setup, size, blur_.format(), variant_)));
+}
+
 void Lens::record(gpu::Recorder& recorder, const Frames& frames, const LensParams& params) const {
+  check_ranges(params);
+  frame_size(frames, variant_, blur_.size());
   if (variant_ == Variant::tuned && params.wetness == 0) {
-    check_ranges(params);
-    check_size(frames, blur_.size());
     record_fastest_copy(recorder, frames, blur_.format());
     return;
   }
-  blur_.record(recorder, frames.input);
+  blur_.record(recorder, frames.input, frames.size);
   record_drops(recorder, frames, params, Walk::backwards);
 }
 
 void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const LensParams& params,
                         Walk walk) const {
   check_ranges(params);
-  check_size(frames, blur_.size());
+  const Extent size = frame_size(frames, variant_, blur_.size());
   const std::string_view shader = variant_ == Variant::tuned ? "lens_tuned" : "lens_plain";
-  const Extent size = blur_.size();
   const auto tile = recorder.device().interface_of(shader).footprint;
   const LensPush push{
       size,
@@ -57,7 +75,7 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
       {span_bits(tile[0], size.width, size.height), span_bits(tile[1], size.height, size.height)}};
   const bool large_cells = variant_ == Variant::tuned && std::ranges::max(push.span_bits) == 1;
   recorder.dispatch(
-      recorder.device().pipeline(shader, large_cells ? gpu::Path::shortened : gpu::Path::general),
+      pipeline_for(recorder, shader, frames.output, gpu::path_of(large_cells, size != blur_.size())),
       {gpu::sampled(frames.input), gpu::sampled(blur_.quarter().view()),
        gpu::sampled(blur_.sixteenth().view()), gpu::storage(frames.output)},
       push, gpu::each_pixel(push.size));

@@ -5,6 +5,7 @@
 
 const ivec2 patches = ivec2(4, 1);
 const ivec2 runs = ivec2(2, 2);
+#include "common/inset.glsl"
 #include "common/tile.glsl"
 #include "lens/lens.glsl"
 
@@ -50,8 +51,8 @@ vec3 through(Lens lens, vec3 under, vec2 at, vec2 from_centre, float distance) {
   float t = sat(lens.steepness - distance * lens.per_edge);
   float mask = t * t * (3.0 * lens.strength - 2.0 * lens.strength * t);
   vec2 q = at - from_centre * (mask * lens.pull);
-  vec3 near = textureLod(quarter, q, 0.0).rgb;
-  vec3 far = textureLod(sixteenth, 0.25 * q, 0.0).rgb;
+  vec3 near = sample_within(quarter, q, (size + 3) >> 2);
+  vec3 far = sample_within(sixteenth, 0.25 * q, (size + 15) >> 4);
   float rim = sat(distance * lens.per_half_radius - 0.5);
   float cover = opacity * mask;
   // The far copy's share of 0.6 is folded into the shade.

@@ -76,11 +76,12 @@ double largest_box(const ParticleParams& params, Extent size) {
   const double focal = focal_length(params, size);
   const double width = 2 * std::max(focal * params.radius / nearest_depth, 1.0) + 2;
   // Off the axis, a streak that points at the camera is long as well.
-  const auto span = [&](double side) {
-    const double length = params.length * (focal + side / 2 + width) / (nearest_depth - params.length / 2);
+  const auto span = [&](double side, double stretch, double shift) {
+    const double off_axis = side * (0.5 + std::abs(shift)) + width;
+    const double length = params.length * (focal * stretch + off_axis) / (nearest_depth - params.length / 2);
     return std::min(side, length + width);
   };
-  return span(size.width) * span(size.height);
+  return span(size.width, params.stretch, params.shift[0]) * span(size.height, 1, params.shift[1]);
 }
 
 }  // namespace rainbench::kernels

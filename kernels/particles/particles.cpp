@@ -1,6 +1,7 @@
 #include "kernels/particles/particles.h"
 
 #include <bit>
+#include <utility>
 
 #include "kernels/particles/region_source.h"
 #include "reference/params/tables.h"
@@ -8,7 +9,15 @@
 namespace rainbench::kernels {
 
 Particles::Particles(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant)
-    : painter_(setup, size, check_ranges(params), variant) {}
+    : heaviest_(check_ranges(params)), painter_(setup, size, params, variant) {}
+
+void Particles::compile(gpu::Device& device, Format format, Variant variant) {
+  StreakPainter::compile(device, "particles", format, variant);
+}
+
+void Particles::resize(gpu::Recorder& setup, Extent size) {
+  setup.keep(std::exchange(painter_, StreakPainter(setup, size, heaviest_, painter_.variant())));
+}
 
 void Particles::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                        const ParticleParams& params) const {

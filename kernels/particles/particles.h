@@ -4,6 +4,11 @@
 
 namespace rainbench::kernels {
 
+// Whether the output would be the input, so that the pass can be left out.
+constexpr bool changes_nothing(const ParticleParams& params) {
+  return params.count == 0 || params.opacity == 0 || params.radius == 0;
+}
+
 // Rain or snow, in regions that follow the camera.
 class Particles {
  public:
@@ -11,12 +16,21 @@ class Particles {
   Particles(gpu::Recorder& setup, Extent size, const ParticleParams& params,
             Variant variant = Variant::tuned);
 
+  // Every pipeline that record() can need, for any camera and depth.
+  static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
+
+  // Makes lists for frames up to this size. `setup` keeps the old ones for the frames in flight.
+  void resize(gpu::Recorder& setup, Extent size);
+
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const ParticleParams& params) const;
 
   [[nodiscard]] const StreakPainter& painter() const { return painter_; }
 
+  [[nodiscard]] const ParticleParams& heaviest() const { return heaviest_; }
+
  private:
+  ParticleParams heaviest_;
   StreakPainter painter_;
 };
 

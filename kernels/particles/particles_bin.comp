@@ -1,10 +1,4 @@
 #version 450
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
-#include "particles/regions.glsl"
-
-Particle own_nearest_copy(Source source, uint i) { return nearest_copy(source, i); }
-
-#include "streaks/draw_bin.glsl"
-
-void main() { bin_particles(list_group()); }
+#include "particles/bin_regions.glsl"

@@ -1,5 +1,7 @@
 #include "kernels/particles/positions.h"
 
+#include <fmt/core.h>
+
 #include "kernels/particles/region_source.h"
 
 namespace rainbench::kernels {
@@ -11,11 +13,34 @@ struct PositionsPush {
   std::uint32_t stride;
 };
 
+std::string_view positions_shader(Variant variant) {
+  return variant == Variant::tuned ? "positions_tuned" : "positions_plain";
+}
+
 }  // namespace
 
 Positions::Positions(gpu::Device& device, const ParticleParams& params, Variant variant)
-    : table_(device, {.rows = params.count, .columns = 3 * params.regions, .row_multiple = 4}),
+    : table_(device, {.rows = params.count,
+                      .columns = 3 * params.regions,
+                      .row_multiple = 4,
+                      .more_usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT}),
       variant_(variant) {}
+
+void Positions::compile(gpu::Device& device, Variant variant) { device.pipeline(positions_shader(variant)); }
+
+VertexStreams Positions::vertices(std::uint32_t slot, std::size_t part) const {
+  if (slot >= table_.shape().columns / 3 || part >= table_.parts().size()) {
+    throw gpu::Error(fmt::format("there is no slot {} in part {}: the positions have {} slots in {} parts",
+                                 slot, part, table_.shape().columns / 3, table_.parts().size()));
+  }
+  const Table::Part& rows = table_.parts()[part];
+  VertexStreams streams{.count = rows.rows};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    streams.buffers[axis] = rows.values.handle();
+    streams.offsets[axis] = (VkDeviceSize{3} * slot + axis) * rows.stride * sizeof(float);
+  }
+  return streams;
+}
 
 void Positions::record(gpu::Recorder& recorder, const ParticleParams& params) const {
   const RegionSource source = region_source(params);
@@ -23,7 +48,7 @@ void Positions::record(gpu::Recorder& recorder, const ParticleParams& params) co
     throw gpu::Error("the table of positions was made for another count or number of regions");
   }
   const bool tuned = variant_ == Variant::tuned;
-  const gpu::Pipeline& pipeline = recorder.device().pipeline(tuned ? "positions_tuned" : "positions_plain");
+  const gpu::Pipeline& pipeline = recorder.device().pipeline(positions_shader(variant_));
   for (const Table::Part& part : table_.parts()) {
     recorder.dispatch(pipeline, {gpu::storage(part.values)},
                       PositionsPush{source, part.first_row, part.stride},

@@ -12,11 +12,10 @@ constexpr std::array<std::uint32_t, 3> slot_bit_of_axis{1, 4, 2};
 RegionManager::RegionManager(const ParticleParams& params)
     : slots_(params.regions),
       size_{2 * params.sight, slots_ == 8 ? 2 * params.sight : params.ceiling, 2 * params.sight} {
-  follow(params.camera);
+  move_to(params.camera);
 }
 
-std::vector<Shift> RegionManager::follow(const Vec3& camera) {
-  const RegionManager before = *this;
+void RegionManager::move_to(const Vec3& camera) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (slot_bit_of_axis[axis] >= slots_) continue;
     // The camera stays between the centres of the two live regions.
@@ -25,6 +24,11 @@ std::vector<Shift> RegionManager::follow(const Vec3& camera) {
     if (centres < first || centres >= first + 1)
       lowest_[axis] = static_cast<std::int64_t>(std::floor(centres));
   }
+}
+
+std::vector<Shift> RegionManager::follow(const Vec3& camera) {
+  const RegionManager before = *this;
+  move_to(camera);
   std::vector<Shift> shifts;
   for (std::uint32_t slot = 0; slot < slots_; ++slot) {
     if (before.region(slot) != region(slot)) shifts.push_back({slot, before.region(slot), region(slot)});

@@ -34,6 +34,7 @@ class RegionManager {
   [[nodiscard]] RegionIndex region(std::uint32_t slot) const;
 
  private:
+  void move_to(const Vec3& camera);
   std::uint32_t slots_;
   Vec3 size_;
   RegionIndex lowest_{};

@@ -20,6 +20,9 @@ const float per_turn = 1.0 / 4294967296.0;
 
 uint slots_of(Source source) { return (source.flags & eight_regions_flag) != 0u ? 8u : 4u; }
 
+float sight_of(Source source) { return 0.5 * source.region.x; }
+float ceiling_of(Source source) { return slots_of(source) == 8u ? 0.0 : source.region.y; }
+
 // Vulkan's own cos is good to only 2^-11. This is the sine's series, around a quarter turn.
 float cos_of_turn(uint turn) {
   float x = (0.25 - abs(float(int(turn)) * per_turn)) * 6.283185307;

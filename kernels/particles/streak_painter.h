@@ -9,7 +9,8 @@
 
 namespace rainbench::kernels {
 
-// The scene's distance along the camera's forward axis: one float a pixel. Without it nothing is hidden.
+// The scene's distance along the camera's forward axis, in metres or as ParticleParams::depth_range says.
+// Without it nothing is hidden.
 using Depth = std::optional<gpu::ImageView>;
 
 // Where the particles come from, as one family of shaders reads it.
@@ -26,6 +27,9 @@ class StreakPainter {
  public:
   // `params` size the bins' lists. Later frames may use any others: a list that overflows costs only time.
   StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant);
+
+  // Every pipeline that a painter of this family can need.
+  static void compile(gpu::Device& device, std::string_view family, Format format, Variant variant);
 
   // Only the plain variant takes `further` sources, of the same family.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,

@@ -14,6 +14,10 @@ struct SheetsPush {
   Float3 scrolls;
 };
 
+std::string_view sheets_shader(Variant variant) {
+  return variant == Variant::tuned ? "sheets_tuned" : "sheets_plain";
+}
+
 }  // namespace
 
 Sheets::Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Extent streak_size,
@@ -24,16 +28,19 @@ Sheets::Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Exte
   setup.upload(streaks_, std::as_bytes(std::span(halves)));
 }
 
+void Sheets::compile(gpu::Device& device, Format format, Variant variant) {
+  device.pipeline(sheets_shader(variant), gpu::Path::general, format);
+}
+
 void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsParams& params) const {
   check_ranges(params);
-  const Extent size = frames.input.size;
-  check_size(frames, size);
+  const Extent size = frame_size(frames, variant_);
   const auto scroll = [&](double scale, double speed) {
     return narrow(fraction(scale * speed * params.time));
   };
   const SheetsPush push{
       narrow(params.colour), narrow(1.0 / size.height), size, {scroll(1, 2), scroll(2, 1.4), scroll(4, 0.9)}};
-  recorder.dispatch(recorder.device().pipeline(variant_ == Variant::tuned ? "sheets_tuned" : "sheets_plain"),
+  recorder.dispatch(pipeline_for(recorder, sheets_shader(variant_), frames.output),
                     {gpu::sampled(frames.input), gpu::sampled(streaks_.view(), gpu::Sampling::repeating),
                      gpu::storage(frames.output)},
                     push, gpu::each_pixel(size));

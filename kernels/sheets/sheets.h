@@ -13,6 +13,9 @@ class Sheets {
   Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Extent streak_size,
          Variant variant = Variant::tuned);
 
+  // Every pipeline that record() can need.
+  static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
+
   // Throws InputError for a parameter out of range.
   void record(gpu::Recorder& recorder, const Frames& frames, const SheetsParams& params) const;
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
+#include <string_view>
 
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
@@ -35,6 +37,10 @@ struct SplashPush {
 std::uint16_t encode_tilt(std::uint8_t blue) { return half_of_512ths(2 * (255 - blue)); }
 std::uint16_t encode_slope(std::uint8_t code) { return half_of_512ths(2 * code - 255); }
 
+std::string_view fused_shader(Format format) {
+  return info_of(format).specialises_shaders() ? "splash_blur_packed" : "splash_blur";
+}
+
 }  // namespace
 
 Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size, Variant variant,
@@ -61,11 +67,23 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
   }
 }
 
+void Splash::compile(gpu::Device& device, Format format, Variant variant) {
+  if (variant == Variant::plain) {
+    device.pipeline("splash_plain", gpu::Path::general, format);
+    return;
+  }
+  compile_copies(device, format);
+  for (const std::string_view shader : {std::string_view("splash_tuned"), fused_shader(format)}) {
+    for (const bool inset : {false, device.interface_of(shader).takes_inset})
+      device.pipeline(shader, gpu::path_of(false, inset), format);
+  }
+}
+
 void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
                     Walk walk) const {
   if (variant_ == Variant::plain) {
     dispatch(recorder, "splash_plain", frames, params, walk, nullptr);
-  } else if (params.age >= params.duration) {
+  } else if (changes_nothing(params)) {
     check_ranges(params);
     record_fastest_copy(recorder, frames, format_);
   } else {
@@ -75,15 +93,14 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
 
 void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
                               const Blur& blur, Walk walk) const {
-  const bool packed = info_of(blur.format()).specialises_shaders();
-  dispatch(recorder, packed ? "splash_blur_packed" : "splash_blur", frames, params, walk, &blur);
+  dispatch(recorder, fused_shader(blur.format()), frames, params, walk, &blur);
 }
 
 void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                       const SplashParams& params, Walk walk, const Blur* blur) const {
   check_ranges(params);
-  const Extent size = blur != nullptr ? blur->size() : frames.input.size;
-  check_size(frames, size);
+  const Extent size =
+      frame_size(frames, variant_, blur != nullptr ? std::optional(blur->size()) : std::nullopt);
   const double alive = std::max(1 - params.age / params.duration, 0.0);
   const double burst_light = std::max(1 - params.age / 0.5, 0.0) * alive;
   const double pages_turned = params.age * params.fps;
@@ -105,12 +122,13 @@ void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Fr
       .walk = walk,
       .round_to_half =
           blur != nullptr && info_of(blur->format()).has_only(half_channel) ? VK_TRUE : VK_FALSE};
-  recorder.dispatch(recorder.device().pipeline(shader),
-                    {gpu::sampled(frames.input), gpu::sampled(pair.tilts.view(), gpu::Sampling::repeating),
-                     gpu::sampled(pair.slopes.view(), gpu::Sampling::repeating), gpu::storage(frames.output),
-                     blur != nullptr ? gpu::storage(blur->quarter().view()) : gpu::Binding{},
-                     blur != nullptr ? gpu::storage(blur->sixteenth().view()) : gpu::Binding{}},
-                    push, gpu::each_pixel(size));
+  recorder.dispatch(
+      pipeline_for(recorder, shader, frames.output, gpu::path_of(false, size != frames.input.size)),
+      {gpu::sampled(frames.input), gpu::sampled(pair.tilts.view(), gpu::Sampling::repeating),
+       gpu::sampled(pair.slopes.view(), gpu::Sampling::repeating), gpu::storage(frames.output),
+       blur != nullptr ? gpu::storage(blur->quarter().view()) : gpu::Binding{},
+       blur != nullptr ? gpu::storage(blur->sixteenth().view()) : gpu::Binding{}},
+      push, gpu::each_pixel(size));
 }
 
 }  // namespace rainbench::kernels

@@ -12,6 +12,9 @@ namespace rainbench::kernels {
 // One page of the flip book: RGBA codes, green pointing down.
 using PageTexels = std::span<const std::array<std::uint8_t, 4>>;
 
+// Whether the output would be the input, so that the pass can be left out.
+constexpr bool changes_nothing(const SplashParams& params) { return params.age >= params.duration; }
+
 // Droplets from a normal map, red edges and a burst, when the player is hit.
 class Splash {
  public:
@@ -19,6 +22,9 @@ class Splash {
   // the copy that a finished splash is.
   Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size,
          Variant variant = Variant::tuned, Format format = Format::rgba16f);
+
+  // Every pipeline that record() and record_with_blur() can need, at any size.
+  static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
 
   // Throws InputError for a parameter out of range.
   void record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,

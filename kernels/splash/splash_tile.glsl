@@ -1,5 +1,7 @@
 // The tuned splash of one tile. Fast because, outside the droplets, one narrow sample of both pages' tilts is
 // all that is filtered; and only tiles near the burst hash it, once, and keep the particles that touch them.
+#include "common/inset.glsl"
+
 const uint most_burst = 256;
 shared uint burst_touching[most_burst / 32];  // bits keep the order of the sum the same on every run
 
@@ -50,7 +52,7 @@ void refract_through_droplets(vec2 first) {
   EACH_OWN_PIXEL(n) { slope[n] = mat2(textureLod(slopes, u[n], 0.0)) * weights; }
   EACH_OWN_PIXEL(n) {
     float push = tilt[n] * (slope[n].y + 0.5) * reach;
-    if (push != 0.0) texels[n].rgb = textureLod(frame, first + vec2(step_to(n)) - slope[n] * push, 0.0).rgb;
+    if (push != 0.0) texels[n].rgb = sample_within(frame, first + vec2(step_to(n)) - slope[n] * push, size);
   }
   EACH_OWN_PIXEL(n) {
     float lift = slope[n].y * (slope[n].y < 0.0 ? 1.2 : 1.6);

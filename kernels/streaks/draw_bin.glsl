@@ -14,11 +14,7 @@ layout(local_size_x = group_size) in;
 FOOTPRINT(group_particles, 1);
 
 layout(binding = 2) writeonly buffer Lists { Stroke lists[]; };
-layout(push_constant) uniform Push {
-  View view;
-  Source source;
-  uint capacity;
-};
+VIEW_AND_SOURCE(capacity);
 
 // A streak and the pixels of its box. Of the bins in the box, those near its line are touched.
 struct Span {
@@ -49,12 +45,13 @@ uint first_own_particle(uint group) { return group * group_particles + gl_LocalI
 void pack_those_in_view(uint first) {
   if (first >= source.count) return;
   vec2 slope = (0.5 * vec2(view.size) + 1.0) / view.focal;
-  vec2 margin = 0.5 * view.streak_length * sqrt(1.0 + slope * slope) + 2.0 * view.radius;
+  vec2 margin = 0.5 * view.streak_length * steepest_escape(view, slope) + 2.0 * view.radius;
   uint found = 0u;
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {
     uint i = first + n * group_size;
-    vec3 at = to_view(view, own_nearest_copy(source, i < source.count ? i : first).position);
-    bvec4 passes = lessThan(vec4(abs(at.xy), 0.5, dot(at, at)),
+    vec3 position = own_nearest_copy(source, i < source.count ? i : first).position;
+    vec3 at = to_view(view, position);
+    bvec4 passes = lessThan(vec4(abs(at.xy), 0.5, dot(position, position)),
                             vec4(slope * at.z + margin, at.z, view.sight * view.sight));
     if (all(passes) && i < source.count) found |= 1u << n;
   }

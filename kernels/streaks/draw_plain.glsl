@@ -3,11 +3,7 @@
 const uint group_size = 128;
 layout(local_size_x = group_size) in;
 
-layout(push_constant) uniform Push {
-  View view;
-  Source source;
-  uint shares;
-};
+VIEW_AND_SOURCE(shares);
 
 bool is_wanted(ivec2 pixel) { return true; }
 #include "streaks/scatter.glsl"

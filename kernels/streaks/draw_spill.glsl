@@ -4,11 +4,7 @@
 
 layout(local_size_x = 128) in;
 
-layout(push_constant) uniform Push {
-  View view;
-  Source source;
-  uint capacity;
-};
+VIEW_AND_SOURCE(capacity);
 
 bool is_wanted(ivec2 pixel) { return counts[bin_index(view.size, pixel >> bin_bits)] > capacity; }
 #include "streaks/scatter.glsl"

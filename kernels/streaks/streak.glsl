@@ -1,14 +1,9 @@
 // From a particle in the world to what it adds to a pixel.
-struct View {
-  vec4 turn;  // cos and sin of yaw, then of pitch
-  ivec2 size;
-  float focal;
-  float sight;
-  float radius;
-  float streak_length;
-  float opacity;
-  float ceiling;  // 0 where particles do not fade at the ground and the ceiling
-};
+#ifdef ENGINE_VIEW
+#include "streaks/engine_view.glsl"
+#else
+#include "streaks/level_view.glsl"
+#endif
 
 struct Particle {
   vec3 position;  // from the camera
@@ -29,13 +24,6 @@ struct Streak {
 
 const float sum_unit = 65536.0;
 const uint saturated = 32u << 16;
-
-// Right, up and forward.
-vec3 to_view(View view, vec3 x) {
-  float ahead = x.x * view.turn.y + x.z * view.turn.x;
-  return vec3(x.x * view.turn.x - x.z * view.turn.y, x.y * view.turn.z - ahead * view.turn.w,
-              ahead * view.turn.z + x.y * view.turn.w);
-}
 
 vec2 on_screen(View view, vec3 x) { return 0.5 * vec2(view.size) + view.focal * vec2(x.x, -x.y) / x.z; }
 
@@ -63,11 +51,6 @@ ivec4 box_of(View view, Streak streak) {
   vec2 high = streak.start + max(streak.along, 0.0) + streak.radius;
   vec2 size = vec2(view.size);
   return ivec4(clamp(ceil(low - 0.5), vec2(0.0), size), clamp(floor(high - 0.5), vec2(-1.0), size - 1.0));
-}
-
-// An image of one texel stands for a scene that hides nothing. Shaders need not honour infinity.
-float depth_at(sampler2D depth, ivec2 pixel) {
-  return clamp(texelFetch(depth, min(pixel, textureSize(depth, 0) - 1), 0).r, -1e6, 1e6);
 }
 
 // Binning cuts the frame into tiles of 2 to the power of these many pixels. Rain falls, so they stand

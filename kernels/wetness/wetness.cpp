@@ -66,6 +66,10 @@ gpu::Buffer buffer_holding(gpu::Recorder& setup, const std::vector<Item>& items)
   return buffer;
 }
 
+std::string_view wetness_shader(Variant variant) {
+  return variant == Variant::tuned ? "wetness_tuned" : "wetness_plain";
+}
+
 }  // namespace
 
 Wetness::Wetness(gpu::Recorder& setup, const WetnessParams& params, const TimelineOf& timeline_of,
@@ -94,9 +98,11 @@ std::uint32_t Wetness::legs() const {
   return variant_ == Variant::plain ? std::max(gpu::divide_up(steps_, steps_per_leg_), 1U) : 1;
 }
 
+void Wetness::compile(gpu::Device& device, Variant variant) { device.pipeline(wetness_shader(variant)); }
+
 void Wetness::record(gpu::Recorder& recorder) const {
   const bool tuned = variant_ == Variant::tuned;
-  const gpu::Pipeline& pipeline = recorder.device().pipeline(tuned ? "wetness_tuned" : "wetness_plain");
+  const gpu::Pipeline& pipeline = recorder.device().pipeline(wetness_shader(variant_));
   const std::uint64_t items_per_player =
       tuned ? gpu::divide_up(curves_.shape().columns, tuned_own_columns) : 1;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {

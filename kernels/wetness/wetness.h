@@ -18,6 +18,9 @@ class Wetness {
   Wetness(gpu::Recorder& setup, const WetnessParams& params, const TimelineOf& timeline_of,
           Variant variant = Variant::tuned);
 
+  // Every pipeline that record() can need.
+  static void compile(gpu::Device& device, Variant variant = Variant::tuned);
+
   void record(gpu::Recorder& recorder) const;
 
   // A row for each player; a column for time 0, each `every` steps, and the end.

@@ -1,5 +1,6 @@
 #include "passes/harness/frame_pool.h"
 
+#include "passes/harness/depth_upload.h"
 #include "passes/harness/transfer.h"
 
 namespace rainbench {
@@ -26,10 +27,12 @@ FramePool::Images FramePool::inputs(std::size_t count) { return lend(inputs_, co
 
 FramePool::Images FramePool::outputs(std::size_t count) { return lend(outputs_, count); }
 
-FramePool::Images FramePool::depths(const std::shared_ptr<const Plane>& depth, std::size_t count) {
-  if (depth != depth_.lock()) {
-    depths_ = {VK_FORMAT_R32_SFLOAT, inputs_.access, stage_plane(gpu_->device(), *depth)};
-    depth_ = depth;
+FramePool::Images FramePool::depths(const Job& job, std::size_t count) {
+  if (job.depth != depth_.lock() || job.depth_buffer != depth_buffer_) {
+    depths_ = {depth_format_on(gpu_->device(), job.depth_buffer), inputs_.access,
+               stage_depth(gpu_->device(), *job.depth, job.depth_buffer)};
+    depth_ = job.depth;
+    depth_buffer_ = job.depth_buffer;
   }
   return lend(depths_, count);
 }

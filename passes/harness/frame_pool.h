@@ -22,7 +22,7 @@ class FramePool {
   [[nodiscard]] bool serves(const Job& job) const;
 
   Images inputs(std::size_t count);
-  Images depths(const std::shared_ptr<const Plane>& depth, std::size_t count);
+  Images depths(const Job& job, std::size_t count);
   // They hold whatever was last written to them.
   Images outputs(std::size_t count);
 
@@ -43,6 +43,7 @@ class FramePool {
   gpu::Headless* gpu_;
   std::weak_ptr<const Image> frame_;
   std::weak_ptr<const Plane> depth_;
+  std::optional<DepthBuffer> depth_buffer_;
   Extent size_;
   Shelf inputs_;
   Shelf depths_;

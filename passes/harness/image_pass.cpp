@@ -13,10 +13,12 @@ Workload frame_workload(const Settings& /*settings*/, Extent size, Format format
   return {bytes, bytes, 2 * bytes, size.pixels(), "pixels"};
 }
 
-FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool with_outputs) {
+FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool with_outputs)
+    : drawn_(job.drawn) {
+  if (job.depth_buffer) depth_range_ = job.depth_buffer->range();
   const std::shared_ptr<FramePool> pool = job.pool ? job.pool : std::make_shared<FramePool>(gpu, job);
   inputs_ = pool->inputs(sets);
-  if (job.depth) depths_ = pool->depths(job.depth, sets);
+  if (job.depth) depths_ = pool->depths(job, sets);
   if (with_outputs) outputs_ = pool->outputs(sets);
 }
 

@@ -25,6 +25,8 @@ inline reference::Canvas canvas_of(const Job& job, const ReferenceRequest& reque
   return {*job.frame, job.format, request.precision, request.sample};
 }
 
+inline reference::SceneDepth depth_of(const Job& job) { return {job.depth.get(), job.depth_buffer}; }
+
 std::vector<Expected> one_stage(Expected expected);
 
 // Reads a frame and writes one.
@@ -37,12 +39,24 @@ class FrameSets {
 
   [[nodiscard]] gpu::ImageView input(std::size_t set) const { return inputs_.at(set)->view(); }
   [[nodiscard]] kernels::Frames frames(std::size_t set) const {
-    return {input(set), outputs_.at(set)->view()};
+    return {input(set), outputs_.at(set)->view(), drawn_};
   }
+  [[nodiscard]] std::optional<Extent> drawn() const { return drawn_; }
+  [[nodiscard]] const gpu::Image& input_image(std::size_t set) const { return *inputs_.at(set); }
   [[nodiscard]] kernels::Depth depth(std::size_t set) const;
   [[nodiscard]] const FramePool::Images& outputs() const { return outputs_; }
 
+  // Tells a pass that draws particles how its depth is stored.
+  template <class Params>
+  [[nodiscard]] Params with_depth_range(Params params) const {
+    if constexpr (requires { params.depth_range; }) params.depth_range = depth_range_;
+    if constexpr (requires { params.rain.depth_range; }) params.rain.depth_range = depth_range_;
+    return params;
+  }
+
  private:
+  std::optional<Extent> drawn_;
+  std::optional<DepthRange> depth_range_;
   FramePool::Images inputs_;
   FramePool::Images depths_;
   FramePool::Images outputs_;
@@ -76,8 +90,8 @@ class PreparedFilter : public PreparedImage {
   PreparedFilter(std::string stage, gpu::Headless& gpu, const Job& job, std::size_t set_count, Make make,
                  const Params& defaults = {})
       : PreparedImage(std::move(stage), gpu, job, set_count),
-        params(with_settings(defaults, job.settings)),
-        defaults_(defaults) {
+        params(sets.with_depth_range(with_settings(defaults, job.settings))),
+        defaults_(sets.with_depth_range(defaults)) {
     const std::size_t count = has_scratch && !job.shared_scratch ? set_count : 1;
     gpu.run([&](gpu::Recorder& setup) {
       while (kernels_.size() < count)

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "reference/depth_buffer.h"
 #include "reference/image/image.h"
 #include "reference/params/effects.h"
 #include "reference/params/settings.h"
@@ -19,6 +21,9 @@ struct Job {
   std::shared_ptr<const FlipBook> pages;
   std::shared_ptr<const StreakTexture> streaks;
   Timeline timeline;  // of the first player; the others follow seeded ones
+
+  std::optional<DepthBuffer> depth_buffer;  // how the device holds `depth`; without it, as floats in metres
+  std::optional<Extent> drawn;  // kernels draw only this corner of the images, as under dynamic resolution
 
   // Where kernels get the frame's images. Without one they make their own.
   std::shared_ptr<FramePool> pool;

@@ -93,6 +93,7 @@ struct RowAxes {
   std::map<std::string, Settings> labels;  // further rows
   std::string technique;                   // its name among the rival ways to draw rain
   bool headline = false;                   // it is all the rain together
+  std::vector<DepthBuffer> depth_buffers;  // further rows, at the suite's own detailed sizes
 };
 
 // A stateless description. Every command works from it alone.

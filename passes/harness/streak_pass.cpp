@@ -32,6 +32,8 @@ std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakP
 std::vector<std::string> streak_shaders(const std::string& family, std::vector<std::string> more) {
   more.insert(more.begin(), {"sums_clear", family + "_plain", "sums_resolve", family + "_bin",
                              family + "_spill", "strokes_draw"});
+  more.insert(more.end(), {family + "_plain_engine", family + "_bin_engine", family + "_spill_engine",
+                           "strokes_draw_engine"});
   return more;
 }
 

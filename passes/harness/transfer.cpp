@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
@@ -44,12 +43,6 @@ gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format) 
   gpu::Buffer staging(device, image.size().pixels() * bytes_per_pixel(format), gpu::Memory::upload);
   const std::span values(reinterpret_cast<const float*>(image.texels().data()), 4 * image.texels().size());
   reference::encode_texels(values, format, staging.mapped());
-  return staging;
-}
-
-gpu::Buffer stage_plane(gpu::Device& device, const Plane& plane) {
-  gpu::Buffer staging(device, plane.texels().size_bytes(), gpu::Memory::upload);
-  std::memcpy(staging.mapped().data(), plane.texels().data(), staging.bytes());
   return staging;
 }
 

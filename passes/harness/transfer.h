@@ -11,7 +11,6 @@ namespace rainbench {
 
 // Host memory that holds the image in the format, ready to be copied to any number of images.
 gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format);
-gpu::Buffer stage_plane(gpu::Device& device, const Plane& plane);
 
 std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages);
 

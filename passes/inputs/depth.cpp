@@ -9,10 +9,6 @@
 namespace rainbench {
 namespace {
 
-bool is_projected(DepthEncoding encoding) {
-  return encoding == DepthEncoding::hardware || encoding == DepthEncoding::reversed_z;
-}
-
 // Renderers write infinity or some huge number where nothing is hit.
 bool is_sky(double value) { return value >= 1e9; }
 

@@ -8,6 +8,10 @@ enum class DepthEncoding { metres, centimetres, inverse, hardware, reversed_z };
 inline const std::vector<std::string> depth_encoding_names{"metres", "centimetres", "inverse", "hardware",
                                                            "reversed-z"};
 
+inline bool is_projected(DepthEncoding encoding) {
+  return encoding == DepthEncoding::hardware || encoding == DepthEncoding::reversed_z;
+}
+
 struct DepthPlanes {
   double near_metres = 0;
   double far_metres = 0;  // may be infinite

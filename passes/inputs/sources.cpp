@@ -142,7 +142,10 @@ Job Sources::job(const Pass& pass, Settings settings, Extent size, Format format
   if (pass.reads.frame) {
     state.make_frame(size, format);
     job.frame = state.latest.frame;
-    if (pass.reads.depth) job.depth = state.latest.depth;
+    if (pass.reads.depth) {
+      job.depth = state.latest.depth;
+      job.depth_buffer = state.files.depth_buffer;
+    }
   }
   if (pass.reads.pages) job.pages = state.need_pages();
   if (pass.reads.streaks) job.streaks = state.need_streaks();
@@ -156,6 +159,8 @@ std::string Sources::input_hash(const Pass& pass, Extent size, Format format) {
     state.hash_frame_and_depth();
     digest.add(state.frame_hash).add(to_string(size)).add(to_string(format));
     if (pass.reads.depth) digest.add(state.depth_hash);
+    if (const auto& buffer = state.files.depth_buffer; buffer && pass.reads.depth)
+      digest.add(fmt::format("{} {} {}", buffer->name(), buffer->near_metres, buffer->far_metres));
   }
   if (pass.reads.pages) {
     if (state.pages_hash.empty()) state.pages_hash = content_hash(*state.need_pages());

@@ -23,6 +23,7 @@ struct SourceFiles {
   DepthLayout depth_layout;
   NormalsLayout normals_layout;
   std::optional<TextureChannel> texture_channel;
+  std::optional<DepthBuffer> depth_buffer;  // how the device is to hold the depth, the built-in one too
 };
 
 // Makes the inputs of jobs, and keeps the latest ones so that jobs of one size and format share them.

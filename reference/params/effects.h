@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "reference/params/types.h"
@@ -62,6 +63,15 @@ struct SplashParams {
 
 enum class Precipitation : std::uint32_t { rain, snow };
 
+// The distances, in metres, that a depth buffer's 0 and 1 stand for: {near, far}, or {far, near} for reversed
+// depth. The far one may be infinite.
+struct DepthRange {
+  double at_zero = 0;
+  double at_one = 0;
+
+  friend bool operator==(DepthRange, DepthRange) = default;
+};
+
 // The defaults are rain's; snow_params() gives snow's.
 struct ParticleParams {
   Precipitation kind = Precipitation::rain;
@@ -81,6 +91,11 @@ struct ParticleParams {
   double pitch = 0;
   double fov = 60;
   std::uint32_t seed = 0;
+  double roll = 0;
+  Vec2 shift{0, 0};
+  double stretch = 1;
+  bool mirrored = false;
+  std::optional<DepthRange> depth_range{};  // without it, the depth image holds metres
 };
 
 constexpr ParticleParams snow_params() {

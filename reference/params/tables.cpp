@@ -1,11 +1,133 @@
 #include "reference/params/tables.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <type_traits>
+
 namespace rainbench {
 namespace {
 
-Field seed_field(std::uint32_t& seed) { return {"seed", &seed, 0, UINT32_MAX, "seed of the hash"}; }
-Field time_field(double& time) { return {"time", &time, -1e7, 1e7, "seconds"}; }
-Field colour_field(Vec3& colour) { return {"colour", &colour, 0, 16, "linear red, green and blue"}; }
+// A Field that owns no memory, for the parameters that a game sets in each frame.
+struct Entry {
+  const char* name;
+  decltype(Field::member) member;
+  double min;
+  double max;
+  const char* help;
+  bool ends_only = false;
+
+  [[nodiscard]] Field field() const { return {name, member, min, max, help, ends_only}; }
+
+  // Brings the member into range, and tells whether it had to.
+  [[nodiscard]] bool clamp() const {
+    bool moved = false;
+    const auto fit = [&]<class Number>(Number& number) {
+      const auto given = static_cast<double>(number);
+      const double nearer_end = given > (min + max) / 2 ? max : min;
+      if (given == nearer_end || (!ends_only && given >= min && given <= max)) return;
+      number = static_cast<Number>(nearer_end);
+      moved = true;
+    };
+    std::visit(
+        [&]<class Member>(Member* value) {
+          if constexpr (std::is_arithmetic_v<Member>) {
+            fit(*value);
+          } else if constexpr (!std::is_enum_v<Member>) {
+            std::ranges::for_each(*value, fit);
+          }
+        },
+        member);
+    return moved;
+  }
+};
+
+Entry seed_field(std::uint32_t& seed) { return {"seed", &seed, 0, UINT32_MAX, "seed of the hash"}; }
+Entry time_field(double& time) { return {"time", &time, -1e7, 1e7, "seconds"}; }
+Entry colour_field(Vec3& colour) { return {"colour", &colour, 0, 16, "linear red, green and blue"}; }
+
+auto entries(LensParams& params) {
+  return std::to_array<Entry>({
+      {"wetness", &params.wetness, 0, 1, "how wet the glasses are"},
+      {"edge", &params.edge, 0.002, 0.016, "half width of a drop's soft edge, in frame heights"},
+      {"reach", &params.reach, 0, 0.5, "how far a drop displaces its sample, in frame heights"},
+      {"opacity", &params.opacity, 0, 1, "how much a drop covers what is behind it"},
+      seed_field(params.seed),
+  });
+}
+
+auto entries(SplashParams& params) {
+  return std::to_array<Entry>({
+      {"age", &params.age, 0, 3600, "seconds since the hit"},
+      {"duration", &params.duration, 0.01, 3600, "seconds until it has faded"},
+      {"strength", &params.strength, 0, 2, "of the refraction, in frame heights"},
+      {"tiling", &params.tiling, 0.0625, 16, "normal maps a frame height"},
+      {"flow", &params.flow, -4, 4, "frame heights a second, down"},
+      {"fps", &params.fps, 0, 240, "flip-book pages a second"},
+      {"shading", &params.shading, 0, 1, "of the droplets"},
+      {"vignette", &params.vignette, 0, 1, "of the red edges"},
+      {"burst", &params.burst, 0, 256, "particles thrown from the impact"},
+      {"impact", &params.impact, 0, 1, "where the hit lands, as shares of width and height"},
+      seed_field(params.seed),
+  });
+}
+
+auto entries(ParticleParams& params) {
+  return std::to_array<Entry>({
+      {"velocity", &params.velocity, -1000, 1000, "metres a second; x is right, y up, z forward"},
+      {"turbulence", &params.turbulence, 0, 10, "how far snow drifts sideways, in metres; rain ignores it"},
+      {"radius", &params.radius, 0, 0.1, "of a particle, in metres"},
+      {"length", &params.length, 0, 0.5, "of a streak, in metres"},
+      {"opacity", &params.opacity, 0, 16, "density that one particle adds"},
+      colour_field(params.colour),
+      {"count", &params.count, 0, max_particles, "particles in a region"},
+      {"regions", &params.regions, 4, 8, "4 lie on the ground; 8 also follow the camera up and down", true},
+      {"sight", &params.sight, 2, 500, "how far particles are seen, in metres"},
+      {"ceiling", &params.ceiling, 1, 1000, "height that particles fall from with 4 regions, in metres"},
+      time_field(params.time),
+      {"camera", &params.camera, -1e6, 1e6, "position in metres"},
+      {"yaw", &params.yaw, -360, 360, "degrees; right is positive"},
+      {"pitch", &params.pitch, -90, 90, "degrees; up is positive"},
+      {"fov", &params.fov, 10, 150, "vertical field of view, in degrees"},
+      seed_field(params.seed),
+      {"roll", &params.roll, -360, 360, "degrees; the camera's top leans right"},
+      {"shift", &params.shift, -1, 1, "of the view's centre, right and down, as shares of width and height"},
+      {"stretch", &params.stretch, 0.25, 4,
+       "how much wider than tall a square in front of the camera is drawn"},
+      {"mirrored", &params.mirrored, 0, 1, "whether right and left are swapped, as in a right-handed world"},
+  });
+}
+
+auto entries(SheetsParams& params) {
+  return std::to_array<Entry>({time_field(params.time), colour_field(params.colour)});
+}
+
+Fields to_fields(std::span<const Entry> entries) {
+  Fields list(entries.size());
+  std::ranges::transform(entries, list.begin(), &Entry::field);
+  return list;
+}
+
+template <class Params>
+bool clamp_members(Params& params) {
+  bool moved = false;
+  for (const Entry& entry : entries(params)) moved = entry.clamp() || moved;
+  return moved;
+}
+
+template <class Params>
+Params clamped(Params params) {
+  clamp_members(params);
+  return params;
+}
+
+// The fields are made only to name what is wrong.
+template <class Params>
+Params checked(Params params) {
+  if (Params copy = params; clamp_members(copy)) check_ranges(fields(params));
+  return params;
+}
 
 void append(Fields& list, const std::string& prefix, Fields more) {
   for (Field& field : more) {
@@ -18,15 +140,7 @@ void append(Fields& list, const std::string& prefix, Fields more) {
 
 Fields fields(BlurParams& params) { return {{"level", &params.level, 4, 16, "which copy is written", true}}; }
 
-Fields fields(LensParams& params) {
-  return {
-      {"wetness", &params.wetness, 0, 1, "how wet the glasses are"},
-      {"edge", &params.edge, 0.002, 0.016, "half width of a drop's soft edge, in frame heights"},
-      {"reach", &params.reach, 0, 0.5, "how far a drop displaces its sample, in frame heights"},
-      {"opacity", &params.opacity, 0, 1, "how much a drop covers what is behind it"},
-      seed_field(params.seed),
-  };
-}
+Fields fields(LensParams& params) { return to_fields(entries(params)); }
 
 Fields fields(Exposure& exposure) {
   return {
@@ -47,46 +161,13 @@ Fields fields(WetnessParams& params) {
           {"seconds", &params.seconds, 0, 3600, "how long to simulate"},
           {"players", &params.players, 1, 1U << 24, "all but the first follow seeded timelines"},
           {"every", &params.every, 1, 3600000, "steps between the values that are written"},
-          seed_field(params.seed)});
+          seed_field(params.seed).field()});
   return list;
 }
 
-Fields fields(SplashParams& params) {
-  return {
-      {"age", &params.age, 0, 3600, "seconds since the hit"},
-      {"duration", &params.duration, 0.01, 3600, "seconds until it has faded"},
-      {"strength", &params.strength, 0, 2, "of the refraction, in frame heights"},
-      {"tiling", &params.tiling, 0.0625, 16, "normal maps a frame height"},
-      {"flow", &params.flow, -4, 4, "frame heights a second, down"},
-      {"fps", &params.fps, 0, 240, "flip-book pages a second"},
-      {"shading", &params.shading, 0, 1, "of the droplets"},
-      {"vignette", &params.vignette, 0, 1, "of the red edges"},
-      {"burst", &params.burst, 0, 256, "particles thrown from the impact"},
-      {"impact", &params.impact, 0, 1, "where the hit lands, as shares of width and height"},
-      seed_field(params.seed),
-  };
-}
+Fields fields(SplashParams& params) { return to_fields(entries(params)); }
 
-Fields fields(ParticleParams& params) {
-  return {
-      {"velocity", &params.velocity, -1000, 1000, "metres a second; x is right, y up, z forward"},
-      {"turbulence", &params.turbulence, 0, 10, "how far snow drifts sideways, in metres; rain ignores it"},
-      {"radius", &params.radius, 0, 0.1, "of a particle, in metres"},
-      {"length", &params.length, 0, 0.5, "of a streak, in metres"},
-      {"opacity", &params.opacity, 0, 16, "density that one particle adds"},
-      colour_field(params.colour),
-      {"count", &params.count, 0, max_particles, "particles in a region"},
-      {"regions", &params.regions, 4, 8, "4 lie on the ground; 8 also follow the camera up and down", true},
-      {"sight", &params.sight, 2, 500, "how far particles are seen, in metres"},
-      {"ceiling", &params.ceiling, 1, 1000, "height that particles fall from with 4 regions, in metres"},
-      time_field(params.time),
-      {"camera", &params.camera, -1e6, 1e6, "position in metres"},
-      {"yaw", &params.yaw, -360, 360, "degrees; right is positive"},
-      {"pitch", &params.pitch, -90, 90, "degrees; up is positive"},
-      {"fov", &params.fov, 10, 150, "vertical field of view, in degrees"},
-      seed_field(params.seed),
-  };
-}
+Fields fields(ParticleParams& params) { return to_fields(entries(params)); }
 
 Fields position_fields(ParticleParams& params) {
   Fields list = fields(params);
@@ -94,7 +175,7 @@ Fields position_fields(ParticleParams& params) {
   return list;
 }
 
-Fields fields(SheetsParams& params) { return {time_field(params.time), colour_field(params.colour)}; }
+Fields fields(SheetsParams& params) { return to_fields(entries(params)); }
 
 Fields fields(EmitterParams& params) {
   Fields list = fields(params.rain);
@@ -109,6 +190,24 @@ Fields fields(FrameParams& params) {
   append(list, "splash.", fields(params.splash));
   append(list, "lens.", fields(params.lens));
   return list;
+}
+
+LensParams check_ranges(LensParams params) { return checked(params); }
+SplashParams check_ranges(SplashParams params) { return checked(params); }
+ParticleParams check_ranges(ParticleParams params) { return checked(params); }
+SheetsParams check_ranges(SheetsParams params) { return checked(params); }
+
+LensParams within_ranges(LensParams params) { return clamped(params); }
+SplashParams within_ranges(SplashParams params) { return clamped(params); }
+SheetsParams within_ranges(SheetsParams params) { return clamped(params); }
+
+ParticleParams within_ranges(ParticleParams params) {
+  for (double* angle : {&params.yaw, &params.roll}) *angle = std::fmod(*angle, 360);
+  return clamped(params);
+}
+
+FrameParams within_ranges(const FrameParams& params) {
+  return {within_ranges(params.rain), within_ranges(params.splash), within_ranges(params.lens)};
 }
 
 }  // namespace rainbench

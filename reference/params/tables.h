@@ -53,4 +53,17 @@ Params check_ranges(Params params) {
   return params;
 }
 
+// For the parameters that change with each frame, these allocate nothing unless they throw.
+LensParams check_ranges(LensParams params);
+SplashParams check_ranges(SplashParams params);
+ParticleParams check_ranges(ParticleParams params);
+SheetsParams check_ranges(SheetsParams params);
+
+// The nearest parameters that check_ranges() accepts. Yaw and roll wrap, and NaN becomes the least value.
+LensParams within_ranges(LensParams params);
+SplashParams within_ranges(SplashParams params);
+ParticleParams within_ranges(ParticleParams params);
+SheetsParams within_ranges(SheetsParams params);
+FrameParams within_ranges(const FrameParams& params);
+
 }  // namespace rainbench

@@ -88,6 +88,24 @@ TEST(Parameters, ARefusalSaysWhatWouldDo) {
   EXPECT_THAT([] { check_ranges(LensParams{.edge = NAN}); }, says("edge"));
 }
 
+TEST(Parameters, AreBroughtWithinTheirRangesAndOtherwiseKept) {
+  const FrameParams fitted =
+      within_ranges({.rain{.velocity{2000, -3, NAN}, .regions = 7, .yaw = -725, .fov = 3},
+                     .splash{.age = INFINITY, .burst = 999},
+                     .lens{.wetness = -0.1, .reach = 0.3}});
+  EXPECT_NO_THROW(check_ranges(fitted));
+  EXPECT_EQ(fitted.rain.velocity, (Vec3{1000, -3, -1000}));
+  EXPECT_EQ(fitted.rain.regions, 8U);
+  EXPECT_EQ(fitted.rain.yaw, -5);
+  EXPECT_EQ(fitted.rain.fov, 10);
+  EXPECT_EQ(fitted.splash.age, 3600);
+  EXPECT_EQ(fitted.splash.burst, 256U);
+  EXPECT_EQ(fitted.lens.wetness, 0);
+  EXPECT_EQ(fitted.lens.reach, 0.3);
+  EXPECT_THAT([] { check_ranges(ParticleParams{.regions = 7}); },
+              ThrowsMessage<InputError>(HasSubstr("4 or 8")));
+}
+
 TEST(Parameters, TakeValuesAsPeopleWriteThem) {
   Settings settings;
   for (const char* text : {"count=1", " count = 1e6 ", "camera=+1, -2.5 ,.5", "kind=Snow"})

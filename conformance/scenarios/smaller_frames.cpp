@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "conformance/inputs.h"
+#include "conformance/scenarios/scenario.h"
+#include "kernels/headless/headless.h"
+#include "passes/harness/verify.h"
+#include "reference/params/names.h"
+
+// Dynamic resolution: a kernel and images that were made for a larger size draw a frame in their corner.
+namespace rainbench::conformance {
+namespace {
+
+struct Corner {
+  std::string pass;
+  std::string label;
+  std::string settings;
+  Extent size;
+  Format format = Format::rgba16f;
+  std::optional<DepthBuffer> depth_buffer;
+};
+
+std::vector<Corner> corners() {
+  // These send many samples past the frame's edges.
+  const std::string lens = "reach=0.5";
+  const std::string splash = "strength=2 age=0.11";
+  const std::string rain = "count=4096 radius=0.03 opacity=2 sight=8";
+  const std::string all = "rain.count=4096 rain.radius=0.03 splash.strength=2 lens.reach=0.5";
+  return {{"blur", "", "", {67, 45}},
+          {"lens", "", lens, {131, 97}},
+          {"lens", "", lens, {128, 64}, Format::rgba8},
+          {"lens", "", lens, {3, 2}},
+          {"lens", "", lens, {45, 721}},
+          {"lens", "-dry", "wetness=0", {67, 45}},
+          {"splash", "", splash, {131, 97}},
+          {"splash", "", splash, {1, 9}},
+          {"sheets", "", "", {67, 45}},
+          {"rain", "", rain, {131, 97}},
+          {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
+          {"emitter", "", rain, {67, 45}},
+          {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
+          {"frame", "", all, {67, 45}, Format::srgb8},
+          {"frame", "-no-splash", all + " splash.age=3", {67, 45}, Format::r11g11b10}};
+}
+
+template <class Texel>
+std::shared_ptr<const Grid<Texel>> surrounded(const Grid<Texel>& inner, Texel outside) {
+  auto outer = std::make_shared<Grid<Texel>>(Extent{inner.width() + 53, inner.height() + 38}, outside);
+  for (std::uint32_t y = 0; y < inner.height(); ++y)
+    std::copy_n(&inner.at(0, y), inner.width(), &outer->at(0, y));
+  return outer;
+}
+
+// NaN spoils a filter even at a weight of 0, and a depth of 0 hides everything.
+Job in_larger_images(Job job) {
+  const float spoiler = info_of(job.format).channels[0].is_float() ? NAN : 1;
+  job.drawn = job.frame->size();
+  job.frame = surrounded(*job.frame, Rgba{spoiler, spoiler, spoiler, spoiler});
+  if (job.depth) job.depth = surrounded(*job.depth, 0.0F);
+  return job;
+}
+
+Output corner_of(const Output& whole, Extent size) {
+  Output corner = Output::blank(whole.name, size, whole.channels, {});
+  for (std::size_t y = 0; y < size.height; ++y)
+    std::copy_n(&whole.values[y * whole.row_length()], corner.row_length(),
+                &corner.values[y * corner.row_length()]);
+  return corner;
+}
+
+bool same_outside(const Output& before, const Output& after, Extent size) {
+  for (std::size_t i = 0; i < after.values.size(); ++i) {
+    const std::size_t pixel = i / after.channels;
+    if ((pixel % after.size.width >= size.width || pixel / after.size.width >= size.height) &&
+        std::bit_cast<std::uint32_t>(before.values[i]) != std::bit_cast<std::uint32_t>(after.values[i]))
+      return false;
+  }
+  return true;
+}
+
+void draw_in_corner(Trial& trial, const Corner& corner) {
+  const Pass& pass = find_pass(corner.pass);
+  Dice dice("smaller frames");
+  const Job job{.settings = parse_settings(corner.settings),
+                .format = corner.format,
+                .frame = noise_frame(corner.size, corner.format, dice),
+                .depth = pass.reads.depth ? noise_depth(corner.size, 10, dice) : nullptr,
+                .pages = noise_pages({13, 11}, 2, dice),
+                .streaks = noise_streaks({13, 11}, dice),
+                .depth_buffer = corner.depth_buffer};
+  const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), in_larger_images(job), usual_variant, 1);
+  kernel->poison();
+  const std::vector<Output> before = kernel->read(0, {});
+  const std::vector<Output> after = run_kernel(trial.gpu(), *kernel).outputs;
+
+  // The blur's copies are smaller than the frame, and the reference knows by how much.
+  const std::vector<Expected> shapes = pass.reference(job, {.sample{.at_most = 1}});
+  std::vector<Output> actual;
+  actual.reserve(after.size());
+  for (std::size_t stage = 0; stage < after.size(); ++stage)
+    actual.push_back(corner_of(after[stage], shapes.at(stage).size));
+  trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
+  for (std::size_t stage = 0; stage < after.size(); ++stage) {
+    trial.expect(same_outside(before[stage], after[stage], actual[stage].size),
+                 after[stage].name + " wrote outside the frame");
+  }
+}
+
+}  // namespace
+
+void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
+  for (const Corner& corner : corners()) {
+    if (std::ranges::count(options.variants_of(find_pass(corner.pass)), usual_variant) == 0) continue;
+    if (!options.formats.empty() && std::ranges::count(options.formats, corner.format) == 0) continue;
+    cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, usual_variant,
+                                 to_string(corner.size), to_string(corner.format), corner.label),
+                     [corner](Trial& trial) { draw_in_corner(trial, corner); }});
+  }
+}
+
+}  // namespace rainbench::conformance

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/gpu/recorder.h"
+
+namespace rainbench::gpu {
+namespace {
+
+constexpr double mebibyte = 1 << 20;
+
+std::uint32_t memory_type(const Device& device, std::uint32_t allowed, Memory memory) {
+  constexpr VkMemoryPropertyFlags mappable =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags needed =
+      memory == Memory::device ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT} : mappable;
+  const VkMemoryPropertyFlags best =
+      memory == Memory::readback ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
+  const VkPhysicalDeviceMemoryProperties& properties = device.memory_properties();
+  for (const VkMemoryPropertyFlags wanted : {best, needed}) {
+    for (std::uint32_t i = 0; i < properties.memoryTypeCount; ++i) {
+      if (((allowed >> i) & 1U) != 0 && (properties.memoryTypes[i].propertyFlags & wanted) == wanted)
+        return i;
+    }
+  }
+  throw Unsupported("the device has no fitting kind of memory");
+}
+
+VkMemoryRequirements in_whole_granules(const VkMemoryRequirements& requirements, VkDeviceSize granule) {
+  return {divide_up(requirements.size, granule) * granule, std::max(requirements.alignment, granule),
+          requirements.memoryTypeBits};
+}
+
+}  // namespace
+
+Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
+  const std::string action =
+      fmt::format("allocate {:.1f} MiB", static_cast<double>(requirements.size) / mebibyte);
+  const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
+  // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
+  if (device.allocated_bytes() + counted > device.limits().usable_memory_bytes()) {
+    throw Unsupported(fmt::format("cannot {}: out of device memory, with {:.0f} of {:.0f} MiB in use", action,
+                                  static_cast<double>(device.allocated_bytes()) / mebibyte,
+                                  static_cast<double>(device.limits().usable_memory_bytes()) / mebibyte));
+  }
+  const std::uint32_t type = memory_type(device, requirements.memoryTypeBits, memory);
+  Release release{.counted_bytes = counted, .lender = device.handles().allocator};
+  if (release.lender != nullptr) {
+    release.block = release.lender->allocate(
+        {in_whole_granules(requirements, device.info().buffer_image_granularity), memory, type});
+    if (release.block.memory == VK_NULL_HANDLE)
+      throw Unsupported(fmt::format("cannot {}: the allocator has no room", action));
+  } else {
+    const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type};
+    check(device.api().vkAllocateMemory(device.handle(), &info, nullptr, &release.block.memory), action);
+  }
+  device.allocated_bytes_ += counted;
+  held_ = {&device, release};
+  if (release.lender != nullptr && memory != Memory::device && release.block.mapped == nullptr)
+    throw Error(fmt::format("cannot {}: the allocator must map memory that the host uses", action));
+}
+
+void Allocation::Release::operator()(Device* device) const {
+  device->allocated_bytes_ -= counted_bytes;
+  if (device->abandoned()) return;
+  if (lender != nullptr) return lender->release(block);
+  device->api().vkFreeMemory(device->handle(), block.memory, nullptr);
+}
+
+}  // namespace rainbench::gpu
