@@ -1,0 +1,97 @@
+#include "weather.h"
+
+#include <cstdio>
+#include <optional>
+#include <vector>
+
+#include "arena.h"
+#include "kernels/frame/frame.h"
+#include "kernels/particles/camera.h"
+#include "reference/params/tables.h"
+
+using namespace rainbench;
+
+namespace {
+
+constexpr Format format = Format::rgba8;
+constexpr FrameParams downpour{.rain{.radius = 0.004, .count = 30000, .sight = 10}};
+
+Extent extent_of(VkExtent2D size) { return {size.width, size.height}; }
+
+// A game would load its flip book. This is one page with one tilted texel.
+kernels::Frame make_effects(gpu::Recorder& setup, VkExtent2D window) {
+  constexpr Extent page_size{8, 8};
+  std::vector<std::array<std::uint8_t, 4>> page(page_size.pixels(), {128, 128, 255, 255});
+  page[27] = {200, 170, 220, 255};
+  return {setup, extent_of(window), format, downpour, std::array{kernels::PageTexels(page)}, page_size};
+}
+
+}  // namespace
+
+// In the order in which they are made; they go in reverse.
+struct Weather::Parts {
+  explicit Parts(const Engine& engine)
+      : arena(engine.device),
+        device({.load = vkGetInstanceProcAddr,
+                .instance = engine.instance,
+                .physical = engine.physical,
+                .device = engine.device,
+                .pipeline_cache = engine.pipeline_cache,
+                .allocator = &arena}) {
+    while (recorders.size() < Engine::frames_in_flight) recorders.emplace_back(device);
+  }
+
+  Arena arena;
+  gpu::Device device;
+  std::vector<gpu::Recorder> recorders;
+  gpu::Recorder* recorder = nullptr;  // this frame's
+  std::optional<kernels::Frame> effects;
+};
+
+Weather::Weather(const Engine& engine, const Engine::Frame& frame, VkExtent2D window, VkExtent2D largest)
+    : parts_(std::make_unique<Parts>(engine)) {
+  kernels::Frame::compile(parts_->device, format);
+
+  // During a resize, the old images and the new are held together.
+  const gpu::MemoryNeeds needs = gpu::memory_needs(parts_->device, [&](gpu::Recorder& setup) {
+    make_effects(setup, largest).resize(setup, extent_of(largest));
+  });
+  std::printf("%s: the weather needs %.1f MiB\n", parts_->device.info().name.c_str(),
+              static_cast<double>(needs.bytes(gpu::Memory::device)) / (1 << 20));
+  parts_->arena.reserve(needs);
+
+  begin(frame);
+  parts_->effects = make_effects(*parts_->recorder, window);
+}
+
+Weather::~Weather() = default;
+
+void Weather::begin(const Engine::Frame& frame) {
+  parts_->recorder = &parts_->recorders[frame.slot];
+  parts_->recorder->begin(frame.commands);
+}
+
+void Weather::resize(VkExtent2D window) { parts_->effects->resize(*parts_->recorder, extent_of(window)); }
+
+bool Weather::draw(const Engine::Targets& targets, VkExtent2D size, const State& state) {
+  FrameParams params = downpour;
+  params.rain = kernels::seen_through(params.rain, {state.view, state.projection}, extent_of(size));
+  params.rain.time = state.seconds;
+  params.rain.count = static_cast<std::uint32_t>(state.rain * downpour.rain.count);
+  params.splash.age = state.seconds_since_hit;
+  params.lens.wetness = state.wetness;
+  params = within_ranges(params);
+  if (kernels::changes_nothing(params)) return false;
+
+  const auto view_of = [&](const Engine::Texture& texture, VkFormat stored, VkImageLayout layout) {
+    return gpu::ImageView{
+        .view = texture.view, .size = extent_of(targets.size), .format = stored, .layout = layout};
+  };
+  parts_->effects->record(
+      *parts_->recorder,
+      {.input = view_of(targets.scene, Engine::colour_format, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL),
+       .output = view_of(targets.result, Engine::colour_format, VK_IMAGE_LAYOUT_GENERAL),
+       .size = extent_of(size)},
+      view_of(targets.depth, Engine::depth_format, VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL), params);
+  return true;
+}
