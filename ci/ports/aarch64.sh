@@ -31,7 +31,7 @@ use_qemu() {
 
 # Debian 12's own Lavapipe for ARM aborts on unpackHalf2x16, so the package is tried on sid.
 start_emulator() {
-  unpack_new_mesa arm64 "$work/sid"
+  unpack_from_sid arm64 "$work/sid" mesa-vulkan-drivers mesa-drm-shim
   use_qemu "$work/sid"
 }
 

@@ -33,14 +33,15 @@ private_apt() {
   apt-get "${options[@]}" "$@"
 }
 
-# unpack_new_mesa ARCHITECTURE FOLDER: Debian sid's Vulkan drivers and all that they need, unless they are there.
-unpack_new_mesa() {
-  local apt=$2.apt package
-  [[ ! -d $2 ]] || return 0
+# unpack_from_sid ARCHITECTURE FOLDER PACKAGE...: Debian sid's packages and all that they need, unless FOLDER exists.
+unpack_from_sid() {
+  local architecture=$1 folder=$2 apt=$2.apt package
+  shift 2
+  [[ ! -d $folder ]] || return 0
   rm -rf "$apt"
-  private_apt "$apt" sid "$1" install --download-only --no-install-recommends -y mesa-vulkan-drivers mesa-drm-shim
+  private_apt "$apt" sid "$architecture" install --download-only --no-install-recommends -y "$@"
   for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$apt/unpacked"; done
   ln -sfnT usr/lib "$apt/unpacked/lib"
-  mv "$apt/unpacked" "$2"
+  mv "$apt/unpacked" "$folder"
   rm -rf "$apt"
 }
