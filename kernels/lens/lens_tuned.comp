@@ -28,6 +28,13 @@ const uint round_size = 32;
 shared Lens lenses[round_size];
 shared uint touching;  // a bit for each of `lenses`, in the order of painting
 
+Lens lens_of(Drop drop, float cell_pixels) {
+  float radius = (drop.size + drop.edge) * cell_pixels;
+  float steepness = (drop.size + drop.edge) / (2.0 * drop.edge);
+  return Lens(0.25 * (drop.centre * cell_pixels), 0.0625 * radius * radius, 8.0 / radius, steepness, steepness * 4.0 / radius,
+           sat(drop.size / (1.5 * drop.edge)), reach * float(size.y) / radius);
+}
+
 // Candidates run through a block of cells for each layer.
 void find_lens(uint candidate, ivec2 corner) {
   uint row = candidate >> block_bits().x;
@@ -40,10 +47,7 @@ void find_lens(uint candidate, ivec2 corner) {
   float radius = (drop.size + drop.edge) * cell_pixels;
   vec2 to_tile = centre - clamp(centre, low, low + vec2(tile_size - 1));
   if (drop.size == 0.0 || dot(to_tile, to_tile) >= radius * radius) return;
-  float steepness = (drop.size + drop.edge) / (2.0 * drop.edge);
-  lenses[candidate % round_size] =
-      Lens(0.25 * centre, 0.0625 * radius * radius, 8.0 / radius, steepness, steepness * 4.0 / radius,
-           sat(drop.size / (1.5 * drop.edge)), reach * float(size.y) / radius);
+  lenses[candidate % round_size] = lens_of(drop, cell_pixels);
   atomicOr(touching, 1u << (candidate % round_size));
 }
 
@@ -76,9 +80,28 @@ void paint(Lens lens, vec2 first) {
   }
 }
 
+// In a frame so low that a tile spans hundreds of cells, each pixel looks only in its own.
+void paint_alone(ivec2 pixel) {
+  vec4 texel = texelFetch(frame, pixel, 0);
+  vec2 p = vec2(pixel) + 0.5;
+  [[dont_unroll]] for (int layer = 2; layer >= 0; --layer) {
+    Drop drop = drop_in(ivec2(p * cells_of(layer) / float(size.y)), layer);
+    Lens lens = lens_of(drop, float(size.y) / cells_of(layer));
+    vec2 d = 0.25 * p - lens.centre;
+    if (drop.size > 0.0 && dot(d, d) < lens.square_radius) texel.rgb = through(lens, texel.rgb, 0.25 * p, d, length(d));
+  }
+  imageStore(target, pixel, encoded(storable(texel.rgb, texel.a)));
+}
+
 void main() {
   ivec2 corner = tile_in_bands(backwards, tile_size) * tile_size;
   ivec2 first = corner + first_in_tile();
+  if (block_bits().x + block_bits().y > 5u) {
+    [[dont_unroll]] for (int n = 0; n < own_pixels; ++n) {
+      if (within(first + step_to(n), size)) paint_alone(first + step_to(n));
+    }
+    return;
+  }
   fetch_texels(frame, first, size);
 
   vec2 at = 0.25 * vec2(first) + 0.125;
