@@ -184,6 +184,12 @@ std::vector<std::string> with_ceilings(const Options& options, const std::vector
   std::set<std::string> wanted(selected.begin(), selected.end());
   for (const RowSpec& row : rows) {
     if (!holds(selected, row.name()) || is_ceiling(*row.pass)) continue;
+    if (row.pass->implements != nullptr) {
+      RowSpec ours = row;
+      ours.pass = row.pass->implements;
+      ours.variant = usual_variant;
+      wanted.insert(ours.name());
+    }
     if (row.size) {
       wanted.insert(
           RowSpec{.pass = &copy_pass(), .size = row.size, .format = row.format, .cache = row.cache}.name());

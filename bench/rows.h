@@ -42,7 +42,8 @@ std::string to_string(Cache cache);
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes = all_passes());
 
 std::vector<std::string> row_names(const Options& options);
-// `selected` and the ceilings that its rows are related to, in the order of row_names().
+// `selected`, the ceilings that its rows are related to, and our tuned rows beside the user's own, in the
+// order of row_names().
 std::vector<std::string> with_ceilings(const Options& options, const std::vector<std::string>& selected);
 
 // Throws InputError with the nearest name.

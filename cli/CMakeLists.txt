@@ -7,7 +7,7 @@ add_custom_target(rainbench_version
 
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 rainbench_library(cli FOLDERS . commands flags porting runner suite
-  PUBLIC rainbench_bench rainbench_cases rainbench_passes rainbench_reports
+  PUBLIC rainbench_bench rainbench_cases rainbench_own rainbench_reports
   PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
 target_compile_definitions(rainbench_cli PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 target_sources(rainbench_cli PRIVATE ${version_source})
@@ -33,13 +33,14 @@ if(TARGET cli_tests)
   file(GENERATE OUTPUT ${layer_folder}/layer.json INPUT tests/faulty_layer/layer.json)
   add_dependencies(cli_tests rainbench rainbench_conformance rainbench_benchmarks faulty_layer)
   target_compile_definitions(cli_tests PRIVATE RAINBENCH_EXECUTABLE="$<TARGET_FILE:rainbench>"
+    RAINBENCH_EXAMPLES="${PROJECT_SOURCE_DIR}/examples"
     RAINBENCH_FAULTY_LAYER="${layer_folder}" RAINBENCH_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/tests/released")
 
   # Each case as a test of its own. The default preset leaves them out, since conform_lavapipe runs them far faster.
   include(GoogleTest)
   gtest_discover_tests(rainbench_conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS case)
 
-  foreach(page adding-a-pass budget commands porting shader-changes)
+  foreach(page adding-a-pass budget commands own-passes porting shader-changes)
     add_test(NAME guide.${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/follow-guide ${PROJECT_BINARY_DIR} ${page}.md)
     set_tests_properties(guide.${page} PROPERTIES RESOURCE_LOCK install)
   endforeach()

@@ -1,5 +1,6 @@
 #include "cli/rig.h"
 
+#include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
 #include "conformance/catalogue.h"
 #include "kernels/headless/logical_device.h"
@@ -8,7 +9,7 @@
 namespace rainbench::cli {
 
 std::vector<FlagGroup> rig_flags() {
-  return {device_flags(), source_flags(), settings_flags(), suite_flags(), axis_flags()};
+  return {device_flags(), source_flags(), settings_flags(), suite_flags(), axis_flags(), own_flags()};
 }
 
 Rig::Rig(const Arguments& arguments, Sources::Warn warn, std::chrono::seconds patience)
@@ -26,10 +27,11 @@ bench::Workbench& Rig::workbench() {
 
 reports::Context Rig::context() {
   if (!context_) {
-    context_ = {.shader_hash = shader_hash(device_.shaders),
+    context_ = {.shader_hash = shader_hash(device_.shaders, device_.guests),
                 .device = identity_of(gpu().info()),
                 .write_speed = gpu().bytes_per_second(),
-                .layers = gpu().logical().layers()};
+                .layers = gpu().logical().layers(),
+                .own_passes = describe_own_passes()};
     context_->device.uuid = gpu().logical().uuid();
   }
   context_->replacements = gpu().replacements();

@@ -33,3 +33,7 @@ if(SWIFTSHADER_ICD)
 else()
   message(STATUS "SwiftShader was not found, so the tests run on Lavapipe alone")
 endif()
+
+add_executable(as_half_port mutants/as_half_port.cpp)
+target_link_libraries(as_half_port PRIVATE rainbench_cases)
+

@@ -36,10 +36,7 @@ void Trial::expect_allowed(const std::vector<Expected>& expected, const std::vec
 }
 
 void Trial::expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage) {
-  Expected exact{{expected.name, expected.size, expected.channels, expected.rows, {}}, {}};
-  exact.values.reserve(expected.values.size());
-  for (const float value : expected.values) exact.values.push_back({value, 0});
-  expect_allowed({exact}, {actual}, storage);
+  expect_allowed({exactly(expected)}, {actual}, storage);
 }
 
 void Trial::expect_near(std::string_view what, double actual, double expected, double bound) {

@@ -95,6 +95,7 @@ Image error_picture(const Expected& expected, const Output& actual) {
   for (Rgba& texel : picture.texels()) {
     double largest = 0;
     for (std::uint32_t channel = 0; channel < expected.channels; ++channel, ++index) {
+      if (channel >= expected.rules.judged_channels) continue;
       const float value = actual.values[index];
       largest = std::max(largest, share_of_bound(value, best_fit(expected, index, value)));
     }

@@ -1,16 +1,44 @@
 #include "passes/catalogue.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "support/error.h"
 #include "support/text.h"
 
 namespace rainbench {
 
-const std::vector<Pass>& all_passes() {
-  static const std::vector<Pass> passes{blur_pass(),      lens_pass(), wetness_pass(), splash_pass(),
-                                        positions_pass(), rain_pass(), snow_pass(),    sheets_pass(),
-                                        emitter_pass(),   frame_pass()};
+namespace {
+
+std::vector<Pass>& catalogue() {
+  static std::vector<Pass> passes = [] {
+    std::vector<Pass> ours{blur_pass(), lens_pass(), wetness_pass(), splash_pass(),  positions_pass(),
+                           rain_pass(), snow_pass(), sheets_pass(),  emitter_pass(), frame_pass()};
+    // The user's passes point to ours, which must therefore never move.
+    ours.reserve(ours.size() + most_own_passes);
+    return ours;
+  }();
   return passes;
+}
+
+}  // namespace
+
+const std::vector<Pass>& all_passes() { return catalogue(); }
+
+void set_own_passes(std::vector<Pass> passes) {
+  if (passes.size() > most_own_passes)
+    throw InputError(fmt::format("the limit is {} passes of your own", most_own_passes));
+  std::erase_if(catalogue(), [](const Pass& pass) { return pass.is_own; });
+  // Rows and cases that belong to no pass start with these.
+  const std::vector<std::string> reserved{"copy", "read", "write", "atomics", "dispatch", "probe"};
+  for (Pass& pass : passes) {
+    const auto alike = [&](const Pass& other) { return to_lower(other.name) == to_lower(pass.name); };
+    if (std::ranges::count(reserved, pass.name) > 0 || std::ranges::any_of(catalogue(), alike))
+      throw InputError(
+          fmt::format("name: '{0}' is taken: call your pass something else, such as my-{0}", pass.name));
+    catalogue().push_back(std::move(pass));
+  }
 }
 
 const Pass& find_pass(std::string_view name) {

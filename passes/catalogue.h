@@ -5,6 +5,8 @@
 // Each pass's description, from the file of its name.
 namespace rainbench {
 
+inline constexpr std::size_t most_own_passes = 64;
+
 Pass blur_pass();
 Pass lens_pass();
 Pass wetness_pass();

@@ -9,19 +9,33 @@ namespace {
 Bounded held(float value, Channel channel) { return load(value, channel); }
 Bounded held(Bounded value, Channel /*channel*/) { return value; }
 
+// A port may read through a linear sampler. One tap between four texels errs by no more than their own taps
+// do.
+template <class Source>
+Texel<4> read_texel(const Grid<Source>& image, std::uint32_t x, std::uint32_t y, const Canvas& canvas) {
+  const auto fetch = [&](std::uint32_t i, std::uint32_t j) {
+    Texel<4> texel;
+    for (std::size_t c = 0; c < 4; ++c)
+      texel[c] = held(image.at(i, j)[c], info_of(canvas.format).channels[c]);
+    return texel;
+  };
+  return canvas.precision.ported_blur ? sample_centre<4>(image.size(), x, y, canvas, fetch) : fetch(x, y);
+}
+
 // Before it is stored.
 template <class Source>
-Grid<Texel<4>> box4(const Grid<Source>& image, Format format) {
+Grid<Texel<4>> box4(const Grid<Source>& image, const Canvas& canvas) {
+  const ColourMath math{canvas.precision.half && canvas.precision.ported_blur};
   Grid<Texel<4>> shrunk({(image.width() + 3) / 4, (image.height() + 3) / 4});
   parallel_for(shrunk.height(), [&](std::size_t row) {
     const auto j = static_cast<std::uint32_t>(row);
     for (std::uint32_t i = 0; i < shrunk.width(); ++i) {
       Texel<4> sum{};
       for (std::uint32_t n = 0; n < 16; ++n) {
-        const Source& texel =
-            image.at(std::min(4 * i + n % 4, image.width() - 1), std::min(4 * j + n / 4, image.height() - 1));
+        const Texel<4> texel = read_texel(image, std::min(4 * i + n % 4, image.width() - 1),
+                                          std::min(4 * j + n / 4, image.height() - 1), canvas);
         for (std::size_t c = 0; c < 4; ++c) {
-          const Bounded term = held(texel[c], info_of(format).channels[c]);
+          const Bounded term = math.narrow(texel[c], 16);
           // In whatever order they are added, a term passes through at most 15 sums, a load and a division.
           sum[c] = add_exactly(sum[c], {term.value, term.error + 19 * float_ulp * term.largest()});
         }
@@ -57,16 +71,16 @@ Expected expect_copy(const std::string& name, const Grid<Texel<4>>& copy, const 
 
 }  // namespace
 
-SoftCopies soft_copies(const Image& frame, Format format) {
-  SoftCopies copies{stored(box4(frame, format), format)};
-  copies.sixteenth = stored(box4(copies.quarter, format), format);
+SoftCopies soft_copies(const Canvas& canvas) {
+  SoftCopies copies{stored(box4(canvas.frame, canvas), canvas.format)};
+  copies.sixteenth = stored(box4(copies.quarter, canvas), canvas.format);
   return copies;
 }
 
 std::vector<Expected> blur(const Canvas& canvas) {
-  const Grid<Texel<4>> quarter = box4(canvas.frame, canvas.format);
+  const Grid<Texel<4>> quarter = box4(canvas.frame, canvas);
   return {expect_copy("quarter", quarter, canvas),
-          expect_copy("sixteenth", box4(stored(quarter, canvas.format), canvas.format), canvas)};
+          expect_copy("sixteenth", box4(stored(quarter, canvas.format), canvas), canvas)};
 }
 
 }  // namespace rainbench::reference

@@ -10,7 +10,7 @@ struct SoftCopies {
   Grid<Texel<4>> sixteenth;
 };
 
-SoftCopies soft_copies(const Image& frame, Format format);
+SoftCopies soft_copies(const Canvas& canvas);
 
 // The quarter, then the sixteenth.
 std::vector<Expected> blur(const Canvas& canvas);

@@ -17,13 +17,16 @@ struct Glasses {
   const Canvas& canvas;
   const LensParams& params;
   SoftCopies copies;
+  CopySpan span;
 
   [[nodiscard]] Rgb sample_copy(const Grid<Texel<4>>& copy, const Point& q, double factor) const {
-    return sample(copy.size(), {q.x * (1 / factor), q.y * (1 / factor)}, canvas,
-                  [&](std::uint32_t x, std::uint32_t y) {
-                    const Texel<4>& texel = copy.at(x, y);
-                    return Rgb{texel[0], texel[1], texel[2]};
-                  });
+    const Point at = span == CopySpan::as_defined ? Point{q.x * (1 / factor), q.y * (1 / factor)}
+                                                  : Point{q.x * copy.width() / canvas.frame.width(),
+                                                          q.y * copy.height() / canvas.frame.height()};
+    return sample(copy.size(), at, canvas, [&](std::uint32_t x, std::uint32_t y) {
+      const Texel<4>& texel = copy.at(x, y);
+      return Rgb{texel[0], texel[1], texel[2]};
+    });
   }
 
   void paint_drop(Rgb& out, const Point& p, const Point& g, const LensLayer& layer, std::uint32_t cell_x,
@@ -44,13 +47,16 @@ struct Glasses {
     const Point q{p.x - d.x * push, p.y - d.y * push};
     const Rgb near = sample_copy(copies.quarter, q, 4);
     const Rgb far = sample_copy(copies.sixteenth, q, 16);
-    const Bounded light = mix(1.08, 0.8, smooth(2 * rho - 0.5) * mask);
+    const ColourMath math = canvas.math();
+    const Bounded shade = math.times(math.ease(2 * rho - 0.5), math.narrow(mask));
+    const Bounded light = math.blend(math.narrow(1.08), math.narrow(0.8), shade);
+    const Bounded cover = math.times(math.narrow(params.opacity), math.narrow(mask));
     for (std::size_t c = 0; c < 3; ++c)
-      out[c] = mix(out[c], mix(near[c], far[c], 0.6) * light, params.opacity * mask);
+      out[c] = math.blend(out[c], math.times(math.blend(near[c], far[c], math.narrow(0.6)), light), cover);
   }
 
   [[nodiscard]] Rgb shade(std::uint32_t x, std::uint32_t y) const {
-    const Point p{x + 0.5, y + 0.5};
+    const Point p = canvas.centre(x, y);
     Rgb out = canvas.own(x, y);
     for (const LensLayer& layer : painting_order) {
       const Point g{p.x * layer.cells / canvas.frame.height(), p.y * layer.cells / canvas.frame.height()};
@@ -67,8 +73,8 @@ struct Glasses {
 
 }  // namespace
 
-Expected lens(const Canvas& canvas, const LensParams& params) {
-  const Glasses glasses{canvas, params, soft_copies(canvas.frame, canvas.format)};
+Expected lens(const Canvas& canvas, const LensParams& params, CopySpan span) {
+  const Glasses glasses{canvas, params, soft_copies(canvas), span};
   return paint("lens", canvas, [&](std::uint32_t x, std::uint32_t y) { return glasses.shade(x, y); });
 }
 

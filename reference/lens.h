@@ -5,6 +5,9 @@
 
 namespace rainbench::reference {
 
-Expected lens(const Canvas& canvas, const LensParams& params);
+// The second is a port's usual mistake: it takes a copy, whose size is rounded up, to span just the frame.
+enum class CopySpan { as_defined, the_frame };
+
+Expected lens(const Canvas& canvas, const LensParams& params, CopySpan span = CopySpan::as_defined);
 
 }  // namespace rainbench::reference

@@ -45,4 +45,11 @@ Output values_of(const Expected& expected) {
   return output;
 }
 
+Expected exactly(const Output& output) {
+  Expected exact{{output.name, output.size, output.channels, output.rows, {}}};
+  exact.values.reserve(output.values.size());
+  for (const float value : output.values) exact.values.push_back({value, 0});
+  return exact;
+}
+
 }  // namespace rainbench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -63,15 +64,27 @@ struct Alternative {
   Allowed allowed;
 };
 
+// How values are held against what is expected, where that is not simply each against its bound.
+struct Rules {
+  std::uint32_t judged_channels = 4;
+  std::optional<double> least_psnr;  // in dB, with a peak of 1
+  bool bounds_bind = true;           // else they only scale the picture of the error
+  bool second_run = false;           // the values are the kernel's own, from other poison
+};
+
 struct Expected : Rows<Allowed> {
   std::vector<Alternative> alternatives;  // ascending by index
+  Rules rules;
 };
 
 // What the bounds assume of whoever computes a pass.
 struct Precision {
   std::uint32_t subtexel_bits = 8;
-  // A port may sample with normalised coordinates and hold its textures as plain half floats.
+  // A port may read any texel through a linear sampler at normalised coordinates, and hold its textures as
+  // plain half floats.
   bool ported = false;
+  bool ported_blur = false;  // it makes the blur's copies too
+  bool half = false;         // it does its colour arithmetic in half floats
 };
 
 // These take images with all their rows.
@@ -79,5 +92,6 @@ Image to_image(const Output& output);
 Output to_output(const std::string& name, const Image& image, RowSample sample = {});
 
 Output values_of(const Expected& expected);
+Expected exactly(const Output& output);
 
 }  // namespace rainbench

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
 
+#include "reference/numerics/colour_math.h"
 #include "reference/numerics/filter.h"
 #include "reference/numerics/store.h"
 #include "reference/output.h"
@@ -11,6 +13,12 @@ namespace rainbench::reference {
 
 using Rgb = Texel<3>;
 
+// What interpolating a coordinate over an image and scaling it to pixels may cost, in ULP of the image's
+// side.
+inline constexpr double interpolation_ulps = 8;
+// The same for a division by the image's size, and the sampler's product with it.
+inline constexpr double normalising_ulps = 4;
+
 // An image pass's input, and how its output is judged.
 struct Canvas {
   const Image& frame;
@@ -18,11 +26,23 @@ struct Canvas {
   Precision precision;
   RowSample sample;
 
-  [[nodiscard]] Rgb own(std::uint32_t x, std::uint32_t y) const {
-    const Rgba& texel = frame.at(x, y);
+  [[nodiscard]] ColourMath math() const { return {precision.half}; }
+
+  [[nodiscard]] Rgb texel(std::uint32_t x, std::uint32_t y) const {
+    const Rgba& held = frame.at(x, y);
     const auto& channels = info_of(format).channels;
-    return {load(texel[0], channels[0]), load(texel[1], channels[1]), load(texel[2], channels[2])};
+    return {load(held[0], channels[0]), load(held[1], channels[1]), load(held[2], channels[2])};
   }
+
+  // The definition's p. A port may work it out from normalised coordinates.
+  [[nodiscard]] Point centre(std::uint32_t x, std::uint32_t y) const {
+    if (!precision.ported) return {x + 0.5, y + 0.5};
+    return {{x + 0.5, rounding(frame.width(), interpolation_ulps)},
+            {y + 0.5, rounding(frame.height(), interpolation_ulps)}};
+  }
+
+  // The definition's frame[p], as the shader comes by it.
+  [[nodiscard]] Rgb own(std::uint32_t x, std::uint32_t y) const;
 };
 
 // Stores `shade`'s colour, and the frame's alpha, for each pixel of the sampled rows.
@@ -30,19 +50,54 @@ Expected paint(const std::string& name, const Canvas& canvas,
                const std::function<Rgb(std::uint32_t x, std::uint32_t y)>& shade);
 
 // mix(behind, colour, 1 - exp(-density)).
-Rgb veil(const Rgb& behind, const Vec3& colour, Bounded density);
+Rgb veil(ColourMath math, const Rgb& behind, const Vec3& colour, Bounded density);
 
 // The definition's sample(): bilinear at a texel coordinate, clamped to the edge.
 template <class Fetch>
 Rgb sample(Extent size, Point at, const Canvas& canvas, Fetch fetch) {
   const auto axis = [&](Bounded coordinate, std::uint32_t texels) {
-    if (canvas.precision.ported) coordinate.error += rounding(coordinate.largest(), 4);
+    if (canvas.precision.ported) coordinate.error += rounding(coordinate.largest(), normalising_ulps);
     return FilterAxis(coordinate, texels, Edge::clamped, canvas.precision.subtexel_bits);
   };
-  return bilinear<3>(axis(at.x, size.width), axis(at.y, size.height), fetch,
-                     [&](double largest, std::size_t c) {
-                       return filter_rounding(largest, info_of(canvas.format).channels[c]);
-                     });
+  Rgb texel =
+      bilinear<3>(axis(at.x, size.width), axis(at.y, size.height), fetch, [&](double largest, std::size_t c) {
+        return filter_rounding(largest, info_of(canvas.format).channels[c]);
+      });
+  for (Bounded& channel : texel) channel = canvas.math().narrow(channel);
+  return texel;
+}
+
+// One texel, as a port reads it through a linear sampler. The coordinate may fall just short of the centre,
+// and lose a whole step of the filter's weights.
+template <std::size_t Channels, class Fetch>
+Texel<Channels> sample_centre(Extent size, std::uint32_t x, std::uint32_t y, const Canvas& canvas,
+                              Fetch fetch) {
+  const auto slack = [&](std::uint32_t side) {
+    return std::ldexp(1, -static_cast<int>(canvas.precision.subtexel_bits)) +
+           rounding(side, interpolation_ulps + normalising_ulps);
+  };
+  const std::array<double, 4> weights{1, slack(size.width), slack(size.height),
+                                      slack(size.width) * slack(size.height)};
+  Texel<Channels> texel = fetch(x, y);
+  // The most that the texel itself, one beside it, one above or below, and one across a corner may differ
+  // from it.
+  std::array<std::array<double, 4>, Channels> gaps{};
+  for (std::uint32_t j = y - std::min(y, 1U); j <= std::min(y + 1, size.height - 1); ++j) {
+    for (std::uint32_t i = x - std::min(x, 1U); i <= std::min(x + 1, size.width - 1); ++i) {
+      const Texel<Channels> other = fetch(i, j);
+      for (std::size_t c = 0; c < Channels; ++c) {
+        double& gap = gaps[c][(i != x ? 1 : 0) + (j != y ? 2 : 0)];
+        gap = std::max(gap, std::abs(other[c].value - texel[c].value) + other[c].error);
+      }
+    }
+  }
+  for (std::size_t c = 0; c < Channels; ++c) {
+    texel[c].error = std::inner_product(weights.begin(), weights.end(), gaps[c].begin(), 0.0);
+    texel[c].error += filter_rounding(std::abs(texel[c].value) + std::ranges::max(gaps[c]),
+                                      info_of(canvas.format).channels[c]);
+    texel[c] = canvas.math().narrow(texel[c]);
+  }
+  return texel;
 }
 
 // The definition's tile(), on 8-bit codes that the kernel holds as half floats. Ours holds them exactly and

@@ -12,13 +12,14 @@ Expected sheets(const Canvas& canvas, const StreakTexture& streaks, const Sheets
   };
 
   return paint("sheets", canvas, [&](std::uint32_t x, std::uint32_t y) {
-    const Point p{Bounded(x + 0.5) / canvas.frame.height(), Bounded(y + 0.5) / canvas.frame.height()};
+    const Point centre = canvas.centre(x, y);
+    const Point p{centre.x / canvas.frame.height(), centre.y / canvas.frame.height()};
     Bounded density;
     for (const auto& [scale, speed, weight] : layers) {
       const Point u{scale * (p.x - 0.15 * p.y), scale * p.y - reduced(scale * speed * params.time)};
       density = density + weight * tile<1>(streaks.size(), u, canvas.precision, streak)[0];
     }
-    return veil(canvas.own(x, y), params.colour, density);
+    return veil(canvas.math(), canvas.own(x, y), params.colour, density);
   });
 }
 

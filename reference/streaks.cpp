@@ -184,7 +184,7 @@ Expected draw_streaks(const std::string& name, const Canvas& canvas, const Scene
   std::vector<std::uint32_t> row_at(size.height);
   for (std::uint32_t row = 0; row < rows.size(); ++row) row_at[rows[row]] = row;
   return paint(name, canvas, [&](std::uint32_t x, std::uint32_t y) {
-    return veil(canvas.own(x, y), params.colour, sums.at(x, row_at[y]));
+    return veil(canvas.math(), canvas.own(x, y), params.colour, sums.at(x, row_at[y]));
   });
 }
 

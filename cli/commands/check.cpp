@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/flags/inputs.h"
 #include "cli/flags/one_job.h"
+#include "cli/flags/own_passes.h"
 #include "cli/output_folder.h"
 #include "cli/porting/eight_bits.h"
 #include "cli/porting/hints.h"
@@ -49,24 +50,32 @@ void store_in_format(Output& image, Format format) {
 }
 
 // Whether a port that did nothing would pass. A file of codes would clip the frame.
-bool passes_untouched(const Image& frame, const Expected& expected, bool codes) {
-  if (frame.size() != expected.size) return false;
-  for (std::size_t i = 0; i < expected.values.size(); ++i) {
-    const float value = frame.texels()[i / 4][i % 4];
-    if (share_of_bound(codes ? std::clamp(value, 0.0F, 1.0F) : value, expected.values[i]) > 1) return false;
-  }
-  return true;
+bool passes_untouched(const Image& frame, const std::vector<Expected>& expected, bool codes) {
+  if (frame.size() != expected[0].size) return false;
+  std::vector<Output> untouched{to_output("", frame)};
+  for (float& value : untouched[0].values) value = codes ? std::clamp(value, 0.0F, 1.0F) : value;
+  return judge(expected, untouched, std::nullopt).passed();
 }
 
-void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict,
-                     const std::filesystem::path& out) {
-  if (verdict.passed()) {
+void print_verdict(const Verdict& verdict, const Bar& bar) {
+  const char* word = verdict.passed() ? "PASS" : "FAIL";
+  if (bar.min_psnr && verdict.wrong == 0) {
+    print_result(fmt::format("{}: {}\n", word, verdict.message));
+  } else if (verdict.passed()) {
     print_result(fmt::format("PASS: all {} values lie within their bounds\n", verdict.compared));
   } else {
     print_result(
         fmt::format("FAIL: {} of {} values lie outside their bounds\n", verdict.wrong, verdict.compared));
   }
-  if (verdict.worst.share != 0) print_result(reports::describe(*result.worst) + '\n');
+  print_result(fmt::format("Largest error {:.4g}, PSNR {:.2f} dB; judged by {}\n", verdict.largest_error,
+                           verdict.psnr, bar.text()));
+}
+
+void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict, const Bar& bar,
+                     const std::filesystem::path& out) {
+  print_verdict(verdict, bar);
+  if (verdict.worst.share != 0 && (bar.max_error || !bar.min_psnr))
+    print_result(reports::describe(*result.worst) + '\n');
   for (const reports::Picture& picture : result.pictures) {
     print_result(fmt::format("{}: {}\n", picture.title, (out / picture.path).string()));
   }
@@ -75,10 +84,13 @@ void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict,
 
 Exit run_check(const Arguments& arguments) {
   OneJob request(arguments);
-  const Pass& pass = request.pass;
+  const Bar bar = read_bar(arguments);
+  const Pass pass = as_port(request.pass, bar);
+  if (!pass.writes_image() && (bar.half || bar.ignore_alpha))
+    throw InputError(
+        fmt::format("--precision and --ignore-alpha are about colour, and {} writes a table", pass.name));
   if (pass.chained) throw InputError(stage_by_stage_advice(pass));
-  const Precision precision{.subtexel_bits = arguments.whole("--subtexel-bits", 4, 23).value_or(8),
-                            .ported = true};
+  const Precision precision{.subtexel_bits = arguments.whole("--subtexel-bits", 4, 23).value_or(8)};
   const std::filesystem::path file = *arguments.text("--actual");
   const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-check");
   const bool codes = pass.writes_image() && holds_codes(file);
@@ -98,8 +110,9 @@ Exit run_check(const Arguments& arguments) {
       std::move(pass.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
   if (actual[0].size != expected[0].size) {
     throw InputError(
-        fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from",
-                    file.string(), to_string(actual[0].size), pass.name, to_string(expected[0].size)));
+        fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from{}",
+                    file.string(), to_string(actual[0].size), pass.name, to_string(expected[0].size),
+                    pass.name == "blur" ? ", and round the copies' sizes up" : ""));
   }
 
   std::string caveat;
@@ -119,14 +132,14 @@ Exit run_check(const Arguments& arguments) {
   const reports::CaseResult result =
       conformance::diagnose(pass.name, expected, actual, verdict, out ? out->drafts() : folder);
   if (out) out->publish();
-  print_diagnosis(result, verdict, folder);
+  print_diagnosis(result, verdict, bar, folder);
   print_result(caveat);
   if (!verdict.passed() && pass.writes_image()) {
     const Image right = to_image(values_of(expected[0])), wrong = to_image(actual[0]);
-    std::vector<std::string> hints = capture_hints(right, wrong, lossy_compression);
-    if (const auto hint = porting_hint(pass, job, right, wrong)) hints.push_back(*hint);
+    std::vector<std::string> hints = capture_hints(right, wrong, lossy_compression, !bar.ignore_alpha);
+    if (const auto hint = porting_hint(request.pass, job, right, wrong)) hints.push_back(*hint);
     for (const std::string& hint : hints) print_result(fmt::format("hint: {}\n", hint));
-  } else if (pass.writes_image() && passes_untouched(*job.frame, expected[0], codes)) {
+  } else if (pass.writes_image() && passes_untouched(*job.frame, expected, codes)) {
     print_warning(fmt::format(
         "the input, unchanged, passes too, so this PASS does not show that your {} draws anything{}",
         pass.name,
@@ -138,15 +151,18 @@ Exit run_check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
+  std::vector<FlagGroup> groups =
+      one_job_flags({{.name = "--actual",
+                      .value = "FILE",
+                      .help = "Your port's output: EXR, PNG or TGA; CSV for a table",
+                      .required = true},
+                     {"--subtexel-bits", "N", "Of the linear filter that made it (default 8)"},
+                     {"--out", "DIR", "Where a failure's pictures go (default rainbench-check)"}});
+  groups.insert(groups.begin() + 1, bar_flags());
   return {
       .name = "check",
       .summary = "Judge an output made elsewhere against the reference; needs no device",
-      .groups = one_job_flags({{.name = "--actual",
-                                .value = "FILE",
-                                .help = "Your port's output: EXR, PNG or TGA; CSV for a table",
-                                .required = true},
-                               {"--subtexel-bits", "N", "Of the linear filter that made it (default 8)"},
-                               {"--out", "DIR", "Where a failure's pictures go (default rainbench-check)"}}),
+      .groups = groups,
       .examples = {"rainbench check lens --input kit/input.exr --config kit/config.json --actual mine.exr",
                    "rainbench check wetness --set pitch=60 --actual mine.csv"},
       .run = run_check};

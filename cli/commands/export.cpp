@@ -8,6 +8,8 @@
 #include "cli/output_folder.h"
 #include "cli/porting/shader_kit.h"
 #include "cli/porting/stages.h"
+#include "cli/porting/starters.h"
+#include "reference/blur.h"
 #include "reference/params/names.h"
 #include "support/files.h"
 
@@ -42,7 +44,12 @@ std::string check_line(const Pass& pass, const Job& job, const std::string& inpu
 }
 
 void write_kit_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
-  const std::vector<Expected> stages = pass.reference(job, {.precision{.ported = true}});
+  const std::vector<Expected> stages = as_port(pass, {}).reference(job, {});
+  if (pass.name == "blur" || pass.name == "lens" || pass.chained) {
+    const Image lens_input = pass.chained ? to_image(values_of(stages.at(1))) : *job.frame;
+    for (const Expected& copy : reference::blur({lens_input, job.format}))
+      write_colour(kit / (copy.name + ".exr"), to_image(values_of(copy)), Transfer::linear);
+  }
   const Expected& expected = stages.at(pass.shown_stage(job.settings));
   const Output values = values_of(expected);
   Output bounds = values;
@@ -68,6 +75,17 @@ std::string how_to_check_a_chain(const Pass& chain, const Job& job) {
   }
   return fmt::format("{}. These are the reference's stages; give yours in their place:\n\n```sh\n{}```",
                      stage_by_stage_advice(chain), lines);
+}
+
+std::string how_to_check_the_blur(const Job& job) {
+  std::string lines;
+  for (const auto& [level, file] :
+       {std::pair("level=4", "quarter.exr"), std::pair("level=16", "sixteenth.exr")})
+    lines += shell_command({"rainbench", "check", "blur", "--actual", file, "--set", level, "--input",
+                            "input.exr", "--format", to_string(job.format)}) +
+             '\n';
+  return fmt::format(
+      "\n\nTo find a fault a stage at a time, check the blur's two copies first:\n\n```sh\n{}```", lines);
 }
 
 std::string kit_readme(const Pass& pass, const Job& job) {
@@ -96,7 +114,7 @@ data, never sRGB, and green points down.
 
 ## Check a port
 
-{3}
+{3}{4}
 
 ## Change a shader
 
@@ -108,7 +126,8 @@ rainbench conform --filter '^{0}/' --shaders spirv
 rainbench gate --filter '^{0}/' --shaders spirv
 ```
 )md",
-                     pass.name, pass.summary, extension, checking);
+                     pass.name, pass.summary, extension, checking,
+                     (pass.name == "lens" ? how_to_check_the_blur(job) : "") + starters_readme(pass));
 }
 
 Exit run_export(const Arguments& arguments) {
@@ -121,6 +140,7 @@ Exit run_export(const Arguments& arguments) {
   write_kit_inputs(request.pass, job, out.drafts());
   write_kit_outputs(request.pass, job, out.drafts());
   write_shader_kit(request.pass, out.drafts());
+  write_starters(request.pass, out.drafts());
   write_file(out.drafts() / "README.md", kit_readme(request.pass, job));
   out.publish();
   print_result(fmt::format("Wrote the kit; start with {}\n", (out.path() / "README.md").string()));

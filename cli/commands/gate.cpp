@@ -6,6 +6,7 @@
 #include "bench/workbench.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/flags/own_passes.h"
 #include "cli/flags/selection.h"
 #include "cli/flags/shared.h"
 #include "cli/output_folder.h"
@@ -50,11 +51,15 @@ WorkerLaunch read_launch(const Arguments& arguments, bench::Side side) {
   // Only the flags that the user gave, so that an older build never meets one that is not needed.
   std::vector<FlagGroup> shared = rig_flags();
   for (FlagGroup& group : shared)
-    std::erase_if(group.flags, [](const Flag& flag) { return flag.name == "--shaders"; });
+    std::erase_if(group.flags,
+                  [](const Flag& flag) { return flag.name == "--shaders" || flag.name == "--pass"; });
   for (std::string& word : arguments.words(shared)) launch.command.push_back(std::move(word));
   if (const auto folder = arguments.text(base ? "--base-shaders" : "--shaders")) {
     launch.command.insert(launch.command.end(), {"--shaders", *folder});
   }
+  for (const std::string& file :
+       arguments.all(base && arguments.has("--base-pass") ? "--base-pass" : "--pass"))
+    launch.command.insert(launch.command.end(), {"--pass", file});
   return launch;
 }
 
@@ -100,6 +105,8 @@ Exit judge_sides(const Arguments& arguments) {
 
   reports::Table table = bench::gate_table(rows, plan.threshold);
   table.notes.insert(table.notes.begin(), {"base: " + base.description, "new: " + changed.description});
+  if (arguments.has("--pass") && !arguments.has("--base-pass"))
+    table.notes.emplace_back("Both sides run the manifests of --pass; --base-pass gives the base its own.");
   if (sides.method() < bench::latest_method)
     table.notes.push_back(
         fmt::format("Both sides are timed by method {}, the latest that the base knows.", sides.method()));
@@ -107,8 +114,8 @@ Exit judge_sides(const Arguments& arguments) {
     table.notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
   if (sides.used_host_clock())
     table.notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
-  const reports::Verdict verdict =
-      with_replacements(bench::gate_verdict(rows, arguments.has("--strict")), sides.seen());
+  const reports::Verdict verdict = with_bars(
+      with_replacements(bench::gate_verdict(rows, arguments.has("--strict")), sides.seen()), sides.seen());
   table.notes.push_back(reports::verdict_line(verdict));
   print_result(reports::to_console(table));
   if (out) {
@@ -137,6 +144,7 @@ Command gate_command() {
       {"The two sides",
        {{"--base", "EXE", "The rainbench to compare with; this one by default"},
         {"--base-shaders", "DIR", "Replacement shaders for the base; --shaders gives the new side's"},
+        {"--base-pass", "FILE", "The base's manifests, in place of those of --pass", true},
         {"--base-env", "NAME=VALUE", "An environment variable for the base, such as one that picks a driver",
          true},
         {"--new-env", "NAME=VALUE", "The same for the new side", true}}},
@@ -154,6 +162,7 @@ Command gate_command() {
       .groups = std::move(groups),
       .examples{"rainbench gate --base old/bin/rainbench --filter 'tuned/3840x2160/rgba16f/.*cold'",
                 "rainbench gate --shaders my-shaders --filter '^lens/tuned' --threshold 1%",
+                "rainbench gate --pass new/lens.json --base-pass old/lens.json --filter '^my-lens/'",
                 "rainbench gate --base-env VK_ICD_FILENAMES=old.json --new-env VK_ICD_FILENAMES=new.json"},
       .run = run_gate_command};
 }

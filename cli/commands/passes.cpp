@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/flags/own_passes.h"
 #include "cli/json.h"
 #include "passes/harness/pass.h"
 #include "reference/params/names.h"
@@ -29,6 +30,7 @@ Json pass_json(const Pass& pass) {
             {"output", pass.writes_image() ? "image" : "table"},
             {"shaders", pass.shaders}};
   json["variants"] = pass.variants();
+  if (pass.is_own) json["implements"] = pass.implements != nullptr ? Json(pass.implements->name) : Json();
   json["parameters"] = Json::array();
   for (const Parameter& parameter : pass.parameters({}))
     json["parameters"].push_back(parameter_json(parameter));
@@ -62,7 +64,8 @@ Exit run_passes(const Arguments& arguments) {
 Command passes_command() {
   return {.name = "passes",
           .summary = "List the passes with their parameters, defaults and ranges",
-          .groups = {{"Output", {{"PASS", "", "Only these passes", true}, {"--json", "", "Print JSON"}}}},
+          .groups = {{"Output",
+                      {{"PASS", "", "Only these passes", true}, {"--json", "", "Print JSON"}, pass_flag()}}},
           .examples = {"rainbench passes", "rainbench passes lens --json"},
           .run = run_passes};
 }

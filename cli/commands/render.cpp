@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/flags/one_job.h"
+#include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
 #include "cli/renderer.h"
 #include "passes/inputs/sequence.h"
@@ -45,7 +46,7 @@ std::optional<KernelChoice> read_kernel(const Arguments& arguments, const Pass& 
   std::vector<std::string> choices = pass.variants();
   choices.emplace_back("reference");
   const std::string variant =
-      arguments.has("--variant") ? arguments.choice("--variant", choices) : usual_variant;
+      arguments.has("--variant") ? arguments.choice("--variant", choices) : pass.usual();
   if (variant != "reference")
     return KernelChoice{variant, read_device(arguments), arguments.has("--capture")};
   const std::vector<std::string> unusable = arguments.words({device_flags(), {"", {{"--capture"}}}});
@@ -106,6 +107,7 @@ Command render_command() {
        {"--variant", "NAME", "tuned (default), plain, or reference: the CPU's, which needs no device"},
        {"--frames", "N", "Play the timeline of --config through 'frame', as numbered images"},
        {"--fps", "F", "Frames a second of that sequence (default 30)"},
+       pass_flag(),
        {"--capture", "", "Mark the frame for RenderDoc, when that is attached"}});
   groups.push_back(device_flags());
   return {.name = "render",

@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <ctime>
+#include <functional>
 #include <set>
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
 #include "cli/output_folder.h"
 #include "cli/version.h"
@@ -14,6 +16,7 @@
 #include "kernels/headless/short_path.h"
 #include "passes/harness/pass.h"
 #include "passes/inputs/replacement_shaders.h"
+#include "passes/own/own_pass.h"
 #include "reports/results/figures.h"
 #include "reports/run_files.h"
 #include "reports/tables/summary.h"
@@ -25,14 +28,16 @@ namespace {
 
 std::set<std::string> shaders_of_passes() {
   std::set<std::string> names;
-  for (const Pass& pass : all_passes()) names.insert(pass.shaders.begin(), pass.shaders.end());
+  for (const Pass& pass : all_passes()) {
+    if (!pass.is_own) names.insert(pass.shaders.begin(), pass.shaders.end());
+  }
   return names;
 }
 
-reports::CompiledShader compile_shader(gpu::Device& device, const std::string& shader, gpu::Path path) {
-  const std::string name = path == gpu::Path::shortened ? shader + "/short" : shader;
+reports::CompiledShader compile_shader(const gpu::Device& device, const std::string& name,
+                                       const std::function<const gpu::Pipeline&()>& compile) {
   try {
-    const auto& statistics = device.pipeline(shader, path).statistics();
+    const auto& statistics = compile().statistics();
     if (!statistics.empty()) return reports::with_figures({name, statistics}, device.info().driver);
   } catch (const gpu::Unsupported& error) {
     return {.name = name, .skipped = error.what()};
@@ -51,7 +56,7 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
        .version = build.version,
        .commit = build.commit,
        .compiler = build.compiler,
-       .shader_hash = shader_hash(options.shaders),
+       .shader_hash = shader_hash(options.shaders, options.guests),
        .device = identity_of(logical.device().info()),
        .validated = options.validate,
        .layers = logical.layers()}};
@@ -61,11 +66,17 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
     if (logical.device().replaces(name) && !shaders.contains(name))
       print_warning(fmt::format("your {} belongs to no pass, so it is not compiled", name));
   }
+  const auto add = [&](const std::string& name, const std::function<const gpu::Pipeline&()>& compile) {
+    results.shaders.push_back(compile_shader(logical.device(), name, compile));
+  };
+  for (const gpu::Guest& guest : options.guests)
+    add(guest.name, [&]() -> auto& { return compile_own_shader(logical, guest.name); });
   for (const std::string& shader : shaders) {
-    results.shaders.push_back(compile_shader(logical.device(), shader, gpu::Path::general));
+    add(shader, [&]() -> auto& { return logical.device().pipeline(shader); });
     // The host asks a replacement for the same paths as the shader that it replaces.
     if (gpu::has_short_path(gpu::embedded_spirv(shader)))
-      results.shaders.push_back(compile_shader(logical.device(), shader, gpu::Path::shortened));
+      add(shader + "/short",
+          [&]() -> auto& { return logical.device().pipeline(shader, gpu::Path::shortened); });
   }
   if (const std::vector<std::string> messages = logical.instance().take_messages(); !messages.empty())
     throw gpu::Error("the validation layer says: " + messages.front());
@@ -93,12 +104,13 @@ Exit report_shaders(const Arguments& arguments) {
 }  // namespace
 
 Command shaders_command() {
-  return {
-      "shaders",
-      "Compile every pass, run nothing, and list the driver's statistics",
-      {device_flags(), {"Output", {{"--out", "DIR", "Where the results go (default rainbench-shaders)"}}}},
-      {"rainbench shaders --out base", "rainbench shaders --shaders mine --out new"},
-      report_shaders};
+  return {"shaders",
+          "Compile every pass, run nothing, and list the driver's statistics",
+          {device_flags(),
+           {"Your own passes", {pass_flag()}},
+           {"Output", {{"--out", "DIR", "Where the results go (default rainbench-shaders)"}}}},
+          {"rainbench shaders --out base", "rainbench shaders --shaders mine --out new"},
+          report_shaders};
 }
 
 }  // namespace rainbench::cli

@@ -7,6 +7,8 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "cli/console.h"
+#include "cli/flags/own_passes.h"
 #include "cli/version.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -81,6 +83,15 @@ void refuse_unknown_flags(const std::vector<Flag>& flags, const std::vector<std:
 }
 
 }  // namespace
+
+Exit Invocation::run() const {
+  if (command == nullptr) {
+    print_result(answer);
+    return Exit::passed;
+  }
+  use_own_passes(arguments);
+  return command->run(arguments);
+}
 
 Invocation parse_flags(const Command& command, const std::vector<std::string>& words) {
   const std::vector<Flag> flags = flags_of(command);

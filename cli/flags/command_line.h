@@ -11,6 +11,9 @@ struct Invocation {
   const Command* command = nullptr;  // null after --help or --version
   Arguments arguments;
   std::string answer;  // to either of those
+
+  // Runs the command, or prints the answer.
+  [[nodiscard]] Exit run() const;
 };
 
 // `words` follow the command's name. Throws InputError.

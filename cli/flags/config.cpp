@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cli/json.h"
 #include "passes/harness/settings.h"
+#include "passes/inputs/strict_json.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -16,38 +16,6 @@ namespace {
 
 // Unlike the ordered kind, its objects find a key in logarithmic time.
 using Parsed = nlohmann::json;
-
-// The parser alone would take any depth and length, and silently keep the last of two equal keys.
-Parsed parse_strictly(std::string_view text) {
-  using Event = Parsed::parse_event_t;
-  struct Container {
-    std::size_t entries = 0;
-    std::set<std::string> keys;
-  };
-  std::vector<Container> open(1);
-  const auto watch = [&](int depth, Event event, const Parsed& value) {
-    if (depth > max_config_depth)
-      throw InputError(fmt::format("it nests deeper than the limit of {}", max_config_depth));
-    if (event == Event::object_end || event == Event::array_end) {
-      open.pop_back();
-    } else if (event == Event::key) {
-      if (!open.back().keys.insert(value.get<std::string>()).second)
-        throw InputError(fmt::format("the key {} is given twice", value.dump()));
-    } else if (++open.back().entries > max_timeline_entries) {
-      throw InputError(
-          fmt::format("a timeline, list or object is over the limit of {} entries", max_timeline_entries));
-    } else if (event != Event::value) {
-      open.emplace_back();
-    }
-    return true;
-  };
-  try {
-    return Parsed::parse(text, watch, true, true);
-  } catch (const Parsed::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError(fmt::format("it is not JSON in UTF-8: {}", message.substr(message.find("] ") + 2)));
-  }
-}
 
 std::string setting_text(const std::string& name, const Parsed& value) {
   if (value.is_string()) return value.get<std::string>();
@@ -93,7 +61,7 @@ std::vector<Cue> parse_timeline(const Parsed& entries) {
 }  // namespace
 
 Config parse_config(std::string_view json) {
-  Parsed root = parse_strictly(json);
+  Parsed root = parse_strictly(json, max_config_depth, max_timeline_entries);
   if (!root.is_object()) throw InputError(R"(it must be a JSON object, such as {"wetness": 0.5})");
   Config config;
   if (root.contains("timeline")) config.timeline = parse_timeline(root["timeline"]);

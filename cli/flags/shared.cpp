@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/flags/config.h"
 #include "passes/inputs/replacement_shaders.h"
+#include "passes/own/own_pass.h"
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
 #include "reports/results/units.h"
@@ -67,7 +68,8 @@ FlagGroup device_flags() {
 gpu::HeadlessOptions read_device(const Arguments& arguments) {
   gpu::HeadlessOptions options{.device = arguments.text("--device").value_or(""),
                                .require_gpu = arguments.has("--require-gpu"),
-                               .validate = arguments.has("--validate")};
+                               .validate = arguments.has("--validate"),
+                               .guests = own_shaders()};
   if (const auto folder = arguments.text("--shaders")) options.shaders = load_replacement_shaders(*folder);
   const auto unchanged = [](const auto& shader) {
     return shader.second == gpu::embedded_spirv(shader.first);

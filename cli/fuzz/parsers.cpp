@@ -6,6 +6,7 @@
 #include "cli/suite/budget.h"
 #include "cli/suite/expectations.h"
 #include "cli/suite/journal.h"
+#include "passes/own/manifest.h"
 #include "reference/params/names.h"
 #include "reference/params/tables.h"
 #include "reports/html/report.h"
@@ -48,6 +49,11 @@ void fuzz_config(const std::string& text) {
   require(exposure_timeline(config.timeline, config.settings).size() == config.timeline.size());
 }
 
+void fuzz_manifest(const std::string& text) {
+  const own::Manifest manifest = own::parse_manifest(text);
+  require(!manifest.name.empty() && !manifest.steps.empty());
+}
+
 // Whatever the reader accepts must also get through everything that is made from it.
 void fuzz_results(const std::string& text) {
   const reports::Results results = reports::parse_results(text);
@@ -69,11 +75,13 @@ void fuzz_records(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rainbench::cli;
-  static const auto parse = std::map<std::string, void (*)(const std::string&)>{
-      {"set", fuzz_set},        {"size", fuzz_size},
-      {"budget", fuzz_budget},  {"expectations", fuzz_expectations},
-      {"config", fuzz_config},  {"results", fuzz_results},
-      {"records", fuzz_records}}.at(std::getenv("FUZZ_PARSER"));
+  static const auto parse =
+      std::map<std::string, void (*)(const std::string&)>{
+          {"set", fuzz_set},         {"size", fuzz_size},
+          {"budget", fuzz_budget},   {"expectations", fuzz_expectations},
+          {"config", fuzz_config},   {"results", fuzz_results},
+          {"records", fuzz_records}, {"manifest", fuzz_manifest}}
+          .at(std::getenv("FUZZ_PARSER"));
   try {
     parse(std::string(data, data + size));
   } catch (const rainbench::InputError&) {

@@ -1,6 +1,7 @@
 // rainbench_conformance: the cases of `rainbench conform` as a GoogleTest program.
 #include <gtest/gtest.h>
 
+#include "cli/flags/own_passes.h"
 #include "cli/flags/selection.h"
 #include "cli/flags/shared.h"
 #include "cli/main/framework.h"
@@ -62,9 +63,10 @@ Exit run_tests(const Arguments& arguments) {
   testing::AddGlobalTestEnvironment(new WholeRun(run, shards));
   const std::filesystem::path out = arguments.text("--out").value_or("rainbench-pictures");
   for (const conformance::Case& test : run.rig.cases()) {
-    const std::string pass = pass_of(test.name);
-    std::string name = test.name.substr(pass.size() + 1);
+    std::string name = test.name;
     std::ranges::replace(name, '-', '_');  // which negates in a filter
+    const std::string pass = pass_of(name);
+    name.erase(0, pass.size() + 1);
     testing::RegisterTest(pass.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
                           [&]() -> CaseTest* { return new CaseTest(run, test, out); });
   }
@@ -90,7 +92,8 @@ int main(int argc, char** argv) {
                  suite_flags(),
                  device_flags(),
                  source_flags(),
-                 settings_flags()},
+                 settings_flags(),
+                 own_flags()},
          .examples{"rainbench_conformance --gtest_filter='lens.tuned/*' --gtest_output=xml"},
          .run = run_tests},
         argc, argv);

@@ -56,9 +56,7 @@ class FrameworkRun {
 
 // For the words that the framework has left.
 inline Exit run_with_flags(const Command& command, int argc, char** argv) {
-  const Invocation invocation = parse_flags(command, {argv + 1, argv + argc});
-  print_result(invocation.answer);
-  return invocation.command == nullptr ? Exit::passed : command.run(invocation.arguments);
+  return parse_flags(command, {argv + 1, argv + argc}).run();
 }
 
 }  // namespace rainbench::cli

@@ -1,5 +1,4 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
 #include "cli/errors.h"
 #include "cli/flags/command_line.h"
 
@@ -7,9 +6,6 @@ int main(int argc, char** argv) {
   using namespace rainbench::cli;
   return run_program([&] {
     const std::vector<Command> commands = all_commands();
-    const Invocation invocation = parse_command_line(commands, {argv + 1, argv + argc});
-    if (invocation.command != nullptr) return invocation.command->run(invocation.arguments);
-    print_result(invocation.answer);
-    return Exit::passed;
+    return parse_command_line(commands, {argv + 1, argv + argc}).run();
   });
 }

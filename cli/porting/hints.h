@@ -13,6 +13,6 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
 
 // What the tool that saved a wrong image may have done to it.
 std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
-                                       const std::string& lossy_compression);
+                                       const std::string& lossy_compression, bool judges_alpha);
 
 }  // namespace rainbench::cli

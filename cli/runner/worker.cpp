@@ -112,7 +112,7 @@ class Worker {
            const Job job = rig_.sources().job(pass, settings_for(pass, rig_.options().suite.settings),
                                               picture_size(rig_.sources()), Format::rgba16f);
            write_colour(out_ / picture.path,
-                        to_image(trial.run(pass, job, usual_variant).at(pass.shown_stage(job.settings))),
+                        to_image(trial.run(pass, job, pass.usual()).at(pass.shown_stage(job.settings))),
                         Transfer::srgb);
          }},
         out_);

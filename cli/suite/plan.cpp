@@ -9,6 +9,7 @@
 
 #include "cli/console.h"
 #include "cli/flags/config.h"
+#include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
 #include "cli/version.h"
 #include "conformance/catalogue.h"
@@ -159,7 +160,8 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
     groups.back().flags.push_back(
         {"--budget", "REGEX=TIME", "Fail if a matching row may take longer, as in 'lens=0.5ms'", true});
   }
-  groups.insert(groups.end(), {expectation_flags(), device_flags(), source_flags(), settings_flags()});
+  groups.insert(groups.end(),
+                {own_flags(), expectation_flags(), device_flags(), source_flags(), settings_flags()});
   return groups;
 }
 
@@ -196,7 +198,8 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
             .repeats = arguments.whole("--repeat", 1, 10000).value_or(1),
             .fail_fast = arguments.has("--fail-fast"),
             .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout_seconds),
-            .job_words = arguments.words({device_flags(), source_flags(), settings_flags(), suite_flags()}),
+            .job_words = arguments.words(
+                {device_flags(), source_flags(), settings_flags(), suite_flags(), own_flags()}),
             .axis_words = arguments.words({axis_flags()}),
             .expectation_words = arguments.words({expectation_flags()})};
   for (const std::string& text : arguments.all("--budget")) plan.budgets.push_back(parse_budget(text));
@@ -208,7 +211,8 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   Sources sources = read_sources(arguments);
 
   if (!arguments.has("--list") || !arguments.has("--suite")) {
-    plan.context = identify(launch_with(arguments.words({device_flags()}), plan.timeout_seconds));
+    plan.context =
+        identify(launch_with(arguments.words({device_flags(), own_flags()}), plan.timeout_seconds));
     const bool software = reports::is_software(plan.context.device);
     if (software && !plan.budgets.empty()) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",

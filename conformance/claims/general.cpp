@@ -12,7 +12,8 @@ namespace {
 // Again on the same buffers, in one submission with other frames as a benchmark does, and on other buffers.
 void repeats_exactly(Trial& trial, const Kernel& kernel) {
   Job job = noisy_inputs({150, 90}, Format::rgba16f);
-  job.settings = settings_for(kernel.pass, parse_settings("count=6000 radius=0.03 sight=6 players=33"));
+  if (!kernel.pass.is_own)
+    job.settings = settings_for(kernel.pass, parse_settings("count=6000 radius=0.03 sight=6 players=33"));
   const std::vector<Output> first = trial.run(kernel.pass, job, kernel.variant);
 
   const std::unique_ptr<Prepared> prepared = kernel.pass.prepare(trial.gpu(), job, kernel.variant, 2);

@@ -75,7 +75,7 @@ bool accepted(const Pass& pass, const Job& job) {
 }
 
 bool shows_something(const Pass& pass, const Job& job) {
-  if (!pass.writes_image()) return true;
+  if (!pass.writes_image() || pass.name == copy_pass().name) return true;
   const RowSample few{.at_most = 8};
   const Output first_stage = values_of(pass.reference(job, {.sample = few}).front());
   const Output untouched = to_output("", *job.frame, pass.chained ? RowSample{} : few);
@@ -84,16 +84,17 @@ bool shows_something(const Pass& pass, const Job& job) {
 
 }  // namespace
 
-Job random_job(const Pass& pass, Format format, Dice& dice) {
+Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<InputsRead> inputs) {
+  const InputsRead reads = inputs.value_or(pass.reads);
   Job job{.format = format};
-  if (pass.reads.frame) job.frame = noise_frame(draw_size(260, dice), format, dice);
-  if (pass.reads.depth && dice.chance(0.7)) job.depth = noise_depth(job.frame->size(), 30, dice);
-  if (pass.reads.pages) {
+  if (reads.frame) job.frame = noise_frame(draw_size(260, dice), format, dice);
+  if (reads.depth && dice.chance(0.7)) job.depth = noise_depth(job.frame->size(), 30, dice);
+  if (reads.pages) {
     const Extent size = draw_size(48, dice);
     job.pages = noise_pages(size, 1 + dice.below(5), dice);
   }
-  if (pass.reads.streaks) job.streaks = noise_streaks(draw_size(48, dice), dice);
-  if (pass.reads.timeline) job.timeline = random_timeline(dice.below(20), 30, dice);
+  if (reads.streaks) job.streaks = noise_streaks(draw_size(48, dice), dice);
+  if (reads.timeline) job.timeline = random_timeline(dice.below(20), 30, dice);
 
   for (int blanks = 0; blanks < 10;) {
     job.settings = draw_settings(pass, dice);
@@ -101,7 +102,7 @@ Job random_job(const Pass& pass, Format format, Dice& dice) {
     if (shows_something(pass, job)) break;
     ++blanks;
   }
-  if (pass.reads.depth && dice.chance(0.3)) {
+  if (reads.depth && dice.chance(0.3)) {
     job.settings.merge(draw_settings(pass, dice, true));
     // Not d24, which a device may lack.
     job.depth_buffer = {dice.chance(0.5) ? DepthFormat::d32 : DepthFormat::d16, dice.chance(0.5),

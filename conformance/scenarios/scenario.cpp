@@ -43,7 +43,8 @@ Job job_of(const Subject& subject, Session& session) {
   const HostWork work;
   const auto& [pass, scenario, format] = subject;
   Dice dice(subject.name(""), scenario.random ? session.options.seed : 0);
-  if (scenario.random) return random_job(*pass, format, dice);
+  if (scenario.random)
+    return random_job(pass->implements != nullptr ? *pass->implements : *pass, format, dice, pass->reads);
 
   // The sources would generate a scene only for it to be replaced, so they are asked for a small one.
   const bool own_content = pass->reads.frame && scenario.content != Content::scene;
@@ -114,7 +115,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
   std::vector<Subject> subjects;
   for (const Pass& pass : all_passes()) {
     for (const Scenarios& group :
-         {generic_scenarios(pass, options, sources), screen_scenarios(pass.name),
+         {generic_scenarios(pass, options, sources),
+          screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name),
           particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name)}) {
       for (const Scenario& scenario : group) {
         if (scenario.suite > options.suite) continue;

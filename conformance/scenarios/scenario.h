@@ -51,7 +51,7 @@ Scenarios engine_view_scenarios(std::string_view pass);
 Scenarios wetness_scenarios(std::string_view pass);
 
 // Parameters from the pass's ranges and inputs of noise: cheap, accepted, and with something to see.
-Job random_job(const Pass& pass, Format format, Dice& dice);
+Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<InputsRead> inputs = {});
 
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources);
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options);

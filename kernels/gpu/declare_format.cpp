@@ -1,19 +1,17 @@
 #include "kernels/gpu/declare_format.h"
 
 #include "reference/params/formats.h"
+#include "kernels/gpu/instructions.h"
 
 namespace rainbench::gpu {
 
 Spirv with_declared_format(const Spirv& spirv, Format format) {
   // Numbers from the SPIR-V specification, section 3.
-  constexpr std::size_t header = 5;
   constexpr std::uint32_t capability = 17, extended_formats = 49, write_without_format = 56;
   constexpr std::uint32_t last_basic_format = 5;
   constexpr std::uint32_t type_image = 25, sampled_word = 7, storage = 2, format_word = 8, unknown = 0;
-  Spirv result(spirv.begin(), spirv.begin() + header);
-  for (std::size_t at = header; at < spirv.size(); at += spirv[at] >> 16) {
-    const std::span words = std::span(spirv).subspan(at, spirv[at] >> 16);
-    const std::uint32_t op = words[0] & 0xffffU;
+  Spirv result(spirv.begin(), spirv.begin() + spirv_header_words);
+  for (const auto& [op, words] : instructions_of(spirv)) {
     if (op == capability && words[1] == write_without_format) {
       // Vulkan allows this capability on every device. Which of its formats can be stored is asked of each
       // format.

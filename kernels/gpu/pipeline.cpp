@@ -4,15 +4,34 @@
 
 #include <vector>
 #include <array>
+#include <algorithm>
 
 #include "reference/params/formats.h"
+#include "kernels/gpu/guest_pipeline.h"
 
 namespace rainbench::gpu {
 namespace {
 
-std::map<std::string, double> query_statistics(const Device& device, VkPipeline pipeline) {
+// A graphics pipeline has an executable for each stage, in the driver's own order.
+std::uint32_t fragment_executable(const Device& device, VkPipeline pipeline) {
+  const VkPipelineInfoKHR whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
+  const auto query = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
+      device.handles().load(device.handles().instance, "vkGetPipelineExecutablePropertiesKHR"));
+  std::uint32_t count = 0;
+  check(query(device.handle(), &whole, &count, nullptr), "count a pipeline's executables");
+  std::vector<VkPipelineExecutablePropertiesKHR> list(count,
+                                                      {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR});
+  check(query(device.handle(), &whole, &count, list.data()), "list a pipeline's executables");
+  const auto found = std::ranges::find_if(
+      list, [](const auto& each) { return (each.stages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0; });
+  return found == list.end() ? 0 : static_cast<std::uint32_t>(found - list.begin());
+}
+
+std::map<std::string, double> query_statistics(const Device& device, VkPipeline pipeline,
+                                               std::uint32_t index = 0) {
   const VkPipelineExecutableInfoKHR executable{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
-                                               .pipeline = pipeline};
+                                               .pipeline = pipeline,
+                                               .executableIndex = index};
   const auto query = device.api().vkGetPipelineExecutableStatisticsKHR;
   std::uint32_t count = 0;
   check(query(device.handle(), &executable, &count, nullptr), "count a pipeline's statistics");
@@ -110,6 +129,19 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
         action);
   pipeline_ = {device.owner(), pipeline, api.vkDestroyPipeline};
   if (with_statistics) statistics_ = query_statistics(device, pipeline);
+}
+
+Pipeline GuestPipeline::adopt(const Device& device, std::string name, Handle<VkPipeline> pipeline,
+                              VkShaderStageFlagBits stage) {
+  Pipeline adopted;
+  adopted.name_ = std::move(name);
+  adopted.pipeline_ = std::move(pipeline);
+  if (device.handles().pipeline_statistics) {
+    adopted.statistics_ = query_statistics(
+        device, adopted.handle(),
+        stage == VK_SHADER_STAGE_FRAGMENT_BIT ? fragment_executable(device, adopted.handle()) : 0);
+  }
+  return adopted;
 }
 
 }  // namespace rainbench::gpu

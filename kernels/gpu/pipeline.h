@@ -27,11 +27,13 @@ class Pipeline {
   [[nodiscard]] const std::map<std::string, double>& statistics() const { return statistics_; }
 
  private:
+  friend struct GuestPipeline;
+  Pipeline() = default;
   std::string name_;
   ShaderInterface shader_;
   Spirv spirv_;
-  Path path_;
-  Format target_;
+  Path path_ = Path::general;
+  Format target_ = Format::rgba16f;
   Handle<VkDescriptorSetLayout> set_layout_;
   Handle<VkPipelineLayout> layout_;
   Handle<VkPipeline> pipeline_;

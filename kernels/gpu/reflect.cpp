@@ -5,6 +5,7 @@
 
 #include "kernels/gpu/errors.h"
 #include "kernels/gpu/shader.h"
+#include "kernels/gpu/instructions.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -38,7 +39,6 @@ enum Decoration : std::uint32_t {
   descriptor_set = 34,
   member_offset = 35,
 };
-constexpr std::uint32_t header_words = 5;
 constexpr std::uint32_t compute_model = 5;
 constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t push_constant_class = 9;
@@ -58,12 +58,7 @@ std::string literal(Operands words) {
 class Module {
  public:
   explicit Module(Operands spirv) {
-    for (std::size_t at = header_words; at < spirv.size();) {
-      const std::uint32_t length = spirv[at] >> 16;
-      if (length == 0 || at + length > spirv.size()) throw Error("its SPIR-V is cut short");
-      note(spirv[at] & 0xffffU, spirv.subspan(at + 1, length - 1));
-      at += length;
-    }
+    for (const auto& [op, words] : instructions_of(spirv)) note(op, words.subspan(1));
     if (!entry_) throw Error("it has no compute entry point named main");
     if (!group_size_) throw Error("it does not give its group size as constants");
   }

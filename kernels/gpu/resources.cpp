@@ -18,6 +18,7 @@ bool holds_stencil(VkFormat format) {
 // Beyond sampling and transfers.
 VkImageUsageFlags usage_of(VkFormat format, Access access) {
   if (holds_depth(format)) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  if (access == Access::drawn) return VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
   // Storage is optional for halves of one or two channels, and nothing writes to them.
   if (access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT)
     return 0;
@@ -86,10 +87,11 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
         "bind an image's memory");
 
   const auto view_as = [&](VkFormat seen) {
-    constexpr VkImageViewUsageCreateInfo sampled_only{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
-                                                      .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+    const VkImageViewUsageCreateInfo not_stored{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+        .usage = info.usage & ~VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT}};
     const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                          .pNext = seen != stored ? &sampled_only : nullptr,
+                                          .pNext = seen != stored ? &not_stored : nullptr,
                                           .image = handle(),
                                           .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                           .format = seen,

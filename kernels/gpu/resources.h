@@ -62,7 +62,7 @@ struct ImageView {
 };
 
 // Mali, for one, compresses only the images that no shader may write.
-enum class Access { read_write, read_only };
+enum class Access { read_write, read_only, drawn };
 
 class Recorder;
 

@@ -1,21 +1,26 @@
 #include "kernels/headless/fixed_grid.h"
 
 #include <spirv_cross/spirv.hpp>
+#include <fmt/core.h>
+
+#include "kernels/gpu/instructions.h"
 
 namespace rainbench::gpu {
 
-std::optional<Spirv> with_fixed_grid(const Spirv& spirv, std::array<std::uint32_t, 3> groups) {
-  constexpr std::size_t header = 5, bound_word = 3;
+Spirv with_fixed_grid(std::string_view name, const Spirv& spirv, std::array<std::uint32_t, 3> groups) {
+  constexpr std::size_t bound_word = 3;
+  const auto refusal = [&] {
+    return Unsupported(fmt::format(
+        "shader {} may run too long, and its use of gl_NumWorkGroups keeps it from being split", name));
+  };
   const std::uint32_t first_id = spirv[bound_word];  // of the three components, and then the vector
-  Spirv result(spirv.begin(), spirv.begin() + header);
+  Spirv result(spirv.begin(), spirv.begin() + spirv_header_words);
   result[bound_word] += 4;
 
   std::uint32_t variable = 0;
   std::map<std::uint32_t, std::span<const std::uint32_t>> declared;  // types and constants
   std::map<std::uint32_t, std::uint32_t> value_at;                   // by pointer
-  for (std::size_t at = header; at < spirv.size(); at += spirv[at] >> 16) {
-    const std::span words = std::span(spirv).subspan(at, spirv[at] >> 16);
-    const auto op = static_cast<spv::Op>(words[0] & 0xffffU);
+  for (const auto& [op, words] : instructions_of(spirv)) {
     if (op == spv::OpLoad && value_at.contains(words[3])) {
       result.insert(result.end(), {4U << 16 | spv::OpCopyObject, words[1], words[2], value_at[words[3]]});
       continue;
@@ -35,12 +40,12 @@ std::optional<Spirv> with_fixed_grid(const Spirv& spirv, std::array<std::uint32_
       value_at[variable] = first_id + 3;
     }
     if ((op == spv::OpAccessChain || op == spv::OpInBoundsAccessChain) && words[3] == variable) {
-      if (words.size() != 5 || !declared.contains(words[4])) return std::nullopt;
+      if (words.size() != 5 || !declared.contains(words[4])) throw refusal();
       value_at[words[2]] = first_id + declared[words[4]][3];
     }
     if ((op == spv::OpCopyObject && value_at.contains(words[3])) ||
         (op == spv::OpCopyMemory && value_at.contains(words[2])))
-      return std::nullopt;
+      throw refusal();
   }
   return result;
 }

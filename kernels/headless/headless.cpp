@@ -31,6 +31,7 @@ struct Headless::State {
     for (const auto& [name, spirv] : options.shaders) {
       if (device.replaces(name)) replaced.emplace(name, spirv);
     }
+    for (const Guest& guest : options.guests) replaced.try_emplace(guest.name, guest.spirv, guest.group_size);
   }
 
   // At each dispatch, because a pipeline outlives the limits that it was made under.

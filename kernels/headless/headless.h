@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "kernels/gpu/recorder.h"
+#include "kernels/headless/guest.h"
 
 namespace rainbench::gpu {
 
@@ -17,6 +18,7 @@ struct HeadlessOptions {
   bool validate = false;  // the validation layer with synchronization validation; NoDevice if it is missing
   std::chrono::seconds wait_limit{120};
   ShaderOverrides shaders;
+  std::vector<Guest> guests;
 };
 
 // Throws NoDevice if there is no loader or driver.
@@ -47,7 +49,7 @@ class Headless {
   [[nodiscard]] const DeviceInfo& info() const { return device().info(); }
 
   [[nodiscard]] LogicalDevice& logical() const;
-  // The replacement shaders that differ from ours, and whether each has been recorded.
+  // The guests and the replacement shaders that differ from ours, and whether each has been recorded.
   [[nodiscard]] std::map<std::string, bool> replacements() const;
 
   // Throws Unsupported for a shader that exceeds the device's limits as they now stand.

@@ -67,7 +67,7 @@ Instance::Instance(bool validate) {
                                          .pEnabledValidationFeatures = &synchronization};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "rainbench",
-                                      .apiVersion = VK_API_VERSION_1_2};
+                                      .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
       .pNext = validate ? &features : nullptr,

@@ -6,6 +6,7 @@
 #include "kernels/headless/shader_needs.h"
 #include "support/error.h"
 #include "support/os/memory.h"
+#include "kernels/headless/guest_features.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -35,10 +36,12 @@ std::uint64_t memory_budget(const Device& device) {
   return shares ? std::min(budget, os::available_memory().value_or(UINT64_MAX) / 2) : budget;
 }
 
-DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
+DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
+                          const std::vector<Guest>& guests) {
   VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
   const std::vector<VkExtensionProperties> offered = extensions_of(physical);
-  std::vector<const char*> extensions;
+  const GuestFeatures asked(physical, offered, guests);
+  std::vector<const char*> extensions = asked.extensions;
   for (const char* name :
        {"VK_KHR_portability_subset", VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
     if (has_extension(offered, name)) extensions.push_back(name);
@@ -46,28 +49,30 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen) {
   const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
   const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_feature{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+      .pNext = asked.chain,
       .pipelineExecutableInfo = VK_TRUE};
-  const VkPhysicalDeviceFeatures features{.shaderStorageImageWriteWithoutFormat =
-                                              chosen.writes_without_format};
+  VkPhysicalDeviceFeatures features = asked.core;
+  features.shaderStorageImageWriteWithoutFormat = chosen.writes_without_format ? VK_TRUE : VK_FALSE;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = chosen.queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = statistics ? &statistics_feature : nullptr,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-                                .ppEnabledExtensionNames = extensions.data(),
-                                .pEnabledFeatures = &features};
+  const VkDeviceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = statistics ? static_cast<const void*>(&statistics_feature) : asked.chain,
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+      .ppEnabledExtensionNames = extensions.data(),
+      .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
   check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
   return {vkGetInstanceProcAddr, instance.handle(), physical, device, instance.debug_utils(), statistics};
 }
 
-void refuse_unless_it_fits(const Device& device, const std::string& name, const Spirv& spirv) {
-  const ShaderNeeds needs(spirv);
+void refuse_unless_it_fits(const Device& device, const Guest& shader) {
+  const ShaderNeeds needs(shader.spirv, shader.group_size);
   VkPhysicalDeviceProperties properties{};
   vkGetPhysicalDeviceProperties(device.handles().physical, &properties);
   std::string excess = needs.beyond(device.limits());
@@ -77,11 +82,15 @@ void refuse_unless_it_fits(const Device& device, const std::string& name, const 
       excess = fmt::format("needs groups of {} along {}, where the limit is {}", needs.group_size[axis],
                            "xyz"[axis], most);
   }
-  constexpr std::uint32_t spirv_1_3 = 0x10300;
-  if (spirv[1] > spirv_1_3 && properties.apiVersion < VK_API_VERSION_1_2)
-    excess = "needs Vulkan 1.2: compile it with --target-env=vulkan1.1";
+  constexpr std::uint32_t spirv_1_3 = 0x10300, spirv_1_5 = 0x10500;
+  const std::uint32_t minor = shader.spirv[1] > spirv_1_5 ? 3 : shader.spirv[1] > spirv_1_3 ? 2 : 1;
+  if (properties.apiVersion < VK_MAKE_API_VERSION(0, 1, minor, 0))
+    excess = fmt::format("needs Vulkan 1.{}: compile it with --target-env=vulkan1.1", minor);
+  if (shader.draws && !device.info().queue_has_graphics)
+    excess = "is a fragment shader, and the device's queue cannot draw";
   if (!excess.empty())
-    throw InputError(fmt::format("cannot use shader '{}' on {}: it {}", name, device.info().name, excess));
+    throw InputError(
+        fmt::format("cannot use shader '{}' on {}: it {}", shader.name, device.info().name, excess));
 }
 
 }  // namespace
@@ -90,7 +99,7 @@ void LogicalDevice::DestroyDevice::operator()(VkDevice handle) const { vkDestroy
 
 LogicalDevice::LogicalDevice(const HeadlessOptions& options)
     : instance_(options.validate),
-      handles_(open_device(instance_, choose_device(instance_.describe_devices(), options))),
+      handles_(open_device(instance_, choose_device(instance_.describe_devices(), options), options.guests)),
       owned_(handles_.device),
       device_(handles_, options.shaders) {
   DeviceLimits limits = device_.limits();
@@ -98,8 +107,9 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
   if (limits.memory_bytes > 0) limits.memory_budget_bytes = memory_budget(device_);
   device_.restrict_limits(limits);
   for (const auto& [name, spirv] : options.shaders) {
-    if (device_.replaces(name)) refuse_unless_it_fits(device_, name, spirv);
+    if (device_.replaces(name)) refuse_unless_it_fits(device_, {name, spirv, reflect(spirv).group_size});
   }
+  for (const Guest& guest : options.guests) refuse_unless_it_fits(device_, guest);
 }
 
 std::string LogicalDevice::uuid() const {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "kernels/headless/headless.h"
 #include "kernels/headless/instance.h"
 
@@ -8,7 +11,7 @@ namespace rainbench::gpu {
 // An instance and a device of our own. That is enough to compile pipelines; Headless also runs them.
 class LogicalDevice {
  public:
-  // Throws NoDevice, or InputError for a replacement shader that the device cannot run.
+  // Throws NoDevice, or InputError for a guest or a replacement shader that the device cannot run.
   explicit LogicalDevice(const HeadlessOptions& options);
 
   [[nodiscard]] Instance& instance() { return instance_; }
@@ -17,6 +20,14 @@ class LogicalDevice {
   [[nodiscard]] std::string uuid() const;
   // All that are active, also through the environment or by being installed.
   [[nodiscard]] std::vector<std::string> layers() const;
+
+  // The one of this key, made when it is first asked for, and destroyed before the device.
+  template <class Thing, class... Arguments>
+  const Thing& keep(const std::string& key, const Arguments&... arguments) {
+    std::shared_ptr<const void>& kept = kept_[key];
+    if (!kept) kept = std::make_shared<const Thing>(arguments...);
+    return *static_cast<const Thing*>(kept.get());
+  }
 
  private:
   struct DestroyDevice {
@@ -27,6 +38,7 @@ class LogicalDevice {
   DeviceHandles handles_;
   std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice> owned_;
   Device device_;
+  std::map<std::string, std::shared_ptr<const void>> kept_;
 };
 
 }  // namespace rainbench::gpu

@@ -41,33 +41,35 @@ void Pacer::before_transfer(std::uint64_t bytes) {
 }
 
 void Pacer::dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-                     std::array<std::uint32_t, 3> groups) {
+                     Groups groups) {
   const auto [x, y, z] = pipeline.shader().footprint;
-  const double item_seconds = bytes_an_item / bytes_per_second_;
-  const double group_seconds = item_seconds * x * y * z;
-  const double seconds = group_seconds * groups[0] * groups[1] * groups[2];
-  make_room(std::max(seconds, least_items * item_seconds));
-  if (seconds > aim_seconds) return slice(pipeline, set, push, groups, group_seconds);
-  record_dispatch(*recorder_, pipeline, set, push, groups);
+  std::optional<Pipeline> in_parts;
+  const auto record_part = [&](Groups base, Groups part) {
+    if (!in_parts) {
+      in_parts.emplace(recorder_->device(), pipeline.name(),
+                       with_fixed_grid(pipeline.name(), pipeline.spirv(), groups), pipeline.path(),
+                       VK_PIPELINE_CREATE_DISPATCH_BASE, pipeline.target());
+    }
+    record_dispatch(*recorder_, *in_parts, set, push, part, base);
+  };
+  if (!cut(groups, std::uint64_t{x} * y * z, record_part))
+    record_dispatch(*recorder_, pipeline, set, push, groups);
 }
 
-void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-                  std::array<std::uint32_t, 3> groups, double group_seconds) {
-  const std::optional<Spirv> spirv = with_fixed_grid(pipeline.spirv(), groups);
-  if (!spirv)
-    throw Unsupported(
-        fmt::format("shader {} may run too long, and its use of gl_NumWorkGroups keeps it from being split",
-                    pipeline.name()));
-  const Pipeline part(recorder_->device(), pipeline.name(), *spirv, pipeline.path(),
-                      VK_PIPELINE_CREATE_DISPATCH_BASE, pipeline.target());
+bool Pacer::cut(Groups groups, std::uint64_t group_items, const Part& part) {
   const auto [width, height, depth] = groups;
+  const double item_seconds = bytes_an_item / bytes_per_second_;
+  const double group_seconds = item_seconds * static_cast<double>(group_items);
+  const double seconds = group_seconds * width * height * depth;
+  make_room(std::max(seconds, least_items * item_seconds));
+  if (seconds <= aim_seconds) return false;
   const double first_size = aim_seconds / group_seconds;
   double size = first_size;
   for (std::uint32_t x = 0, y = 0, z = 0; z < depth;) {
     const auto most = static_cast<std::uint32_t>(std::clamp(size, 1.0, 0x1p31));
     const std::uint32_t columns = std::min(most, width - x);
     const std::uint32_t rows = columns == width ? std::min(most / width, height - y) : 1;
-    record_dispatch(*recorder_, part, set, push, {columns, rows, 1}, std::array{x, y, z});
+    part({x, y, z}, {columns, rows, 1});
     // Groups differ in cost, so a run of cheap ones may not raise the size far.
     size = std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), 8 * first_size});
     x = (x + columns) % width;
@@ -75,6 +77,7 @@ void Pacer::slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const
     if (x == 0 && y == 0) ++z;
   }
   pending_seconds_ = 0;
+  return true;
 }
 
 }  // namespace rainbench::gpu

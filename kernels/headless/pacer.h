@@ -18,12 +18,11 @@ class Pacer : public Pacing {
   // Throws Unsupported for one that is too long by itself.
   void before_transfer(std::uint64_t bytes) override;
   void dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-                std::array<std::uint32_t, 3> groups) override;
+                Groups groups) override;
+  bool cut(Groups groups, std::uint64_t group_items, const Part& part) override;
 
  private:
   void make_room(double seconds);
-  void slice(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-             std::array<std::uint32_t, 3> groups, double group_seconds);
 
   Recorder* recorder_;
   double bytes_per_second_;

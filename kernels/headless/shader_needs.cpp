@@ -59,7 +59,7 @@ class SharedMemory : public spirv_cross::Compiler {
 
 }  // namespace
 
-ShaderNeeds::ShaderNeeds(const Spirv& spirv) : group_size(reflect(spirv).group_size) {
+ShaderNeeds::ShaderNeeds(const Spirv& spirv, std::array<std::uint32_t, 3> group) : group_size(group) {
   const SharedMemory module(spirv);
   shared_bytes = module.bytes();
   for (const spv::Capability capability : module.get_declared_capabilities()) {

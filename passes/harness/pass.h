@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "passes/harness/bar.h"
 #include "passes/harness/job.h"
 #include "reference/output.h"
 
@@ -15,6 +16,10 @@ namespace gpu {
 class Headless;
 class Recorder;
 }  // namespace gpu
+
+namespace own {
+struct Program;
+}
 
 // A kernel with its inputs on the device, in one or more sets of buffers that hold the same job.
 class Prepared {
@@ -78,6 +83,9 @@ struct Implementation {
 // The one that is drawn and budgeted with.
 inline constexpr const char* usual_variant = "tuned";
 
+// The only one of a user's own pass.
+inline constexpr const char* own_variant = "own";
+
 // The two of a kernel class that takes a Variant.
 std::vector<Implementation> plain_and_tuned(
     const std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)>&
@@ -123,15 +131,29 @@ struct Pass {
   std::function<std::string(const Job&, const Output&)> to_csv;
   std::function<Output(const Job&, const std::string&)> from_csv;
 
+  // Of a user's own pass.
+  bool is_own = false;
+  std::shared_ptr<const own::Program> program;
+  const Pass* implements = nullptr;
+  Bar bar;
+
   [[nodiscard]] std::vector<std::string> variants() const;
+  [[nodiscard]] std::string usual() const { return is_own ? own_variant : usual_variant; }
   // By the implementation of that name. Throws InputError if there is none.
   std::unique_ptr<Prepared> prepare(gpu::Headless& gpu, const Job& job, std::string_view variant,
                                     std::size_t sets) const;
   [[nodiscard]] bool writes_image() const { return reads.frame; }
 };
 
-// blur, lens, wetness, splash, positions, rain, snow, sheets, emitter, frame.
+// The pass as it is judged when someone else computes it. With `our_blur`, its soft copies come from our
+// kernel.
+Pass as_port(Pass pass, const Bar& bar, bool our_blur = false);
+
+// blur, lens, wetness, splash, positions, rain, snow, sheets, emitter, frame; then the user's own.
 const std::vector<Pass>& all_passes();
+
+// Replaces the user's own. Throws InputError for a name that is taken.
+void set_own_passes(std::vector<Pass> passes);
 
 // Throws InputError with the nearest name.
 const Pass& find_pass(std::string_view name);

@@ -47,9 +47,13 @@ Settings settings_for(const Pass& pass, const Settings& settings) {
   for (const Parameter& parameter : pass.parameters({})) {
     std::size_t longest = 0;
     for (const auto& [name, value] : settings) {
-      if (!covers(name, pass.name + '.' + parameter.name) || name.size() < longest) continue;
+      // A user's pass also takes what is set for the one that it implements, unless its own name is given.
+      const bool inherited =
+          pass.implements != nullptr && name == pass.implements->name + '.' + parameter.name;
+      const std::size_t length = inherited ? parameter.name.size() + 1 : name.size();
+      if ((!inherited && !covers(name, pass.name + '.' + parameter.name)) || length < longest) continue;
       own[parameter.name] = value;
-      longest = name.size();
+      longest = length;
     }
   }
   return own;

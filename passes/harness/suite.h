@@ -20,11 +20,11 @@ struct SuiteOptions {
   std::vector<Format> formats;
   std::vector<std::string> variants;
 
-  // Those of the pass that are selected.
+  // Those of the pass that are selected. A user's own pass has only one, which always is.
   [[nodiscard]] std::vector<std::string> variants_of(const Pass& pass) const {
     std::vector<std::string> names = pass.variants();
     std::erase_if(names, [&](const std::string& name) {
-      return !variants.empty() && std::ranges::count(variants, name) == 0;
+      return name != own_variant && !variants.empty() && std::ranges::count(variants, name) == 0;
     });
     return names;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
@@ -35,14 +36,28 @@ double share_used(float actual, Allowed allowed, std::optional<Format> storage, 
   return unexplained > 0 ? std::min(unexplained / (allowed.bound - allowed.for_store), 1.0) : 0;
 }
 
+struct ErrorSums {
+  double squares = 0;
+  double count = 0;
+
+  [[nodiscard]] double psnr() const { return count > 0 ? -10 * std::log10(squares / count) : HUGE_VAL; }
+};
+
 void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, const Output& actual,
                  std::optional<Format> storage) {
+  const Rules& rules = expected.rules;
+  ErrorSums colour, alpha;
   for (std::size_t row = 0; row < expected.rows.size(); ++row) {
     const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
     for (std::uint32_t i = 0; i < values.size(); ++i) {
+      if (i % expected.channels >= rules.judged_channels) continue;
       const Allowed allowed = best_fit(expected, row * values.size() + i, values[i]);
+      const double error = share_of_bound(values[i], {allowed.value, 1});
+      verdict.largest_error = std::max(verdict.largest_error, error);
+      ErrorSums& sums = i % expected.channels == 3 ? alpha : colour;
+      sums = {sums.squares + error * error, sums.count + 1};
       const double share = share_used(values[i], allowed, storage, i % expected.channels);
-      verdict.wrong += share > 1 ? 1 : 0;
+      verdict.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
       if (verdict.compared++ > 0 && share <= verdict.worst.share) continue;
       verdict.worst = {stage,
                        i / expected.channels,
@@ -55,6 +70,9 @@ void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, 
                        share};
     }
   }
+  const double psnr = std::min(colour.psnr(), alpha.psnr());
+  verdict.psnr = std::min(verdict.psnr, psnr);
+  verdict.psnr_too_low = verdict.psnr_too_low || psnr < rules.least_psnr.value_or(-HUGE_VAL);
 }
 
 double float_spacing(double value) {
@@ -88,7 +106,7 @@ double share_of_bound(float actual, Allowed allowed) {
 
 Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
               std::optional<Format> storage) {
-  Verdict verdict;
+  Verdict verdict{.psnr = HUGE_VAL};
   for (std::size_t stage = 0; stage < expected.size(); ++stage)
     judge_stage(verdict, stage, expected[stage], actual.at(stage), storage);
   if (verdict.compared == 0) {
@@ -103,6 +121,17 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
       fmt::format("{} of {} values out of bounds; worst in {} at ({}, {}) channel {}: {:.7g} for {:.7g}, {}",
                   verdict.wrong, verdict.compared, expected[worst.stage].name, worst.x, worst.y,
                   worst.channel, worst.actual, worst.expected, how_far_off(worst));
+  const Rules& rules = expected[worst.stage].rules;
+  if (rules.second_run) {
+    verdict.message = fmt::format(
+        "{} of {} values are NaN, were never written or differ between two runs; one is at ({}, {}) channel "
+        "{}: {:.7g}, then {:.7g}",
+        verdict.wrong, verdict.compared, worst.x, worst.y, worst.channel, worst.actual, worst.expected);
+  } else if (rules.least_psnr && verdict.wrong == 0) {
+    verdict.message =
+        fmt::format("the PSNR is {:.2f} dB, against your bar of {} dB", verdict.psnr, *rules.least_psnr);
+    if (!rules.bounds_bind) worst.share = std::pow(10, (*rules.least_psnr - verdict.psnr) / 20);
+  }
   return verdict;
 }
 

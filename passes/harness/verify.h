@@ -28,8 +28,11 @@ struct Verdict {
   std::uint64_t wrong = 0;
   WorstValue worst;
   std::string message;  // one line on the worst value
+  double largest_error = 0;
+  double psnr = 0;  // in dB, with a peak of 1: of the colour, or of alpha if that is lower
+  bool psnr_too_low = false;
 
-  [[nodiscard]] bool passed() const { return wrong == 0; }
+  [[nodiscard]] bool passed() const { return wrong == 0 && !psnr_too_low; }
 };
 
 // Error over bound for one value.

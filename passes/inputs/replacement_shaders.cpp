@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
-#include <spirv-tools/libspirv.hpp>
 
 #include "kernels/gpu/errors.h"
+#include "passes/inputs/spirv_file.h"
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -14,23 +13,6 @@
 
 namespace rainbench {
 namespace {
-
-gpu::Spirv valid_spirv(const std::string& bytes) {
-  gpu::Spirv words(bytes.size() / sizeof(std::uint32_t));
-  if (words.empty() || bytes.size() % sizeof(std::uint32_t) != 0) {
-    throw InputError(
-        fmt::format("it is not valid SPIR-V: {} bytes are no whole number of words", bytes.size()));
-  }
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  std::string complaint;
-  spvtools::SpirvTools validator(SPV_ENV_VULKAN_1_2);
-  validator.SetMessageConsumer(
-      [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
-        if (complaint.empty()) complaint = split(message, '\n').front();
-      });
-  if (!validator.Validate(words)) throw InputError("it is not valid SPIR-V for Vulkan 1.2: " + complaint);
-  return words;
-}
 
 // Names are free, and so is leaving out a binding that the shader does not need.
 void check_interface(const gpu::ShaderInterface& given, const gpu::ShaderInterface& wanted) {
@@ -69,9 +51,8 @@ void check_footprint(const gpu::ShaderInterface& given, const gpu::ShaderInterfa
 }
 
 gpu::Spirv load_replacement(const std::filesystem::path& path) {
-  constexpr std::uint64_t most_bytes = 64 << 20;
   const std::string name = path.stem().string();
-  const std::string bytes = read_file(path, most_bytes);
+  const std::string bytes = read_file(path, max_shader_bytes);
   const auto refusal = [&](const std::exception& cause) {
     return InputError(fmt::format("cannot use shader '{}': {}", path.string(), cause.what()));
   };
@@ -111,8 +92,9 @@ gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folde
   return overrides;
 }
 
-std::string shader_hash(const gpu::ShaderOverrides& overrides) {
+std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::Guest>& guests) {
   Digest digest;
+  for (const gpu::Guest& guest : guests) digest.add(guest.identity);
   for (const gpu::EmbeddedFile& shader : gpu::embedded_shaders()) {
     const auto replaced = overrides.find(shader.name);
     digest.add(shader.name)

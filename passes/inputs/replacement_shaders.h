@@ -4,6 +4,7 @@
 #include <string>
 
 #include "kernels/gpu/shader.h"
+#include "kernels/headless/guest.h"
 
 namespace rainbench {
 
@@ -12,6 +13,6 @@ namespace rainbench {
 gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folder);
 
 // Names the set of shaders in use, in hex.
-std::string shader_hash(const gpu::ShaderOverrides& overrides);
+std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::Guest>& guests = {});
 
 }  // namespace rainbench

@@ -11,6 +11,7 @@
 #include "reports/results/units.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/fleet.h"
+#include "reports/tables/own_passes.h"
 #include "reports/tables/shaders.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
@@ -135,12 +136,21 @@ Section shaders_section(const Results& results) {
   return {"Shaders", "", block("card", to_html(shader_table(results)))};
 }
 
+Section own_passes_section(const Results& results) {
+  if (results.context.own_passes.empty()) return {};
+  Table table = own_pass_table(results);
+  table.title.clear();
+  return {"Your passes", "Each row stands beside the same row of the pass that it implements.",
+          block("card", to_html(table))};
+}
+
 std::string run_sections(const Results& results, Gallery& gallery, std::string_view prefix) {
   Table rows = row_table(results);
   rows.title = "Every benchmark row";
   const std::string data = folded(rows) + folded(stage_table(results)) + folded(case_table(results)) +
                            folded(exception_table(results)) + folded(raw_statistics_table(results));
   return overview(results) + sections_html({failures_section(results, gallery),
+                                            own_passes_section(results),
                                             cost_section(results),
                                             pixels_section(results),
                                             counts_section(results),

@@ -30,6 +30,12 @@ void visit_fields(auto& io, MaybeConst<Shard> auto& shard) {
   io.required("count", shard.count);
 }
 
+void visit_fields(auto& io, MaybeConst<OwnPass> auto& pass) {
+  io.required("name", pass.name);
+  io.optional("implements", pass.implements);
+  io.optional("bar", pass.bar);
+}
+
 void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.required("date", context.date);
   io.derived("executable", std::string("rainbench"));
@@ -50,6 +56,7 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.optional("job", context.job);
   io.optional("selection", context.selection);
   io.optional("replacements", context.replacements);
+  io.optional("own_passes", context.own_passes);
 }
 
 void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {

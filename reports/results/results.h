@@ -30,6 +30,12 @@ struct Shard {
   std::uint32_t count = 1;
 };
 
+struct OwnPass {
+  std::string name;
+  std::string implements;  // empty if it has no reference
+  std::string bar;         // what it was judged by, in words
+};
+
 struct Context {
   std::string date;  // ISO 8601
   std::string version;
@@ -48,6 +54,7 @@ struct Context {
   std::string job;        // a digest of the user's parameters, timeline and files; empty without any
   std::string selection;  // a digest of the names of all shards together
   std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each ran
+  std::vector<OwnPass> own_passes;
 };
 
 // deqp-runner's statuses.

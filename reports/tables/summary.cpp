@@ -7,6 +7,7 @@
 #include "reports/results/escape.h"
 #include "reports/results/units.h"
 #include "reports/tables/findings.h"
+#include "reports/tables/own_passes.h"
 #include "reports/tables/shaders.h"
 #include "reports/tables/techniques.h"
 #include "reports/tables/timing.h"
@@ -68,6 +69,7 @@ std::string console_summary(const Results& results) {
   add(shader_table(results));
   add(conformance_table(results));
   add(benchmark_table(results));
+  add(own_pass_table(results));
   add(exception_table(results));
   if (const Table headline = headline_table(results); !headline.title.empty())
     text += to_console(headline) + '\n';
@@ -82,6 +84,7 @@ std::string markdown_summary(const Results& results) {
   text += to_markdown(identity_table(results.context));
   add(failures_with_detail(results));
   text += to_markdown(headline_table(results));
+  add(own_pass_table(results));
   add(cost_table(results));
   text += to_folded_markdown(technique_table(results));
   text += to_folded_markdown(benchmark_table(results));

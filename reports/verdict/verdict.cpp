@@ -76,6 +76,13 @@ Verdict with_replacements(Verdict verdict, const Context& context) {
           fmt::format("{}, but your {} never ran", verdict.reason, join(idle, " and "))};
 }
 
+Verdict with_bars(Verdict verdict, const Context& context) {
+  std::map<std::string, std::vector<std::string>> passes;
+  for (const OwnPass& pass : context.own_passes) passes[pass.bar].push_back(pass.name);
+  for (const auto& [bar, names] : passes) verdict.reason += fmt::format(" ({}: {})", join(names, ", "), bar);
+  return verdict;
+}
+
 std::string fault_of(const BenchmarkRow& row) {
   if (row.status == Status::fail) return "wrong";
   if (fails(row.status)) return what_happened(row.status);
@@ -84,7 +91,8 @@ std::string fault_of(const BenchmarkRow& row) {
 }
 
 Verdict verdict_of(const Results& results) {
-  if (const auto faults = run_faults(results); !faults.empty()) return {false, join(faults, ", ")};
+  if (const auto faults = run_faults(results); !faults.empty())
+    return with_bars({false, join(faults, ", ")}, results.context);
 
   const auto count = [&](Status status) -> std::size_t {
     return std::ranges::count(results.conformance, status, &CaseResult::status) +
@@ -108,7 +116,7 @@ Verdict verdict_of(const Results& results) {
   mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
   mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
   mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
-  return with_replacements({true, join(parts, ", ")}, results.context);
+  return with_bars(with_replacements({true, join(parts, ", ")}, results.context), results.context);
 }
 
 std::string verdict_word(const Verdict& verdict) {

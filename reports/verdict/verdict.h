@@ -22,6 +22,9 @@ std::string fault_of(const BenchmarkRow& row);
 // have no use for them. Names any that did not.
 Verdict with_replacements(Verdict verdict, const Context& context);
 
+// Adds what each of the user's own passes was judged by.
+Verdict with_bars(Verdict verdict, const Context& context);
+
 // A run that was interrupted, selected nothing or skipped everything never passes.
 Verdict verdict_of(const Results& results);
 

@@ -14,6 +14,9 @@ namespace rainbench::os {
 
 std::filesystem::path own_executable();
 
+// The first of that name on the PATH.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
 // Whether a library of this name, such as "renderdoc", is loaded into this process.
 bool library_is_loaded(const std::string& name);
 

@@ -1,0 +1,208 @@
+#include "cli/porting/starters.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/gpu/shader.h"
+#include "passes/own/values.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace rainbench::cli {
+namespace {
+
+struct Texture {
+  std::string name;
+  std::string image;
+  bool repeats = false;
+};
+
+struct Uniform {
+  std::string type;  // as GLSL spells it
+  std::string name;
+  std::string value;  // empty if it is the name
+};
+
+struct StarterStep {
+  std::vector<Texture> textures;
+  std::vector<Uniform> uniforms;
+  std::string target = "output";
+};
+
+// All steps of a pass run one shader, whose code is kernels/starters/PASS.glsl.
+std::vector<StarterStep> steps_of(const std::string& pass) {
+  const Texture scene{"scene", "input"};
+  const auto floats = [](std::vector<Uniform> first, std::string_view names) {
+    for (const std::string& name : split(names, ' ')) first.push_back({"float", name});
+    return first;
+  };
+  const auto shrink = [](const std::string& from, const std::string& to) {
+    return StarterStep{
+        {{"source", from}}, {{"vec2", "size", to + ".size"}, {"vec2", "source_size", from + ".size"}}, to};
+  };
+  if (pass == "blur") return {shrink("input", "quarter"), shrink("quarter", "sixteenth")};
+  if (pass == "lens") {
+    return {{{scene, {"quarter", "quarter"}, {"sixteenth", "sixteenth"}},
+             floats({{"vec2", "size"},
+                     {"vec2", "quarter_size", "quarter.size"},
+                     {"vec2", "sixteenth_size", "sixteenth.size"},
+                     {"uint", "seed"}},
+                    "wetness edge reach opacity")}};
+  }
+  if (pass == "splash") {
+    return {{{scene, {"normals", "normals", true}},
+             floats({{"vec2", "size"}, {"vec2", "impact"}, {"uint", "burst"}, {"uint", "seed"}},
+                    "age alive strength tiling scroll page next_page page_blend shading vignette")}};
+  }
+  if (pass == "sheets")
+    return {
+        {{scene, {"streaks", "streaks", true}}, {{"vec3", "colour"}, {"vec3", "scroll"}, {"vec2", "size"}}}};
+  return {};
+}
+
+std::string source_of(const std::string& name) {
+  const auto files = gpu::embedded_sources();
+  return std::string(
+      std::ranges::find(files, "starters/" + name + ".glsl", &gpu::EmbeddedFile::name)->content);
+}
+
+std::string body_of(const std::string& pass) {
+  return (pass == "lens" || pass == "splash" ? source_of("hash") + '\n' : "") + source_of(pass);
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string members_of(const StarterStep& step, bool stores) {
+  std::string text;
+  for (const Uniform& uniform : step.uniforms) text += fmt::format("  {} {};\n", uniform.type, uniform.name);
+  return stores ? text + "  uint encode_srgb;\n" : text;
+}
+
+const char* sampler_of(const Texture& texture) { return texture.repeats ? "linear-repeat" : "linear-clamp"; }
+std::string sampler_variable(const Texture& texture) { return replaced(sampler_of(texture), "-", "_"); }
+
+std::string glsl_shader(const std::string& pass, const StarterStep& step, bool compute) {
+  std::string text = compute ? "#version 450\nlayout(local_size_x = 8, local_size_y = 8) in;\n\n"
+                             : "#version 450\nlayout(location = 0) in vec2 in_uv;\nlayout(location = 0) out "
+                               "vec4 out_colour;\n\n";
+  text += fmt::format("layout(binding = 0) uniform Parameters {{\n{}}};\n", members_of(step, compute));
+  std::size_t binding = 0;
+  for (const Texture& texture : step.textures)
+    text += fmt::format("layout(binding = {}) uniform sampler2D{} {};\n", ++binding,
+                        texture.image == "normals" ? "Array" : "", texture.name);
+  if (compute)
+    text += fmt::format("layout(binding = {}, rgba16f) uniform writeonly image2D result;\n", ++binding);
+  text += "\nfloat saturate(float x) { return clamp(x, 0.0, 1.0); }\n\n" + body_of(pass) + '\n';
+  if (!compute) return text + "void main() { out_colour = shade(in_uv); }\n";
+  return text + source_of("store") + R"(
+void main() {
+  vec2 p = vec2(gl_GlobalInvocationID.xy) + 0.5;
+  if (p.x < size.x && p.y < size.y) imageStore(result, ivec2(p), to_store(shade(p / size)));
+}
+)";
+}
+
+// The shared code keeps to what differs between the languages only by its words.
+std::string hlsl_shader(const std::string& pass, const StarterStep& step) {
+  std::string text = fmt::format("[[vk::binding(0)]] cbuffer Parameters {{\n{}}};\n", members_of(step, true));
+  std::string body = body_of(pass) + '\n' + source_of("store");
+  std::size_t binding = 0;
+  for (const Texture& texture : step.textures) {
+    text += fmt::format("[[vk::binding({})]] Texture2D{}<float4> {};\n", ++binding,
+                        texture.image == "normals" ? "Array" : "", texture.name);
+    if (text.find(sampler_variable(texture)) == std::string::npos)
+      text += fmt::format("[[vk::binding({})]] SamplerState {};\n", ++binding, sampler_variable(texture));
+    body = replaced(body, fmt::format("textureLod({},", texture.name),
+                    fmt::format("{}.SampleLevel({},", texture.name, sampler_variable(texture)));
+  }
+  text += fmt::format("[[vk::binding({})]] RWTexture2D<float4> result;\n\n{}", ++binding, body);
+  for (const auto& [glsl, hlsl] : {std::pair("uvec", "uint"), {"vec", "float"}, {"mix(", "lerp("}})
+    text = replaced(text, glsl, hlsl);
+  return text + R"(
+[numthreads(8, 8, 1)]
+void main(uint3 id : SV_DispatchThreadID) {
+  float2 p = float2(id.xy) + 0.5;
+  if (p.x < size.x && p.y < size.y) result[id.xy] = to_store(shade(p / size));
+}
+)";
+}
+
+std::string object_of(const std::map<std::string, std::string>& entries) {
+  std::vector<std::string> lines;
+  lines.reserve(entries.size());
+  for (const auto& [key, value] : entries) lines.push_back(fmt::format(R"(        "{}": "{}")", key, value));
+  return fmt::format("{{\n{}\n      }}", join(lines, ",\n"));
+}
+
+std::string manifest_of(const std::string& pass, const std::string& shader) {
+  const bool hlsl = shader.ends_with(".hlsl"), draws = shader.ends_with(".frag");
+  std::vector<std::string> steps;
+  for (const StarterStep& step : steps_of(pass)) {
+    std::map<std::string, std::string> bind, values;
+    for (const Texture& texture : step.textures) {
+      bind[texture.name] = hlsl ? texture.image : texture.image + ' ' + sampler_of(texture);
+      if (hlsl) bind[sampler_variable(texture)] = sampler_of(texture);
+    }
+    for (const Uniform& uniform : step.uniforms)
+      values[uniform.name] = uniform.value.empty() ? uniform.name : uniform.value;
+    if (!draws) bind["result"] = step.target;
+    if (!draws) values["encode_srgb"] = "encode_srgb";
+    steps.push_back(
+        fmt::format("    {{\n      \"shader\": \"{}\",\n{}      \"bind\": {},\n      \"values\": {}\n    }}",
+                    shader, draws ? fmt::format("      \"target\": \"{}\",\n", step.target) : "",
+                    object_of(bind), object_of(values)));
+  }
+  return fmt::format(
+      "{{\n  \"name\": \"my-{0}{1}\",\n  \"implements\": \"{0}\",\n  \"steps\": [\n{2}\n  ]\n}}\n", pass,
+      hlsl    ? "-hlsl"
+      : draws ? "-fragment"
+              : "",
+      join(steps, ",\n"));
+}
+
+}  // namespace
+
+void write_starters(const Pass& pass, const std::filesystem::path& kit) {
+  const std::vector<StarterStep> steps = steps_of(pass.name);
+  if (steps.empty()) return;
+  const auto write = [&](const char* manifest, const char* extension, const std::string& code) {
+    write_file(kit / "own" / (pass.name + extension), code);
+    write_file(kit / "own" / manifest, manifest_of(pass.name, pass.name + extension));
+  };
+  write("compute.json", ".comp", glsl_shader(pass.name, steps.front(), true));
+  write("hlsl.json", ".hlsl", hlsl_shader(pass.name, steps.front()));
+  write("fragment.json", ".frag", glsl_shader(pass.name, steps.front(), false));
+}
+
+std::string starters_readme(const Pass& pass) {
+  if (steps_of(pass.name).empty()) return {};
+  std::string derived = "| `encode_srgb` | 1 where a compute step writes `srgb8`, and must encode it |\n";
+  for (const own::Derived& value : own::derived_values(pass.name, {}, 1))
+    derived += fmt::format("| `{}` | {} |\n", value.name, value.meaning);
+  return fmt::format(R"md(
+
+## Time and judge a shader of your own
+
+`own/` holds one port three times, each with its manifest: as GLSL compute, as HLSL compute and as a fragment shader.
+They run as they are where `glslc` is installed. Edit one, or point its manifest at your own shader.
+
+```sh
+rainbench run --pass own/compute.json --pass own/hlsl.json --pass own/fragment.json --filter '^my-{}'
+```
+
+A manifest's `values` may name a parameter, a size (`size`, `texel`, `IMAGE.size`, `IMAGE.texel`) or one of these, which the
+host works out:
+
+| Name | Value |
+| --- | --- |
+{})md",
+                     pass.name, trim(derived));
+}
+
+}  // namespace rainbench::cli

@@ -1,0 +1,38 @@
+#!/usr/bin/env python3
+"""Counts the lens and splash mutants that the bounds of --precision half still catch."""
+
+import argparse
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from mutate import Mutant, compile_mutant, load_mutants
+
+
+def first_catch(mutant: Mutant, judge: str, glslc: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        shaders = compile_mutant(mutant, glslc, Path(folder))
+        return subprocess.run([judge, mutant.kernel, shaders], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--judge", default="build/as_half_port", help="the program (default %(default)s)")
+    parser.add_argument("--glslc", default="glslc", help="the shader compiler")
+    arguments = parser.parse_args()
+
+    mutants = [mutant for mutant in load_mutants() if mutant.kernel.startswith(("lens/", "splash/"))]
+    for sound in {mutant.kernel: replace(mutant, new=mutant.old) for mutant in mutants}.values():
+        if case := first_catch(sound, arguments.judge, arguments.glslc):
+            raise SystemExit(f"{case} fails without a fault")
+    caught = 0
+    for mutant in mutants:
+        case = first_catch(mutant, arguments.judge, arguments.glslc)
+        print(f"{mutant.name:50} {f'caught by {case}' if case else 'SURVIVED'}", flush=True)
+        caught += bool(case)
+    print(f"{caught} of {len(mutants)} mutants caught")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <vector>
+#include <string_view>
+
+#include "kernels/headless/guest.h"
+
+namespace rainbench::gpu {
+
+// What a device must be created with for users' shaders.
+class GuestFeatures {
+ public:
+  // Throws InputError that names what a shader needs and the device lacks.
+  GuestFeatures(VkPhysicalDevice physical, const std::vector<VkExtensionProperties>& offered,
+                const std::vector<Guest>& guests);
+  GuestFeatures(const GuestFeatures&) = delete;
+  GuestFeatures& operator=(const GuestFeatures&) = delete;
+
+  VkPhysicalDeviceFeatures core{};
+  std::vector<const char*> extensions;
+  void* chain = nullptr;
+
+ private:
+  void query(VkPhysicalDevice physical);
+  bool enable(const char* extension);
+  // What is missing; empty if nothing is.
+  std::string enable_capability(std::uint32_t capability);
+  std::string enable_spirv_extension(std::string_view name);
+
+  const std::vector<VkExtensionProperties>* offered_;
+  VkPhysicalDeviceFeatures core_offered_{};
+  VkPhysicalDevice16BitStorageFeatures storage_16_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDevice8BitStorageFeatures storage_8_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceShaderFloat16Int8Features small_types_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+  VkPhysicalDeviceVulkanMemoryModelFeatures memory_model_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
+  VkPhysicalDeviceShaderTerminateInvocationFeatures terminate_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES};
+  VkPhysicalDeviceMaintenance4Features maintenance_4_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+};
+
+}  // namespace rainbench::gpu

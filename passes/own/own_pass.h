@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "kernels/headless/logical_device.h"
+#include "passes/harness/pass.h"
+
+namespace rainbench {
+
+// The pass that a manifest describes. Throws InputError.
+Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar);
+
+// Of the user's passes among all_passes(): the shaders that the device must be opened for.
+std::vector<gpu::Guest> own_shaders();
+
+// Compiles one of those for half-float frames, and runs nothing. Throws gpu::Unsupported.
+const gpu::Pipeline& compile_own_shader(gpu::LogicalDevice& logical, const std::string& name);
+
+}  // namespace rainbench

@@ -1,0 +1,178 @@
+#include "passes/own/run/prepare.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "passes/harness/image_pass.h"
+#include "passes/own/run/bound_step.h"
+#include "passes/own/run/page_array.h"
+#include "passes/own/values.h"
+
+namespace rainbench::own {
+namespace {
+
+using Origin = ImageRole::Origin;
+
+Image grey_image(const StreakTexture& streaks) {
+  Image image(streaks.size());
+  std::ranges::transform(streaks.texels(), image.texels().begin(), [](std::uint8_t code) {
+    const float value = static_cast<float>(code) / 255;
+    return Rgba{value, value, value, 1};
+  });
+  return image;
+}
+
+gpu::Buffer stage_metres(gpu::Device& device, const Plane& depth) {
+  gpu::Buffer staged(device, depth.texels().size_bytes(), gpu::Memory::upload);
+  std::ranges::copy(std::as_bytes(depth.texels()), staged.mapped().begin());
+  return staged;
+}
+
+class PreparedProgram : public Prepared {
+ public:
+  PreparedProgram(gpu::Headless& gpu, const Program& program, const Job& job, std::size_t sets)
+      : gpu_(&gpu), program_(&program), shapes_(Shapes::of(job)), views_(sets) {
+    // First, since a step that the device cannot take says why.
+    for (const Step& step : program.steps) StepPipeline::of(gpu.logical(), program, step, job.format);
+    const std::shared_ptr<FramePool> pool = job.pool ? job.pool : std::make_shared<FramePool>(gpu, job);
+    for (const auto& [name, role] : program.images) {
+      const bool feeds_blur = role.origin == Origin::input && program.uses(Origin::our_blur);
+      if (role.used || feeds_blur) add_image(name, role, job, *pool);
+    }
+    if (program.uses(Origin::our_blur)) add_blurs();
+    for (const Step& step : program.steps)
+      steps_.emplace_back(gpu.device(), step, StepPipeline::of(gpu.logical(), program, step, job.format),
+                          views_);
+    PreparedProgram::change(job.settings);
+  }
+
+  void record(gpu::Recorder& recorder, std::size_t set) override {
+    if (!blurs_.empty()) blurs_.at(set).record(recorder, views_[set].at("input"));
+    for (const BoundStep& step : steps_) step.record(recorder, set);
+  }
+
+  void change(const Settings& settings) override {
+    const KnownValues known(*program_, settings, shapes_);
+    gpu_->run([&](gpu::Recorder& setup) {
+      for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const Step& step = program_->steps[i];
+        std::vector<std::vector<std::byte>> blocks;
+        blocks.reserve(step.blocks.size());
+        for (const FilledBlock& block : step.blocks) blocks.push_back(known.fill(block, step));
+        steps_[i].set_blocks(setup, std::move(blocks));
+      }
+    });
+  }
+
+  void poison() override {
+    gpu_->run([&](gpu::Recorder& recorder) {
+      for (const kernels::Blur& blur : blurs_) kernels::Scratch::poison(recorder, blur);
+      for (const auto& [name, images] : written_) {
+        for (const auto& image : images) poison_image(recorder, *image, format_of(name));
+      }
+    });
+  }
+
+  std::vector<Output> read(std::size_t set, RowSample sample) override {
+    std::vector<Output> outputs;
+    const auto read_output = [&](const std::string& name) {
+      outputs.push_back(read_image(*gpu_, name, *written_.at(name).at(set), shapes_.format, sample));
+    };
+    std::ranges::for_each(program_->outputs, read_output);
+    if (program_->implements != nullptr) return outputs;
+    gpu_->run([&](gpu::Recorder& recorder) {
+      for (const auto& [name, images] : written_) recorder.fill(*images[set], {});
+      record(recorder, set);
+    });
+    read_output("output");
+    return outputs;
+  }
+
+ private:
+  [[nodiscard]] Format format_of(const std::string& name) const {
+    return program_->images.at(name).format.value_or(shapes_.format);
+  }
+
+  // `count` images, each filled from `content` if there is that.
+  FramePool::Images make(std::size_t count, Extent size, VkFormat format, gpu::Access access,
+                         const std::optional<gpu::Buffer>& content = {}) {
+    FramePool::Images images;
+    gpu_->run([&](gpu::Recorder& setup) {
+      while (images.size() < count) {
+        images.push_back(std::make_shared<const gpu::Image>(setup, size, format, access));
+        if (content) setup.copy(*content, *images.back());
+      }
+    });
+    return images;
+  }
+
+  FramePool::Images upload(std::size_t count, const Image& image, Format format,
+                           gpu::Access access = gpu::Access::read_only) {
+    return make(count, image.size(), gpu::to_vulkan(format), access,
+                stage_image(gpu_->device(), image, format));
+  }
+
+  // One for each set, or one for all.
+  FramePool::Images images_for(const std::string& name, const ImageRole& role, const Job& job,
+                               FramePool& pool) {
+    const std::size_t sets = views_.size();
+    switch (role.origin) {
+      case Origin::input:
+        return role.stored ? upload(sets, *job.frame, job.format, gpu::Access::read_write)
+                           : pool.inputs(sets);
+      case Origin::depth:
+        return make(sets, shapes_.frame, VK_FORMAT_R32_SFLOAT, gpu::Access::read_only,
+                    stage_metres(gpu_->device(), job.depth ? *job.depth : Plane(shapes_.frame, INFINITY)));
+      case Origin::streaks:
+        return upload(1, grey_image(*job.streaks), Format::rgba16f);
+      case Origin::file:
+        return upload(1, *role.texels, format_of(name));
+      default:
+        if (name == "output" && !role.drawn) return pool.outputs(sets);
+        return make(sets, role.size(shapes_.frame), gpu::to_vulkan(format_of(name)),
+                    role.drawn ? gpu::Access::drawn : gpu::Access::read_write);
+    }
+  }
+
+  void add_image(const std::string& name, const ImageRole& role, const Job& job, FramePool& pool) {
+    if (role.origin == Origin::our_blur) return;
+    if (role.origin == Origin::normals) {
+      const gpu::ImageView view = pages_.emplace(*gpu_, *job.pages).view();
+      for (Views& views : views_) views[name] = view;
+      return;
+    }
+    const FramePool::Images& images = (role.origin == Origin::steps ? written_ : read_)[name] =
+        images_for(name, role, job, pool);
+    for (std::size_t set = 0; set < views_.size(); ++set)
+      views_[set][name] = images[set % images.size()]->view();
+  }
+
+  void add_blurs() {
+    gpu_->run([&](gpu::Recorder& setup) {
+      for (Views& views : views_) {
+        const kernels::Blur& blur = blurs_.emplace_back(setup, shapes_.frame, shapes_.format);
+        views["quarter"] = blur.quarter().view();
+        views["sixteenth"] = blur.sixteenth().view();
+      }
+    });
+  }
+
+  gpu::Headless* gpu_;
+  const Program* program_;
+  Shapes shapes_;
+  std::map<std::string, FramePool::Images> read_;
+  std::map<std::string, FramePool::Images> written_;
+  std::optional<PageArray> pages_;
+  std::vector<kernels::Blur> blurs_;
+  std::vector<Views> views_;  // of each set
+  std::vector<BoundStep> steps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Prepared> prepare_program(gpu::Headless& gpu, const Program& program, const Job& job,
+                                          std::size_t sets) {
+  return std::make_unique<PreparedProgram>(gpu, program, job, sets);
+}
+
+}  // namespace rainbench::own

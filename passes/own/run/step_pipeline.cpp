@@ -1,0 +1,243 @@
+#include "passes/own/run/step_pipeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/gpu/guest_pipeline.h"
+#include "kernels/headless/fixed_grid.h"
+#include "passes/own/spirv/rewrite.h"
+#include "reference/params/formats.h"
+
+namespace rainbench::own {
+namespace {
+
+const gpu::Spirv triangle_spirv{
+#include <triangle.vert.inc>
+};
+
+using SetBindings = std::map<std::uint32_t, std::vector<VkDescriptorSetLayoutBinding>>;
+
+gpu::Spirv with_bound_formats(const gpu::Device& device, const Program& program, const Step& step,
+                              Format frame) {
+  std::map<std::uint32_t, StorageType> types;
+  for (const BoundResource& bound : step.resources) {
+    if (bound.resource.kind != Resource::Kind::storage) continue;
+    const Format format = info_of(program.images.at(bound.image).format.value_or(frame)).stored_as;
+    device.check_storable(format);
+    StorageType& type = types.try_emplace(bound.resource.type, StorageType{format}).first->second;
+    if (type.format != format) type.format.reset();
+    type.read = type.read || bound.resource.read;
+  }
+  VkPhysicalDeviceFeatures features{};
+  StepCalls(device.handles()).vkGetPhysicalDeviceFeatures(device.handles().physical, &features);
+  for (const auto& [id, type] : types) {
+    if (type.format || (device.info().writes_without_format &&
+                        (!type.read || features.shaderStorageImageReadWithoutFormat == VK_TRUE)))
+      continue;
+    throw gpu::Unsupported(
+        fmt::format("shader {} declares storage images alike that are bound to different formats, and this "
+                    "device needs each declared",
+                    step.name));
+  }
+  return with_storage_formats(step.spirv, types);
+}
+
+void check_limits(const VkPhysicalDeviceLimits& limits, const Step& step, const SetBindings& sets) {
+  const auto within = [&](std::uint64_t needed, std::uint32_t most, const char* what) {
+    if (needed > most)
+      throw gpu::Unsupported(
+          fmt::format("shader {} needs {} {}, where the limit is {}", step.name, needed, what, most));
+  };
+  std::map<VkDescriptorType, std::uint32_t> counts;
+  for (const auto& [number, bindings] : sets) {
+    within(std::uint64_t{number} + 1, std::min(limits.maxBoundDescriptorSets, 32U), "descriptor sets");
+    for (const VkDescriptorSetLayoutBinding& binding : bindings) ++counts[binding.descriptorType];
+  }
+  const std::uint32_t combined = counts[VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER];
+  within(combined + counts[VK_DESCRIPTOR_TYPE_SAMPLER], limits.maxPerStageDescriptorSamplers, "samplers");
+  within(combined + counts[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE], limits.maxPerStageDescriptorSampledImages,
+         "sampled images");
+  within(counts[VK_DESCRIPTOR_TYPE_STORAGE_IMAGE], limits.maxPerStageDescriptorStorageImages,
+         "storage images");
+  within(counts[VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER], limits.maxPerStageDescriptorUniformBuffers,
+         "uniform blocks");
+  for (const FilledBlock& block : step.blocks) {
+    within(block.bytes, block.slot ? limits.maxUniformBufferRange : limits.maxPushConstantsSize,
+           block.slot ? "bytes in a uniform block" : "bytes of push constants");
+  }
+}
+
+}  // namespace
+
+VkDescriptorType descriptor_type(Resource::Kind kind) {
+  constexpr std::array types{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                             VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+  return types.at(static_cast<std::size_t>(kind));
+}
+
+const StepPipeline& StepPipeline::of(gpu::LogicalDevice& logical, const Program& program, const Step& step,
+                                     Format frame) {
+  return logical.keep<StepPipeline>(fmt::format("{} {}", step.name, info_of(frame).name), logical.device(),
+                                    program, step, frame);
+}
+
+StepPipeline::StepPipeline(const gpu::Device& device, const Program& program, const Step& step, Format frame)
+    : device_(&device),
+      calls_(device.handles()),
+      name_(step.name),
+      entry_(step.interface.entry),
+      stage_(step.interface.draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT),
+      spirv_(with_bound_formats(device, program, step, frame)) {
+  make_layout(step);
+  if (step.interface.draws) make_render_pass(step, program.images.at(step.target).format.value_or(frame));
+  const VkPipelineCreateFlags flags =
+      device.handles().pipeline_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
+  pipeline_ = gpu::GuestPipeline::adopt(
+      device, name_, step.interface.draws ? graphics_pipeline(flags) : compute_pipeline(spirv_, flags),
+      stage_);
+}
+
+void StepPipeline::make_layout(const Step& step) {
+  SetBindings sets;
+  std::vector<VkPushConstantRange> push;
+  const VkShaderStageFlags stages = stage_;
+  for (const BoundResource& bound : step.resources)
+    sets[bound.resource.slot.set].push_back(
+        {bound.resource.slot.binding, descriptor_type(bound.resource.kind), 1, stages});
+  for (const FilledBlock& block : step.blocks) {
+    if (block.slot) {
+      sets[block.slot->set].push_back({block.slot->binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages});
+    } else {
+      push.push_back({stages, 0, block.bytes});
+    }
+  }
+  VkPhysicalDeviceProperties properties{};
+  calls_.vkGetPhysicalDeviceProperties(device_->handles().physical, &properties);
+  check_limits(properties.limits, step, sets);
+
+  const gpu::Api& api = device_->api();
+  const std::uint32_t count = sets.empty() ? 0 : sets.rbegin()->first + 1;
+  for (std::uint32_t set = 0; set < count; ++set) {
+    const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                               .bindingCount = static_cast<std::uint32_t>(sets[set].size()),
+                                               .pBindings = sets[set].data()};
+    owned_set_layouts_.push_back(device_->create<VkDescriptorSetLayout>(
+        api.vkCreateDescriptorSetLayout, info, api.vkDestroyDescriptorSetLayout, "build shader " + name_));
+    set_layouts_.push_back(owned_set_layouts_.back().get());
+  }
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = count,
+                                        .pSetLayouts = set_layouts_.data(),
+                                        .pushConstantRangeCount = static_cast<std::uint32_t>(push.size()),
+                                        .pPushConstantRanges = push.data()};
+  layout_ = device_->create<VkPipelineLayout>(api.vkCreatePipelineLayout, info, api.vkDestroyPipelineLayout,
+                                              "build shader " + name_);
+}
+
+void StepPipeline::make_render_pass(const Step& step, Format format) {
+  VkFormatProperties offered{};
+  calls_.vkGetPhysicalDeviceFormatProperties(device_->handles().physical, gpu::to_vulkan(format), &offered);
+  if ((offered.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) == 0)
+    throw gpu::Unsupported(fmt::format("the device cannot draw into {}", info_of(format).name));
+  // A tiling GPU pays for a load, so an engine asks for one only where pixels may be left as they were.
+  const VkAttachmentDescription target{
+      .format = gpu::to_vulkan(format),
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .loadOp = step.interface.discards ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+      .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+      .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+      .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
+  const VkAttachmentReference colour{0, VK_IMAGE_LAYOUT_GENERAL};
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &colour};
+  const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                    .attachmentCount = 1,
+                                    .pAttachments = &target,
+                                    .subpassCount = 1,
+                                    .pSubpasses = &subpass};
+  render_pass_ = device_->create<VkRenderPass>(calls_.vkCreateRenderPass, info, calls_.vkDestroyRenderPass,
+                                               "build shader " + name_);
+}
+
+gpu::Handle<VkShaderModule> StepPipeline::module_of(std::span<const std::uint32_t> spirv) const {
+  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = spirv.size_bytes(),
+                                      .pCode = spirv.data()};
+  return device_->create<VkShaderModule>(device_->api().vkCreateShaderModule, info,
+                                         device_->api().vkDestroyShaderModule, "build shader " + name_);
+}
+
+gpu::Handle<VkPipeline> StepPipeline::compute_pipeline(const gpu::Spirv& spirv,
+                                                       VkPipelineCreateFlags flags) const {
+  const gpu::Handle<VkShaderModule> code = module_of(spirv);
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .flags = flags,
+                                         .stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                .stage = stage_,
+                                                .module = code.get(),
+                                                .pName = entry_.c_str()},
+                                         .layout = layout()};
+  VkPipeline made = VK_NULL_HANDLE;
+  gpu::check(
+      device_->api().vkCreateComputePipelines(device_->handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
+      "build shader " + name_);
+  return {device_->owner(), made, device_->api().vkDestroyPipeline};
+}
+
+gpu::Handle<VkPipeline> StepPipeline::graphics_pipeline(VkPipelineCreateFlags flags) const {
+  const gpu::Handle<VkShaderModule> vertex = module_of(triangle_spirv), fragment = module_of(spirv_);
+  const std::array<VkPipelineShaderStageCreateInfo, 2> stages{
+      {{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = VK_SHADER_STAGE_VERTEX_BIT,
+        .module = vertex.get(),
+        .pName = "main"},
+       {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = stage_,
+        .module = fragment.get(),
+        .pName = entry_.c_str()}}};
+  const VkPipelineVertexInputStateCreateInfo no_vertices{
+      VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+  const VkPipelineInputAssemblyStateCreateInfo triangles{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo one_sample{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineColorBlendAttachmentState all_channels{.colorWriteMask = 0xf};
+  const VkPipelineColorBlendStateCreateInfo no_blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = 1,
+      .pAttachments = &all_channels};
+  constexpr std::array set_later{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+  const VkPipelineDynamicStateCreateInfo dynamic{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+      .dynamicStateCount = set_later.size(),
+      .pDynamicStates = set_later.data()};
+  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                          .flags = flags,
+                                          .stageCount = stages.size(),
+                                          .pStages = stages.data(),
+                                          .pVertexInputState = &no_vertices,
+                                          .pInputAssemblyState = &triangles,
+                                          .pViewportState = &viewport,
+                                          .pRasterizationState = &raster,
+                                          .pMultisampleState = &one_sample,
+                                          .pColorBlendState = &no_blend,
+                                          .pDynamicState = &dynamic,
+                                          .layout = layout(),
+                                          .renderPass = render_pass()};
+  VkPipeline made = VK_NULL_HANDLE;
+  gpu::check(calls_.vkCreateGraphicsPipelines(device_->handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
+             "build shader " + name_);
+  return {device_->owner(), made, device_->api().vkDestroyPipeline};
+}
+
+gpu::Handle<VkPipeline> StepPipeline::in_parts(std::array<std::uint32_t, 3> groups) const {
+  return compute_pipeline(gpu::with_fixed_grid(name_, spirv_, groups), VK_PIPELINE_CREATE_DISPATCH_BASE);
+}
+
+}  // namespace rainbench::own

@@ -1,0 +1,144 @@
+#include "passes/own/spirv/rewrite.h"
+
+#include <spirv-tools/libspirv.hpp>
+#include <spirv_cross/spirv_cross.hpp>
+
+#include <algorithm>
+#include <set>
+
+#include "kernels/gpu/instructions.h"
+#include "passes/inputs/spirv_file.h"
+#include "passes/own/keys.h"
+#include "passes/own/spirv/scalar.h"
+#include "reference/params/formats.h"
+#include "support/text.h"
+
+namespace rainbench::own {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+// SPIR-V allows only one declaration of an image or function type, and a new format can make two alike.
+class TypeMerger {
+ public:
+  static gpu::Spirv merge(const gpu::Spirv& spirv) {
+    TypeMerger merger;
+    const spvtools::Context context(SPV_ENV_VULKAN_1_3);
+    // Only the parser knows which words are ids.
+    const auto take = [](void* self, const spv_parsed_instruction_t* parsed) {
+      static_cast<TypeMerger*>(self)->add(*parsed);
+      return SPV_SUCCESS;
+    };
+    spvBinaryParse(context.CContext(), &merger, spirv.data(), spirv.size(), nullptr, take, nullptr);
+    gpu::Spirv result(spirv.begin(), spirv.begin() + gpu::spirv_header_words);
+    for (const Words& words : merger.kept_) {
+      if ((words[0] & 0xffffU) != spv::OpName || !merger.merged_.contains(words[1]))
+        result.insert(result.end(), words.begin(), words.end());
+    }
+    return result;
+  }
+
+ private:
+  void add(const spv_parsed_instruction_t& parsed) {
+    Words words(parsed.words, parsed.words + parsed.num_words);
+    for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
+      const bool is_id = operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID;
+      if (is_id && merged_.contains(words[operand.offset]))
+        words[operand.offset] = merged_[words[operand.offset]];
+    }
+    if (parsed.opcode == spv::OpTypeImage || parsed.opcode == spv::OpTypeFunction ||
+        (parsed.opcode == spv::OpTypePointer && words[2] == spv::StorageClassUniformConstant)) {
+      Words shape = words;
+      shape[1] = 0;
+      if (const auto [first, is_new] = types_.try_emplace(shape, parsed.result_id); !is_new) {
+        merged_[parsed.result_id] = first->second;
+        return;
+      }
+    }
+    kept_.push_back(std::move(words));
+  }
+
+  std::map<Words, std::uint32_t> types_;
+  std::map<std::uint32_t, std::uint32_t> merged_;
+  std::vector<Words> kept_;
+};
+
+// By the ids of their instructions.
+std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
+                                                        const std::map<std::string, double>& constants) {
+  const spirv_cross::Compiler module(spirv);
+  std::map<std::string, std::uint32_t> declared;
+  std::vector<std::string> known;
+  for (const auto& [id, number] : module.get_specialization_constants()) {
+    declared[known.emplace_back(std::to_string(number))] = id;
+    if (!module.get_name(id).empty()) declared[known.emplace_back(module.get_name(id))] = id;
+  }
+  std::map<std::uint32_t, std::uint64_t> encoded;
+  for (const auto& constant : constants) {
+    if (known.empty()) throw InputError("the shader has no specialization constants");
+    if (!declared.contains(constant.first)) throw_unknown("specialization constant", constant.first, known);
+    const std::uint32_t id = declared[constant.first];
+    at_key(constant.first, [&] {
+      const Scalar scalar = scalar_of(module.get_type(module.get_constant(id).constant_type));
+      if (!encoded.try_emplace(id, scalar.encode(constant.second)).second)
+        throw InputError("it is given by its id too");
+    });
+  }
+  return encoded;
+}
+
+}  // namespace
+
+gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, double>& constants) {
+  if (constants.empty()) return spirv;
+  const std::map<std::uint32_t, std::uint64_t> encoded = encode_constants(spirv, constants);
+  gpu::Spirv result = spirv;
+  for (const auto& [op, words] : gpu::instructions_of(spirv)) {
+    if (op < spv::OpSpecConstantTrue || op > spv::OpSpecConstant || !encoded.contains(words[2])) continue;
+    const std::uint64_t bits = encoded.at(words[2]);
+    const std::span edited(result.begin() + (words.data() - spirv.data()), words.size());
+    if (op != spv::OpSpecConstant)
+      edited[0] = 3U << 16 | (bits != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
+    for (std::size_t i = 3; i < edited.size(); ++i)
+      edited[i] = static_cast<std::uint32_t>(bits >> 32 * (i - 3));
+  }
+  check_spirv(result);
+  return result;
+}
+
+gpu::Spirv with_storage_formats(const gpu::Spirv& spirv, const std::map<std::uint32_t, StorageType>& types) {
+  constexpr std::size_t sampled_word = 7, format_word = 8;
+  constexpr std::uint32_t for_storage = 2, capability = 2U << 16 | spv::OpCapability;
+  std::set<std::uint32_t> capabilities;
+  gpu::Spirv body;
+  for (const auto& [op, words] : gpu::instructions_of(spirv)) {
+    if (op == spv::OpCapability) {
+      if (words[1] != spv::CapabilityStorageImageReadWithoutFormat &&
+          words[1] != spv::CapabilityStorageImageWriteWithoutFormat)
+        capabilities.insert(words[1]);
+      continue;
+    }
+    body.insert(body.end(), words.begin(), words.end());
+    if (op != spv::OpTypeImage || words[sampled_word] != for_storage) continue;
+    std::uint32_t& format = body[body.size() - words.size() + format_word];
+    if (!types.contains(words[1])) {
+      if (format == spv::ImageFormatUnknown) format = spv::ImageFormatRgba16f;  // nothing is bound to it
+    } else if (const StorageType& type = types.at(words[1]); type.format) {
+      format = info_of(*type.format).spirv;
+      if (format > spv::ImageFormatRgba8Snorm)
+        capabilities.insert(spv::CapabilityStorageImageExtendedFormats);
+    } else {
+      format = spv::ImageFormatUnknown;
+      capabilities.insert(spv::CapabilityStorageImageWriteWithoutFormat);
+      if (type.read) capabilities.insert(spv::CapabilityStorageImageReadWithoutFormat);
+    }
+  }
+  gpu::Spirv result(spirv.begin(), spirv.begin() + gpu::spirv_header_words);
+  for (const std::uint32_t each : capabilities) result.insert(result.end(), {capability, each});
+  result.insert(result.end(), body.begin(), body.end());
+  result = TypeMerger::merge(result);
+  check_spirv(result);
+  return result;
+}
+
+}  // namespace rainbench::own

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "passes/own/program.h"
+
+namespace rainbench::own {
+
+// What the numbers depend on, beside the parameters.
+struct Shapes {
+  Extent frame{1, 1};
+  Format format = Format::rgba16f;
+  Extent normals{1, 1};
+  std::size_t pages = 1;
+  Extent streaks{1, 1};
+
+  static Shapes of(const Job& job);
+  [[nodiscard]] Extent size_of(const ImageRole& image) const;
+};
+
+// A value that the host works out for a port, in doubles, so that its error does not grow with time.
+struct Derived {
+  std::string name;
+  std::string meaning;
+  std::vector<double> numbers;
+};
+
+// `settings` are the implemented pass's own.
+std::vector<Derived> derived_values(std::string_view pass, const Settings& settings, std::size_t pages);
+
+// Those of `settings` that belong to the implemented pass.
+Settings inherited_settings(const Program& program, Settings settings);
+
+// The implemented pass's parameters and the program's own. Throws InputError as Pass::parameters does.
+std::vector<Parameter> parameters_of(const Program& program, const Settings& settings);
+
+// Throws InputError for a parameter of the program's that would hide another name.
+void check_parameter_names(const Program& program);
+
+// Every name that `values` may use, with its numbers for one job.
+class KnownValues {
+ public:
+  KnownValues(const Program& program, const Settings& settings, const Shapes& shapes);
+
+  [[nodiscard]] std::vector<std::string> names() const;
+  // Throws InputError that names the key whose value does not fit its member.
+  [[nodiscard]] std::vector<std::byte> fill(const FilledBlock& block, const Step& step) const;
+
+ private:
+  [[nodiscard]] std::vector<double> numbers_of(const Value& value, const Step& step) const;
+
+  const Program* program_;
+  Format format_;
+  std::map<std::string, std::vector<double>> numbers_;
+};
+
+}  // namespace rainbench::own

@@ -1,0 +1,214 @@
+#include "passes/own/own_pass.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "passes/harness/verify.h"
+#include "passes/own/values.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace rainbench::own {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* copying_shader = R"(#version 450
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2D scene;
+layout(binding = 1, rgba32f) uniform writeonly image2D result;
+layout(push_constant) uniform Push { float gain; int taps; vec2 idle; };
+void main() { imageStore(result, ivec2(gl_GlobalInvocationID), gain * taps * texelFetch(scene, ivec2(gl_GlobalInvocationID), 0)); })";
+
+class OwnPassTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string pattern = (std::filesystem::temp_directory_path() / "rainbench-own-XXXXXX").string();
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    folder_ = pattern;
+    write("a.comp", copying_shader);
+  }
+  void TearDown() override {
+    set_own_passes({});
+    std::filesystem::remove_all(folder_);
+  }
+
+  void write(const std::string& name, std::string_view text) const { write_file(folder_ / name, text); }
+
+  [[nodiscard]] Pass load(const std::string& manifest) const {
+    write("pass.json", manifest);
+    return load_own_pass(folder_ / "pass.json", {});
+  }
+  [[nodiscard]] std::string refusal(const std::string& manifest) const {
+    try {
+      set_own_passes({load(manifest)});
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "accepted";
+  }
+  static std::string with_step(const std::string& step, const std::string& more = "") {
+    return R"({"name": "mine", )" + more + R"("steps": [{)" + step + "}]}";
+  }
+
+  // The first pixel that the pass draws over a grey frame, under validation.
+  static Rgba draw(Pass pass, Format format = Format::rgba16f) {
+    set_own_passes({std::move(pass)});
+    gpu::Headless gpu({.device = "llvmpipe", .validate = true, .guests = own_shaders()});
+    const Job job{.format = format,
+                  .frame = std::make_shared<const Image>(Extent{8, 8}, Rgba{0.25, 0.25, 0.25, 1})};
+    const Rgba pixel = to_image(run_kernel(gpu, all_passes().back(), job, own_variant).outputs[0]).at(0, 0);
+    EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
+    return pixel;
+  }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+TEST_F(OwnPassTest, ARefusalNamesTheKeyAndWhatCouldGoThere) {
+  const std::string shader = R"("shader": "a.comp", )";
+  const std::string bind = R"("bind": {"scene": "input", "result": "output"})";
+  const std::string values = R"("values": {"gain": 1, "taps": 1})";
+  const auto binding = [&](const std::string& entries) {
+    return with_step(shader + values + R"(, "bind": {)" + entries + "}");
+  };
+  const auto giving = [&](const std::string& entries) {
+    return with_step(shader + bind + R"(, "values": {)" + entries + "}");
+  };
+  const std::string sound = shader + bind + ", " + values;
+  write("cut.spv", std::string("\x03\x02\x23\x07\0\0\1\0", 8));
+  write("wrong.comp", "#version 450\nvoid main() { undeclared(); }");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {with_step(sound), "accepted"},
+      {"\xef\xbb\xbf// from Notepad\r\n" + with_step(sound), "accepted"},
+      {"[]", "it must be an object, which may have the keys images, implements, name"},
+      {R"({"steps": [{}]})", "name: it is missing"},
+      {R"({"name": "a/b", "steps": [{}]})", "name: 'a/b' is no name"},
+      {R"({"name": "lens", "steps": [{)" + sound + "}]}", "name: 'lens' is taken"},
+      {R"({"name": "mine", "steps": []})", "steps: it must be a list of 1 to 32 steps"},
+      {with_step(sound, R"("implement": "lens", )"), "did you mean 'implements'"},
+      {with_step(sound, R"("implements": "rain", )"), "implements: unknown pass to implement 'rain'"},
+      {with_step(sound, R"("implements": "blur", )"), "steps[0].bind.result: unknown image 'output'"},
+      {with_step(sound, R"("implements": "lens", "parameters": {"edge": 1}, )"),
+       "parameters.edge: the pass has this name"},
+      {with_step(sound, R"("images": {"h": {"scale": 0}}, )"),
+       "images.h.scale: it must be a share of the frame"},
+      {with_step(sound, R"("images": {"h": {"file": "absent.png"}}, )"), "absent.png"},
+      {with_step(sound, R"("images": {"input": {}}, )"), "images.input: one of rainbench's own"},
+      {with_step(sound + R"(, "covers": [0, 1])"), "steps[0].covers: it must be the width and height"},
+      {with_step(sound + R"(, "target": "output")"), "steps[0].target: only a fragment step"},
+      {with_step(sound + R"(, "entry": "other")"), "unknown entry point 'other'"},
+      {with_step(sound + R"(, "constants": {"0": 1})"),
+       "steps[0].constants: the shader has no specialization"},
+      {with_step(R"("shader": "cut.spv")"), "steps[0].shader: cannot use 'cut.spv': it is not valid SPIR-V"},
+      {with_step(R"("shader": "wrong.comp")"), "wrong.comp:2: error"},
+      {binding(R"("result": "output")"),
+       R"(uses the sampled image "scene" (0.0): give it one of depth, input)"},
+      {binding(R"("scen": "input")"), "did you mean 'scene'"},
+      {binding(R"("scene": "input", "0.0": "input", "result": "output")"), "is given twice"},
+      {binding(R"("scene": "input bilinear", "result": "output")"), "steps[0].bind.scene: unknown sampler"},
+      {binding(R"("scene": "normals", "result": "output")"), "'normals' is a 2D array"},
+      {binding(R"("scene": "output", "result": "output")"), "which no earlier step writes"},
+      {binding(R"("scene": "input", "result": "quarter")"), "'quarter' can only be read"},
+      {giving(R"("gain": 1)"), R"(uses "taps" (push+4), which takes 1 of type int)"},
+      {giving(R"("gain": "size", "taps": 1)"),
+       "steps[0].values.gain: it takes 1 of type float, and is given 2"},
+      {giving(R"("gain": "wetness", "taps": 1)"), "steps[0].values.gain: unknown name 'wetness'"},
+      {giving(R"("gain": 1, "taps": 1.5)"), "steps[0].values.taps: its type, int, cannot hold 1.5"}};
+  for (const auto& [manifest, wanted] : cases) EXPECT_THAT(refusal(manifest), HasSubstr(wanted)) << manifest;
+}
+
+TEST_F(OwnPassTest, HlslRegistersOnOneBindingAreRefusedWithTheShiftFlags) {
+  write("a.hlsl", R"(Texture2D<float4> scene : register(t0); RWTexture2D<float4> result : register(u0);
+[numthreads(8, 8, 1)] void Blit(uint3 id : SV_DispatchThreadID) { result[id.xy] = scene[id.xy]; })");
+  EXPECT_THAT(refusal(with_step(R"("shader": "a.hlsl")")), HasSubstr("it has no function 'main'"));
+  EXPECT_THAT(refusal(with_step(R"("shader": "a.hlsl", "entry": "Blit")")),
+              testing::AllOf(HasSubstr("'scene' and 'result' share the binding 0.0"),
+                             HasSubstr("-ftexture-binding-base")));
+}
+
+TEST_F(OwnPassTest, ValuesTakeTheirMembersTypesAndLayout) {
+  write("b.comp", R"(#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x = 8) in;
+layout(binding = 1, rgba16f) uniform writeonly image2D result;
+struct Light { float power; uint seed; };
+layout(set = 1, binding = 3) uniform Block { float weights[2]; layout(row_major) mat2 turn; Light light; float16_t small; ivec2 size; };
+void main() { imageStore(result, size, vec4(weights[1], turn[0].y, light.power + light.seed, small)); })");
+  const Pass pass =
+      load(with_step(R"("shader": "b.comp", "bind": {"result": "output"}, "values": {"weights": [1, "gain"],
+      "turn": [1, 2, 3, 4], "light.power": -1, "1.3+68": 4294967295, "small": 1.5, "size": "half.size"})",
+                     R"("parameters": {"gain": 1}, "images": {"half": {"scale": 0.1}}, )"));
+  const Step& step = pass.program->steps[0];
+  const std::vector<std::byte> bytes =
+      KnownValues(*pass.program, {{"gain", "7"}}, {.frame{100, 31}}).fill(step.blocks[0], step);
+  const auto word = [&](std::size_t offset) {
+    std::uint32_t value = 0;
+    std::memcpy(&value, &bytes.at(offset), sizeof value);
+    return value;
+  };
+  for (const auto& [offset, value] : {std::pair(16, 7.0F), {32, 1.0F}, {36, 3.0F}, {48, 2.0F}, {64, -1.0F}})
+    EXPECT_EQ(std::bit_cast<float>(word(offset)), value) << offset;
+  EXPECT_EQ(word(68), UINT32_MAX);
+  EXPECT_EQ(word(80), 0x3e00U);
+  EXPECT_EQ(std::pair(word(88), word(92)), std::pair(10U, 4U));
+}
+
+TEST_F(OwnPassTest, ConstantsSetTheGroupSizeAndTheCode) {
+  write("b.comp", R"(#version 450
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const float level = 0.0;
+layout(constant_id = 2) const bool lit = false;
+layout(binding = 0, rgba16f) uniform writeonly image2D result;
+void main() { imageStore(result, ivec2(gl_GlobalInvocationID), vec4(level, lit, gl_WorkGroupSize.x, 1)); })");
+  const Pass pass = load(with_step(
+      R"("shader": "b.comp", "bind": {"result": "output"}, "constants": {"0": 4, "level": 0.5, "lit": true})"));
+  EXPECT_EQ(pass.program->steps[0].covers, (Extent{4, 1}));
+  EXPECT_EQ(draw(pass), (Rgba{0.5, 1, 4, 1}));
+}
+
+// Two types that become one, and one type for two formats.
+TEST_F(OwnPassTest, StorageImagesDeclareTheFormatsThatAreBound) {
+  for (const std::string second : {"rgba8", "rgba32f"}) {
+    write("b.comp", R"(#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, rgba32f) uniform image2D result;
+layout(binding = 1, )" + second +
+                        R"() uniform image2D spare;
+void main() {
+  ivec2 at = ivec2(i64vec2(gl_GlobalInvocationID.xy) << int64_t(gl_GlobalInvocationID.z));
+  imageStore(result, at, vec4(2));
+  imageStore(spare, at, vec4(1));
+})");
+    for (const std::string format : {"rgba16f", "rgba8"}) {
+      EXPECT_EQ(draw(load(with_step(R"("shader": "b.comp", "bind": {"result": "output", "spare": "spare"})",
+                                    R"("images": {"spare": {"format": ")" + format + "\"}}, "))),
+                (Rgba{2, 2, 2, 2}));
+    }
+  }
+}
+
+TEST_F(OwnPassTest, TheInputMayBeAStorageImageAndDepthHidesNothingByDefault) {
+  write("b.comp", R"(#version 450
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, rgba16f) uniform readonly image2D scene;
+layout(binding = 1, rgba16f) uniform writeonly image2D result;
+layout(binding = 2) uniform sampler2D depth;
+void main() {
+  ivec2 at = ivec2(gl_GlobalInvocationID);
+  imageStore(result, at, imageLoad(scene, at) + float(texelFetch(depth, at, 0).r > 1e30));
+})");
+  EXPECT_EQ(
+      draw(load(with_step(
+          R"("shader": "b.comp", "bind": {"scene": "input", "result": "output", "depth": "depth nearest-clamp"})"))),
+      (Rgba{1.25, 1.25, 1.25, 2}));
+}
+
+}  // namespace
+}  // namespace rainbench::own

@@ -1,0 +1,34 @@
+#include "reports/tables/own_passes.h"
+
+#include <fmt/core.h>
+
+#include "reports/results/selection.h"
+#include "reports/results/units.h"
+#include "reports/tables/timing.h"
+
+namespace rainbench::reports {
+
+Table own_pass_table(const Results& results) {
+  Table table{"Your passes", {{"row"}}};
+  for (const char* title : {"yours", "our tuned", "× tuned", "our plain", "× plain"})
+    table.columns.push_back({title, Align::right});
+  for (const OwnPass& pass : results.context.own_passes) {
+    for (const BenchmarkRow* row :
+         where(timed_rows(results), [&](const BenchmarkRow& each) { return each.pass == pass.name; })) {
+      std::vector<Cell>& cells = table.rows.emplace_back(std::vector<Cell>{row->name, time_cell(*row)});
+      BenchmarkRow ours = *row;
+      ours.pass = pass.implements;
+      for (const char* variant : {"tuned", "plain"}) {
+        const BenchmarkRow* beside = in_variant(results, ours, variant);
+        cells.push_back(beside != nullptr ? time_cell(*beside) : Cell());
+        cells.emplace_back(beside != nullptr ? format_number(row->time / beside->time) : "");
+      }
+    }
+    table.notes.push_back(pass.implements.empty() ? fmt::format("{} has {}.", pass.name, pass.bar)
+                                                  : fmt::format("{} implements {}, and is judged by {}.",
+                                                                pass.name, pass.implements, pass.bar));
+  }
+  return without_empty_columns(table);
+}
+
+}  // namespace rainbench::reports
