@@ -44,6 +44,7 @@ if(TARGET cli_tests)
     add_test(NAME guide.${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/follow-guide ${PROJECT_BINARY_DIR} ${page}.md)
     set_tests_properties(guide.${page} PROPERTIES RESOURCE_LOCK install)
   endforeach()
+  add_test(NAME example-ports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/example-ports $<TARGET_FILE:rainbench>)
   add_test(NAME repeatability COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/repeatability-script $<TARGET_FILE:rainbench>)
 endif()
 
