@@ -5,6 +5,13 @@
 namespace rainbench::conformance {
 namespace {
 
+Scenario with_few_registers(const std::string& settings, Extent size) {
+  return {.label = "few-registers",
+          .settings = settings,
+          .size = size,
+          .lower_limits = [](gpu::DeviceLimits& limits) { limits.few_registers = true; }};
+}
+
 Scenarios blur_scenarios() {
   Scenarios list;
   // Each remainder of both levels, and both sides of a tile's edge.
@@ -31,6 +38,8 @@ Scenarios lens_scenarios() {
       // Here a tile is smaller than a cell of the smallest drops, as it is in real frames.
       {"large-cells", "wetness=0.9 seed=11", {150, 1400}},
       {"many-cells", "", {700, 9}},
+      with_few_registers("", {67, 45}),
+      with_few_registers("wetness=0.9 seed=11", {77, 701}),
       {.label = "changing",
        .settings = "wetness=0",
        .later{"wetness=0.7", "wetness=0", "wetness=0.3 seed=5"}},
@@ -81,6 +90,7 @@ Scenarios sheets_scenarios() {
   return {
       {"moving", "time=0.37", {301, 203}, Content::noise, all_formats()},
       {"negative-time", "time=-12.3"},
+      with_few_registers("time=0.37", {67, 45}),
       {"100-days", "time=8640000.0167"},
       {"bright", "colour=16,0,3 time=1e7"},
       {.label = "one-texel", .adjust = texture({1, 1})},
@@ -95,6 +105,7 @@ Scenarios frame_scenarios() {
        {301, 203},
        Content::open,
        all_formats()},
+      with_few_registers("rain.count=8192 rain.sight=6 rain.radius=0.02", {67, 45}),
       {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0", {131, 97}, Content::noise, all_formats()},
       {"rain-alone", "rain.count=8192 rain.radius=0.02 splash.age=3 lens.wetness=0"},
       {"splash-alone", "rain.count=0 lens.wetness=0"},

@@ -94,7 +94,7 @@ Format Device::compiled_for(Format target) const {
 }
 
 const Pipeline& Device::pipeline(std::string_view shader, Path path, Format target) {
-  auto& pipelines = pipelines_[{path, compiled_for(target)}];
+  auto& pipelines = pipelines_[{path, compiled_for(target), limits().few_registers}];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
   check_storable(target);
   const ShaderInterface& declared = interface_of(shader);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 
 #include "kernels/gpu/api.h"
 #include "kernels/gpu/device_info.h"
@@ -101,7 +102,8 @@ class Device {
   VkPhysicalDeviceMemoryProperties memory_{};
   ShaderOverrides overrides_;
   std::map<Sampling, Handle<VkSampler>> samplers_;
-  std::map<std::pair<Path, Format>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>> pipelines_;
+  std::map<std::tuple<Path, Format, bool>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>>
+      pipelines_;
   std::map<std::string, ShaderInterface, std::less<>> interfaces_;
   std::uint64_t allocated_bytes_ = 0;
 };

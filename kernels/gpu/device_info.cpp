@@ -116,6 +116,8 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
   }
   info.queue_family = static_cast<std::uint32_t>(compute - families.begin());
   info.queue_has_graphics = (compute->queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+  constexpr std::uint32_t arm = 0x13b5, broadcom = 0x14e4;
+  info.limits.few_registers = info.vendor_id == arm || info.vendor_id == broadcom;
   info.timestamp_bits = compute->timestampValidBits;
 
   VkPhysicalDeviceFeatures features{};

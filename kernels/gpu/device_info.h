@@ -26,6 +26,7 @@ struct DeviceLimits {
   // Set for a driver that silently ends a shader's loops after this many iterations in all.
   std::optional<std::uint32_t> loop_iterations;
   std::uint64_t memory_budget_bytes = UINT64_MAX;  // what other programs leave of the heap
+  bool few_registers = false;                      // sets the shaders' constant of this name (common.glsl)
 
   [[nodiscard]] std::uint64_t usable_memory_bytes() const {
     return std::min(memory_bytes, memory_budget_bytes);

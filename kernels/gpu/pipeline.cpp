@@ -105,12 +105,13 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
   const auto compiled =
       device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
   // The constants of common.glsl, target.glsl and inset.glsl. A shader that lacks one ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 3> entries{{{102, 0, 4}, {103, 4, 4}, {104, 8, 4}}};
+  constexpr std::array<VkSpecializationMapEntry, 4> entries{
+      {{102, 0, 4}, {103, 4, 4}, {104, 8, 4}, {105, 12, 4}}};
   const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 3> values{
+  const std::array<std::uint32_t, 4> values{
       is_shortened(path) ? VK_TRUE : VK_FALSE,
       format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
-      is_inset(path) ? VK_TRUE : VK_FALSE};
+      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{
@@ -120,8 +121,7 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
              .stage = VK_SHADER_STAGE_COMPUTE_BIT,
              .module = compiled.get(),
              .pName = "main",
-             .pSpecializationInfo =
-                 path != Path::general || format.specialises_shaders() ? &constants : nullptr},
+             .pSpecializationInfo = values != decltype(values){} ? &constants : nullptr},
       .layout = layout_.get()};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(api.vkCreateComputePipelines(device.handle(), device.handles().pipeline_cache, 1, &info, nullptr,

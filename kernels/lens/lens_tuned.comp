@@ -80,39 +80,51 @@ void paint(Lens lens, vec2 first) {
   }
 }
 
-// In a frame so low that a tile spans hundreds of cells, each pixel looks only in its own.
-void paint_alone(ivec2 pixel) {
+vec3 behind(Lens lens, vec3 under, vec2 at) {
+  vec2 d = at - lens.centre;
+  return dot(d, d) < lens.square_radius ? through(lens, under, at, d, length(d)) : under;
+}
+
+// Through the tile's drops, or else through those of the pixel's own cells.
+void paint_alone(ivec2 pixel, bool listed) {
   vec4 texel = texelFetch(frame, pixel, 0);
   vec2 p = vec2(pixel) + 0.5;
-  [[dont_unroll]] for (int layer = 2; layer >= 0; --layer) {
-    Drop drop = drop_in(ivec2(p * cells_of(layer) / float(size.y)), layer);
-    Lens lens = lens_of(drop, float(size.y) / cells_of(layer));
-    vec2 d = 0.25 * p - lens.centre;
-    if (drop.size > 0.0 && dot(d, d) < lens.square_radius) texel.rgb = through(lens, texel.rgb, 0.25 * p, d, length(d));
+  if (listed) {
+    for (uint left = touching; left != 0u; left &= left - 1u) texel.rgb = behind(lenses[findLSB(left)], texel.rgb, 0.25 * p);
+  } else {
+    [[dont_unroll]] for (int layer = 2; layer >= 0; --layer) {
+      Drop drop = drop_in(ivec2(p * cells_of(layer) / float(size.y)), layer);
+      if (drop.size > 0.0) texel.rgb = behind(lens_of(drop, float(size.y) / cells_of(layer)), texel.rgb, 0.25 * p);
+    }
   }
   imageStore(target, pixel, encoded(storable(texel.rgb, texel.a)));
+}
+
+void list_drops(uint start, uint candidates, ivec2 corner) {
+  uint lane = gl_LocalInvocationIndex;
+  if (lane == 0u) touching = 0u;
+  barrier();
+  if (lane < min(round_size, candidates - start)) find_lens(start + lane, corner);
+  barrier();
 }
 
 void main() {
   ivec2 corner = tile_in_bands(backwards, tile_size) * tile_size;
   ivec2 first = corner + first_in_tile();
-  if (block_bits().x + block_bits().y > 5u) {
-    [[dont_unroll]] for (int n = 0; n < own_pixels; ++n) {
-      if (within(first + step_to(n), size)) paint_alone(first + step_to(n));
-    }
+  uint candidates = 3u << (block_bits().x + block_bits().y);
+  // In a very low frame a tile spans hundreds of cells, and listing their drops costs more than it saves.
+  if (few_registers || candidates > 3u * round_size) {
+    bool listed = few_registers && candidates <= round_size;
+    if (listed) list_drops(0u, candidates, corner);
+    EACH_PIXEL_IN_TURN(n, first) paint_alone(first + step_to(n), listed);
     return;
   }
   fetch_texels(frame, first, size);
 
   vec2 at = 0.25 * vec2(first) + 0.125;
-  uint lane = gl_LocalInvocationIndex;
-  uint candidates = 3u << (block_bits().x + block_bits().y);
   // One round, unless the frame is so low that its cells are smaller than a tile.
   for (uint start = 0u;; start += round_size) {
-    if (lane == 0u) touching = 0u;
-    barrier();
-    if (lane < min(round_size, candidates - start)) find_lens(start + lane, corner);
-    barrier();
+    list_drops(start, candidates, corner);
     for (uint left = touching; left != 0u; left &= left - 1u) paint(lenses[findLSB(left)], at);
     if (start + round_size >= candidates) break;
     barrier();

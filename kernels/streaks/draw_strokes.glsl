@@ -74,8 +74,11 @@ void main() {
   uint index = bin_index(size, bin);
   uint count = counts[index];
   uint next = lane / stroke_lanes;
-  Stroke stroke = lists[index * capacity + min(next, capacity - 1u)];
-  fetch_texels(frame, corner + first, size);
+  Stroke stroke;
+  if (!few_registers) {
+    stroke = lists[index * capacity + min(next, capacity - 1u)];
+    fetch_texels(frame, corner + first, size);
+  }
   load_depths(corner);
   EACH_OWN_PIXEL(n) { sums[place_of(first + step_to(n))] = 0u; }
   barrier();
@@ -86,6 +89,8 @@ void main() {
       if (within(corner + local, size))
         sums[place_of(local)] = imageAtomicExchange(spilled_sums, corner + local, 0u);
     }
+  } else if (few_registers) {
+    for (; next < count; next += strokes_at_once) draw(lists[index * capacity + next], lane % stroke_lanes);
   } else {
     while (next < count) {
       draw(stroke, lane % stroke_lanes);
@@ -97,6 +102,13 @@ void main() {
 
   if (lane == 0u) counts[index] = 0u;
   if (lane == 0u && index == 0u) spilling = false;
+  if (few_registers) {
+    EACH_PIXEL_IN_TURN(n, corner + first) {
+      ivec2 local = first + step_to(n);
+      imageStore(target, corner + local, encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
+    }
+    return;
+  }
   EACH_TEXEL(texels[n] = veiled(texels[n], colour, density_at(first + step_to(n))));
   store_texels(target, corner + first, size);
 }

@@ -20,14 +20,15 @@ struct Description {
   std::uint32_t image_side, buffer_bytes, shared_bytes, invocations, push_bytes;
   float timestamp_period;
   std::uint32_t timestamp_bits;
+  std::uint32_t vendor = 0;  // where the kernels heed it
 };
 
 // As Mesa 26.2 reports them under its drm-shim. That has no clock for the Mali, so its period is that of an
 // RK3588's 24 MHz. The last has the least that Vulkan 1.1 allows. No limit rises above the real driver's.
 constexpr std::array descriptions{
-    Description{"pi-5", VK_API_VERSION_1_3, false, 7680, 1U << 30, 32768, 256, 256, 1, 64},
+    Description{"pi-5", VK_API_VERSION_1_3, false, 7680, 1U << 30, 32768, 256, 256, 1, 64, 0x14e4},
     Description{"mali-g610", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 65536, UINT32_MAX, 32768, 1024, 256,
-                41.6667F, 64},
+                41.6667F, 64, 0x13b5},
     Description{"no-period", VK_API_VERSION_1_3, true, 65536, UINT32_MAX, 32768, 1024, 256, 0, 64},
     Description{"adreno-740", VK_MAKE_API_VERSION(0, 1, 4, 0), true, 16384, 1U << 27, 32768, 2048, 256,
                 52.0833F, 48},
@@ -55,6 +56,7 @@ void alter(VkPhysicalDeviceProperties& properties) {
   const auto lower = [](std::uint32_t& value, std::uint32_t most) { value = std::min(value, most); };
   VkPhysicalDeviceLimits& limits = properties.limits;
   std::snprintf(properties.deviceName, sizeof properties.deviceName, "llvmpipe as %s", std::getenv("DEVICE"));
+  if (device->vendor != 0) properties.vendorID = device->vendor;
   lower(properties.apiVersion, device->version);
   lower(limits.maxImageDimension2D, device->image_side);
   lower(limits.maxStorageBufferRange, device->buffer_bytes);
