@@ -22,10 +22,9 @@ Image grey_image(const StreakTexture& streaks) {
   return image;
 }
 
-gpu::Buffer stage_metres(gpu::Device& device, const Plane& depth) {
-  gpu::Buffer staged(device, depth.texels().size_bytes(), gpu::Memory::upload);
-  std::ranges::copy(std::as_bytes(depth.texels()), staged.mapped().begin());
-  return staged;
+Job with_depth(Job job) {
+  if (!job.depth) job.depth = std::make_shared<const Plane>(job.frame->size(), INFINITY);
+  return job;
 }
 
 class PreparedProgram : public Prepared {
@@ -121,8 +120,7 @@ class PreparedProgram : public Prepared {
         return role.stored ? upload(sets, *job.frame, job.format, gpu::Access::read_write)
                            : pool.inputs(sets);
       case Origin::depth:
-        return make(sets, shapes_.frame, VK_FORMAT_R32_SFLOAT, gpu::Access::read_only,
-                    stage_metres(gpu_->device(), job.depth ? *job.depth : Plane(shapes_.frame, INFINITY)));
+        return pool.depths(with_depth(job), sets);
       case Origin::streaks:
         return upload(1, grey_image(*job.streaks), Format::rgba16f);
       case Origin::file:
