@@ -73,6 +73,8 @@ test_commands() {
   expect 2 "${check[@]}" --actual "$name/absent.exr"
   holds log "$name.absent.exr"
   expect 0 rainbench conform --suite quick --filter '^lens/tuned/5x3' --shaders "$name/kit/spirv" --out "$name/run"
+  cp "$bin"/../share/doc/rainbench/examples/own/plain-lens.json "$name/kit"
+  expect 0 rainbench conform --suite quick --filter '^plain-lens/own/5x3' --pass "$name/kit/plain-lens.json" --out "$name/run"
   expect 0 rainbench bench --size 64x36 --filter "$row" --out "$name/run"
   expect 0 rainbench compare "$name/run/results.json" "$name/run/results.json"
   expect 0 rainbench gate --base "$bin/rainbench" --size 64x36 --filter "$row" --threshold 90% --out "$name/gate"
