@@ -94,8 +94,8 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
   // float, half arithmetic overflows and a bar on the absolute error says nothing.
   std::erase_if(list, [&](const Scenario& scenario) {
     return pass.is_own && (scenario.lower_limits || (scenario.random && pass.implements == nullptr) ||
-                            (scenario.content == Content::extreme &&
-                             (pass.bar.half || pass.bar.is_users() || pass.bar.only_repeats)));
+                           (scenario.content == Content::extreme &&
+                            (pass.bar.half || pass.bar.is_users() || pass.bar.only_repeats)));
   });
   add_users_job(list, pass, options, sources);
   return list;

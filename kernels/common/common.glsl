@@ -10,7 +10,8 @@
 // the registers of the code that is left out.
 #define SHORT_PATH(name) layout(constant_id = 102) const bool name = false
 
-// Set for a GPU that spills, or runs half as many threads, when each holds several pixels or particles at once.
+// Set for a GPU that spills, or runs half as many threads, when each holds several pixels or particles at
+// once.
 layout(constant_id = 105) const bool few_registers = false;
 
 // The group's place in a list of items that the host laid over x and y.

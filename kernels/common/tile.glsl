@@ -20,8 +20,9 @@ FOOTPRINT(tile_size.x, tile_size.y);
 #define EACH_OWN_PIXEL(n) [[unroll]] for (int n = 0; n < own_pixels; ++n)
 
 // For few_registers.
-#define EACH_PIXEL_IN_TURN(n, first) \
-  [[dont_unroll]] for (int n = 0; n < own_pixels; ++n) if (within(first + step_to(n), size))
+#define EACH_PIXEL_IN_TURN(n, first)                   \
+  [[dont_unroll]] for (int n = 0; n < own_pixels; ++n) \
+    if (within(first + step_to(n), size))
 
 // Where this invocation's first pixel lies in the tile. Four neighbours make a square, as texture units like.
 ivec2 first_in_tile() {

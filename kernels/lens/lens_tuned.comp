@@ -31,8 +31,8 @@ shared uint touching;  // a bit for each of `lenses`, in the order of painting
 Lens lens_of(Drop drop, float cell_pixels) {
   float radius = (drop.size + drop.edge) * cell_pixels;
   float steepness = (drop.size + drop.edge) / (2.0 * drop.edge);
-  return Lens(0.25 * (drop.centre * cell_pixels), 0.0625 * radius * radius, 8.0 / radius, steepness, steepness * 4.0 / radius,
-           sat(drop.size / (1.5 * drop.edge)), reach * float(size.y) / radius);
+  return Lens(0.25 * (drop.centre * cell_pixels), 0.0625 * radius * radius, 8.0 / radius, steepness,
+              steepness * 4.0 / radius, sat(drop.size / (1.5 * drop.edge)), reach * float(size.y) / radius);
 }
 
 // Candidates run through a block of cells for each layer.
@@ -90,11 +90,13 @@ void paint_alone(ivec2 pixel, bool listed) {
   vec4 texel = texelFetch(frame, pixel, 0);
   vec2 p = vec2(pixel) + 0.5;
   if (listed) {
-    for (uint left = touching; left != 0u; left &= left - 1u) texel.rgb = behind(lenses[findLSB(left)], texel.rgb, 0.25 * p);
+    for (uint left = touching; left != 0u; left &= left - 1u)
+      texel.rgb = behind(lenses[findLSB(left)], texel.rgb, 0.25 * p);
   } else {
     [[dont_unroll]] for (int layer = 2; layer >= 0; --layer) {
       Drop drop = drop_in(ivec2(p * cells_of(layer) / float(size.y)), layer);
-      if (drop.size > 0.0) texel.rgb = behind(lens_of(drop, float(size.y) / cells_of(layer)), texel.rgb, 0.25 * p);
+      if (drop.size > 0.0)
+        texel.rgb = behind(lens_of(drop, float(size.y) / cells_of(layer)), texel.rgb, 0.25 * p);
     }
   }
   imageStore(target, pixel, encoded(storable(texel.rgb, texel.a)));

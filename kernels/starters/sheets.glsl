@@ -5,7 +5,8 @@ float sheet(vec2 p, float scale, float scrolled) {
 
 vec4 shade(vec2 uv) {
   vec2 p = uv * size / size.y;
-  float density = 0.5 * sheet(p, 1.0, scroll.x) + 0.35 * sheet(p, 2.0, scroll.y) + 0.2 * sheet(p, 4.0, scroll.z);
+  float density =
+      0.5 * sheet(p, 1.0, scroll.x) + 0.35 * sheet(p, 2.0, scroll.y) + 0.2 * sheet(p, 4.0, scroll.z);
   vec4 own = textureLod(scene, uv, 0.0);
   return vec4(mix(own.rgb, colour, 1.0 - exp(-density)), own.a);
 }

@@ -105,7 +105,8 @@ void main() {
   if (few_registers) {
     EACH_PIXEL_IN_TURN(n, corner + first) {
       ivec2 local = first + step_to(n);
-      imageStore(target, corner + local, encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
+      imageStore(target, corner + local,
+                 encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
     }
     return;
   }
