@@ -37,7 +37,7 @@ install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-confi
 
 set(documents share/doc/rainbench)
 install(FILES LICENSE NOTICES.md README.md DESTINATION ${documents})
-install(DIRECTORY docs examples DESTINATION ${documents})
+install(DIRECTORY docs examples DESTINATION ${documents} USE_SOURCE_PERMISSIONS)
 set(packages libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
              libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
 set(licences Apache-2.0)

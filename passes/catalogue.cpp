@@ -35,8 +35,8 @@ void set_own_passes(std::vector<Pass> passes) {
   for (Pass& pass : passes) {
     const auto alike = [&](const Pass& other) { return to_lower(other.name) == to_lower(pass.name); };
     if (std::ranges::count(reserved, pass.name) > 0 || std::ranges::any_of(catalogue(), alike))
-      throw InputError(
-          fmt::format("name: '{0}' is taken: call your pass something else, such as my-{0}", pass.name));
+      throw InputError(fmt::format(
+          "name: '{}' is taken, by one of rainbench's passes or by an earlier --pass", pass.name));
     catalogue().push_back(std::move(pass));
   }
 }

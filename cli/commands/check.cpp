@@ -138,6 +138,15 @@ Exit run_check(const Arguments& arguments) {
     const Image right = to_image(values_of(expected[0])), wrong = to_image(actual[0]);
     std::vector<std::string> hints = capture_hints(right, wrong, lossy_compression, !bar.ignore_alpha);
     if (const auto hint = porting_hint(request.pass, job, right, wrong)) hints.push_back(*hint);
+    if (Bar half = bar; hints.empty() && !bar.half && !bar.is_users()) {
+      half.half = true;
+      const Expected wider = as_port(request.pass, half)
+                                 .reference(job, {.precision = precision})
+                                 .at(pass.shown_stage(job.settings));
+      if (judge({wider}, actual, job.format).passed())
+        hints.emplace_back(
+            "if the port computes its colours in half floats, it passes with --precision half");
+    }
     for (const std::string& hint : hints) print_result(fmt::format("hint: {}\n", hint));
   } else if (pass.writes_image() && passes_untouched(*job.frame, expected, codes)) {
     print_warning(fmt::format(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/console.h"
 #include "passes/own/own_pass.h"
 #include "support/error.h"
 
@@ -41,6 +42,7 @@ void use_own_passes(const Arguments& arguments) {
   if (const auto words = arguments.words({bar_flags()});
       !words.empty() && !arguments.has("--pass") && !arguments.has("--actual"))
     throw InputError(words.front() + " serves only passes of your own, and no --pass is given");
+  if (bar.half && bar.is_users()) print_warning("--precision has no effect beside a bar of your own");
   std::vector<Pass> passes;
   for (const std::string& file : arguments.all("--pass")) {
     if (std::error_code ignored; std::filesystem::is_other(file, ignored))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "conformance/scenarios/scenario.h"
+#include "reference/numerics/storage.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -40,6 +41,15 @@ void add_frames(Scenarios& list, const std::string& cheap) {
   full({2560, 1080}, Content::scene, Format::rgba8);
   full({3840, 2160}, Content::scene, Format::rgba16f);
   full({1920, 1080}, Content::scene, Format::r11g11b10);
+}
+
+// The definitions do not ask a port to clamp, and some drivers store an overflow as NaN. No pass doubles a
+// colour.
+void halve_colours(Job& job, Dice& /*dice*/) {
+  Image frame = *job.frame;
+  for (Rgba& texel : frame.texels()) texel = {texel[0] / 2, texel[1] / 2, texel[2] / 2, texel[3]};
+  reference::quantise(frame, job.format);
+  job.frame = std::make_shared<const Image>(std::move(frame));
 }
 
 // The user's frame at its own size, and the user's sizes, parameters and timeline.
@@ -97,6 +107,9 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
                            (scenario.content == Content::extreme &&
                             (pass.bar.half || pass.bar.is_users() || pass.bar.only_repeats)));
   });
+  for (Scenario& scenario : list) {
+    if (pass.is_own && scenario.content == Content::extreme) scenario.adjust = halve_colours;
+  }
   add_users_job(list, pass, options, sources);
   return list;
 }

@@ -3,63 +3,14 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <random>
 #include <spirv-tools/libspirv.hpp>
 
+#include "passes/inputs/shader_source.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "support/os/process.h"
 #include "support/text.h"
 
 namespace rainbench {
-namespace {
-
-class DraftFile {
- public:
-  DraftFile() = default;
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
-  ~DraftFile() {
-    std::error_code ignored;
-    std::filesystem::remove(path, ignored);
-  }
-
-  std::filesystem::path path =
-      std::filesystem::temp_directory_path() /
-      fmt::format("rainbench-{:x}{:x}.spv", std::random_device()(), std::random_device()());
-};
-
-// By ".comp" or ".frag" in the name, as glslc has it; else only a compute shader states a group size.
-bool is_compute(const std::string& name, const std::string& source) {
-  if (name.ends_with(".comp") || name.find(".comp.") != std::string::npos) return true;
-  if (name.ends_with(".frag") || name.find(".frag.") != std::string::npos) return false;
-  return source.find("numthreads") != std::string::npos || source.find("local_size_") != std::string::npos;
-}
-
-std::string compile_source(const std::filesystem::path& file, const std::string& entry) {
-  const std::optional<std::filesystem::path> glslc = os::find_program("glslc");
-  if (!glslc) throw InputError("source needs glslc on the PATH: install it, or give SPIR-V");
-  const std::string name = to_lower(file.filename().string());
-  const bool hlsl = name.ends_with(".hlsl");
-  const DraftFile draft;
-  std::vector<std::string> command{glslc->string(), "--target-env=vulkan1.1", "-x", hlsl ? "hlsl" : "glsl",
-                                   is_compute(name, read_text_file(file, max_shader_bytes))
-                                       ? "-fshader-stage=comp"
-                                       : "-fshader-stage=frag"};
-  if (hlsl && !entry.empty()) command.push_back("-fentry-point=" + entry);
-  command.insert(command.end(), {std::filesystem::absolute(file).string(), "-o", draft.path.string()});
-  os::Child compiler(command);
-  const os::Child::Ending ending = compiler.finish(std::chrono::minutes(2));
-  const std::string said(trim(compiler.take_output()));
-  // In HLSL a missing entry point is only a warning, and gives an empty shader.
-  if (said.find("Entry point not found") != std::string::npos)
-    throw InputError(fmt::format("it has no function '{}': name its entry point with \"entry\"",
-                                 entry.empty() ? "main" : entry));
-  if (ending.exit_status != 0) throw InputError(fmt::format("glslc {}:\n{}", ending.description, said));
-  return read_file(draft.path, max_shader_bytes);
-}
-
-}  // namespace
 
 void check_spirv(const gpu::Spirv& spirv) {
   constexpr std::uint32_t spirv_1_5 = 0x10500;

@@ -13,7 +13,7 @@ inline constexpr std::uint64_t max_shader_bytes = 64 << 20;
 gpu::Spirv valid_spirv(const std::string& bytes);
 void check_spirv(const gpu::Spirv& spirv);
 
-// Reads SPIR-V, or has glslc compile GLSL or HLSL. `entry` matters only for HLSL, and may be empty.
+// Reads SPIR-V, or compiles source (shader_source.h).
 gpu::Spirv load_shader(const std::filesystem::path& file, const std::string& entry);
 
 }  // namespace rainbench

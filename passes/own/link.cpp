@@ -54,6 +54,7 @@ const auto* find_entry(const auto& given, const std::string& name, const std::st
 
 std::vector<std::string> Linker::image_names() const {
   std::vector<std::string> names;
+  names.reserve(program_->images.size());
   for (const auto& named : program_->images) names.push_back(named.first);
   return names;
 }

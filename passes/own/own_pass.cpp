@@ -94,7 +94,7 @@ Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar) {
                 .pages = pass.reads.pages || program->uses(ImageOrigin::normals),
                 .streaks = pass.reads.streaks || program->uses(ImageOrigin::streaks)};
   pass.has_scratch = false;
-  pass.rows = {.count = "", .labels = pass.rows.labels};
+  pass.rows = {.count = ""};
   pass.shaders.clear();
   for (const own::Step& step : program->steps) pass.shaders.push_back(step.name);
   pass.implementations = {{own_variant, [program](gpu::Headless& gpu, const Job& job, std::size_t sets) {

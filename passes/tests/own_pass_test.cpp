@@ -132,6 +132,20 @@ TEST_F(OwnPassTest, HlslRegistersOnOneBindingAreRefusedWithTheShiftFlags) {
                              HasSubstr("-ftexture-binding-base")));
 }
 
+TEST_F(OwnPassTest, SourceIsTakenAsPeopleSaveIt) {
+  write("common dir/tint.hlsli",
+        "\xef\xbb\xbf// no numthreads here\r\nfloat4 Tint() { return float4(1, 0.5, 0, 1); }\r\n");
+  write(
+      "shaders/both.hlsl",
+      "\xef\xbb\xbf#include \"../common dir/tint.hlsli\"\r\nRWTexture2D<float4> result;\r\n"
+      "[numthreads(8, 8, 1)]\r\nvoid CS(uint3 id : SV_DispatchThreadID) { result[id.xy] = Tint().bgra; }\r\n"
+      "/* [numthreads(1, 1, 1)] */ float4 PS() : SV_Target { return Tint(); }\r\n");
+  EXPECT_EQ(draw(load(with_step(R"("shader": "shaders\\both.hlsl", "entry": "PS")"))), (Rgba{1, 0.5, 0, 1}));
+  EXPECT_EQ(
+      draw(load(with_step(R"("shader": "shaders/both.hlsl", "entry": "CS", "bind": {"result": "output"})"))),
+      (Rgba{0, 0.5, 1, 1}));
+}
+
 TEST_F(OwnPassTest, ValuesTakeTheirMembersTypesAndLayout) {
   write("b.comp", R"(#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -10,17 +10,19 @@ namespace rainbench::reports {
 
 Table own_pass_table(const Results& results) {
   Table table{"Your passes", {{"row"}}};
-  for (const char* title : {"yours", "our tuned", "× tuned", "our plain", "× plain"})
+  for (const char* title : {"yours", "95%", "our tuned", "95%", "× tuned", "our plain", "95%", "× plain"})
     table.columns.push_back({title, Align::right});
   for (const OwnPass& pass : results.context.own_passes) {
     for (const BenchmarkRow* row :
          where(timed_rows(results), [&](const BenchmarkRow& each) { return each.pass == pass.name; })) {
-      std::vector<Cell>& cells = table.rows.emplace_back(std::vector<Cell>{row->name, time_cell(*row)});
+      std::vector<Cell>& cells =
+          table.rows.emplace_back(std::vector<Cell>{row->name, time_cell(*row), interval_of(*row)});
       BenchmarkRow ours = *row;
       ours.pass = pass.implements;
       for (const char* variant : {"tuned", "plain"}) {
         const BenchmarkRow* beside = in_variant(results, ours, variant);
         cells.push_back(beside != nullptr ? time_cell(*beside) : Cell());
+        cells.emplace_back(beside != nullptr ? interval_of(*beside) : "");
         cells.emplace_back(beside != nullptr ? format_number(row->time / beside->time) : "");
       }
     }
