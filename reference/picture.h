@@ -93,8 +93,11 @@ Texel<Channels> sample_centre(Extent size, std::uint32_t x, std::uint32_t y, con
   }
   for (std::size_t c = 0; c < Channels; ++c) {
     texel[c].error = std::inner_product(weights.begin(), weights.end(), gaps[c].begin(), 0.0);
-    texel[c].error += filter_rounding(std::abs(texel[c].value) + std::ranges::max(gaps[c]),
-                                      info_of(canvas.format).channels[c]);
+    // No filter works in fewer than 8 bits, even on an alpha of 2.
+    const Channel channel = info_of(canvas.format).channels[c];
+    texel[c].error +=
+        filter_rounding(std::abs(texel[c].value) + std::ranges::max(gaps[c]),
+                        channel.encoding == Encoding::unorm && channel.bits < 8 ? byte_channel : channel);
     texel[c] = canvas.math().narrow(texel[c]);
   }
   return texel;

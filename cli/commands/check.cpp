@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -47,6 +48,11 @@ void store_in_format(Output& image, Format format) {
     float& value = image.values[i];
     if (std::isfinite(value)) value = reference::quantise(value, info_of(format).channels[i % 4]);
   }
+}
+
+Expected clipped(Expected expected) {
+  for (Allowed& allowed : expected.values) allowed.value = std::clamp(allowed.value, 0.0F, 1.0F);
+  return expected;
 }
 
 // Whether a port that did nothing would pass. A file of codes would clip the frame.
@@ -115,15 +121,22 @@ Exit run_check(const Arguments& arguments) {
                     pass.name == "blur" ? ", and round the copies' sizes up" : ""));
   }
 
-  std::string caveat;
-  if (codes && !eight_bits_hold(job.format, request.files.png)) {
-    const std::size_t clipped = allow_for_eight_bits(expected[0], request.files.png);
+  const bool coarse = codes && !eight_bits_hold(job.format, request.files.png);
+  if (pass.writes_image() && !coarse) store_in_format(actual[0], job.format);
+  Verdict verdict =
+      judge(coarse ? std::vector{clipped(expected[0])} : expected, actual, storage_of(pass, job));
+  std::string caveat = coarse ? "note: the error includes the 8-bit file's rounding, and what it clips is "
+                                "not judged; an EXR is judged exactly\n"
+                              : "";
+  if (coarse && !bar.is_users()) {
+    const std::size_t bright = allow_for_eight_bits(expected[0], request.files.png);
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
-                         clipped > 0 ? fmt::format(", which clips {} values above 1", clipped) : "");
-  } else if (pass.writes_image()) {
-    store_in_format(actual[0], job.format);
+                         bright > 0 ? fmt::format(", which clips {} values above 1", bright) : "");
+    // The wider bounds lie about their own middles, from which no error is measured.
+    const Verdict measured = std::exchange(verdict, judge(expected, actual, storage_of(pass, job)));
+    verdict.largest_error = measured.largest_error;
+    verdict.psnr = measured.psnr;
   }
-  const Verdict verdict = judge(expected, actual, storage_of(pass, job));
 
   // A pass makes no folder, but does clear an earlier failure's pictures.
   std::optional<OutputFolder> out;

@@ -98,7 +98,8 @@ std::string kit_readme(const Pass& pass, const Job& job) {
                 "```sh\n{1}```\n\n"
                 "A correct value lies within its entry of `bounds.{0}` of the expected one.",
                 extension, check_line(pass, job, "input.exr", "expected." + extension));
-  return fmt::format(R"md(# Porting kit for {0}
+  return fmt::format(
+      R"md(# Porting kit for {0}
 
 {0}: {1}. Run the commands in this folder.
 
@@ -126,8 +127,8 @@ rainbench conform --filter '^{0}/' --shaders spirv
 rainbench gate --filter '^{0}/' --shaders spirv
 ```
 )md",
-                     pass.name, pass.summary, extension, checking,
-                     (pass.name == "lens" ? how_to_check_the_blur(job) : "") + starters_readme(pass));
+      pass.name, pass.summary, extension, checking,
+      (pass.name == "lens" ? how_to_check_the_blur(job) : "") + starters_readme(pass, job.format));
 }
 
 Exit run_export(const Arguments& arguments) {

@@ -7,6 +7,7 @@
 
 #include "kernels/gpu/shader.h"
 #include "passes/own/values.h"
+#include "reference/params/names.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -180,7 +181,7 @@ void write_starters(const Pass& pass, const std::filesystem::path& kit) {
   write("fragment.json", ".frag", glsl_shader(pass.name, steps.front(), false));
 }
 
-std::string starters_readme(const Pass& pass) {
+std::string starters_readme(const Pass& pass, Format format) {
   if (steps_of(pass.name).empty()) return {};
   std::string derived = "| `encode_srgb` | 1 where a compute step writes `srgb8`, and must encode it |\n";
   for (const own::Derived& value : own::derived_values(pass.name, {}, 1))
@@ -193,7 +194,7 @@ std::string starters_readme(const Pass& pass) {
 They run as they are where `glslc` is installed. Edit one, or point its manifest at your own shader.
 
 ```sh
-rainbench run --pass own/compute.json --pass own/hlsl.json --pass own/fragment.json --filter '^my-{}'
+rainbench run --pass own/compute.json --pass own/hlsl.json --pass own/fragment.json --filter '^my-{}' --format {}
 ```
 
 A manifest's `values` may name a parameter, a size (`size`, `texel`, `IMAGE.size`, `IMAGE.texel`) or one of these, which the
@@ -202,7 +203,7 @@ host works out:
 | Name | Value |
 | --- | --- |
 {})md",
-                     pass.name, trim(derived));
+                     pass.name, to_string(format), trim(derived));
 }
 
 }  // namespace rainbench::cli

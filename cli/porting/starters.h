@@ -10,6 +10,6 @@
 namespace rainbench::cli {
 
 void write_starters(const Pass& pass, const std::filesystem::path& kit);
-std::string starters_readme(const Pass& pass);
+std::string starters_readme(const Pass& pass, Format format);
 
 }  // namespace rainbench::cli

@@ -105,6 +105,13 @@ TEST_F(OwnPasses, CheckSaysWhichBarItUsed) {
   EXPECT_TRUE(holds(expect_exit(1, check + "--min-psnr 90").out, "FAIL: the PSNR is"));
   EXPECT_TRUE(holds(expect_exit(0, check + "--max-error 0.5").out, "your bar of an error of at most 0.5"));
   expect_exit(1, check + "--max-error 0.001 --min-psnr 45");
+  const std::string png = "rainbench check" + job + "--actual right.png ";
+  const auto figures = [&](const std::string& flags) {
+    const std::string out = expect_exit(0, png + flags).out;
+    return out.substr(out.find("Largest"), out.find("; judged") - out.find("Largest"));
+  };
+  expect_exit(0, "rainbench render" + job + "--variant reference --output right.png");
+  EXPECT_EQ(figures(""), figures("--min-psnr 20"));
   expect_exit(2, "rainbench check wetness --precision half --actual a.csv");
 }
 

@@ -59,10 +59,8 @@ bool run() {
   for (int number = 0; number < frame_count; ++number) {
     const Engine::Frame frame = engine.begin_frame();
     weather.begin(frame);
-    if (number == resized_at) {
-      targets = engine.make_targets(frame, large_window);
-      weather.resize(large_window);
-    }
+    if (number == resized_at) targets = engine.make_targets(frame, large_window);
+    if (number >= resized_at && number < resized_at + 4) weather.resize(large_window);  // as a drag would
     const std::uint32_t percent = 100 - number % 4 * 15;
     size = {targets.size.width * percent / 100, targets.size.height * percent / 100};
     engine.draw_scene(frame, targets, size, near_plane / wall_metres);

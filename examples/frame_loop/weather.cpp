@@ -52,9 +52,10 @@ Weather::Weather(const Engine& engine, const Engine::Frame& frame, VkExtent2D wi
     : parts_(std::make_unique<Parts>(engine)) {
   kernels::Frame::compile(parts_->device, format);
 
-  // During a resize, the old images and the new are held together.
+  // While a window is dragged, each frame in flight holds the images from before its resize.
   const gpu::MemoryNeeds needs = gpu::memory_needs(parts_->device, [&](gpu::Recorder& setup) {
-    make_effects(setup, largest).resize(setup, extent_of(largest));
+    kernels::Frame effects = make_effects(setup, largest);
+    for (std::size_t i = 0; i < Engine::frames_in_flight; ++i) effects.resize(setup, extent_of(largest));
   });
   std::printf("%s: the weather needs %.1f MiB\n", parts_->device.info().name.c_str(),
               static_cast<double>(needs.bytes(gpu::Memory::device)) / (1 << 20));
@@ -64,7 +65,8 @@ Weather::Weather(const Engine& engine, const Engine::Frame& frame, VkExtent2D wi
   parts_->effects = make_effects(*parts_->recorder, window);
 }
 
-Weather::~Weather() = default;
+// After an error, frames may still be in flight.
+Weather::~Weather() { vkDeviceWaitIdle(parts_->device.handle()); }
 
 void Weather::begin(const Engine::Frame& frame) {
   parts_->recorder = &parts_->recorders[frame.slot];

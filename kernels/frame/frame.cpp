@@ -36,7 +36,7 @@ void Frame::compile(gpu::Device& device, Format format, Variant variant) {
 }
 
 void Frame::resize(gpu::Recorder& setup, Extent size) {
-  setup.keep(std::exchange(*this, Frame(setup, size, *this)));
+  if (size.pixels() > 0) setup.keep(std::exchange(*this, Frame(setup, size, *this)));
 }
 
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,

@@ -73,6 +73,14 @@ Binding storage(ImageView image) {
 }
 
 Binding sampled(ImageView image, Sampling sampling) {
+  constexpr std::array unreadable{VK_IMAGE_LAYOUT_UNDEFINED,
+                                  VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                                  VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+                                  VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+                                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                  VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
+  if (std::ranges::count(unreadable, image.layout) > 0)
+    throw Error("an input must be in a layout that shaders can read");
   return {
       .kind = BindingKind::sampled_image, .image = image.view, .sampling = sampling, .layout = image.layout};
 }

@@ -60,6 +60,7 @@ bool holds_depth(VkFormat format) {
 Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : size_(size), format_(format) {
   Device& device = setup.device();
   const Api& api = device.api();
+  if (size.pixels() == 0) throw Error(fmt::format("an image of {}x{} is empty", size.width, size.height));
   if (std::max(size.width, size.height) > device.limits().image_side) {
     throw Unsupported(fmt::format("an image of {}x{} exceeds the device's limit of {} pixels a side",
                                   size.width, size.height, device.limits().image_side));

@@ -26,7 +26,9 @@ void require_validation_layer() {
     return std::string_view(layer.layerName) == validation_layer;
   };
   if (std::ranges::none_of(layers, is_it)) {
-    throw NoDevice("validation needs the layer VK_LAYER_KHRONOS_validation: install vulkan-validationlayers");
+    throw NoDevice(
+        "validation needs the layer VK_LAYER_KHRONOS_validation: install vulkan-validationlayers or the "
+        "Vulkan SDK");
   }
 }
 

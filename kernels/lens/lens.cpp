@@ -44,7 +44,7 @@ void Lens::compile(gpu::Device& device, Format format, Variant variant) {
 }
 
 void Lens::resize(gpu::Recorder& setup, Extent size) {
-  setup.keep(std::exchange(blur_, Blur(setup, size, blur_.format(), variant_)));
+  if (size.pixels() > 0) setup.keep(std::exchange(blur_, Blur(setup, size, blur_.format(), variant_)));
 }
 
 void Lens::record(gpu::Recorder& recorder, const Frames& frames, const LensParams& params) const {

@@ -35,7 +35,7 @@ VkMemoryRequirements in_whole_granules(const VkMemoryRequirements& requirements,
 
 Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
   const std::string action =
-      fmt::format("allocate {:.1f} MiB", static_cast<double>(requirements.size) / mebibyte);
+      fmt::format("allocate {:.4g} MiB", static_cast<double>(requirements.size) / mebibyte);
   const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
   // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
   if (device.allocated_bytes() + counted > device.limits().usable_memory_bytes()) {

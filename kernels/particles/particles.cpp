@@ -16,7 +16,8 @@ void Particles::compile(gpu::Device& device, Format format, Variant variant) {
 }
 
 void Particles::resize(gpu::Recorder& setup, Extent size) {
-  setup.keep(std::exchange(painter_, StreakPainter(setup, size, heaviest_, painter_.variant())));
+  if (size.pixels() > 0)
+    setup.keep(std::exchange(painter_, StreakPainter(setup, size, heaviest_, painter_.variant())));
 }
 
 void Particles::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,

@@ -8,6 +8,7 @@
 
 #include "kernels/particles/estimates.h"
 #include "kernels/particles/view_constants.h"
+#include "reference/params/names.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -46,6 +47,7 @@ constexpr std::uint64_t stroke_bytes = 32;
 constexpr Extent bin_size{16, 32};
 
 std::uint64_t bin_count(Extent size) {
+  if (size.pixels() == 0) throw gpu::Error(fmt::format("a frame of {} is empty", to_string(size)));
   return Extent{gpu::divide_up(size.width, bin_size.width), gpu::divide_up(size.height, bin_size.height)}
       .pixels();
 }
@@ -139,6 +141,10 @@ void StreakPainter::record(gpu::Recorder& recorder, const Frames& frames, const 
                            const ParticleParams& params, const StreakSource& source,
                            std::span<const StreakSource> further) const {
   const Extent size = frame_size(frames, variant_, size_);
+  if (depth && (frames.size ? depth->size.width < size.width || depth->size.height < size.height
+                            : depth->size != size))
+    throw gpu::Error(
+        fmt::format("a depth of {} does not fit a frame of {}", to_string(depth->size), to_string(size)));
   if (depth) frame_size({*depth, *depth, frames.size}, variant_, size_);
   if (depth && gpu::holds_depth(depth->format) && !params.depth_range)
     throw gpu::Error("a depth buffer does not hold metres, so the parameters need a depth_range");

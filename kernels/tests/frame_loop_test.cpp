@@ -309,6 +309,17 @@ TEST_F(FrameLoop, AResizeKeepsTheOldImagesUntilItsFrameHasRun) {
   finish();
 }
 
+TEST_F(FrameLoop, AMinimisedWindowKeepsTheSize) {
+  Frame effects = load();
+  frame([&](gpu::Recorder& recorder) {
+    effects.resize(recorder, {0, 0});
+    effects.record(recorder, frames(), {}, heaviest);
+    EXPECT_THAT([&] { Particles(recorder, {8, 0}, heaviest.rain); },
+                ThrowsMessage<gpu::Error>(HasSubstr("8x0 is empty")));
+  });
+  finish();
+}
+
 TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
   const Frame effects = load();
   const auto shaders_of = [&](bool rain, bool splash, bool lens) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "reports/results/selection.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
 #include "support/error.h"
@@ -116,6 +117,8 @@ Verdict verdict_of(const Results& results) {
   mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
   mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
   mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
+  if (!results.unmeasured.empty() && std::ranges::all_of(results.benchmarks, is_ceiling))
+    parts.emplace_back("but no pass was timed");
   return with_bars(with_replacements({true, join(parts, ", ")}, results.context), results.context);
 }
 
