@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "reports/results/escape.h"
 #include "support/text.h"
@@ -28,6 +29,11 @@ std::string folded(std::string_view summary, std::string_view html, bool open) {
 std::string folded(Table table) {
   const std::string title = std::exchange(table.title, {});
   return table.rows.empty() ? "" : folded(title, block("card", to_html(table)));
+}
+
+std::string folded_if_long(Table table) {
+  constexpr std::size_t most_lines = 12;
+  return table.rows.size() > most_lines ? folded(std::move(table)) : block("card", to_html(table));
 }
 
 std::string sections_html(const std::vector<Section>& sections, std::string_view prefix) {

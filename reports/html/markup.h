@@ -23,6 +23,9 @@ std::string folded(std::string_view summary, std::string_view html, bool open = 
 // The table under its title, which opens it.
 std::string folded(Table table);
 
+// The table in the open, unless it is long.
+std::string folded_if_long(Table table);
+
 // Links to the sections, and the sections. `prefix` keeps the anchors of several runs apart.
 std::string sections_html(const std::vector<Section>& sections, std::string_view prefix);
 

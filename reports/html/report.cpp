@@ -31,16 +31,16 @@ std::string banner(const Verdict& verdict, const std::string& title, const std::
 
 std::string run_banner(const Results& results, Gallery& gallery) {
   const Context& context = results.context;
-  std::string details = text_element("p", "", driver_label(context.device)) +
-                        text_element("p", "", run_label(context)) +
-                        text_element("p", "", setup_label(context));
+  std::string details =
+      text_element("p", "", driver_label(context.device)) + text_element("p", "", run_label(context)) +
+      text_element("p", "", work_label(context)) + text_element("p", "", setup_label(context));
   details += text_element("p", "software", context.left_out);
   if (is_software(context.device)) details += text_element("p", "software", software_caution);
   if (const BenchmarkRow* headline = headline_row(results)) {
     const auto rain = std::ranges::find(results.pictures, headline->pass, &Picture::title);
     if (rain != results.pictures.end()) details += gallery.backdrop(*rain);
   }
-  return banner(verdict_of(results), device_label(context.device), details);
+  return banner(verdict_of(results), run_title(context), details);
 }
 
 std::string tile(std::string_view label, std::string_view figure, std::string_view remark,
@@ -50,11 +50,12 @@ std::string tile(std::string_view label, std::string_view figure, std::string_vi
                                 text_element("small", "", remark));
 }
 
-std::string headline_tiles(const BenchmarkRow& row) {
+std::string headline_tiles(const BenchmarkRow& row, const Context& context) {
   std::string html = tile("All the rain, " + interval_of(row), format_number(row.time / 1e3) + " ms",
                           job_of(row), !fault_of(row).empty());
-  html += tile("Of a 60 Hz frame", format_percent(row.time / frame_at_60_hz),
-               row.copy_ratio ? format_number(*row.copy_ratio) + " times a copy of the frame" : "");
+  html +=
+      tile(fmt::format("Of a {} frame", refresh_of(context)), format_percent(row.time / frame_time(context)),
+           row.copy_ratio ? format_number(*row.copy_ratio) + " times a copy of the frame" : "");
   return html;
 }
 
@@ -68,9 +69,9 @@ std::string stages_card(const BenchmarkRow& row) {
   return bar.empty() ? "" : block("card stages", text_element("span", "", caption) + bar);
 }
 
-std::string overview(const Results& results) {
+std::string overview(const Results& results, Gallery& gallery) {
   const BenchmarkRow* headline = headline_row(results);
-  std::string tiles = headline != nullptr ? headline_tiles(*headline) : "";
+  std::string tiles = headline != nullptr ? headline_tiles(*headline, results.context) : "";
   if (const std::size_t cases = results.conformance.size(); cases > 0) {
     const std::size_t passed = std::ranges::count(results.conformance, Status::pass, &CaseResult::status);
     const std::size_t failed = failures_of({.conformance = results.conformance}).size();
@@ -86,7 +87,8 @@ std::string overview(const Results& results) {
                               std::ranges::count_if(results.benchmarks, &BenchmarkRow::unstable)),
                   failed > 0);
   }
-  return block("tiles", tiles) + (headline != nullptr ? stages_card(*headline) : "");
+  return answer_cards(results, gallery) + block("tiles", tiles) +
+         (headline != nullptr ? stages_card(*headline) : "");
 }
 
 Table case_table(const Results& results) {
@@ -126,7 +128,10 @@ Table stage_table(const Results& results) {
 
 // Comes after the failures, whose missing pictures it counts too.
 Section pictures_section(const Results& results, Gallery& gallery) {
-  const std::string figures = gallery.figures(results.pictures, Fidelity::compact);
+  std::vector<Picture> of_passes = results.pictures;
+  std::erase_if(of_passes,
+                [](const Picture& picture) { return picture.title.find('=') != std::string::npos; });
+  const std::string figures = gallery.figures(of_passes, Fidelity::compact);
   return {"Pictures", figures.empty() ? "" : "Click one to enlarge it.",
           figures + gallery.take_missing_note()};
 }
@@ -138,10 +143,8 @@ Section shaders_section(const Results& results) {
 
 Section own_passes_section(const Results& results) {
   if (results.context.own_passes.empty()) return {};
-  Table table = own_pass_table(results);
-  table.title.clear();
   return {"Your passes", "Each row stands beside the same row of the pass that it implements.",
-          block("card", to_html(table))};
+          folded_if_long(own_pass_table(results))};
 }
 
 std::string run_sections(const Results& results, Gallery& gallery, std::string_view prefix) {
@@ -149,19 +152,21 @@ std::string run_sections(const Results& results, Gallery& gallery, std::string_v
   rows.title = "Every benchmark row";
   const std::string data = folded(rows) + folded(stage_table(results)) + folded(case_table(results)) +
                            folded(exception_table(results)) + folded(raw_statistics_table(results));
-  return overview(results) + sections_html({failures_section(results, gallery),
-                                            own_passes_section(results),
-                                            cost_section(results),
-                                            pixels_section(results),
-                                            counts_section(results),
-                                            tuning_section(results),
-                                            techniques_section(results),
-                                            wetness_section(results),
-                                            error_section(results),
-                                            shaders_section(results),
-                                            pictures_section(results, gallery),
-                                            {"All data", "", data}},
-                                           prefix);
+  const std::string top = overview(results, gallery);
+  return top + sections_html({failures_section(results, gallery),
+                              sweeps_section(results, gallery),
+                              own_passes_section(results),
+                              cost_section(results),
+                              pixels_section(results),
+                              counts_section(results),
+                              tuning_section(results),
+                              techniques_section(results),
+                              wetness_section(results),
+                              error_section(results),
+                              shaders_section(results),
+                              pictures_section(results, gallery),
+                              {"All data", "", data}},
+                             prefix);
 }
 
 std::string report_body(const std::vector<Results>& runs) {
@@ -177,23 +182,22 @@ std::string report_body(const std::vector<Results>& runs) {
   for (std::size_t i = 0; i < latest.size(); ++i) {
     const Results& run = *latest[i];
     const Verdict verdict = verdict_of(run);
-    names += text_element(
-        "p", "", fmt::format("{}; {}", device_label(run.context.device), driver_label(run.context.device)));
+    names += text_element("p", "",
+                          fmt::format("{}; {}", run_title(run.context), driver_label(run.context.device)));
     details += folded(fmt::format("{}: {}", device_title(run, latest), verdict_line(verdict)),
                       block("run", text_element("p", "lead", run_label(run.context)) +
+                                       text_element("p", "lead", work_label(run.context)) +
                                        run_sections(run, gallery, fmt::format("device{}-", i + 1))),
                       latest.size() == 1 || !verdict.passed);
   }
-  Table table = runs_table(runs);
-  table.title.clear();
   return (latest.size() == 1 ? run_banner(*latest[0], gallery)
                              : banner(fleet_verdict(runs), counted(latest.size(), "device"), names)) +
-         block("page", sections_html({{"Runs", "", block("card", to_html(table))},
-                                      devices_section(latest),
-                                      compilers_section(runs),
-                                      trend_section(by_device(runs)),
-                                      {"Latest run in detail", "", details}},
-                                     ""));
+         block("page", fleet_card(latest) + sections_html({devices_section(latest),
+                                                           compilers_section(runs),
+                                                           trend_section(by_device(runs)),
+                                                           {"Runs", "", folded_if_long(runs_table(runs))},
+                                                           {"Latest run in detail", "", details}},
+                                                          ""));
 }
 
 }  // namespace
@@ -201,7 +205,7 @@ std::string report_body(const std::vector<Results>& runs) {
 std::string html_report(const std::vector<Results>& runs) {
   const std::vector<const Results*> latest = latest_runs(runs);
   const std::string subject =
-      latest.size() == 1 ? device_label(latest[0]->context.device) : counted(latest.size(), "device");
+      latest.size() == 1 ? run_title(latest[0]->context) : counted(latest.size(), "device");
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

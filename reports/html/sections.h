@@ -20,6 +20,10 @@ Section techniques_section(const Results& results);
 
 Axis time_axis(Scale scale);
 
+// budget.cpp
+std::string answer_cards(const Results& results, Gallery& gallery);
+Section sweeps_section(const Results& results, Gallery& gallery);
+
 // correctness.cpp
 Section failures_section(const Results& results, Gallery& gallery);
 Section wetness_section(const Results& results);
@@ -27,6 +31,7 @@ Section error_section(const Results& results);
 std::string in_view_chart(const Results& results, const std::vector<Rows>& techniques);
 
 // fleet.cpp
+std::string fleet_card(const std::vector<const Results*>& latest);
 Section devices_section(const std::vector<const Results*>& latest);
 Section compilers_section(const std::vector<Results>& runs);
 Section trend_section(const std::vector<History>& histories);

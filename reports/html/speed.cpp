@@ -36,7 +36,7 @@ struct Sweep {
 
 Sweep pixel_sweep() {
   return {"pixels", pixels_of, size_tick, [](const BenchmarkRow& row) {
-            return job_of({.format = row.format, .count = row.count}) + ", " + row.cache;
+            return job_of({.format = row.format, .count = row.count, .sweep = row.sweep}) + ", " + row.cache;
           }};
 }
 
@@ -44,7 +44,7 @@ Sweep count_sweep() {
   return {"count", count_of, [](const BenchmarkRow& row) { return format_count(row.count); },
           [](const BenchmarkRow& row) {
             const std::string frame =
-                job_of({.width = row.width, .height = row.height, .format = row.format});
+                job_of({.width = row.width, .height = row.height, .format = row.format, .sweep = row.sweep});
             return frame.empty() ? row.cache : fmt::format("{}, {}", frame, row.cache);
           }};
 }
@@ -124,9 +124,11 @@ std::string technique_chart(const std::vector<Rows>& techniques, const char* tit
   return to_html(chart);
 }
 
-Bar cost_bar(const BenchmarkRow& row) {
-  const std::string extent = is_one_frames_work(row) ? format_percent(row.time / frame_at_60_hz) + " of 60 Hz"
-                                                     : fmt::format("{} {} in all", row.items, row.item_name);
+Bar cost_bar(const BenchmarkRow& row, const Context& context) {
+  const std::string extent =
+      is_one_frames_work(row)
+          ? fmt::format("{} of {}", format_percent(row.time / frame_time(context)), refresh_of(context))
+          : fmt::format("{} {} in all", row.items, row.item_name);
   std::vector<std::string> remarks{caution_of(row).text, extent, job_of(row),
                                    mode_of(row) == "tuned cold" ? "" : mode_of(row)};
   std::erase(remarks, "");
@@ -154,12 +156,14 @@ Section cost_section(const Results& results) {
   std::vector<Bar> framed;
   std::vector<Bar> others;  // they draw no frame, and may dwarf the rest
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost))
-    (row->width > 0 ? framed : others).push_back(cost_bar(*row));
+    (row->width > 0 ? framed : others).push_back(cost_bar(*row, results.context));
   Table table = cost_table(results);
   table.title = "With intervals, ratios to the copy and floors";
   return {"Cost",
-          "The time of each pass, from its tuned kernel with a cold cache where the run has that row. "
-          "A frame at 60 Hz lasts 16.7 ms.",
+          fmt::format(
+              "The time of each pass, from its tuned kernel with a cold cache where the run has that row. "
+              "A frame at {} lasts {}.",
+              refresh_of(results.context), format_time(frame_time(results.context))),
           block("card", bar_list(framed)) + block("card", bar_list(others)) + folded(table)};
 }
 

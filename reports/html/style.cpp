@@ -61,6 +61,14 @@ nav a:hover { color: var(--c0); border-color: var(--c0) }
 summary { cursor: pointer; font-weight: 600; color: var(--c0) }
 details[open] > summary { margin-bottom: 8px }
 .run { padding-bottom: 24px }
+.answer, .fleet, .swept { margin-block: 12px }
+.answer h2, .fleet h2 { margin: 4px 0 12px; line-height: 1.3; text-wrap: balance }
+.answer .note { font-size: 14px }
+.answer .card { padding: 0; border: 0 }
+.answer .pictures { margin-top: 12px; font-size: 13px }
+.answer, .swept { display: grid; gap: 12px 24px; align-items: start }
+.swept .pictures { grid-template-columns: repeat(auto-fill, minmax(min(200px, 100%), 1fr)); font-size: 13px }
+.fleet .bars { margin-bottom: 14px }
 
 figcaption span { font-size: 12px }
 .chart { display: block; width: 100%; margin-top: 6px }
@@ -86,7 +94,7 @@ circle.wrong { fill: var(--card); stroke: var(--bad); stroke-width: 2.5 }
 .bars strong { text-align: right }
 .compact .bars { grid-template-columns: 1fr max-content; gap: 0 10px; font-size: 13px }
 .compact .bars span { grid-column: 1 / -1; margin-top: 8px }
-.compact .bars small { display: none }
+.compact .bars small { grid-column: 1 / -1; font-size: 12px }
 .compact .bars strong { min-width: 5em }
 
 .scroll { max-height: 80vh; overflow: auto }
@@ -119,6 +127,8 @@ pre { max-height: 24em; margin: 10px 0 0; padding: 10px 12px; overflow: auto; bo
 @media (min-width: 1000px) {
   .page > nav { position: sticky; top: 0; z-index: 1 }
   section { scroll-margin-top: 56px }
+  .answer { grid-template-columns: 3fr 2fr }
+  .swept:has(.charts + .pictures) { grid-template-columns: 2fr 3fr }
 }
 @media (max-width: 700px) {
   .backdrop { opacity: .4 }

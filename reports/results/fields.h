@@ -57,6 +57,11 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.optional("selection", context.selection);
   io.optional("replacements", context.replacements);
   io.optional("own_passes", context.own_passes);
+  io.optional("label", context.label);
+  io.optional("refresh", context.refresh);
+  io.optional("input", context.input);
+  io.optional("config", context.config);
+  io.optional("set", context.set);
 }
 
 void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {
@@ -68,6 +73,34 @@ void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {
 void visit_fields(auto& io, MaybeConst<Budget> auto& budget) {
   io.required("limit", budget.limit);
   io.required("met", budget.met);
+}
+
+void visit_fields(auto& io, MaybeConst<Played> auto& played) {
+  io.required("fps", played.fps);
+  io.required("peak", played.peak);
+  io.required("parameters", played.parameters);
+  io.required("times", played.times);
+}
+
+void visit_fields(auto& io, MaybeConst<Sustained> auto& sustained) {
+  io.required("window", sustained.window);
+  io.required("first", sustained.first);
+  io.required("last", sustained.last);
+  io.required("last_high", sustained.last_high);
+  io.required("seconds", sustained.seconds);
+  io.required("times", sustained.times);
+}
+
+void visit_fields(auto& io, MaybeConst<Fit> auto& fit) {
+  io.required("parameter", fit.parameter);
+  io.required("outcome", fit.outcome);
+  io.required("value", fit.value);
+  io.required("lowest", fit.lowest);
+  io.required("highest", fit.highest);
+  io.required("rises", fit.rises);
+  io.optional("above", fit.above);
+  io.required("tried", fit.tried);
+  io.required("times", fit.times);
 }
 
 void visit_failure_fields(auto& io, auto& outcome) {
@@ -132,6 +165,10 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.optional("copy_ratio", row.copy_ratio);
   io.optional("floor_share", row.floor_share);
   io.optional("budget", row.budget);
+  io.optional("sweep", row.sweep);
+  io.optional("fit", row.fit);
+  io.optional("timeline", row.timeline);
+  io.optional("sustained", row.sustained);
   io.optional("bytes_read", row.bytes_read);
   io.optional("bytes_written", row.bytes_written);
   io.optional("items", row.items);

@@ -17,6 +17,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::array role_names{"effect", "headline", "unit", "ceiling"};
+constexpr std::array outcome_names{"found", "everything", "nothing", "unconfirmed"};
 
 // The first release stored no role.
 Role released_role(const std::string& pass) {
@@ -29,6 +30,17 @@ void scale_times(BenchmarkRow& row, double scale) {
   for (double& sample : row.samples) sample *= scale;
   for (Stage& stage : row.stages) stage.time *= scale;
   if (row.budget) row.budget->limit *= scale;
+  if (row.fit) {
+    for (double& time : row.fit->times) time *= scale;
+  }
+  if (row.timeline) {
+    for (double& time : row.timeline->times) time *= scale;
+  }
+  if (row.sustained) {
+    for (double& time : row.sustained->times) time *= scale;
+    for (double* time : {&row.sustained->first, &row.sustained->last, &row.sustained->last_high})
+      *time *= scale;
+  }
 }
 
 // The first release called a wrong output a flake if it came only once.
@@ -63,6 +75,9 @@ class JsonWriter {
   static std::string text(Status status) { return text(std::string(status_name(status))); }
   static std::string text(Role role) {
     return text(std::string(role_names.at(static_cast<std::size_t>(role))));
+  }
+  static std::string text(FitOutcome outcome) {
+    return text(std::string(outcome_names.at(static_cast<std::size_t>(outcome))));
   }
   static std::string text(double value) {
     if (std::isfinite(value)) return Json(value).dump();
@@ -133,6 +148,13 @@ class JsonReader {
     role = known == role_names.end() ? Role::effect : static_cast<Role>(known - role_names.begin());
   }
 
+  void read(FitOutcome& outcome) const {
+    std::string name;
+    read(name);
+    const auto* known = std::ranges::find(outcome_names, name);
+    expect(known != outcome_names.end(), "found, everything, nothing or unconfirmed");
+    outcome = static_cast<FitOutcome>(known - outcome_names.begin());
+  }
   void read(Status& status) const {
     std::string name;
     read(name);
@@ -179,6 +201,19 @@ class JsonReader {
     expect(shard.index >= 1 && shard.index <= shard.count, "an index from 1 to its count");
   }
   void finish(Curve& curve) const { expect(curve.x.size() == curve.y.size(), "as long in x as in y"); }
+
+  void finish(Context& context) const {
+    expect(context.refresh.value_or(1) > 0, "at a refresh rate above 0");
+  }
+  void finish(Fit& fit) const { expect(fit.tried.size() == fit.times.size(), "a time for each value tried"); }
+  void finish(Played& played) const {
+    expect(played.fps > 0 && played.peak < played.times.size(),
+           "at a rate above 0, with its peak among its times");
+  }
+  void finish(Sustained& sustained) const {
+    expect(!sustained.times.empty() && sustained.seconds.size() == sustained.times.size(),
+           "a time for each of its seconds");
+  }
 
   // Brings its times to microseconds.
   void finish(BenchmarkRow& row) const {

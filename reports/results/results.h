@@ -55,6 +55,11 @@ struct Context {
   std::string selection;  // a digest of the names of all shards together
   std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each ran
   std::vector<OwnPass> own_passes;
+  std::string label;              // the user's name for the run
+  std::optional<double> refresh;  // in hertz, of the frame that shares are of
+  std::string input;              // these two files as the user named them
+  std::string config;
+  std::vector<std::string> set;  // each --set
 };
 
 // deqp-runner's statuses.
@@ -77,6 +82,39 @@ struct Stage {
 struct Budget {
   double limit = 0;
   bool met = true;
+};
+
+// A timeline that was timed frame by frame. The row's own time is of its costliest frame.
+struct Played {
+  double fps = 0;
+  std::vector<double> times;
+  std::uint32_t peak = 0;                         // that frame
+  std::map<std::string, std::string> parameters;  // what the timeline had changed by then
+};
+
+// A row that went on running, as a hot device slows down.
+struct Sustained {
+  std::vector<double> seconds;  // at the end of each stretch
+  std::vector<double> times;    // its median
+  double window = 0;            // the seconds that `first` and `last` each cover
+  double first = 0;
+  double last = 0;
+  double last_high = 0;  // the upper end of its 95 % interval
+};
+
+enum class FitOutcome { found, everything, nothing, unconfirmed };
+
+// The end of a search. It stands in the row of the answer, or else of the nearest miss.
+struct Fit {
+  std::string parameter;  // or "size"
+  FitOutcome outcome = FitOutcome::nothing;
+  std::string value;  // of this row
+  std::string lowest;
+  std::string highest;
+  bool rises = true;          // whether the cost does, with the value
+  std::string above;          // the name of the row at the nearest value above that did not fit
+  std::vector<double> tried;  // rising, with their rough times; for a size, its height
+  std::vector<double> times;
 };
 
 struct BenchmarkRow {
@@ -127,7 +165,17 @@ struct BenchmarkRow {
   Role role = Role::effect;
   std::uint32_t method = 1;  // rises when the way that the row is timed changes
   double seconds = 0;
-  std::string conditions;  // as CaseResult's
+  std::string conditions;                    // as CaseResult's
+  std::map<std::string, std::string> sweep;  // the values that end its name
+  std::optional<Played> timeline;
+  std::optional<Sustained> sustained;
+  std::optional<Fit> fit;
+
+  // What a budget must hold.
+  [[nodiscard]] double time_at_most() const {
+    return std::max(
+        {time_high, sustained ? sustained->last_high : 0, timeline ? timeline->times[timeline->peak] : 0});
+  }
 
   [[nodiscard]] bool at_default(const std::string& parameter) const {
     return non_default && std::ranges::count(*non_default, parameter) == 0;
@@ -158,7 +206,7 @@ struct WorstValue {
 };
 
 struct Picture {
-  std::string title;   // a pass's name, or "expected", "actual" or "error"
+  std::string title;   // a pass's or swept row's name, or "expected", "actual" or "error"
   std::string path;    // of a PNG, relative to the results file
   std::string folder;  // of that file, once it is read or written; not stored
 };

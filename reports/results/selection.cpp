@@ -14,6 +14,12 @@
 
 namespace rainbench::reports {
 
+double frame_time(const Context& context) { return 1e6 / context.refresh.value_or(usual_refresh); }
+
+std::string refresh_of(const Context& context) {
+  return fmt::format("{:g} Hz", context.refresh.value_or(usual_refresh));
+}
+
 Rows timed_rows(const Results& results) { return where(pointers_to(results.benchmarks), has_valid_time); }
 
 Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds) {
@@ -37,9 +43,19 @@ std::string size_of(const BenchmarkRow& row) {
   return row.width == 0 ? "" : fmt::format("{}x{}", row.width, row.height);
 }
 
+std::string sweep_of(const BenchmarkRow& row) {
+  std::vector<std::string> parts;
+  parts.reserve(row.sweep.size());
+  for (const auto& [name, value] : row.sweep) parts.push_back(fmt::format("{}={}", name, value));
+  return join(parts, ", ");
+}
+
 std::string job_of(const BenchmarkRow& row) {
+  const bool count_swept =
+      std::ranges::any_of(row.sweep, [&](const auto& swept) { return swept.first.ends_with("count"); });
   std::vector<std::string> parts{size_of(row), row.format,
-                                 row.count > 0 ? "count " + format_count(row.count) : ""};
+                                 row.count > 0 && !count_swept ? "count " + format_count(row.count) : "",
+                                 sweep_of(row)};
   std::erase(parts, "");
   return join(parts, ", ");
 }
@@ -68,9 +84,10 @@ const BenchmarkRow* typical_row(const Rows& rows) {
     return value > 0 ? std::abs(std::log(value / from)) : 0;
   };
   const auto best = std::ranges::min_element(rows, {}, [&](const BenchmarkRow* row) {
-    return std::tuple(row->variant != "tuned", row->cache != "cold", row->format != "rgba16f",
+    return std::tuple(!row->fit, row->variant != "tuned", row->cache != "cold", row->format != "rgba16f",
                       distance(pixels_of(*row), 3840.0 * 2160),
-                      distance(static_cast<double>(row->count), 1 << 20));
+                      distance(static_cast<double>(row->count), 1 << 20),
+                      row->sweep.empty() ? 0 : -row->time);
   });
   return best == rows.end() ? nullptr : *best;
 }
@@ -83,13 +100,14 @@ Rows typical_rows(const Results& results) {
 
 const BenchmarkRow* headline_row(const Results& results) {
   return typical_row(where(timed_rows(results), [](const BenchmarkRow& row) {
-    return row.role == Role::headline && row.variant == "tuned" && row.cache == "cold" && row.label.empty();
+    return row.role == Role::headline && row.variant == "tuned" && row.cache == "cold" &&
+           (row.label.empty() || row.timeline);
   }));
 }
 
 const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant) {
   const auto job = [](const BenchmarkRow& of) {
-    return std::tie(of.pass, of.label, of.width, of.height, of.format, of.count, of.cache);
+    return std::tie(of.pass, of.label, of.width, of.height, of.format, of.count, of.cache, of.sweep);
   };
   const auto found = std::ranges::find_if(results.benchmarks, [&](const BenchmarkRow& other) {
     return other.variant == variant && job(other) == job(row) && has_valid_time(other);

@@ -11,7 +11,10 @@ namespace rainbench::reports {
 
 using Rows = std::vector<const BenchmarkRow*>;
 
-inline constexpr double frame_at_60_hz = 1e6 / 60;
+inline constexpr double usual_refresh = 60;
+
+double frame_time(const Context& context);       // at its refresh rate
+std::string refresh_of(const Context& context);  // "60 Hz"
 
 Rows timed_rows(const Results& results);
 Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds);
@@ -22,7 +25,8 @@ bool is_one_frames_work(const BenchmarkRow& row);  // not so where each player t
 double pixels_of(const BenchmarkRow& row);
 std::string pass_title(const BenchmarkRow& row);  // "lens", "lens (dry)"
 std::string size_of(const BenchmarkRow& row);     // "3840x2160", or empty without a frame
-std::string job_of(const BenchmarkRow& row);      // "3840x2160, rgba16f, count 2^20"
+std::string job_of(const BenchmarkRow& row);      // "3840x2160, rgba16f, count 2^20", and its sweep
+std::string sweep_of(const BenchmarkRow& row);    // "edge=0.01, wetness=0.5"
 std::string mode_of(const BenchmarkRow& row);     // "tuned cold"
 std::string setting_of(const BenchmarkRow& row);  // "3840x2160, rgba16f, tuned cold"
 
@@ -31,8 +35,8 @@ std::string setting_of(const BenchmarkRow& row);  // "3840x2160, rgba16f, tuned 
 Rows best_group(const std::vector<Rows>& groups, const std::function<std::size_t(const Rows&)>& score,
                 std::size_t least);
 
-// The row to budget with: tuned, cold, rgba16f, and the nearest to 4K and to 2^20 items. Null if there is
-// none.
+// The row to budget with: the end of a fit; else tuned, cold, rgba16f, and the nearest to 4K and to 2^20
+// items; of a sweep, the costliest. Null if there is none.
 const BenchmarkRow* typical_row(const Rows& rows);
 
 // The typical row of each pass and label.

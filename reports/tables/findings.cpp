@@ -34,7 +34,7 @@ std::string describe(const WorstValue& worst) {
 std::string describe(const BenchmarkRow& row) {
   std::string text = format_time(row.time);
   if (row.budget) {
-    text += fmt::format(" (at most {}) against a budget of {}", format_time(row.time_high),
+    text += fmt::format(" (at most {}) against a budget of {}", format_time(row.time_at_most()),
                         format_time(row.budget->limit));
   }
   return row.message.empty() ? text : fmt::format("{}; {}", text, row.message);

@@ -7,11 +7,14 @@
 
 #include "reports/results/escape.h"
 #include "reports/results/groups.h"
+#include "reports/results/status.h"
 #include "reports/results/units.h"
+#include "reports/tables/budget.h"
 #include "reports/tables/shaders.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
 #include "reports/verdict/compare.h"
+#include "support/text.h"
 
 namespace rainbench::reports {
 namespace {
@@ -27,10 +30,51 @@ void explain_dashes(Table& table, const std::vector<RowAcrossRuns>& rows) {
   if (std::ranges::any_of(rows, has_gap)) table.notes.emplace_back(absent_note);
 }
 
+bool has_row(const Results& run, const std::string& name) {
+  return std::ranges::count(run.benchmarks, name, &BenchmarkRow::name) > 0;
+}
+
+// What a compiler says, where nothing was timed.
+std::string compiled_line(const Results& run) {
+  std::vector<std::string> parts{
+      counted(std::ranges::count(run.shaders, "", &CompiledShader::skipped), "shader")};
+  if (const auto most = std::ranges::max(run.shaders, {}, &CompiledShader::instructions).instructions)
+    parts.push_back(fmt::format("up to {} instructions", *most));
+  if (const auto most = std::ranges::max(run.shaders, {}, &CompiledShader::registers).registers)
+    parts.push_back(fmt::format("up to {} registers", *most));
+  if (std::ranges::max(run.shaders, {}, &CompiledShader::spills).spills) {
+    parts.push_back(
+        fmt::format("{} with spills", std::ranges::count_if(run.shaders, [](const CompiledShader& shader) {
+                      return shader.spills.value_or(0) > 0;
+                    })));
+  }
+  return join(parts, ", ");
+}
+
+// A run that failed in any other way does not fit either: what failed may be what the budget is for.
+Cell fleet_answer(const Results& run, const BenchmarkRow* row) {
+  if (row != nullptr && has_wrong_output(*row)) return {"wrong output", Tone::bad};
+  if (row != nullptr && row->budget && !row->budget->met) return {"over budget", Tone::bad};
+  const Verdict verdict = verdict_of(run);
+  if (!verdict.passed) return {"failed", Tone::bad};
+  if (row == nullptr) return {verdict.only_compiled ? "only compiled" : "not timed", Tone::muted};
+  return row->budget ? Cell("fits", Tone::good) : Cell("no budget", Tone::muted);
+}
+
 std::vector<Table> fleet_overview(const std::vector<Results>& runs) {
   std::vector<Table> tables{runs_table(runs)};
   const std::vector<const Results*> latest = latest_runs(runs);
-  if (latest.size() > 1) tables.push_back(devices_table(latest, typical_across(latest)));
+  if (latest.size() > 1) {
+    tables.insert(tables.begin(), fleet_table(latest));
+    const std::vector<RowAcrossRuns> typical = typical_across(latest);
+    const auto of_one_size = [&](const RowAcrossRuns& line) {
+      return std::ranges::all_of(latest, [&](const Results* run) {
+        return run->benchmarks.empty() || has_row(*run, line.lead->name);
+      });
+    };
+    tables.push_back(std::ranges::any_of(typical, of_one_size) ? devices_table(latest, typical)
+                                                               : passes_table(latest));
+  }
   for (const History& history : by_device(runs)) {
     if (history.size() > 1) tables.push_back(trend_table(history));
   }
@@ -49,7 +93,7 @@ Table runs_table(const std::vector<Results>& runs) {
       const Context& context = run->context;
       const Tone tone = verdict.passed ? Tone::good : Tone::bad;
       table.rows.push_back({Cell(verdict_word(verdict), verdict.only_compiled ? Tone::plain : tone),
-                            device_label(context.device), driver_label(context.device), context.commit,
+                            run_title(context), driver_label(context.device), context.commit,
                             context.shader_hash, context.date, verdict.reason});
     }
   }
@@ -57,10 +101,74 @@ Table runs_table(const std::vector<Results>& runs) {
 }
 
 std::string device_title(const Results& run, const std::vector<const Results*>& among) {
-  const DeviceIdentity& device = run.context.device;
-  const auto namesakes = std::ranges::count_if(
-      among, [&](const Results* other) { return other->context.device.name == device.name; });
-  return namesakes > 1 ? fmt::format("{}, {}", device_label(device), device.driver) : device_label(device);
+  const std::string title = run_title(run.context);
+  const auto namesakes =
+      std::ranges::count_if(among, [&](const Results* other) { return run_title(other->context) == title; });
+  return namesakes > 1 ? fmt::format("{}, {}", title, run.context.device.driver) : title;
+}
+
+Table fleet_table(const std::vector<const Results*>& latest) {
+  Table table{"", {{"device"}, {"answer"}, {"work"}}};
+  for (const char* title : {"time", "budget", "refresh", "of a frame", "a megapixel", "× copy"})
+    table.columns.push_back({title, Align::right});
+  std::size_t budgeted = 0;
+  std::size_t fitting = 0;
+  for (const Results* run : latest) {
+    const BenchmarkRow* row = deciding_row(*run);
+    const Cell answer = fleet_answer(*run, row);
+    std::vector<Cell>& line = table.rows.emplace_back(std::vector<Cell>{device_title(*run, latest), answer});
+    if (row == nullptr) {
+      if (!run->shaders.empty()) line.emplace_back(compiled_line(*run));
+      continue;
+    }
+    budgeted += row->budget ? 1 : 0;
+    fitting += answer.tone == Tone::good ? 1 : 0;
+    line.insert(line.end(),
+                {fmt::format("{}, {}", pass_title(*row), job_of(*row)), time_cell(*row),
+                 row->budget ? format_time(row->budget->limit) : "", refresh_of(run->context),
+                 is_one_frames_work(*row) ? format_percent(row->time / frame_time(run->context)) : "",
+                 per_megapixel(*row), row->copy_ratio ? format_number(*row->copy_ratio) : ""});
+  }
+  table.title = budgeted == 0 ? "No device was held to a budget"
+                              : fmt::format("The rain fits on {} of {} with a budget", fitting,
+                                            counted(budgeted, "device"));
+  return without_empty_columns(table);
+}
+
+std::vector<RowAcrossRuns> passes_across(const std::vector<const Results*>& latest) {
+  std::vector<RowAcrossRuns> passes = typical_across(latest);
+  for (RowAcrossRuns& pass : passes) {
+    const auto of_pass = [&](const BenchmarkRow& row) { return pass_title(row) == pass_title(*pass.lead); };
+    for (std::size_t i = 0; i < latest.size(); ++i) {
+      if (!has_row(*latest[i], pass.lead->name))
+        pass.rows[i] = typical_row(where(timed_rows(*latest[i]), of_pass));
+    }
+  }
+  return passes;
+}
+
+Table passes_table(const std::vector<const Results*>& latest) {
+  Table table{"Each pass, at each device's own size", {{"pass"}, {"device"}, {"work"}}};
+  for (const char* title : {"time", "a megapixel", "× copy"}) table.columns.push_back({title, Align::right});
+  for (const RowAcrossRuns& pass : passes_across(latest)) {
+    for (std::size_t i = 0; i < latest.size(); ++i) {
+      const BenchmarkRow* row = pass.rows[i];
+      if (row == nullptr) continue;
+      table.rows.push_back({pass_title(*row), device_title(*latest[i], latest),
+                            fmt::format("{}, {}", mode_of(*row), job_of(*row)), time_cell(*row),
+                            per_megapixel(*row), row->copy_ratio ? format_number(*row->copy_ratio) : ""});
+    }
+  }
+  return table;
+}
+
+std::vector<RowAcrossRuns> shared_rows(std::vector<RowAcrossRuns> rows,
+                                       const std::vector<const Results*>& runs) {
+  std::erase_if(rows, [&](const RowAcrossRuns& line) {
+    return std::ranges::count_if(runs, [&](const Results* run) { return has_row(*run, line.lead->name); }) <
+           2;
+  });
+  return rows;
 }
 
 std::vector<RowAcrossRuns> rows_across(const std::vector<const Results*>& runs) {
@@ -108,7 +216,7 @@ Table devices_table(const std::vector<const Results*>& latest, const std::vector
 Table trend_table(const History& history) {
   const std::vector<RowAcrossRuns> passes = typical_across(history);
   if (passes.empty()) return {};
-  Table table{"Trend on " + device_label(history.back()->context.device),
+  Table table{"Trend on " + run_title(history.back()->context),
               {{"commit"}, {"shaders"}, {"date"}, {"driver"}}};
   for (const RowAcrossRuns& pass : passes) table.columns.push_back({pass_title(*pass.lead), Align::right});
   for (std::size_t i = 0; i < history.size(); ++i) {

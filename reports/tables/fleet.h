@@ -13,7 +13,7 @@ namespace rainbench::reports {
 
 Table runs_table(const std::vector<Results>& runs);
 
-// The device's label, with its driver where that alone tells it from another's.
+// The run's title, with its driver where that alone tells it from another's.
 std::string device_title(const Results& run, const std::vector<const Results*>& among);
 
 // One row as each of several runs measured it.
@@ -26,6 +26,19 @@ std::vector<RowAcrossRuns> rows_across(const std::vector<const Results*>& runs);
 
 // For each pass, the typical row among those that the most runs share.
 std::vector<RowAcrossRuns> typical_across(const std::vector<const Results*>& runs);
+
+// A line for each device, at its own size and refresh rate, against its own budget. The title counts them.
+Table fleet_table(const std::vector<const Results*>& latest);
+
+// As typical_across, but a run that lacks the row gives its own typical one, at whatever size it has.
+std::vector<RowAcrossRuns> passes_across(const std::vector<const Results*>& latest);
+
+// Those, with the figures that can be compared across sizes.
+Table passes_table(const std::vector<const Results*>& latest);
+
+// The rows that at least two runs have, or that they ran with different work.
+std::vector<RowAcrossRuns> shared_rows(std::vector<RowAcrossRuns> rows,
+                                       const std::vector<const Results*>& runs);
 
 // The latest run of each device, a column each.
 Table devices_table(const std::vector<const Results*>& latest, const std::vector<RowAcrossRuns>& rows);

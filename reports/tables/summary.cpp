@@ -6,6 +6,7 @@
 
 #include "reports/results/escape.h"
 #include "reports/results/units.h"
+#include "reports/tables/budget.h"
 #include "reports/tables/findings.h"
 #include "reports/tables/own_passes.h"
 #include "reports/tables/shaders.h"
@@ -20,7 +21,8 @@ namespace {
 constexpr std::size_t most_failures_listed = 30;
 
 Table identity_table(const Context& context) {
-  Table table{device_label(context.device), {}, {}, {driver_label(context.device), run_label(context)}};
+  Table table{run_title(context), {}, {}, {driver_label(context.device), run_label(context)}};
+  if (const std::string work = work_label(context); !work.empty()) table.notes.push_back(work);
   if (const std::string setup = setup_label(context); !setup.empty()) table.notes.push_back(setup);
   if (!context.left_out.empty()) table.notes.push_back(context.left_out);
   if (is_software(context.device)) table.notes.emplace_back(software_caution);
@@ -46,6 +48,18 @@ Table failures_with_detail(const Results& results) {
 }
 
 }  // namespace
+
+std::string run_title(const Context& context) {
+  return (context.label.empty() ? "" : context.label + ": ") + device_label(context.device);
+}
+
+std::string work_label(const Context& context) {
+  std::vector<std::string> parts;
+  if (!context.input.empty()) parts.push_back("input " + context.input);
+  if (!context.config.empty()) parts.push_back("config " + context.config);
+  parts.insert(parts.end(), context.set.begin(), context.set.end());
+  return join(parts, ", ");
+}
 
 std::string setup_label(const Context& context) {
   if (context.device.uuid.empty()) return {};
@@ -73,6 +87,7 @@ std::string console_summary(const Results& results) {
   add(exception_table(results));
   if (const Table headline = headline_table(results); !headline.title.empty())
     text += to_console(headline) + '\n';
+  for (const Table& answer : budget_answers(results)) text += to_console(answer) + '\n';
   add(failures_with_detail(results));
   return fmt::format("{}{} on {}\n", text, verdict_line(verdict_of(results)),
                      printable_line(device_label(results.context.device)));
@@ -83,6 +98,7 @@ std::string markdown_summary(const Results& results) {
   const auto add = [&](const Table& table) { text += table.rows.empty() ? "" : to_markdown(table); };
   text += to_markdown(identity_table(results.context));
   add(failures_with_detail(results));
+  for (const Table& answer : budget_answers(results)) text += to_markdown(answer);
   text += to_markdown(headline_table(results));
   add(own_pass_table(results));
   add(cost_table(results));

@@ -10,7 +10,7 @@ namespace rainbench::reports {
 
 std::vector<Rows> rival_rows(const Results& results) {
   const Rows rivals = where(timed_rows(results), [](const BenchmarkRow& row) {
-    return !row.technique.empty() && row.label.empty();
+    return !row.technique.empty() && row.label.empty() && row.sweep.empty();
   });
   const auto by_technique = [](const Rows& rows) {
     return group_by(rows, [](const BenchmarkRow& row) { return row.technique; });

@@ -152,20 +152,22 @@ Table job_table(const Results& results) {
   const Rows rows = timed_rows(results);
   std::set<std::string> modes;
   for (const BenchmarkRow* row : rows) modes.insert(mode_of(*row));
-  Table table{"Benchmarks", {{"pass"}, {"size", Align::right}, {"format"}, {"count", Align::right}}};
+  Table table{"Benchmarks",
+              {{"pass"}, {"size", Align::right}, {"format"}, {"count", Align::right}, {"sweep"}}};
   for (const std::string& mode : modes) table.columns.push_back({mode, Align::right});
   add_figures(table, {"95%", "× copy", "floor", "GB/s", "notes"});
 
   Footnotes footnotes(results);
   for (const Rows& pass : group_by(rows, pass_title)) {
     std::vector<Rows> jobs = group_by(pass, job_of);
-    std::ranges::sort(jobs, {}, [](const Rows& job) {
+    std::ranges::stable_sort(jobs, {}, [](const Rows& job) {
       return std::tuple(job[0]->format, pixels_of(*job[0]), job[0]->width, job[0]->count);
     });
     for (const Rows& job : jobs) {
       const BenchmarkRow& lead = *typical_row(job);
       std::vector<Cell>& line = table.rows.emplace_back();
-      line = {pass_title(lead), size_of(lead), lead.format, lead.count > 0 ? format_count(lead.count) : ""};
+      line = {pass_title(lead), size_of(lead), lead.format, lead.count > 0 ? format_count(lead.count) : "",
+              sweep_of(lead)};
       for (const std::string& mode : modes) {
         const Rows found = where(job, [&](const BenchmarkRow& row) { return mode_of(row) == mode; });
         line.push_back(found.empty() ? Cell() : time_cell(*found[0]));
@@ -185,19 +187,21 @@ Table job_table(const Results& results) {
 
 Table cost_table(const Results& results) {
   Table table{"Cost of each pass", {{"pass"}}};
-  add_figures(table, {"ms", "of 60 Hz", "95%", "× copy", "floor", "plain / tuned"});
+  const std::string share = "of " + refresh_of(results.context);
+  add_figures(table, {"ms", share.c_str(), "95%", "× copy", "floor", "plain / tuned"});
   table.columns.insert(table.columns.end(), {{"row"}, {"caution"}});
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost)) {
     const BenchmarkRow* plain = row->variant == "tuned" ? in_variant(results, *row, "plain") : nullptr;
-    table.rows.push_back({pass_title(*row),
-                          format_number(row->time / 1e3),
-                          is_one_frames_work(*row) ? format_percent(row->time / frame_at_60_hz) : "",
-                          {interval_of(*row), Tone::muted},
-                          copy_ratio_of(*row),
-                          floor_share_of(*row),
-                          plain != nullptr ? format_number(plain->time / row->time) : "",
-                          {fmt::format("{}, {}", mode_of(*row), job_of(*row)), Tone::muted},
-                          caution_of(*row)});
+    table.rows.push_back(
+        {pass_title(*row),
+         format_number(row->time / 1e3),
+         is_one_frames_work(*row) ? format_percent(row->time / frame_time(results.context)) : "",
+         {interval_of(*row), Tone::muted},
+         copy_ratio_of(*row),
+         floor_share_of(*row),
+         plain != nullptr ? format_number(plain->time / row->time) : "",
+         {fmt::format("{}, {}", mode_of(*row), job_of(*row)), Tone::muted},
+         caution_of(*row)});
   }
   return without_empty_columns(table);
 }
@@ -207,9 +211,10 @@ Table headline_table(const Results& results) {
   if (row == nullptr) return {};
   const std::string caution = caution_of(*row).text;
   Table table{
-      fmt::format("All the rain costs {} {} a frame, {} of a 60 Hz frame ({}){}", format_time(row->time),
-                  interval_of(*row), format_percent(row->time / frame_at_60_hz), job_of(*row),
-                  caution.empty() ? "" : "; caution: " + caution),
+      fmt::format("All the rain costs {} {} {}, {} of a {} frame ({}){}", format_time(row->time),
+                  interval_of(*row), row->timeline ? "at its peak" : "a frame",
+                  format_percent(row->time / frame_time(results.context)), refresh_of(results.context),
+                  job_of(*row), caution.empty() ? "" : "; caution: " + caution),
       {{"stage"}, {"time", Align::right}}};
   for (const Stage& stage : row->stages) table.rows.push_back({stage.name, format_time(stage.time)});
   if (const std::string note = stages_note(*row); !note.empty()) table.notes.push_back(note);
@@ -222,7 +227,7 @@ Table data_table(const std::vector<Results>& runs) {
        split("device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
              "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
              "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
-             "error_share,notes,placements,clock_speed,method",
+             "error_share,notes,placements,clock_speed,method,sweep,run_label,refresh_hz,input,config",
              ',')) {
     table.columns.push_back({title});
   }
@@ -270,7 +275,12 @@ Table data_table(const std::vector<Results>& runs) {
                                join(row.notes, "; "),
                                text(row.placements),
                                maybe(row.clock_speed),
-                               text(row.method)});
+                               text(row.method),
+                               sweep_of(row),
+                               context.label,
+                               text(context.refresh.value_or(usual_refresh)),
+                               context.input,
+                               context.config});
     }
     for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
   }

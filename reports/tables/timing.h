@@ -26,7 +26,7 @@ Table row_table(const Results& results);
 // A line for each job, with its variants and cache modes side by side.
 Table job_table(const Results& results);
 
-// The typical row of each pass, in milliseconds and as a share of a 60 Hz frame.
+// The typical row of each pass, in milliseconds and as a share of a frame.
 Table cost_table(const Results& results);
 
 // The headline row and its stages. Without a title if the run has no such row.

@@ -16,13 +16,13 @@ TEST(Tables, RenderInEachFormat) {
       "### Title\n\n| name | time |\n| --- | --: |\n| a,b | 5 µs |\n| c |  |\n| d | 12.5 ms |\n\n- note\n\n");
 }
 
-TEST(Tables, TheCsvEndsWithPlacementsAnyClockSpeedAndTheMethod) {
+TEST(Tables, TheCsvHoldsPlacementsAnyClockSpeedAndTheMethod) {
   Results run = made_up_run({made_up_row("lens", 70), made_up_row("blur", 30)});
   run.benchmarks[0].placements = 9;
   run.benchmarks[0].clock_speed = 67.5;
   EXPECT_THAT(to_csv(data_table({run})),
-              testing::AllOf(HasSubstr(",notes,placements,clock_speed,method\n"), HasSubstr(",9,67.5,1\n"),
-                             testing::EndsWith(",1,,1\n")));
+              testing::AllOf(HasSubstr(",notes,placements,clock_speed,method,sweep,"),
+                             HasSubstr(",9,67.5,1,"), testing::EndsWith(",1,,1,,,60,,\n")));
 }
 
 TEST(Tables, NoteRowsThatRanAtALowerClockSpeed) {

@@ -20,8 +20,9 @@ namespace rainbench::reports {
 namespace {
 
 std::string build_identity(const Context& context) {
-  return fmt::format("{}, {}, version {}, commit {}, shaders {}", device_label(context.device),
-                     driver_label(context.device), context.version, context.commit, context.shader_hash);
+  return fmt::format("{}, {}, version {}, commit {}, shaders {}{}", device_label(context.device),
+                     driver_label(context.device), context.version, context.commit, context.shader_hash,
+                     context.label.empty() ? "" : ", label " + context.label);
 }
 
 std::string run_identity(const Context& context) {
@@ -62,8 +63,16 @@ void append_part(Results& run, const Results& part) {
   for (const std::string& layer : part.context.layers) {
     if (std::ranges::count(run.context.layers, layer) == 0) run.context.layers.push_back(layer);
   }
-  if (std::string& uuid = run.context.device.uuid; uuid.find(part.context.device.uuid) == std::string::npos)
-    uuid += (uuid.empty() ? "" : " ") + part.context.device.uuid;
+  const auto list = [](std::string& names, const std::string& name, const char* gap) {
+    if (names.find(name) == std::string::npos) names += (names.empty() ? "" : gap) + name;
+  };
+  list(run.context.device.uuid, part.context.device.uuid, " ");
+  list(run.context.input, part.context.input, " and ");
+  list(run.context.config, part.context.config, " and ");
+  for (const std::string& setting : part.context.set) {
+    if (std::ranges::count(run.context.set, setting) == 0) run.context.set.push_back(setting);
+  }
+  if (!run.context.refresh) run.context.refresh = part.context.refresh;
   if (run.context.suite.empty()) {
     run.context.suite = part.context.suite;
     run.context.seed = part.context.seed;
@@ -171,6 +180,7 @@ bool supersedes(const Entry& later, const Entry& earlier) {
   if (later.result != nullptr && earlier.result != nullptr && !earlier.result->notes.empty())
     return !later.result->notes.empty() && later.result->notes.front() == earlier.result->notes.front();
   if (later.row == nullptr || earlier.row == nullptr) return true;
+  if (earlier.row->sustained && !later.row->sustained) return false;
   const auto limit = [](const BenchmarkRow& row) {
     return row.budget && !row.budget->met ? row.budget->limit : HUGE_VAL;
   };
@@ -239,7 +249,8 @@ std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
 
 std::vector<History> by_device(const std::vector<Results>& runs) {
   return group_by(pointers_to(runs), [](const Results& run) {
-    return fmt::format("{}\n{}", device_label(run.context.device), run.context.device.driver);
+    return fmt::format("{}\n{}\n{}", device_label(run.context.device), run.context.device.driver,
+                       run.context.label);
   });
 }
 

@@ -18,7 +18,7 @@ struct ResultsFile {
 // that is missing, given twice or from other work.
 std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
 
-// The runs of one device with one make of driver, oldest first.
+// The runs of one device with one make of driver and one label, oldest first.
 using History = std::vector<const Results*>;
 std::vector<History> by_device(const std::vector<Results>& runs);
 
