@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "bench/axes.h"
 #include "bench/ceilings/ceilings.h"
@@ -70,6 +71,11 @@ class RowPlanner {
     const RowAxes& own = row.pass->rows;
     row.settings = settings_for(*row.pass, options_->suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
+    row.sustain_seconds = options_->sustain_seconds;
+    if (own.headline && options_->play) {
+      row.play = options_->play;
+      row.label = "timeline";
+    }
     if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)
       return add_labels(row, true);
 
@@ -92,7 +98,7 @@ class RowPlanner {
       labelled.settings = overridden(row.settings, settings);
       add_variants(labelled, usual_count);
     }
-    if (usual_count) add_depth_buffers(row);
+    if (usual_count && !row.play) add_depth_buffers(row);
   }
 
   void add_depth_buffers(RowSpec row) {
@@ -131,13 +137,34 @@ class RowPlanner {
 
   void add(RowSpec row) {
     row.requested = row.requested || (row.size && !options_->suite.sizes.empty());
-    if (names_.insert(row.name()).second) rows_.push_back(row);
+    add_swept(row, is_ceiling(*row.pass) ? std::span<const Sweep>() : options_->sweeps);
+  }
+
+  void add_swept(const RowSpec& row, std::span<const Sweep> sweeps) {
+    if (!sweeps.empty()) {
+      const Sweep& sweep = sweeps.front();
+      const std::vector<std::string> parameters = row.reached_by(sweep.name);
+      if (parameters.empty()) return add_swept(row, sweeps.subspan(1));
+      for (const std::string& value : sweep.values)
+        add_swept(row.at(sweep.name, parameters, value), sweeps.subspan(1));
+      return;
+    }
+    const std::string name = row.name();
+    const bool swept = !row.sweep.empty();
+    if ((swept && options_->selects && !options_->selects(name)) || !names_.insert(name).second) return;
+    if (swept && ++swept_rows_ > most_swept_rows) {
+      throw InputError(fmt::format(
+          "--sweep makes more than the limit of {} rows: give fewer values, or select fewer with --filter",
+          most_swept_rows));
+    }
+    rows_.push_back(row);
   }
 
   const Options* options_;
   const SuiteAxes* axes_;
   std::vector<RowSpec> rows_;
   std::set<std::string> names_;
+  std::size_t swept_rows_ = 0;
 };
 
 std::vector<std::string> names_of(const std::vector<RowSpec>& rows) {
@@ -154,10 +181,46 @@ std::string to_string(Cache cache) { return cache == Cache::cold ? "cold" : "hot
 std::string RowSpec::name() const {
   std::vector<std::string> parts{pass->name, variant};
   if (size) parts.insert(parts.end(), {rainbench::to_string(*size), rainbench::to_string(format)});
-  if (count) parts.push_back(std::to_string(*count));
+  if (count && !count_is_swept) parts.push_back(std::to_string(*count));
   if (!label.empty()) parts.push_back(label);
   parts.push_back(to_string(cache));
+  for (const auto& [given, value] : sweep) parts.push_back(fmt::format("{}={}", given, value));
   return join(parts, "/");
+}
+
+std::vector<std::string> RowSpec::reached_by(const std::string& given) const {
+  const auto fixed = pass->rows.labels.find(label);
+  std::vector<std::string> parameters;
+  for (const auto& [parameter, unused] : settings_for(*pass, {{given, ""}})) {
+    if (fixed == pass->rows.labels.end() || !fixed->second.contains(parameter))
+      parameters.push_back(parameter);
+  }
+  return parameters;
+}
+
+RowSpec RowSpec::at(const std::string& given, const std::vector<std::string>& parameters,
+                    const std::string& value) const {
+  RowSpec row = *this;
+  row.sweep.emplace_back(given, value);
+  row.requested = true;
+  for (const std::string& parameter : parameters) row.settings[parameter] = swept_setting(value);
+  if (holds(parameters, pass->rows.count)) {
+    // The pass refuses a count that this would change.
+    row.count = static_cast<std::uint32_t>(std::clamp<double>(parse_number(value, given), 0, UINT32_MAX));
+    row.count_is_swept = true;
+  }
+  return row;
+}
+
+std::string swept_setting(std::string value) {
+  std::ranges::replace(value, ':', ',');
+  return value;
+}
+
+std::vector<std::string> swept_parts(const std::string& name) {
+  std::vector<std::string> parts = split(name, '/');
+  std::erase_if(parts, [](const std::string& part) { return part.find('=') == std::string::npos; });
+  return parts;
 }
 
 bool RowSpec::same_job(const RowSpec& other) const {
@@ -177,18 +240,38 @@ const RowSpec& find_row(const std::vector<RowSpec>& rows, const std::string& nam
                                nearest_name(name, names_of(rows))));
 }
 
+RowSpec row_named(Options options, const std::string& name) {
+  options.selects = {};
+  options.sweeps.clear();
+  for (const std::string& part : swept_parts(name))
+    options.sweeps.push_back({split(part, '=').front(), {split(part, '=').back()}});
+  if (const std::vector<std::string> parts = split(name, '/');
+      !options.suite.sizes.empty() && parts.size() > 2 && parts[2].find('x') != std::string::npos)
+    options.suite.sizes = {parse_extent(parts[2])};
+  const std::vector<RowSpec> rows = plan_rows(options);
+  return find_row(rows, name);
+}
+
 std::vector<std::string> row_names(const Options& options) { return names_of(plan_rows(options)); }
 
 std::vector<std::string> with_ceilings(const Options& options, const std::vector<std::string>& selected) {
   const std::vector<RowSpec> rows = plan_rows(options);
-  std::set<std::string> wanted(selected.begin(), selected.end());
+  const std::set<std::string> chosen(selected.begin(), selected.end());
+  std::set<std::string> wanted = chosen;
+  std::vector<std::string> names = names_of(rows);
+  std::set<std::string> listed(names.begin(), names.end());
   for (const RowSpec& row : rows) {
-    if (!holds(selected, row.name()) || is_ceiling(*row.pass)) continue;
+    if (!chosen.contains(row.name()) || is_ceiling(*row.pass)) continue;
     if (row.pass->implements != nullptr) {
       RowSpec ours = row;
       ours.pass = row.pass->implements;
       ours.variant = usual_variant;
-      wanted.insert(ours.name());
+      const auto shared = [&](const auto& swept) { return !ours.reached_by(swept.first).empty(); };
+      if (std::ranges::all_of(row.sweep, shared)) {
+        wanted.insert(ours.name());
+        // The filter has left it out of the plan.
+        if (!row.sweep.empty() && listed.insert(ours.name()).second) names.push_back(ours.name());
+      }
     }
     if (row.size) {
       wanted.insert(
@@ -197,7 +280,6 @@ std::vector<std::string> with_ceilings(const Options& options, const std::vector
       wanted.insert({RowSpec{.pass = &read_ceiling()}.name(), RowSpec{.pass = &write_ceiling()}.name()});
     }
   }
-  std::vector<std::string> names = names_of(rows);
   std::erase_if(names, [&](const std::string& name) { return !wanted.contains(name); });
   return names;
 }

@@ -1,19 +1,42 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "passes/harness/suite.h"
+#include "passes/inputs/cues.h"
 
 namespace rainbench::bench {
 
 enum class Cache { cold, hot };
 
+inline constexpr std::size_t most_swept_rows = 10000;
+
+// A parameter and its values, as the user wrote them. A vector's numbers are parted by colons.
+struct Sweep {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+// A timeline to time frame by frame.
+struct Play {
+  std::vector<Cue> cues;
+  std::uint32_t frames = 0;
+  double fps = 0;
+};
+
 struct Options {
   SuiteOptions suite;
   std::vector<std::uint32_t> counts;  // empty for the suite's own
   std::vector<Cache> caches;
+  std::vector<Sweep> sweeps;
+  std::function<bool(const std::string&)> selects;  // the names of swept rows, which may be very many
+  std::shared_ptr<const Play> play;                 // for the headline's rows
+  double sustain_seconds = 0;                       // for each row but the ceilings
 };
 
 // One point on a pass's axes.
@@ -30,7 +53,19 @@ struct RowSpec {
 
   std::optional<DepthBuffer> depth_buffer;  // which its label names, in place of the user's
 
+  std::vector<std::pair<std::string, std::string>> sweep;  // the names and values that end its name
+  bool count_is_swept = false;                             // and so is not named twice
+  std::shared_ptr<const Play> play;
+  double sustain_seconds = 0;
+  bool rough = false;  // one placement and no check of the output: it steers a search, and is no result
+
   [[nodiscard]] std::string name() const;
+
+  // Its pass's parameters that a user's name stands for, but for those that its label fixes.
+  [[nodiscard]] std::vector<std::string> reached_by(const std::string& given) const;
+  // One step along a sweep of `given`, which reaches these `parameters`.
+  [[nodiscard]] RowSpec at(const std::string& given, const std::vector<std::string>& parameters,
+                           const std::string& value) const;
 
   // Whether the two must give the same output.
   [[nodiscard]] bool same_job(const RowSpec& other) const;
@@ -38,7 +73,13 @@ struct RowSpec {
 
 std::string to_string(Cache cache);
 
-// In the order to run them: by frame, then job, then variant.
+// A swept value as Settings hold it.
+std::string swept_setting(std::string value);
+
+// The "name=value" parts of a row's name.
+std::vector<std::string> swept_parts(const std::string& name);
+
+// In the order to run them: by frame, then job, then variant. Throws InputError for too many swept rows.
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes = all_passes());
 
 std::vector<std::string> row_names(const Options& options);
@@ -48,5 +89,9 @@ std::vector<std::string> with_ceilings(const Options& options, const std::vector
 
 // Throws InputError with the nearest name.
 const RowSpec& find_row(const std::vector<RowSpec>& rows, const std::string& name);
+
+// The row at the swept values in its name, and at its size if the user gives sizes. So a search can ask for
+// any. Throws InputError.
+RowSpec row_named(Options options, const std::string& name);
 
 }  // namespace rainbench::bench

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "bench/budget/over_time.h"
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/placements.h"
 #include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
+#include "passes/inputs/sequence.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -17,6 +19,7 @@ namespace {
 
 constexpr std::uint32_t checked_image_rows = 48;
 constexpr std::uint32_t checked_table_rows = 2048;
+constexpr std::uint32_t checked_moments = 4;
 
 reports::Role role_of(const Pass& pass) {
   if (&pass == &copy_pass()) return reports::Role::unit;
@@ -38,6 +41,7 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   row.count = spec.count.value_or(0);
   row.cache = to_string(spec.cache);
   row.label = spec.label;
+  row.sweep = {spec.sweep.begin(), spec.sweep.end()};
   row.technique = spec.pass->rows.technique;
   const std::vector<Parameter> defaults = spec.pass->parameters({});
   row.non_default.emplace();
@@ -60,6 +64,14 @@ std::string with_timeline(const std::string& input_hash, const Timeline& timelin
   for (const auto& [time, then] : timeline)
     digest.add(fmt::format("{} {} {} {} {};", time, then.pitch, then.outdoors, then.umbrella, then.rain));
   return digest.add(input_hash).hex();
+}
+
+std::string with_play(const std::string& input_hash, const Play& play) {
+  Digest digest;
+  for (const Cue& cue : play.cues) {
+    for (const auto& [name, value] : cue.changes) digest.add(fmt::format("{} {}={};", cue.time, name, value));
+  }
+  return digest.add(fmt::format("{} at {} {}", play.frames, play.fps, input_hash)).hex();
 }
 
 // Other programs hold memory too, so what should fit may not. Returns the number of sets that did.
@@ -148,7 +160,9 @@ void Workbench::lend_pool(Job& job) {
 void Workbench::time(LiveRow& live) {
   reports::BenchmarkRow& row = live.row;
   std::jthread busy = keep_busy();
-  Placements placements(*gpu_, live, sampling_policy(gpu_->info().software()));
+  SamplingPolicy policy = sampling_policy(gpu_->info().software());
+  if (live.spec.rough) policy.placements = 1;
+  Placements placements(*gpu_, live, policy);
   if (pool_ && gpu_->device().allocated_bytes() > memory_allowance(gpu_->info())) pool_->free_idle();
   busy = {};
   Series series;
@@ -172,15 +186,76 @@ void Workbench::time(LiveRow& live) {
 }
 
 reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
+  return spec.play ? measure_timeline(spec) : measure_frame(spec);
+}
+
+reports::BenchmarkRow Workbench::measure_timeline(const RowSpec& spec) {
+  const Play& play = *spec.play;
+  Sequence sequence(*spec.pass, overridden(options_->settings, spec.settings), play.cues, play.frames,
+                    play.fps);
+  std::vector<Settings> moments;
+  moments.reserve(play.frames);
+  while (moments.size() < play.frames) moments.push_back(sequence.next().settings);
+
+  // As in a game, one kernel takes each frame's parameters.
+  LiveRow live = open(spec);
+  await_full_speed();
+  double frame_us = live.timer->estimate_frame();
+  const auto go_to = [&](std::uint32_t frame) {
+    alive();
+    live.job.settings = moments[frame];
+    live.kernel->change(moments[frame]);
+    live.timer->record_batches(frame_us);
+  };
+  reports::Played played = time_frames(play.frames, [&](std::uint32_t frame) {
+    go_to(frame);
+    return frame_us = sample_briefly([&] { return live.timer->sample(); });
+  });
+  played.fps = play.fps;
+  const std::uint32_t checked = spec.rough ? 0 : std::min(play.frames, checked_moments);
+  for (std::uint32_t i = 0; i < checked && live.row.status == reports::Status::pass; ++i) {
+    const std::uint32_t frame = (2 * i + 1) * play.frames / (2 * checked);
+    go_to(frame);
+    verify(live);
+    if (live.row.status != reports::Status::pass)
+      live.row.message.insert(0, fmt::format("frame {}: ", frame));
+  }
+  live.close();
+
+  RowSpec peak = spec;
+  peak.settings = moments[played.peak];
+  reports::BenchmarkRow row = measure_frame(peak);
+  for (const auto& [name, value] : row.parameters) {
+    if (live.row.parameters.at(name) != value) played.parameters[name] = value;
+  }
+  row.timeline = std::move(played);
+  // Two runs do the same work if they play the same timeline, wherever each finds its peak.
+  row.parameters = live.row.parameters;
+  row.non_default = live.row.non_default;
+  row.input_hash = with_play(row.input_hash, play);
+  row.error_share = std::max(row.error_share, live.row.error_share);
+  if (live.row.status != reports::Status::pass) {
+    row.status = live.row.status;
+    row.message = live.row.message;
+  }
+  row.notes.push_back(
+      fmt::format("the output was checked at the peak, and at {} of the {} frames", checked, play.frames));
+  return row;
+}
+
+reports::BenchmarkRow Workbench::measure_frame(const RowSpec& spec) {
   LiveRow live = open(spec);
   reports::BenchmarkRow& row = live.row;
   FrameTimer& timer = *live.timer;
 
   time(live);
+  if (spec.rough) return std::move(row);
   row.repeats = static_cast<std::uint32_t>(timer.plan().repeats);
   row.host_time = timer.host_time();
   row.stages = timer.stages(row.time);
   row.uploaded_bytes = live.kernel->uploaded_bytes();
+  if (spec.sustain_seconds > 0)
+    row.sustained = sustain(spec.sustain_seconds, [&] { return timer.sample(); }, alive);
   row.clock = timer.clock_fault() ? "host" : "gpu";
   if (timer.clock_fault()) row.notes.push_back("timed by the host's clock: " + *timer.clock_fault());
   if (row.samples.size() < fewest_for_interval) {

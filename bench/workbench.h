@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -25,6 +26,9 @@ class Workbench {
   LiveRow open(const RowSpec& spec, std::uint32_t method = latest_method);
   reports::BenchmarkRow measure(const RowSpec& spec);
 
+  // Called between the steps of a row that is long on purpose, to tell it from one that hangs.
+  std::function<void()> alive = [] {};
+
   // As measure(), but says why there is no measurement. Only a lost device throws.
   std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> attempt(const RowSpec& spec);
 
@@ -43,6 +47,8 @@ class Workbench {
 
   void lend_pool(Job& job);
   void time(LiveRow& live);
+  reports::BenchmarkRow measure_frame(const RowSpec& spec);
+  reports::BenchmarkRow measure_timeline(const RowSpec& spec);
   const std::vector<Expected>& expected_for(const LiveRow& live, RowSample sample,
                                             const std::vector<Output>& actual);
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "bench/timing/sampler.h"
+#include "reports/results/results.h"
+
+// Cost against time: along a timeline, and as a device warms up.
+namespace rainbench::bench {
+
+// Times every frame, and finds the costliest. A frame that leads is timed again first, so that a hiccup is
+// not taken for the peak.
+reports::Played time_frames(std::uint32_t frames, const std::function<double(std::uint32_t frame)>& time_of);
+
+// Calls `take` without a pause for so long, and `alive` now and then.
+reports::Sustained sustain(double seconds, const std::function<double()>& take,
+                           const std::function<void()>& alive,
+                           const std::function<double()>& now = steady_seconds);
+
+}  // namespace rainbench::bench
