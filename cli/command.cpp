@@ -59,6 +59,12 @@ std::string Arguments::choice(std::string_view flag, const std::vector<std::stri
   return given;
 }
 
+Arguments Arguments::with(const std::string& flag, std::vector<std::string> values) const {
+  Arguments changed = *this;
+  changed.values_[flag] = std::move(values);
+  return changed;
+}
+
 std::vector<std::string> Arguments::words(const std::vector<FlagGroup>& groups) const {
   std::vector<std::string> result;
   for (const FlagGroup& group : groups) {

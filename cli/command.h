@@ -51,6 +51,9 @@ class Arguments {
   // One of `choices`; the first if the flag is absent.
   [[nodiscard]] std::string choice(std::string_view flag, const std::vector<std::string>& choices) const;
 
+  // These, with other values for one flag.
+  [[nodiscard]] Arguments with(const std::string& flag, std::vector<std::string> values) const;
+
   // The words that give another process the same values for these flags.
   [[nodiscard]] std::vector<std::string> words(const std::vector<FlagGroup>& groups) const;
 

@@ -11,6 +11,7 @@ Command devices_command();
 Command passes_command();
 Command conform_command();
 Command bench_command();
+Command fit_command();
 Command render_command();
 Command export_command();
 Command check_command();

@@ -93,6 +93,22 @@ Config read_config(const Arguments& arguments) {
   return config;
 }
 
+std::string config_json(const Config& config) {
+  const auto object_of = [](const Settings& settings) {
+    Json object = Json::object();
+    for (const auto& [name, value] : settings)
+      object[name] = value_json({.components = split(value, ',').size(), .value = value});
+    return object;
+  };
+  Json root = object_of(config.settings);
+  for (const Cue& cue : config.timeline) {
+    Json entry{{"time", cue.time}};
+    entry.update(object_of(cue.changes));
+    root["timeline"].push_back(entry);
+  }
+  return json_text(root);
+}
+
 std::string config_json(const std::vector<Parameter>& parameters, const Timeline& timeline) {
   Json root = Json::object();
   for (const Parameter& parameter : parameters) root[parameter.name] = value_json(parameter);

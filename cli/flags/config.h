@@ -23,7 +23,8 @@ Config parse_config(std::string_view json);
 // --config with --set on top.
 Config read_config(const Arguments& arguments);
 
-// The text that parse_config reads.
+// These two give the text that parse_config reads.
+std::string config_json(const Config& config);
 std::string config_json(const std::vector<Parameter>& parameters, const Timeline& timeline);
 
 }  // namespace rainbench::cli

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bench/rows.h"
 #include "cli/console.h"
 #include "cli/flags/config.h"
 #include "passes/harness/settings.h"
@@ -93,7 +94,12 @@ void check_selection(const Arguments& arguments, const std::vector<std::string>&
       return pass_of(name) == pass.name &&
              (name.ends_with("/input") || name.ends_with("/cold") || name.ends_with("/hot"));
     };
-    if (std::ranges::any_of(selected, takes_settings)) passes.push_back(&pass);
+    const auto swept = [&](const std::string& name) {
+      return pass_of(name) == pass.name && !bench::swept_parts(name).empty();
+    };
+    const bool played = pass.reads.timeline && arguments.has("--frames");
+    if (played || std::ranges::any_of(selected, takes_settings) || std::ranges::any_of(selected, swept))
+      passes.push_back(&pass);
   }
   for (const auto& [name, value] : unread_by(passes, settings))
     print_warning("no selected row or `input` case reads " + name);

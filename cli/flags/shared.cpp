@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/flags/budget.h"
 #include "cli/flags/config.h"
 #include "passes/inputs/replacement_shaders.h"
 #include "passes/own/own_pass.h"
@@ -127,9 +128,11 @@ bench::Options read_bench(const Arguments& arguments, bool software_device) {
   const auto parse_count = [](const std::string& text) {
     return parse_whole(text, "--count", 0, max_particles);
   };
-  return {.suite = read_suite(arguments, software_device),
-          .counts = read_axis(arguments, "--count", parse_count),
-          .caches = read_axis(arguments, "--cache", parse_cache_mode)};
+  bench::Options options{.suite = read_suite(arguments, software_device),
+                         .counts = read_axis(arguments, "--count", parse_count),
+                         .caches = read_axis(arguments, "--cache", parse_cache_mode)};
+  read_budget_axes(arguments, options);
+  return options;
 }
 
 }  // namespace rainbench::cli

@@ -29,6 +29,7 @@ inline constexpr const char* status = "status";
 inline constexpr const char* run_case = "case";
 inline constexpr const char* run_row = "row";
 inline constexpr const char* draw_picture = "picture";
+inline constexpr const char* try_row = "try";
 
 // Replies.
 inline constexpr const char* ok = "ok";

@@ -5,9 +5,17 @@
 #include <array>
 
 #include "reports/results/file.h"
+#include "support/digest.h"
 #include "support/error.h"
 
 namespace rainbench::cli {
+
+std::string picture_subject(const std::string& name) { return name.substr(0, name.rfind('/')); }
+
+std::string picture_path(const std::string& name) {
+  const std::string subject = picture_subject(name);
+  return (subject.find('/') == std::string::npos ? subject : "sweep/" + Digest().add(subject).hex()) + ".png";
+}
 
 std::string encode_record(const Record& record) {
   constexpr std::array kinds{"context ", "case ", "row ", "unmeasured ", "picture "};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <variant>
 
 #include "reports/results/results.h"
@@ -9,6 +11,11 @@ namespace rainbench::cli {
 
 using Record = std::variant<reports::Context, reports::CaseResult, reports::BenchmarkRow,
                             reports::UnmeasuredRow, reports::Picture>;
+
+// What a picture's name says that it is of: a pass, or a swept row.
+std::string picture_subject(const std::string& name);
+// Its file, below --out.
+std::string picture_path(const std::string& name);
 
 std::string encode_record(const Record& record);
 // Throws InputError.

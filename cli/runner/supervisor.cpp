@@ -48,20 +48,19 @@ reports::Context identify(const WorkerLaunch& launch) {
   return context;
 }
 
-void supervise(const WorkerLaunch& launch, const std::string& task, const std::vector<std::string>& names,
-               reports::Context& context, const std::function<void(const Attempt&)>& finished) {
-  std::optional<WorkerLink> link;
-  for (const std::string& name : names) {
-    if (!link || !link->alive()) open_device(link.emplace(launch));
-    const double start = bench::steady_seconds();
-    Attempt attempt = attempt_from(name, link->ask({task, name}));
-    attempt.seconds = bench::steady_seconds() - start;
-    attempt.output = link->take_output();
-    // This also finds a child that died after its reply, for which the next name is not to blame.
-    if (link->alive()) link->ask_status(context);
-    finished(attempt);
-  }
-  if (link && link->alive()) link->finish();
+Attempt Supervisor::attempt(const std::string& task, const std::string& name, reports::Context& context) {
+  if (!link_ || !link_->alive()) open_device(link_.emplace(launch_));
+  const double start = bench::steady_seconds();
+  Attempt outcome = attempt_from(name, link_->ask({task, name}));
+  outcome.seconds = bench::steady_seconds() - start;
+  outcome.output = link_->take_output();
+  // This also finds a child that died after its reply, for which the next name is not to blame.
+  if (link_->alive()) link_->ask_status(context);
+  return outcome;
+}
+
+void Supervisor::finish() {
+  if (link_ && link_->alive()) link_->finish();
 }
 
 }  // namespace rainbench::cli

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
 #include <optional>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "cli/runner/link.h"
 #include "cli/runner/records.h"
@@ -19,15 +17,27 @@ struct Attempt {
   std::string output;  // what the child printed meanwhile
   double seconds = 0;
   std::optional<Record> result;  // none after a crash or hang
+  std::string job;               // of a soak, as --job takes it
 };
 
 // Both throw Failure when no child could go on.
 
 reports::Context identify(const WorkerLaunch& launch);
 
-// Gives each name exactly one attempt, by the request `task`. A crash, hang or lost device costs one name,
-// and a new child does the rest. `context` learns which replaced shaders ran.
-void supervise(const WorkerLaunch& launch, const std::string& task, const std::vector<std::string>& names,
-               reports::Context& context, const std::function<void(const Attempt&)>& finished);
+// Keeps a child at work. A crash, hang or lost device costs one attempt, and a new child makes the next.
+class Supervisor {
+ public:
+  explicit Supervisor(WorkerLaunch launch) : launch_(std::move(launch)) {}
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+
+  // By the request `task`. `context` learns which replaced shaders ran.
+  Attempt attempt(const std::string& task, const std::string& name, reports::Context& context);
+  void finish();
+
+ private:
+  WorkerLaunch launch_;
+  std::optional<WorkerLink> link_;
+};
 
 }  // namespace rainbench::cli

@@ -3,11 +3,13 @@
 
 #include <cmath>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "bench/timing/sampler.h"
 #include "cli/commands/commands.h"
 #include "cli/errors.h"
+#include "cli/flags/budget.h"
 #include "cli/flags/selection.h"
 #include "cli/rig.h"
 #include "cli/runner/protocol.h"
@@ -25,9 +27,8 @@ namespace {
 
 using protocol::Fields;
 
-// The user's frame, or the built-in scene, small enough for a report to embed.
-Extent picture_size(const Sources& sources) {
-  const Extent own = sources.own_size().value_or(Extent{1280, 720});
+// Small enough for a report to embed.
+Extent picture_size(Extent own) {
   const double scale = std::min(1.0, 1280.0 / std::max(own.width, own.height));
   const auto side = [&](std::uint32_t pixels) {
     return static_cast<std::uint32_t>(std::max(1.0, std::round(pixels * scale)));
@@ -39,11 +40,12 @@ Extent picture_size(const Sources& sources) {
 class Worker {
  public:
   // The parent's timeout ends a hang, without touching the hung device.
-  explicit Worker(const Arguments& arguments)
+  Worker(const Arguments& arguments, std::function<void()> alive)
       : rig_(
             arguments, [this](const std::string& text) { warnings_.push_back(text); },
             std::chrono::hours(48)),
-        out_(arguments.text("--out").value_or(".")) {
+        out_(arguments.text("--out").value_or(".")),
+        alive_(std::move(alive)) {
     rig_.gpu();
   }
 
@@ -52,6 +54,7 @@ class Worker {
     const std::string& verb = request[0];
     if (verb == protocol::describe) return describe();
     if (verb == protocol::list) return ok_with(bench::row_names(rig_.options()));
+    if (verb == protocol::try_row) return {protocol::ok, encode_record(measure(request[1], true))};
     if (verb == protocol::status) {
       warnings_.insert(warnings_.begin(), reports::encode(rig_.context()));
       return ok_with(std::exchange(warnings_, {}));
@@ -95,24 +98,34 @@ class Worker {
 
   Record run(const std::string& verb, const std::string& name) {
     if (verb == protocol::draw_picture) return draw_picture(name);
-    if (verb == protocol::run_row)
-      return std::visit([](const auto& row) { return Record(row); },
-                        rig_.workbench().attempt(bench::find_row(rig_.rows(), name)));
+    if (verb == protocol::run_row) return measure(name, false);
     const auto named = std::ranges::find(rig_.cases(), name, &conformance::Case::name);
     if (named == rig_.cases().end()) throw std::logic_error("there is no case " + name);
     return rig_.run(*named, out_);
   }
 
+  Record measure(const std::string& name, bool rough) {
+    bench::RowSpec spec = bench::row_named(rig_.options(), name);
+    spec.rough = rough;
+    rig_.workbench().alive = alive_;
+    return std::visit([](const auto& row) { return Record(row); }, rig_.workbench().attempt(spec));
+  }
+
   Record draw_picture(const std::string& name) {
     const Pass& pass = find_pass(pass_of(name));
-    reports::Picture picture{pass.name, pass.name + ".png"};
+    const reports::Picture picture{picture_subject(name), picture_path(name)};
+    const bench::RowSpec shown =
+        picture.title != pass.name
+            ? bench::row_named(rig_.options(), picture.title)
+            : bench::RowSpec{.variant = pass.usual(),
+                             .size = rig_.sources().own_size().value_or(Extent{1280, 720}),
+                             .settings = settings_for(pass, rig_.options().suite.settings)};
     const reports::CaseResult result = rig_.run(
         {name,
          [&](conformance::Trial& trial) {
-           const Job job = rig_.sources().job(pass, settings_for(pass, rig_.options().suite.settings),
-                                              picture_size(rig_.sources()), Format::rgba16f);
+           const Job job = rig_.sources().job(pass, shown.settings, picture_size(*shown.size), shown.format);
            write_colour(out_ / picture.path,
-                        to_image(trial.run(pass, job, pass.usual()).at(pass.shown_stage(job.settings))),
+                        to_image(trial.run(pass, job, shown.variant).at(pass.shown_stage(job.settings))),
                         Transfer::srgb);
          }},
         out_);
@@ -154,6 +167,7 @@ class Worker {
   Fields warnings_;
   Rig rig_;
   std::filesystem::path out_;
+  std::function<void()> alive_;
   const bench::RowSpec* spec_ = nullptr;
   std::optional<bench::LiveRow> live_;
 };
@@ -181,7 +195,7 @@ Exit serve(const Arguments& arguments) {
   // Outside the try block: after a lost device, the reply must not wait for its destruction.
   std::optional<Worker> worker;
   try {
-    worker.emplace(arguments);
+    worker.emplace(arguments, [&] { send({protocol::busy}); });
     while (const auto line = parent.receive()) {
       const Fields request = protocol::decode(*line);
       // The first release sends neither of these, and would not understand.
@@ -204,6 +218,7 @@ Exit serve(const Arguments& arguments) {
 
 Command worker_command() {
   std::vector<FlagGroup> groups = rig_flags();
+  groups.push_back(over_time_flags());
   groups.push_back({"Output", {{"--out", "DIR", "Where pictures go"}}});
   return {.name = protocol::worker_command, .groups = groups, .run = serve};
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "reports/results/selection.h"
 #include "reports/results/status.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -23,22 +24,32 @@ std::optional<double> tightest_budget(const std::vector<BudgetRule>& rules, cons
 
 }  // namespace
 
-BudgetRule parse_budget(const std::string& text) {
-  static constexpr std::array<std::pair<std::string_view, double>, 6> units{
-      {{"ns", 1e-3}, {"us", 1}, {"\u00b5s", 1}, {"\u03bcs", 1}, {"ms", 1e3}, {"s", 1e6}}};
-  const std::string what = fmt::format("--budget '{}'", text);
-  const std::size_t equals = text.rfind('=');
-  if (equals == std::string::npos)
-    throw InputError(what + " is not of the form REGEX=TIME, as in 'frame/tuned=0.5ms'");
-  const std::string time = to_lower(trim(std::string_view(text).substr(equals + 1)));
+double parse_budget_time(std::string_view text, const std::string& what, const reports::Context& context) {
+  const std::array<std::pair<std::string_view, double>, 7> units{{{"ns", 1e-3},
+                                                                  {"us", 1},
+                                                                  {"\u00b5s", 1},
+                                                                  {"\u03bcs", 1},
+                                                                  {"ms", 1e3},
+                                                                  {"s", 1e6},
+                                                                  {"%", reports::frame_time(context) / 100}}};
+  const std::string time = to_lower(trim(text));
   for (const auto& [unit, scale] : units) {
     if (!time.ends_with(unit)) continue;
     const double microseconds = scale * parse_number(time.substr(0, time.size() - unit.size()), what);
     if (microseconds <= 0 || !std::isfinite(microseconds))
       throw InputError(what + ": the time must be finite and above 0");
-    return {text, Pattern(std::string(trim(std::string_view(text).substr(0, equals))), what), microseconds};
+    return microseconds;
   }
-  throw InputError(what + ": the time needs a unit: ns, us, ms or s");
+  throw InputError(what + ": the time needs a unit: ns, us, ms or s, or % of a frame");
+}
+
+BudgetRule parse_budget(const std::string& text, const reports::Context& context) {
+  const std::string what = fmt::format("--budget '{}'", text);
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos)
+    throw InputError(what + " is not of the form REGEX=TIME, as in 'frame/tuned=0.5ms'");
+  const double microseconds = parse_budget_time(std::string_view(text).substr(equals + 1), what, context);
+  return {text, Pattern(std::string(trim(std::string_view(text).substr(0, equals))), what), microseconds};
 }
 
 void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::string>& selected,
@@ -47,7 +58,7 @@ void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::
     return std::ranges::count(selected, name) > 0 ? tightest_budget(rules, name) : std::nullopt;
   };
   for (reports::BenchmarkRow& row : results.benchmarks) {
-    if (const auto limit = budget_of(row.name)) row.budget = {*limit, row.time_high <= *limit};
+    if (const auto limit = budget_of(row.name)) row.budget = {*limit, row.time_at_most() <= *limit};
   }
   for (reports::UnmeasuredRow& row : results.unmeasured) {
     if (reports::fails(row.status) || !budget_of(row.name)) continue;

@@ -13,8 +13,12 @@ struct BudgetRule {
   double microseconds = 0;
 };
 
-// "REGEX=0.5ms", in ns, us, µs, ms or s. Throws InputError.
-BudgetRule parse_budget(const std::string& text);
+// "0.5ms", in ns, us, µs, ms or s, or "3%" of a frame. Gives microseconds. Throws InputError that starts with
+// `what`.
+double parse_budget_time(std::string_view text, const std::string& what, const reports::Context& context);
+
+// "REGEX=TIME". Throws InputError.
+BudgetRule parse_budget(const std::string& text, const reports::Context& context = {});
 
 // Holds the upper end of each row's interval to the tightest rule that matches it. A row that could not be
 // measured has not met its budget.

@@ -6,8 +6,12 @@
 #include <cmath>
 #include <cstdlib>
 #include <ctime>
+#include <set>
+#include <tuple>
+#include <utility>
 
 #include "cli/console.h"
+#include "cli/flags/budget.h"
 #include "cli/flags/config.h"
 #include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
@@ -26,10 +30,6 @@ namespace {
 using Names = std::vector<std::string>;
 
 void extend(Names& words, const Names& more) { words.insert(words.end(), more.begin(), more.end()); }
-
-Flag timeout_flag() {
-  return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
-}
 
 WorkerLaunch launch_with(const Names& words, double timeout_seconds) {
   WorkerLaunch launch{
@@ -98,6 +98,7 @@ void select_names(Plan& plan, const Arguments& arguments, Parts parts, const ben
                                  filters.empty() ? "the selection" : "--filter " + shell_command(filters),
                                  options.suite.suite == Suite::quick ? ", and --suite full has more" : ""));
   }
+  if (parts.rows) check_budget_axes(arguments, options, plan.rows);
   for (const BudgetRule& rule : plan.budgets) {
     if (std::ranges::none_of(plan.rows, [&](const std::string& name) { return rule.rows.matches(name); })) {
       throw InputError(fmt::format("--budget '{}' matches no selected row; --list prints them", rule.text));
@@ -142,7 +143,36 @@ void add_pictures(Plan& plan) {
   }
 }
 
+// One for each pass and swept value, from the row that the report leads with.
+void add_sweep_pictures(Plan& plan, const bench::Options& options) {
+  constexpr std::size_t most_pictures = 36;
+  const std::set<std::string> selected(plan.rows.begin(), plan.rows.end());
+  std::vector<bench::RowSpec> rows = bench::plan_rows(options);
+  std::erase_if(rows, [&](const bench::RowSpec& row) {
+    return row.sweep.empty() || !row.size || row.play || !selected.contains(row.name()) ||
+           plan.expectations.skipped(row.name());
+  });
+  std::ranges::stable_sort(rows, {}, [](const bench::RowSpec& row) {
+    return std::tuple(row.variant != row.pass->usual(), row.cache, !row.label.empty(), row.format,
+                      std::abs(std::log(static_cast<double>(row.size->pixels()) / (3840.0 * 2160))));
+  });
+  std::set<std::pair<const Pass*, Names>> seen;
+  std::erase_if(rows, [&](const bench::RowSpec& row) {
+    return !seen.emplace(row.pass, bench::swept_parts(row.name())).second;
+  });
+  const std::size_t drawn = std::min(rows.size(), most_pictures);
+  if (drawn < rows.size())
+    print_progress(fmt::format("note: {} of the {} swept values get a picture", drawn, rows.size()));
+  for (std::size_t i = 0; i < drawn; ++i)
+    plan.pictures.push_back(
+        reports::picture_case(rows[i * (rows.size() - 1) / std::max<std::size_t>(drawn - 1, 1)].name()));
+}
+
 }  // namespace
+
+Flag timeout_flag() {
+  return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
+}
 
 std::vector<FlagGroup> suite_command_flags(Parts parts) {
   FlagGroup running{"Running",
@@ -157,9 +187,13 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
   std::vector<FlagGroup> groups{running, suite_flags()};
   if (parts.rows) {
     groups.push_back(axis_flags());
-    groups.back().flags.push_back(
-        {"--budget", "REGEX=TIME", "Fail if a matching row may take longer, as in 'lens=0.5ms'", true});
+    groups.back().flags.push_back({"--budget", "REGEX=TIME",
+                                   "Fail if a matching row may take longer, as in 'lens=0.5ms' or 'lens=3%'",
+                                   true});
+    groups.back().flags.push_back(sweep_flag());
+    groups.push_back(over_time_flags());
   }
+  groups.push_back(naming_flags());
   groups.insert(groups.end(),
                 {own_flags(), expectation_flags(), device_flags(), source_flags(), settings_flags()});
   return groups;
@@ -172,7 +206,11 @@ WorkerLaunch Plan::worker(const std::filesystem::path& out) const {
 }
 
 std::string Plan::reproducing_command(std::string_view task, const Attempt& outcome) const {
-  const std::string& name = outcome.name;
+  // A swept row's picture comes with that row.
+  const Names swept = bench::swept_parts(outcome.name);
+  const bool of_row = task == protocol::draw_picture && !swept.empty();
+  const std::string name = of_row ? picture_subject(outcome.name) : outcome.name;
+  if (of_row) task = protocol::run_row;
   std::string drivers;
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
     if (const char* value = std::getenv(variable)) drivers += os::shell_variable(variable, value);
@@ -185,6 +223,10 @@ std::string Plan::reproducing_command(std::string_view task, const Attempt& outc
   }
   extend(words, job_words);
   if (task == protocol::run_row) extend(words, axis_words);
+  if (task == protocol::run_row) {
+    for (const std::string& part : swept) extend(words, {"--sweep", part});
+    if (fit && fit->parameter == FitPlan::size) extend(words, {"--size", split(name, '/').at(2)});
+  }
   if (timeout_seconds != usual_timeout_seconds)
     extend(words, {"--timeout", fmt::format("{}", timeout_seconds)});
   // Only its listing makes a pass fail.
@@ -200,9 +242,11 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
             .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout_seconds),
             .job_words = arguments.words(
                 {device_flags(), source_flags(), settings_flags(), suite_flags(), own_flags()}),
-            .axis_words = arguments.words({axis_flags()}),
+            .axis_words = arguments.words({axis_flags(), over_time_flags()}),
             .expectation_words = arguments.words({expectation_flags()})};
-  for (const std::string& text : arguments.all("--budget")) plan.budgets.push_back(parse_budget(text));
+  name_run(arguments, plan.context);
+  for (const std::string& text : arguments.all("--budget"))
+    plan.budgets.push_back(parse_budget(text, plan.context));
   const reports::Shard shard = parse_shard(arguments.text("--shard").value_or("1/1"));
   apply_filter(arguments, {});
   refuse_pipes(arguments);
@@ -213,6 +257,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   if (!arguments.has("--list") || !arguments.has("--suite")) {
     plan.context =
         identify(launch_with(arguments.words({device_flags(), own_flags()}), plan.timeout_seconds));
+    name_run(arguments, plan.context);
     const bool software = reports::is_software(plan.context.device);
     if (software && !plan.budgets.empty()) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
@@ -244,6 +289,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   select_names(plan, arguments, parts, options, sources);
   add_ceilings(plan, options);
   if (parts.pictures) add_pictures(plan);
+  if (!options.sweeps.empty() && !arguments.has("--list")) add_sweep_pictures(plan, options);
   return plan;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/suite/budget.h"
 #include "cli/suite/expectations.h"
+#include "cli/suite/fit.h"
 
 namespace rainbench::cli {
 
@@ -25,6 +27,7 @@ struct Plan {
   std::vector<std::string> pictures;  // "lens/picture"
   Expectations expectations;
   std::vector<BudgetRule> budgets;
+  std::optional<FitPlan> fit;
   std::uint32_t repeats = 1;
   bool fail_fast = false;
   double timeout_seconds = 0;
@@ -40,6 +43,7 @@ struct Plan {
   [[nodiscard]] std::string reproducing_command(std::string_view task, const Attempt& outcome) const;
 };
 
+Flag timeout_flag();
 std::vector<FlagGroup> suite_command_flags(Parts parts);
 
 // Refuses bad input before it starts the child that names the device.

@@ -1,5 +1,7 @@
 #include "cli/suite/run_suite.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "cli/console.h"
@@ -7,6 +9,7 @@
 #include "cli/output_folder.h"
 #include "cli/suite/session.h"
 #include "reports/results/file.h"
+#include "reports/results/selection.h"
 #include "reports/run_files.h"
 #include "reports/tables/summary.h"
 #include "reports/verdict/verdict.h"
@@ -35,7 +38,8 @@ bool claim_folder(OutputFolder& out, const Plan& plan) {
     out.adopt(names);
     for (const reports::Picture& picture : earlier->pictures) out.adopt({picture.path});
   }
-  for (const std::string& name : plan.pictures) names.push_back(pass_of(name) + ".png");
+  for (const std::string& name : plan.pictures) names.push_back(picture_path(name));
+  if (plan.fit) names.emplace_back(FitPlan::file_name);
   out.reserve(names);
   out.begin();
   return earlier && !earlier->context.interrupted;
@@ -45,6 +49,18 @@ void write_drafts(const OutputFolder& out, const Session& session, const reports
   reports::write_run_files(out.drafts(), results);
   write_file(out.drafts() / "failures.csv", expected_text(session.failures()));
   std::filesystem::remove(out.drafts() / Journal::file_name);
+}
+
+// Returns a line that says how it ended. A run that failed has no answer to pass on.
+std::string write_fit(const OutputFolder& out, const FitPlan& fit, const reports::Results& results) {
+  const auto answer =
+      std::ranges::find_if(results.benchmarks, [](const auto& row) { return row.fit.has_value(); });
+  if (answer == results.benchmarks.end()) return "Nothing fits: no value could be measured and confirmed";
+  if (!reports::verdict_of(results).passed) return "No configuration is written, since the run failed";
+  write_file(out.drafts() / FitPlan::file_name, fit.config_of(*answer));
+  std::vector<std::string> words{"--config", (out.path() / FitPlan::file_name).string()};
+  if (answer->width > 0) words.insert(words.end(), {"--size", reports::size_of(*answer)});
+  return "To use the answer, give " + shell_command(words);
 }
 
 void save_unfinished(OutputFolder& out, const Session& session, bool spare_earlier) {
@@ -68,10 +84,15 @@ void save_unfinished(OutputFolder& out, const Session& session, bool spare_earli
 
 }  // namespace
 
-Exit run_suite(const Arguments& arguments, Parts parts) {
+Exit run_suite(const Arguments& arguments, Parts parts, const std::optional<FitPlan>& fit) {
   const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-out");
   if (!arguments.has("--list")) os::check_writable(folder / "results.json");
-  const Plan plan = make_plan(arguments, parts);
+  Plan plan = make_plan(arguments, parts);
+  if (fit) {
+    plan.fit = fit;
+    plan.rows_and_ceilings.clear();
+    plan.budgets.clear();
+  }
   if (arguments.has("--list")) {
     for (const auto* names : {&plan.cases, &plan.rows})
       print_result(names->empty() ? "" : join(*names, "\n") + '\n');
@@ -93,8 +114,10 @@ Exit run_suite(const Arguments& arguments, Parts parts) {
   const reports::Results results = session.results();
   out.keep_drafts();
   write_drafts(out, session, results);
+  const std::string ending = fit ? write_fit(out, *fit, results) : "";
   out.publish();
   print_result(reports::console_summary(results));
+  if (fit) print_progress(ending);
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
   return verdict_exit(reports::verdict_of(results).passed);
 }

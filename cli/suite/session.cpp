@@ -6,6 +6,7 @@
 
 #include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
+#include "cli/suite/fit.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
 
@@ -43,6 +44,7 @@ void Session::run() {
   try {
     run_task(protocol::run_case, plan_->cases, plan_->repeats);
     run_task(protocol::run_row, plan_->rows_and_ceilings, 1);
+    if (plan_->fit) fit();
     run_task(protocol::draw_picture, plan_->pictures, 1);
   } catch (const FirstFailure&) {
     print_progress("Stopped at the first failure");
@@ -73,15 +75,37 @@ void Session::run_round(const std::string& task, const std::vector<std::string>&
                         const std::string& label) {
   std::size_t done = 0;
   reports::Context unjudged;  // a shader that only drew a picture has not been judged
-  supervise(plan_->worker(folder_), task, names, task == protocol::draw_picture ? unjudged : context_,
-            [&](const Attempt& attempt) {
-              if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
-              const Attempt outcome = enter(task, attempt);
-              const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
-              print(fmt::format("[{} {}/{}] {}", label, ++done, names.size(),
-                                progress_line(attempt, outcome.status)));
-              if (plan_->fail_fast && reports::fails(outcome.status)) throw FirstFailure();
-            });
+  Supervisor supervisor(plan_->worker(folder_));
+  for (const std::string& name : names) {
+    report(task, supervisor.attempt(task, name, task == protocol::draw_picture ? unjudged : context_),
+           fmt::format("{} {}/{}", label, ++done, names.size()));
+  }
+  supervisor.finish();
+}
+
+void Session::report(const std::string& task, const Attempt& attempt, const std::string& place) {
+  if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
+  const Attempt outcome = enter(task, attempt);
+  const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
+  print(fmt::format("[{}] {}", place, progress_line(attempt, outcome.status)));
+  if (plan_->fail_fast && reports::fails(outcome.status)) throw FirstFailure();
+}
+
+void Session::fit() {
+  const auto keep = [&](const std::string& task, const Attempt& attempt) {
+    // The search may come back to a row, and then its latest time counts. A failure stands.
+    std::erase_if(attempts_[attempt.name],
+                  [](const Attempt& earlier) { return !reports::fails(earlier.status); });
+    report(task, attempt, "fit");
+  };
+  const std::optional<reports::BenchmarkRow> ending =
+      run_fit(*plan_->fit, plan_->worker(folder_), context_, keep);
+  if (!ending) return;
+  reports::BenchmarkRow row =
+      *std::ranges::find(journal_.results().benchmarks, ending->name, &reports::BenchmarkRow::name);
+  row.fit = ending->fit;
+  row.budget = ending->budget;
+  journal_.add(row);
 }
 
 Attempt Session::enter(std::string_view task, const Attempt& attempt) {
@@ -122,7 +146,7 @@ reports::Results Session::results() const {
   const auto asked_for = [&](const reports::BenchmarkRow& row) {
     return std::ranges::count(plan_->rows, row.name) > 0;
   };
-  if (std::ranges::none_of(results.benchmarks, asked_for)) results.benchmarks.clear();
+  if (!plan_->fit && std::ranges::none_of(results.benchmarks, asked_for)) results.benchmarks.clear();
   bench::relate_to_ceilings(results.benchmarks);
   apply_budgets(plan_->budgets, plan_->rows, results);
   return results;

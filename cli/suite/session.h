@@ -24,8 +24,12 @@ class Session {
  private:
   void run_task(const std::string& task, const std::vector<std::string>& names, std::uint32_t repeats);
   void run_round(const std::string& task, const std::vector<std::string>& names, const std::string& label);
+  // Enters it, prints it after `place`, and stops a run that is to fail fast.
+  void report(const std::string& task, const Attempt& attempt, const std::string& place);
   Attempt enter(std::string_view task, const Attempt& attempt);
   [[nodiscard]] Record to_record(std::string_view task, const Attempt& outcome) const;
+
+  void fit();
 
   const Plan* plan_;
   std::filesystem::path folder_;

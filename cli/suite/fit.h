@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "bench/budget/search.h"
+#include "bench/rows.h"
+#include "cli/flags/config.h"
+#include "cli/runner/supervisor.h"
+
+namespace rainbench::cli {
+
+// What `fit` varies, in which row, and between which ends.
+struct FitPlan {
+  static constexpr const char* size = "size";
+  static constexpr const char* file_name = "fit.json";
+
+  bench::RowSpec row;
+  std::string parameter;  // or `size`, whose values are heights at the row's shape
+  bench::SearchRange range;
+  double budget = 0;
+  Config config;  // the user's
+
+  [[nodiscard]] std::string text_of(double value) const;
+  [[nodiscard]] bench::RowSpec row_at(double value) const;
+  // A --config file with all that it takes to get this row again, but for its size.
+  [[nodiscard]] std::string config_of(const reports::BenchmarkRow& answer) const;
+};
+
+// Searches, and gives `keep` each attempt that is a result. Returns the row that it ends at, which was kept,
+// with its fit and budget; none if no row could be measured.
+std::optional<reports::BenchmarkRow> run_fit(
+    const FitPlan& plan, const WorkerLaunch& launch, reports::Context& context,
+    const std::function<void(const std::string& task, const Attempt&)>& keep);
+
+}  // namespace rainbench::cli
