@@ -1,4 +1,6 @@
 #include "cli/tests/program.h"
+
+#include <fmt/core.h>
 #include "reports/results/file.h"
 
 namespace rainbench::cli {
@@ -19,9 +21,9 @@ class OwnPasses : public ProgramTest {
 TEST_F(OwnPasses, EveryStartingPointPassesAsItIs) {
   std::string passes;
   for (const std::string pass : {"blur", "lens", "splash", "sheets"}) {
-    expect_exit(0, "rainbench export " + pass + " --size 8x8 --out " + pass);
+    expect_exit(0, fmt::format("rainbench export {0} --size 8x8 --out {0}", pass));
     for (const char* kind : {"compute", "hlsl", "fragment"})
-      passes += " --pass " + pass + "/own/" + kind + ".json";
+      passes += fmt::format(" --pass {}/own/{}.json", pass, kind);
   }
   expect_exit(
       0,
