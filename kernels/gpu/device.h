@@ -92,6 +92,7 @@ class Device {
  private:
   friend class Allocation;
   friend class DryRun;
+  friend class Recycler;
 
   [[nodiscard]] Spirv spirv_of(std::string_view shader) const;
 

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <mutex>
+#include <optional>
+#include <utility>
 
 #include "kernels/headless/shader_needs.h"
 #include "kernels/headless/logical_device.h"
 #include "kernels/headless/pacer.h"
+#include "kernels/headless/recycler.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -49,6 +52,8 @@ struct Headless::State {
 
   LogicalDevice logical;
   Device& device;
+  Recycler recycler{device};
+  std::optional<Batch> spare_batch;
   std::chrono::nanoseconds wait_limit;
   std::mutex next_in_line;
   std::mutex submitting;
@@ -128,7 +133,9 @@ std::map<std::string, bool> Headless::replacements() const {
   return ran;
 }
 
-Batch Headless::record(const std::function<void(Recorder&)>& commands) {
+void Headless::recycle(bool on) { state_->recycler.serve(on); }
+
+Batch Headless::blank_batch() {
   const Api& api = device().api();
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -140,19 +147,27 @@ Batch Headless::record(const std::function<void(Recorder&)>& commands) {
                                                .commandBufferCount = 1};
   VkCommandBuffer buffer = VK_NULL_HANDLE;
   check(api.vkAllocateCommandBuffers(device().handle(), &allocation, &buffer), "allocate a command buffer");
-  begin(api, buffer);
+  return {std::move(pool), Recorder(device(), buffer)};
+}
 
-  Batch batch{std::move(pool), Recorder(device(), buffer)};
+void Headless::fill(Batch& batch, const std::function<void(Recorder&)>& commands) {
+  begin(device().api(), batch.recorder.commands());
   batch.recorder.observe([this](const Pipeline& pipeline) { state_->admit(pipeline); });
   commands(batch.recorder);
   end(batch.recorder);
+}
+
+Batch Headless::record(const std::function<void(Recorder&)>& commands) {
+  Batch batch = blank_batch();
+  fill(batch, commands);
   return batch;
 }
 
 double Headless::run(const std::function<void(Recorder&)>& commands, double most_seconds) {
   double seconds = 0;
   std::optional<Pacer> pacer;
-  const Batch rest = record([&](Recorder& recorder) {
+  Batch rest = state_->spare_batch ? *std::exchange(state_->spare_batch, std::nullopt) : blank_batch();
+  fill(rest, [&](Recorder& recorder) {
     const auto submit_so_far = [&, &so_far = recorder] {
       end(so_far);
       const double taken = submit(so_far.commands());
@@ -165,7 +180,12 @@ double Headless::run(const std::function<void(Recorder&)>& commands, double most
     if (bytes_per_second()) pacer.emplace(recorder, *bytes_per_second(), submit_so_far);
     commands(recorder);
   });
-  return seconds + run(rest);
+  seconds += run(rest);
+  if (state_->recycler.serves()) {
+    rest.recorder.begin(rest.recorder.commands());
+    state_->spare_batch.emplace(std::move(rest));
+  }
+  return seconds;
 }
 
 double Headless::run(const Batch& batch) { return submit(batch.recorder.commands()); }

@@ -65,6 +65,10 @@ class Headless {
   [[nodiscard]] std::optional<double> bytes_per_second() const;
   void pace_for(double bytes_per_second);
 
+  // While this is on, later jobs reuse the memory and the command buffer of earlier ones. A benchmark must
+  // not, since it samples where its buffers lie.
+  void recycle(bool on);
+
   std::vector<std::byte> download(const Buffer& buffer);
 
   // The warnings and errors of the validation layer since the last call.
@@ -73,6 +77,8 @@ class Headless {
  private:
   void check_that_it_computes();
   double measure_speed();
+  Batch blank_batch();
+  void fill(Batch& batch, const std::function<void(Recorder&)>& commands);
   double submit(VkCommandBuffer commands);
 
   struct State;
