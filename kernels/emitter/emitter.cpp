@@ -6,6 +6,7 @@
 
 #include "reference/params/tables.h"
 #include "support/error.h"
+#include "kernels/gpu/errors.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -129,6 +130,11 @@ StreakSource Emitter::respawn(gpu::Recorder& recorder, const Ring& ring) const {
 }
 
 void Emitter::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth) const {
+  if (rings_.size() > 1 && frames.size && *frames.size != frames.input.size) {
+    throw gpu::Unsupported(
+        "these particles need several of this device's buffers, so the emitter cannot draw a frame smaller "
+        "than its images");
+  }
   std::vector<StreakSource> sources;
   sources.reserve(rings_.size());
   for (const Ring& ring : rings_) sources.push_back(respawn(recorder, ring));
