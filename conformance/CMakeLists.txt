@@ -1,4 +1,4 @@
-rainbench_library(cases FOLDERS . claims probes scenarios
+rainbench_library(cases FOLDERS . claims probes scenarios soak
                   PUBLIC rainbench_passes rainbench_reports)
 
 rainbench_tests(conformance rainbench_cases rainbench_headless)

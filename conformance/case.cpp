@@ -78,6 +78,17 @@ void Trial::keep_if_worst(const reports::WorstValue& value) {
 
 namespace {
 
+class Recycling {
+ public:
+  explicit Recycling(gpu::Headless& gpu) : gpu_(&gpu) { gpu.recycle(true); }
+  Recycling(const Recycling&) = delete;
+  Recycling& operator=(const Recycling&) = delete;
+  ~Recycling() { gpu_->recycle(false); }
+
+ private:
+  gpu::Headless* gpu_;
+};
+
 // Vulkan states no bound for a filter's arithmetic, so a device that fails those probes may be in the right.
 bool has_coarse_filter(Session& session, Format format) {
   const auto [known, is_new] = session.coarse_filters.emplace(format, false);
@@ -105,6 +116,7 @@ reports::CaseResult run_case(const Case& test, Session& session) {
   Trial trial(session, test.name);
   reports::CaseResult& result = trial.result();
   try {
+    const Recycling recycling(session.gpu);
     test.run(trial);
   } catch (const gpu::DeviceLost&) {
     throw;

@@ -17,6 +17,8 @@ struct SharedJob {
   std::string key;
   Job job;
   std::optional<std::vector<Expected>> expected;
+  std::map<std::string, std::vector<Output>> outputs;  // by variant, where variants are compared
+  std::map<std::string, double> seconds;
 };
 
 // What the cases of one run have in common.

@@ -17,6 +17,19 @@ std::uint8_t roll_byte(Dice& dice) { return static_cast<std::uint8_t>(dice.below
 
 }  // namespace
 
+std::string_view name_of(Content content) {
+  constexpr std::array names{"scene", "noise", "open", "extreme", "negative", "dark"};
+  return names.at(static_cast<std::size_t>(content));
+}
+
+std::shared_ptr<const Image> made_frame(Content content, Extent size, Format format, Dice& dice) {
+  const auto make = content == Content::extreme    ? extreme_frame
+                    : content == Content::negative ? signed_frame
+                    : content == Content::dark     ? dark_frame
+                                                   : noise_frame;
+  return make(size, format, dice);
+}
+
 std::shared_ptr<const Image> painted_frame(Extent size, Format format, const Painter& paint) {
   auto frame = std::make_shared<Image>(size);
   for (std::uint32_t y = 0; y < size.height; ++y) {

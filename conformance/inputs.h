@@ -1,13 +1,44 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <memory>
+#include <string_view>
 
 #include "conformance/dice.h"
 #include "passes/harness/job.h"
 
 // Inputs made for a purpose, where the built-in scene is too kind or says too little.
 namespace rainbench::conformance {
+
+enum class Content {
+  scene,     // the built-in scene, or the user's frame, with its depth
+  noise,     // with a depth of noise
+  open,      // noise that hides nothing
+  extreme,   // from the format's least float to its largest
+  negative,  // of both signs
+  dark,      // noise near black
+};
+
+// Those that differ in their frame, and need no file or scene.
+inline constexpr std::array made_contents{Content::noise, Content::extreme, Content::negative, Content::dark};
+std::string_view name_of(Content content);
+std::shared_ptr<const Image> made_frame(Content content, Extent size, Format format, Dice& dice);
+
+// Large inputs repeat a patch, which is quick. Its sides are prime, so a coordinate that wraps still shows.
+inline constexpr Extent patch_size{127, 89};
+
+template <class Texel>
+std::shared_ptr<const Grid<Texel>> repeated(const Grid<Texel>& patch, Extent size) {
+  auto whole = std::make_shared<Grid<Texel>>(size);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    for (std::uint32_t x = 0; x < size.width; x += patch.width())
+      std::copy_n(&patch.at(0, y % patch.height()), std::min(patch.width(), size.width - x),
+                  &whole->at(x, y));
+  }
+  return whole;
+}
 
 using Painter = std::function<Rgba(std::uint32_t x, std::uint32_t y)>;
 

@@ -6,6 +6,11 @@
 
 namespace rainbench::conformance {
 
+inline void small_buffers(gpu::DeviceLimits& limits) { limits.storage_buffer_bytes = 1U << 16; }
+inline void short_loops(gpu::DeviceLimits& limits) { limits.loop_iterations = 4096; }
+
+inline void few_registers(gpu::DeviceLimits& limits) { limits.few_registers = true; }
+
 // While it lives, kernels see a smaller device, and so take the paths that split work or fall back.
 class LoweredLimits {
  public:

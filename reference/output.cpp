@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "reference/numerics/hash.h"
 
@@ -20,6 +21,10 @@ std::vector<std::uint32_t> RowSample::pick(std::uint32_t height) const {
     rows.front() = 0;
     rows.back() = height - 1;
   }
+  if (also.empty()) return rows;
+  std::ranges::copy_if(also, std::back_inserter(rows), [&](std::uint32_t row) { return row < height; });
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
   return rows;
 }
 

@@ -14,6 +14,7 @@ namespace rainbench {
 struct RowSample {
   std::uint32_t at_most = UINT32_MAX;
   std::uint32_t seed = 0;
+  std::span<const std::uint32_t> also{};  // further rows, where the output has them
 
   // Ascending.
   [[nodiscard]] std::vector<std::uint32_t> pick(std::uint32_t height) const;

@@ -10,7 +10,8 @@ Command conform_command() {
           .groups = suite_command_flags(parts),
           .examples = {"rainbench conform --filter '^rain/' --validate",
                        "rainbench conform --expect failures.csv --shard 1/4",
-                       "rainbench conform --suite full --seed 7 --list"},
+                       "rainbench conform --suite full --seed 7 --list",
+                       "rainbench conform --soak 60 --seed 7 --fail-fast"},
           .run = [](const Arguments& arguments) { return run_suite(arguments, parts); }};
 }
 

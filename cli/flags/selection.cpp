@@ -91,8 +91,8 @@ void check_selection(const Arguments& arguments, const std::vector<std::string>&
     if (std::ranges::count(selected, pass.name, pass_of) > 0) check_settings(pass, settings);
     // Every other case brings parameters of its own.
     const auto takes_settings = [&](const std::string& name) {
-      return pass_of(name) == pass.name &&
-             (name.ends_with("/input") || name.ends_with("/cold") || name.ends_with("/hot"));
+      return pass_of(name) == pass.name && (name.ends_with("/input") || name.ends_with("/soak") ||
+                                            name.ends_with("/cold") || name.ends_with("/hot"));
     };
     const auto swept = [&](const std::string& name) {
       return pass_of(name) == pass.name && !bench::swept_parts(name).empty();

@@ -27,6 +27,7 @@ inline constexpr const char* record = "record";
 inline constexpr const char* sample = "sample";
 inline constexpr const char* status = "status";
 inline constexpr const char* run_case = "case";
+inline constexpr const char* run_job = "job";
 inline constexpr const char* run_row = "row";
 inline constexpr const char* draw_picture = "picture";
 inline constexpr const char* try_row = "try";

@@ -16,6 +16,7 @@
 #include "cli/runner/records.h"
 #include "cli/runner/work_digest.h"
 #include "cli/version.h"
+#include "conformance/soak/run.h"
 #include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
 #include "reports/results/file.h"
@@ -61,6 +62,9 @@ class Worker {
     }
     if (verb == protocol::run_case || verb == protocol::run_row || verb == protocol::draw_picture)
       return {protocol::ok, encode_record(run(verb, request[1]))};
+    if (verb == protocol::run_job)
+      return {protocol::ok,
+              encode_record(rig_.run(conformance::case_of(conformance::parse_recipe(request[1])), out_))};
     if (verb == protocol::check_clock) {
       rig_.workbench();
       return {protocol::ok};

@@ -75,7 +75,7 @@ std::string job_digest(const Arguments& arguments, const SuiteOptions& options, 
 
 // Those of both suites, with and without the user's flags.
 Names every_name(bench::Options options, Sources& sources) {
-  Names names;
+  Names names = SoakPlan().case_names();
   for (const Pass& pass : all_passes()) names.push_back(reports::picture_case(pass.name));
   for (bench::Options each : {std::move(options), bench::Options()}) {
     for (const Suite suite : {Suite::quick, Suite::full}) {
@@ -89,7 +89,14 @@ Names every_name(bench::Options options, Sources& sources) {
 
 void select_names(Plan& plan, const Arguments& arguments, Parts parts, const bench::Options& options,
                   Sources& sources) {
-  if (parts.cases) plan.cases = apply_filter(arguments, conformance::case_names(options.suite, sources));
+  if (plan.soak) {
+    plan.cases = apply_filter(arguments, plan.soak->case_names());
+    if (plan.cases.empty())
+      throw InputError(
+          "--filter selects no kernel: a soak's names are like lens/tuned/soak, and --list prints them");
+  } else if (parts.cases) {
+    plan.cases = apply_filter(arguments, conformance::case_names(options.suite, sources));
+  }
   if (parts.rows) plan.rows = apply_filter(arguments, bench::row_names(options));
   if (plan.cases.empty() && plan.rows.empty()) {
     const Names filters = arguments.all("--filter");
@@ -185,6 +192,7 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
   if (parts.cases)
     running.flags.push_back({"--repeat", "N", "Run each case N times, to find intermittent failures"});
   std::vector<FlagGroup> groups{running, suite_flags()};
+  if (!parts.rows) groups.push_back(soak_flags());
   if (parts.rows) {
     groups.push_back(axis_flags());
     groups.back().flags.push_back({"--budget", "REGEX=TIME",
@@ -216,12 +224,16 @@ std::string Plan::reproducing_command(std::string_view task, const Attempt& outc
     if (const char* value = std::getenv(variable)) drivers += os::shell_variable(variable, value);
   }
   Names words{os::own_executable().string()};
-  if (task == protocol::draw_picture) {
+  if (!outcome.job.empty()) {
+    extend(words, {"conform", "--job", outcome.job});
+  } else if (task == protocol::run_job) {
+    extend(words, {"conform", "--soak", fmt::format("{}", soak->seconds), "--filter", exact_pattern(name)});
+  } else if (task == protocol::draw_picture) {
     extend(words, {"run", "--filter", "^" + pass_of(name) + "/"});
   } else {
     extend(words, {task == protocol::run_row ? "bench" : "conform", "--filter", exact_pattern(name)});
   }
-  extend(words, job_words);
+  extend(words, outcome.job.empty() ? job_words : words_beside_job);
   if (task == protocol::run_row) extend(words, axis_words);
   if (task == protocol::run_row) {
     for (const std::string& part : swept) extend(words, {"--sweep", part});
@@ -243,7 +255,9 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
             .job_words = arguments.words(
                 {device_flags(), source_flags(), settings_flags(), suite_flags(), own_flags()}),
             .axis_words = arguments.words({axis_flags(), over_time_flags()}),
-            .expectation_words = arguments.words({expectation_flags()})};
+            .expectation_words = arguments.words({expectation_flags()}),
+            .soak = read_soak(arguments),
+            .words_beside_job = arguments.words({device_flags(), source_flags(), own_flags()})};
   name_run(arguments, plan.context);
   for (const std::string& text : arguments.all("--budget"))
     plan.budgets.push_back(parse_budget(text, plan.context));
@@ -267,7 +281,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
     constexpr double slow_bytes_per_second = 12e9;
     const bool slow = plan.context.write_speed.value_or(HUGE_VAL) < slow_bytes_per_second;
     options = read_bench(arguments, software || slow);
-    if (slow && !arguments.has("--suite")) {
+    if (slow && !arguments.has("--suite") && !plan.soak) {
       plan.context.left_out = fmt::format(
           "This GPU writes about {:.1f} GB/s, so the default suite is quick. That leaves out the cases and "
           "rows of 720p "
@@ -281,7 +295,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   plan.context.commit = build.commit;
   plan.context.compiler = build.compiler;
   plan.context.suite = options.suite.suite == Suite::full ? "full" : "quick";
-  if (!arguments.has("--suite")) extend(plan.job_words, {"--suite", plan.context.suite});
+  if (!arguments.has("--suite") && !plan.soak) extend(plan.job_words, {"--suite", plan.context.suite});
   plan.context.seed = options.suite.seed;
   plan.context.shard = shard;
   plan.context.validated = arguments.has("--validate");

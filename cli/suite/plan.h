@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/flags/soak.h"
 #include "cli/suite/budget.h"
 #include "cli/suite/expectations.h"
 #include "cli/suite/fit.h"
@@ -36,6 +37,8 @@ struct Plan {
   std::vector<std::string> job_words;
   std::vector<std::string> axis_words;
   std::vector<std::string> expectation_words;
+  std::optional<SoakPlan> soak;
+  std::vector<std::string> words_beside_job;  // the flags that a soak's job does not hold
 
   // Its pictures go below `out`.
   [[nodiscard]] WorkerLaunch worker(const std::filesystem::path& out) const;

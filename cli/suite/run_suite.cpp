@@ -102,7 +102,8 @@ Exit run_suite(const Arguments& arguments, Parts parts, const std::optional<FitP
   const os::InterruptGuard guard;
   OutputFolder out(folder, "run", OutputFolder::Edits::replace);
   const bool spare_earlier = claim_folder(out, plan);
-  print_progress(fmt::format("{}; {} suite", device_banner(plan.context.device), plan.context.suite));
+  print_progress(fmt::format("{}; {}", device_banner(plan.context.device),
+                             plan.soak ? "soak" : plan.context.suite + " suite"));
   Session session(plan, out.drafts());
   try {
     session.run();

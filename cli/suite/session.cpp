@@ -7,6 +7,7 @@
 #include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
 #include "cli/suite/fit.h"
+#include "cli/suite/soak.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
 
@@ -42,6 +43,7 @@ Session::Session(const Plan& plan, const std::filesystem::path& folder)
 
 void Session::run() {
   try {
+    if (plan_->soak) return soak();
     run_task(protocol::run_case, plan_->cases, plan_->repeats);
     run_task(protocol::run_row, plan_->rows_and_ceilings, 1);
     if (plan_->fit) fit();
@@ -52,8 +54,16 @@ void Session::run() {
   }
 }
 
-void Session::run_task(const std::string& task, const std::vector<std::string>& names,
-                       std::uint32_t repeats) {
+void Session::soak() {
+  Supervisor supervisor(plan_->worker(folder_));
+  Soak(*plan_, unskipped(protocol::run_job, plan_->cases), supervisor, context_, [&](const Attempt& outcome) {
+    journal_.add(context_);
+    report(protocol::run_job, outcome, "soak");
+  }).run();
+  supervisor.finish();
+}
+
+std::vector<std::string> Session::unskipped(const std::string& task, const std::vector<std::string>& names) {
   std::vector<std::string> wanted;
   for (const std::string& name : names) {
     if (plan_->expectations.skipped(name)) {
@@ -62,6 +72,12 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
       wanted.push_back(name);
     }
   }
+  return wanted;
+}
+
+void Session::run_task(const std::string& task, const std::vector<std::string>& names,
+                       std::uint32_t repeats) {
+  std::vector<std::string> wanted = unskipped(task, names);
   for (std::uint32_t round = 1; round <= repeats; ++round) {
     run_round(task, wanted, repeats == 1 ? task + 's' : fmt::format("{}s, round {},", task, round));
   }

@@ -22,6 +22,9 @@ class Session {
   [[nodiscard]] ExpectedStatuses failures() const;
 
  private:
+  void soak();
+  // The others are entered as skipped.
+  std::vector<std::string> unskipped(const std::string& task, const std::vector<std::string>& names);
   void run_task(const std::string& task, const std::vector<std::string>& names, std::uint32_t repeats);
   void run_round(const std::string& task, const std::vector<std::string>& names, const std::string& label);
   // Enters it, prints it after `place`, and stops a run that is to fail fast.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -27,7 +28,7 @@ Scenario overfull(const std::string& label, const std::string& settings) {
           .settings = fmt::format("{} count=50000 sight=4 ceiling=4 radius=0.002 fov=120", settings),
           .size{24, 16},
           .adjust = stored_in({DepthFormat::d32, true}),
-          .lower_limits = [](gpu::DeviceLimits& limits) { limits.loop_iterations = 4096; }};
+          .lower_limits = short_loops};
 }
 
 void add_rain_corners(Scenarios& list) {

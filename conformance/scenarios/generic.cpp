@@ -81,6 +81,11 @@ void add_users_job(Scenarios& list, const Pass& pass, const SuiteOptions& option
 
 }  // namespace
 
+// There half arithmetic overflows, and a bar on the absolute error says nothing.
+bool takes_extreme_frames(const Pass& pass) {
+  return !pass.bar.half && !pass.bar.is_users() && !pass.bar.only_repeats;
+}
+
 Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const Sources& sources) {
   const std::string cheap = pass.is_own ? "" : settings_text(settings_for(pass, {{"count", "8192"}}));
   Scenarios list;
@@ -100,12 +105,10 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
     for (const char* label : {"random-13", "random-14"})
       list.push_back({.label = label, .formats = all_formats(), .suite = Suite::full, .random = true});
   }
-  // A user's pass has no fallback for lower limits, and no ranges for its own parameters. At the largest half
-  // float, half arithmetic overflows and a bar on the absolute error says nothing.
+  // A user's pass has no fallback for lower limits, and no ranges for its own parameters.
   std::erase_if(list, [&](const Scenario& scenario) {
     return pass.is_own && (scenario.lower_limits || (scenario.random && pass.implements == nullptr) ||
-                           (scenario.content == Content::extreme &&
-                            (pass.bar.half || pass.bar.is_users() || pass.bar.only_repeats)));
+                           (scenario.content == Content::extreme && !takes_extreme_frames(pass)));
   });
   for (Scenario& scenario : list) {
     if (pass.is_own && scenario.content == Content::extreme) scenario.adjust = halve_colours;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -8,9 +9,7 @@ namespace {
 // Around the subgroups of 4, 8, 32 and 64 lanes, and the groups of 128 and 512.
 constexpr std::array awkward_counts{0, 1, 7, 8, 9, 31, 33, 65, 127, 129, 257, 513};
 
-void small_buffers(gpu::DeviceLimits& limits) { limits.storage_buffer_bytes = 1U << 16; }
 void few_groups(gpu::DeviceLimits& limits) { limits.groups_per_axis = 40; }
-void short_loops(gpu::DeviceLimits& limits) { limits.loop_iterations = 4096; }
 
 // Times, places and winds, for all that moves particles. Later words win.
 Scenarios journeys(const std::string& base) {

@@ -21,24 +21,21 @@ std::optional<double> cost_cap(const std::string& name) {
   return found == caps.end() ? std::nullopt : std::optional(found->second);
 }
 
-// An end of the range, or a distance from the default of any magnitude: a uniform draw from a range like
-// 0 to 3600 s would hardly ever land where the effect shows.
 double draw_number(const Parameter& parameter, double usual, Dice& dice) {
   if (const auto cap = cost_cap(parameter.name))
     return dice.between(parameter.min, std::min(parameter.max, *cap));
   if (dice.chance(0.15)) return dice.chance(0.5) ? parameter.min : parameter.max;
-  const double width = parameter.max - parameter.min;
-  const double decades = std::max(0.0, std::log10(width / (usual == 0 ? 1 : std::abs(usual))));
-  const double reach = std::pow(10, -decades * dice.unit());
-  return usual + (dice.between(parameter.min, parameter.max) - usual) * reach;
+  return draw_around(parameter, usual, dice);
 }
 
-std::string draw_value(const Parameter& parameter, Dice& dice) {
+constexpr Drawing cheaply{0.7, draw_number};
+
+std::string draw_value(const Parameter& parameter, const Drawing& drawing, Dice& dice) {
   if (parameter.kind == ParameterKind::flag) return dice.chance(0.5) ? "true" : "false";
   if (!parameter.choices.empty()) return parameter.choices[dice.below(parameter.choices.size())];
   std::vector<std::string> components = split(parameter.value, ',');
   for (std::string& component : components) {
-    const double number = draw_number(parameter, parse_number(component, parameter.name), dice);
+    const double number = drawing.number(parameter, parse_number(component, parameter.name), dice);
     component = parameter.kind == ParameterKind::whole ? fmt::format("{:.0f}", number)
                                                        : fmt::format("{:.9g}", number);
   }
@@ -49,15 +46,6 @@ std::string draw_value(const Parameter& parameter, Dice& dice) {
 bool needs_engine_view(const Parameter& parameter) {
   static const std::set<std::string> names{"roll", "shift", "stretch", "mirrored"};
   return names.contains(split(parameter.name, '.').back());
-}
-
-Settings draw_settings(const Pass& pass, Dice& dice, bool of_engine_view = false) {
-  Settings settings;
-  for (const Parameter& parameter : pass.parameters({})) {
-    if (needs_engine_view(parameter) != of_engine_view) continue;
-    if (cost_cap(parameter.name) || dice.chance(0.7)) settings[parameter.name] = draw_value(parameter, dice);
-  }
-  return settings;
 }
 
 Extent draw_size(std::uint32_t longest, Dice& dice) {
@@ -84,6 +72,28 @@ bool shows_something(const Pass& pass, const Job& job) {
 
 }  // namespace
 
+double draw_around(const Parameter& parameter, double usual, Dice& dice) {
+  const double width = parameter.max - parameter.min;
+  const double decades = std::max(0.0, std::log10(width / (usual == 0 ? 1 : std::abs(usual))));
+  const double reach = std::pow(10, -decades * dice.unit());
+  return usual + (dice.between(parameter.min, parameter.max) - usual) * reach;
+}
+
+Settings draw_settings(const Pass& pass, Dice& dice, const Drawing& drawing, bool of_engine_view) {
+  Settings settings;
+  for (const Parameter& parameter : pass.parameters({})) {
+    if (needs_engine_view(parameter) != of_engine_view) continue;
+    if (cost_cap(parameter.name) || dice.chance(drawing.chance))
+      settings[parameter.name] = draw_value(parameter, drawing, dice);
+  }
+  return settings;
+}
+
+double value_of(std::string_view name, const std::vector<Parameter>& parameters) {
+  const auto found = std::ranges::find(parameters, name, &Parameter::name);
+  return parse_number(found == parameters.end() ? "" : found->value, name);
+}
+
 Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<InputsRead> inputs) {
   const InputsRead reads = inputs.value_or(pass.reads);
   Job job{.format = format};
@@ -97,13 +107,13 @@ Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<Inputs
   if (reads.timeline) job.timeline = random_timeline(dice.below(20), 30, dice);
 
   for (int blanks = 0; blanks < 10;) {
-    job.settings = draw_settings(pass, dice);
+    job.settings = draw_settings(pass, dice, cheaply);
     if (!accepted(pass, job)) continue;
     if (shows_something(pass, job)) break;
     ++blanks;
   }
   if (reads.depth && dice.chance(0.3)) {
-    job.settings.merge(draw_settings(pass, dice, true));
+    job.settings.merge(draw_settings(pass, dice, cheaply, true));
     // Not d24, which a device may lack.
     job.depth_buffer = {dice.chance(0.5) ? DepthFormat::d32 : DepthFormat::d16, dice.chance(0.5),
                         std::pow(10, dice.between(-2, 0)),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/cross_check.h"
 #include "conformance/inputs.h"
 #include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
@@ -31,12 +32,12 @@ struct Subject {
 };
 
 void replace_content(Job& job, const Scenario& scenario, Dice& dice) {
-  const auto make = scenario.content == Content::extreme    ? extreme_frame
-                    : scenario.content == Content::negative ? signed_frame
-                    : scenario.content == Content::dark     ? dark_frame
-                                                            : noise_frame;
-  job.frame = make(scenario.size, job.format, dice);
-  job.depth = scenario.content == Content::open ? nullptr : noise_depth(scenario.size, 20, dice);
+  const Extent size = scenario.large ? patch_size : scenario.size;
+  job.frame = made_frame(scenario.content, size, job.format, dice);
+  job.depth = scenario.content == Content::open ? nullptr : noise_depth(size, 20, dice);
+  if (!scenario.large) return;
+  job.frame = repeated(*job.frame, scenario.size);
+  if (job.depth) job.depth = repeated(*job.depth, scenario.size);
 }
 
 Job job_of(const Subject& subject, Session& session) {
@@ -63,6 +64,7 @@ RowSample rows_to_judge(const Job& job, std::uint32_t seed) {
 void compare_changing_frames(Trial& trial, const Subject& subject, const std::string& variant) {
   const Pass& pass = *subject.pass;
   Job job = job_of(subject, trial.session());
+  const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
   const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), job, variant, 1);
   std::vector<std::string> frames = subject.scenario.later;
   frames.insert(frames.begin(), subject.scenario.settings);
@@ -89,6 +91,11 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   if (subject.scenario.random && job.frame) trial.note("size " + to_string(job.frame->size()));
   if (!job.settings.empty()) trial.note(settings_text(job.settings));
 
+  if (subject.scenario.large) {
+    const auto run = [&](const std::string& each) { return trial.run(pass, job, each); };
+    cross_check(trial, pass, variant, run, session.options.seed);
+    return;
+  }
   const RowSample sample = rows_to_judge(job, session.options.seed);
   if (sample.at_most != RowSample{}.at_most) trial.note(fmt::format("judged on {} rows", sample.at_most));
   const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
@@ -117,7 +124,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
     for (const Scenarios& group :
          {generic_scenarios(pass, options, sources),
           screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name),
-          particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name)}) {
+          particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name),
+          boundary_scenarios(pass.name), real_scale_scenarios(pass)}) {
       for (const Scenario& scenario : group) {
         if (scenario.suite > options.suite) continue;
         for (const Format format : chosen_formats(pass, scenario, options)) {
@@ -142,6 +150,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources) {
   for (const Subject& subject : subjects_of(options, sources)) {
     for (const std::string& variant : options.variants_of(*subject.pass)) {
+      if (subject.scenario.aims_at_tuned && variant != usual_variant && options.suite == Suite::quick)
+        continue;
       cases.push_back({subject.name(variant), [subject, variant](Trial& trial) {
                          trial.result().requested = subject.scenario.requested;
                          (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(

@@ -6,19 +6,11 @@
 
 #include "conformance/case.h"
 #include "conformance/dice.h"
+#include "conformance/inputs.h"
 #include "kernels/gpu/device_info.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::conformance {
-
-enum class Content {
-  scene,     // the built-in scene, or the user's frame, with its depth
-  noise,     // with a depth of noise
-  open,      // noise that hides nothing
-  extreme,   // from the format's least float to its largest
-  negative,  // of both signs
-  dark,      // noise near black
-};
 
 // A texel of each size. They do for what depends on no more of a format than that, such as the edges of
 // tiles.
@@ -38,20 +30,47 @@ struct Scenario {
   std::vector<std::string> later;  // the settings of further frames, which the same kernel draws
   bool requested = false;          // the user's own job
   bool random = false;             // its size and everything else come from the seed
+  bool large = false;              // so it is judged by cross_check()
+  bool aims_at_tuned = false;      // so only the full suite runs the other variants
 };
 using Scenarios = std::vector<Scenario>;
 
 // What any pass gets from its description alone.
 Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const Sources& sources);
 
+// Whether the pass can be judged on colours up to the largest half float.
+bool takes_extreme_frames(const Pass& pass);
+
+// Real sizes and counts.
+Scenarios real_scale_scenarios(const Pass& pass);
+
 // The corners of particular passes. Each is empty for a pass that it does not know.
 Scenarios screen_scenarios(std::string_view pass);
 Scenarios particle_scenarios(std::string_view pass);
 Scenarios engine_view_scenarios(std::string_view pass);
 Scenarios wetness_scenarios(std::string_view pass);
+Scenarios boundary_scenarios(std::string_view pass);
+
+// How random settings are drawn. A parameter that multiplies the cost always gets a value.
+struct Drawing {
+  double chance;  // that any other does
+  double (*number)(const Parameter& parameter, double usual, Dice& dice);
+};
+
+// Either the parameters of an engine's view, or all the others.
+Settings draw_settings(const Pass& pass, Dice& dice, const Drawing& drawing, bool of_engine_view = false);
+
+// At a distance of any magnitude from the usual value: a uniform draw from a range like 0 to 3600 s would
+// hardly ever land where the effect shows.
+double draw_around(const Parameter& parameter, double usual, Dice& dice);
+
+double value_of(std::string_view name, const std::vector<Parameter>& parameters);
 
 // Parameters from the pass's ranges and inputs of noise: cheap, accepted, and with something to see.
 Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<InputsRead> inputs = {});
+
+// Draws the job in the corner of images that are larger by `margin`, and expects the rest to stay unwritten.
+std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const Job& job, Extent margin);
 
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources);
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options);

@@ -1,4 +1,5 @@
 #include "conformance/inputs.h"
+#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 // The passes that work in screen space, and the chain.
@@ -6,10 +7,7 @@ namespace rainbench::conformance {
 namespace {
 
 Scenario with_few_registers(const std::string& settings, Extent size) {
-  return {.label = "few-registers",
-          .settings = settings,
-          .size = size,
-          .lower_limits = [](gpu::DeviceLimits& limits) { limits.few_registers = true; }};
+  return {.label = "few-registers", .settings = settings, .size = size, .lower_limits = few_registers};
 }
 
 Scenarios blur_scenarios() {

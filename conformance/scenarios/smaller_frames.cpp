@@ -37,6 +37,7 @@ std::vector<Corner> corners() {
           {"lens", "-dry", "wetness=0", {67, 45}},
           {"splash", "", splash, {131, 97}},
           {"splash", "", splash, {1, 9}},
+          {"splash", "", splash, {300, 20}},
           {"sheets", "", "", {67, 45}},
           {"rain", "", rain, {131, 97}},
           {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
@@ -47,19 +48,20 @@ std::vector<Corner> corners() {
 }
 
 template <class Texel>
-std::shared_ptr<const Grid<Texel>> surrounded(const Grid<Texel>& inner, Texel outside) {
-  auto outer = std::make_shared<Grid<Texel>>(Extent{inner.width() + 53, inner.height() + 38}, outside);
+std::shared_ptr<const Grid<Texel>> surrounded(const Grid<Texel>& inner, Extent margin, Texel outside) {
+  auto outer = std::make_shared<Grid<Texel>>(
+      Extent{inner.width() + margin.width, inner.height() + margin.height}, outside);
   for (std::uint32_t y = 0; y < inner.height(); ++y)
     std::copy_n(&inner.at(0, y), inner.width(), &outer->at(0, y));
   return outer;
 }
 
 // NaN spoils a filter even at a weight of 0, and a depth of 0 hides everything.
-Job in_larger_images(Job job) {
+Job in_larger_images(Job job, Extent margin) {
   const float spoiler = info_of(job.format).channels[0].is_float() ? NAN : 1;
   job.drawn = job.frame->size();
-  job.frame = surrounded(*job.frame, Rgba{spoiler, spoiler, spoiler, spoiler});
-  if (job.depth) job.depth = surrounded(*job.depth, 0.0F);
+  job.frame = surrounded(*job.frame, margin, Rgba{spoiler, spoiler, spoiler, spoiler});
+  if (job.depth) job.depth = surrounded(*job.depth, margin, 0.0F);
   return job;
 }
 
@@ -71,14 +73,15 @@ Output corner_of(const Output& whole, Extent size) {
   return corner;
 }
 
-bool same_outside(const Output& before, const Output& after, Extent size) {
+double written_outside(const Output& before, const Output& after, Extent size) {
+  double count = 0;
   for (std::size_t i = 0; i < after.values.size(); ++i) {
     const std::size_t pixel = i / after.channels;
     if ((pixel % after.size.width >= size.width || pixel / after.size.width >= size.height) &&
         std::bit_cast<std::uint32_t>(before.values[i]) != std::bit_cast<std::uint32_t>(after.values[i]))
-      return false;
+      ++count;
   }
-  return true;
+  return count;
 }
 
 void draw_in_corner(Trial& trial, const Corner& corner) {
@@ -91,25 +94,30 @@ void draw_in_corner(Trial& trial, const Corner& corner) {
                 .pages = noise_pages({13, 11}, 2, dice),
                 .streaks = noise_streaks({13, 11}, dice),
                 .depth_buffer = corner.depth_buffer};
-  const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), in_larger_images(job), usual_variant, 1);
+  const std::vector<Output> actual = run_in_corner(trial, pass, job, {53, 38});
+  trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
+}
+
+}  // namespace
+
+std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const Job& job, Extent margin) {
+  const std::unique_ptr<Prepared> kernel =
+      pass.prepare(trial.gpu(), in_larger_images(job, margin), usual_variant, 1);
   kernel->poison();
   const std::vector<Output> before = kernel->read(0, {});
   const std::vector<Output> after = run_kernel(trial.gpu(), *kernel).outputs;
 
   // The blur's copies are smaller than the frame, and the reference knows by how much.
   const std::vector<Expected> shapes = pass.reference(job, {.sample{.at_most = 1}});
-  std::vector<Output> actual;
-  actual.reserve(after.size());
-  for (std::size_t stage = 0; stage < after.size(); ++stage)
-    actual.push_back(corner_of(after[stage], shapes.at(stage).size));
-  trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
+  std::vector<Output> corners;
+  corners.reserve(after.size());
   for (std::size_t stage = 0; stage < after.size(); ++stage) {
-    trial.expect(same_outside(before[stage], after[stage], actual[stage].size),
-                 after[stage].name + " wrote outside the frame");
+    corners.push_back(corner_of(after[stage], shapes.at(stage).size));
+    trial.expect_near(fmt::format("the number of values that {} wrote outside the frame", after[stage].name),
+                      written_outside(before[stage], after[stage], corners.back().size), 0, 0);
   }
+  return corners;
 }
-
-}  // namespace
 
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
   for (const Corner& corner : corners()) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "conformance/inputs.h"
+#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -54,12 +55,10 @@ Scenarios wetness_scenarios(std::string_view pass) {
     list.push_back(
         {fmt::format("players-{}", players), fmt::format("players={0} seed={0} rate=30 every=40", players)});
   }
-  list.push_back({.label = "short-loops",
-                  .settings = "players=9 rate=500 every=13",
-                  .lower_limits = [](gpu::DeviceLimits& limits) { limits.loop_iterations = 4096; }});
-  list.push_back({.label = "small-buffers",
-                  .settings = "players=700 rate=10 every=4",
-                  .lower_limits = [](gpu::DeviceLimits& limits) { limits.storage_buffer_bytes = 1U << 16; }});
+  list.push_back(
+      {.label = "short-loops", .settings = "players=9 rate=500 every=13", .lower_limits = short_loops});
+  list.push_back(
+      {.label = "small-buffers", .settings = "players=700 rate=10 every=4", .lower_limits = small_buffers});
   list.push_back({.label = "few-groups",
                   .settings = "players=3001 rate=5 every=100",
                   .lower_limits = [](gpu::DeviceLimits& limits) { limits.groups_per_axis = 10; }});

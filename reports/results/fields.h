@@ -36,6 +36,11 @@ void visit_fields(auto& io, MaybeConst<OwnPass> auto& pass) {
   io.optional("bar", pass.bar);
 }
 
+void visit_fields(auto& io, MaybeConst<SoakExtent> auto& soak) {
+  io.required("jobs", soak.jobs);
+  io.required("seconds", soak.seconds);
+}
+
 void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.required("date", context.date);
   io.derived("executable", std::string("rainbench"));
@@ -56,6 +61,7 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.optional("job", context.job);
   io.optional("selection", context.selection);
   io.optional("replacements", context.replacements);
+  io.optional("soak", context.soak);
   io.optional("own_passes", context.own_passes);
   io.optional("label", context.label);
   io.optional("refresh", context.refresh);

@@ -36,6 +36,12 @@ struct OwnPass {
   std::string bar;         // what it was judged by, in words
 };
 
+// The random jobs that ran in place of a suite.
+struct SoakExtent {
+  std::uint64_t jobs = 0;
+  double seconds = 0;
+};
+
 struct Context {
   std::string date;  // ISO 8601
   std::string version;
@@ -54,6 +60,7 @@ struct Context {
   std::string job;        // a digest of the user's parameters, timeline and files; empty without any
   std::string selection;  // a digest of the names of all shards together
   std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each ran
+  std::optional<SoakExtent> soak;
   std::vector<OwnPass> own_passes;
   std::string label;              // the user's name for the run
   std::optional<double> refresh;  // in hertz, of the frame that shares are of

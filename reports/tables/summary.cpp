@@ -71,7 +71,12 @@ std::string run_label(const Context& context) {
   std::string text = "rainbench " + context.version;
   if (!context.commit.empty()) text += " at " + context.commit;
   if (!context.shader_hash.empty()) text += ", shaders " + context.shader_hash;
-  if (!context.suite.empty()) text += fmt::format(", {} suite, seed {}", context.suite, context.seed);
+  if (context.soak) {
+    text += fmt::format(", a soak of {} in {:.0f} s, seed {}", counted(context.soak->jobs, "job"),
+                        context.soak->seconds, context.seed);
+  } else if (!context.suite.empty()) {
+    text += fmt::format(", {} suite, seed {}", context.suite, context.seed);
+  }
   if (context.shard.count > 1) text += fmt::format(", shard {}/{}", context.shard.index, context.shard.count);
   if (context.validated) text += ", with the validation layer";
   return fmt::format("{}, {}", text, context.date);
