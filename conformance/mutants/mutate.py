@@ -1,147 +1,154 @@
 #!/usr/bin/env python3
-"""Applies each fault of mutants.toml to a copy of the shaders, and expects a conformance case to fail."""
+"""Applies faults to a copy of the shaders, one at a time, and expects a conformance case to fail for each."""
 
 import argparse
-import json
-import random
+import hashlib
 import re
-import shutil
-import subprocess
 import sys
 import tempfile
-import tomllib
-from dataclasses import dataclass
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-KERNELS = HERE.parents[1] / "kernels"
+sys.dont_write_bytecode = True
+
+from compiler import Compiler
+from faults import HERE, Mutant, MutantError, files_in, is_plain, listed_mutants, shader_files, survivor_kinds
+from generate import generated_mutants
+from hunt import Fate, Hunt, Outcome
+from program import Program
+
+MOST_GPU_CRASHES = 3  # the guards should allow none
 
 
-class MutantError(Exception):
-    """The test could not be made, so it says nothing about the suite."""
-
-
-@dataclass(frozen=True)
-class Mutant:
-    kernel: str  # "lens/tuned"
-    label: str
-    file: str
-    old: str
-    new: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.kernel}/{self.label}"
-
-    def mutated_source(self) -> str:
-        pattern = r"\s*".join(re.escape(word) for word in self.old.split())
-        source, count = re.subn(pattern, lambda _: self.new, (KERNELS / self.file).read_text())
-        if count != 1:
-            raise MutantError(f"'{self.old}' occurs {count} times in kernels/{self.file}")
-        return source
-
-
-def load_mutants() -> list[Mutant]:
-    tables = tomllib.loads((HERE / "mutants.toml").read_text())
-    return [Mutant(kernel, label, *edit) for kernel, table in tables.items() for label, edit in table.items()]
-
-
-def includes(source: Path, file: str) -> bool:
-    named = re.findall(r'#include "(.+)"', source.read_text())
-    return source == KERNELS / file or any(includes(KERNELS / name, file) for name in named)
-
-
-def compile_mutant(mutant: Mutant, glslc: str, folder: Path) -> Path:
-    """Returns a folder with the SPIR-V of every shader that the fault reaches."""
-    copy, binaries = folder / "kernels", folder / "spirv"
-    shutil.copytree(KERNELS, copy, ignore=shutil.ignore_patterns("*.cpp", "*.h"))
-    (copy / mutant.file).write_text(mutant.mutated_source())
-    binaries.mkdir()
-    reached = [copy / path.relative_to(KERNELS) for path in KERNELS.glob("*/*.comp") if includes(path, mutant.file)]
-    command = [glslc, "--target-env=vulkan1.1", "-I", str(copy), "-c", *map(str, reached)]
-    compiled = subprocess.run(command, cwd=binaries, capture_output=True, text=True)
-    if compiled.returncode != 0:
-        raise MutantError(compiled.stderr)
-    for binary in list(binaries.iterdir()):
-        binary.rename(binaries / binary.name.replace(".comp.spv", ".spv"))
-    return binaries
-
-
-def conform(rainbench: str, filters: list[str], out: Path, *flags: str) -> list[dict]:
-    command = [rainbench, "conform", "--suite", "quick", "--out", str(out), *flags]
-    command += [word for expression in filters for word in ("--filter", expression)]
-    finished = subprocess.run(command, capture_output=True, text=True)
-    if finished.returncode not in (0, 1):
-        raise MutantError(f"rainbench exited with {finished.returncode}: {finished.stderr}")
-    return json.loads((out / "results.json").read_text())["conformance"]
-
-
-def first_catch(mutant: Mutant, rainbench: str, glslc: str) -> str | None:
-    """The case that judged the output wrong. A crash or a refusal is no such judgement."""
-    with tempfile.TemporaryDirectory() as folder:
-        shaders = compile_mutant(mutant, glslc, Path(folder))
-        cases = conform(rainbench, [f"^{mutant.kernel}/"], Path(folder) / "out", "--fail-fast", "--shaders", str(shaders))
-    for case in cases:
-        if case["status"] == "Fail" and "worst" in case:
-            return case["name"]
-        if case["status"] not in ("Pass", "Skip"):
-            raise MutantError(f"{case['name']}: {case['status']}: {case.get('message', '')}")
-    return None
-
-
-def false_catches(catchers: set[str], rainbench: str) -> list[str]:
-    """The cases that do not pass without any fault either."""
-    with tempfile.TemporaryDirectory() as folder:
-        cases = conform(rainbench, [f"^{name}$" for name in sorted(catchers)], Path(folder))
-    return [case["name"] for case in cases if case["status"] != "Pass"]
-
-
-def hunt(mutants: list[Mutant], rainbench: str, glslc: str) -> bool:
-    catches: list[str] = []
-    for mutant in mutants:
-        try:
-            case = first_catch(mutant, rainbench, glslc)
-            print(f"{mutant.name:50} {f'caught by {case}' if case else 'SURVIVED'}", flush=True)
-            catches += [case] if case else []
-        except MutantError as error:
-            print(f"{mutant.name:50} ERROR: {error}", flush=True)
-    doubtful = false_catches(set(catches), rainbench) if catches else []
-    for name in doubtful:
-        print(f"{name} also fails without a fault, so its catches do not count")
-    caught = sum(case not in doubtful for case in catches)
-    print(f"{caught} of {len(mutants)} mutants caught")
-    return caught == len(mutants)
-
-
-def all_apply(mutants: list[Mutant]) -> bool:
-    stale = 0
-    for mutant in mutants:
-        try:
-            mutant.mutated_source()
-        except (MutantError, OSError) as error:
-            print(f"{mutant.name}: {error}")
-            stale += 1
-    print(f"{len(mutants) - stale} of {len(mutants)} mutants apply")
-    return stale == 0
-
-
-def main() -> int:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rainbench", default="build/rainbench", help="the program (default %(default)s)")
-    parser.add_argument("--glslc", default="glslc", help="the shader compiler")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--faults", type=Path, metavar="FILE", help="your own, in the form of mutants.toml (the default)")
+    source.add_argument("--generate", action="store_true", help="make them from the tuned shaders")
     parser.add_argument("--filter", default="", metavar="REGEX", help="only mutants whose names match")
     parser.add_argument("--sample", type=int, metavar="N", help="only N of them, chosen by --seed")
     parser.add_argument("--seed", default="0", help="any text, such as a commit's hash")
+    parser.add_argument("--resume", type=Path, metavar="FILE", help="keep the catches of an earlier --log")
+    parser.add_argument("--cases", default="", metavar="REGEX", help="only the quick suite's cases whose names match")
+    parser.add_argument("--soak", type=float, metavar="SECONDS", help="also give each a soak of all passes")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="mutants at a time")
+    parser.add_argument("--timeout", type=float, default=120, metavar="SECONDS", help="for one case")
+    parser.add_argument("--stop-after", type=float, metavar="SECONDS", help="start no further mutant")
+    parser.add_argument("--log", type=Path, metavar="FILE", help="add a line of JSON as each mutant ends")
     parser.add_argument("--check", action="store_true", help="only check that each fault still applies")
+    parser.add_argument("--device", help="as rainbench takes it")
+    parser.add_argument("--validate", action="store_true", help="as rainbench takes it")
+    parser.add_argument("--guard", action="store_true", help="bound loops and indices, as is always done on a GPU")
+    parser.add_argument("--rainbench", default="build/rainbench", help="the program (default %(default)s)")
+    parser.add_argument("--glslc", default="glslc", help="the shader compiler")
+    parser.add_argument("--spirv-opt", default="spirv-opt", help="for --generate and the guards")
     arguments = parser.parse_args()
+    if arguments.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    return arguments
 
-    mutants = [mutant for mutant in load_mutants() if re.search(arguments.filter, mutant.name)]
-    if arguments.sample is not None:
-        mutants = random.Random(arguments.seed).sample(mutants, max(0, min(arguments.sample, len(mutants))))
-    if not mutants:
-        parser.error("no mutant is selected")
-    passed = all_apply(mutants) if arguments.check else hunt(mutants, arguments.rainbench, arguments.glslc)
-    return 0 if passed else 1
+
+def selected(mutants: list[Mutant], arguments: argparse.Namespace) -> list[Mutant]:
+    """In a seeded order, so that a run that stops early has still tried a fair sample."""
+    mutants = [mutant for mutant in mutants if re.search(arguments.filter, mutant.name)]
+    if arguments.generate or arguments.sample is not None:
+        mutants.sort(key=lambda mutant: hashlib.sha256(f"{arguments.seed} {mutant.name}".encode()).digest())
+    chosen = mutants if arguments.sample is None else mutants[: max(arguments.sample, 0)]
+    if not chosen:
+        raise MutantError("no mutant is selected")
+    return chosen
+
+
+def earlier_catches(log: Path | None, mutants: list[Mutant]) -> dict[Mutant, Outcome]:
+    outcomes = [Outcome.from_json(line) for line in log.read_text().splitlines()] if log else []
+    caught = {outcome.name: outcome for outcome in outcomes if outcome.quick.fate == Fate.CAUGHT}
+    return {mutant: caught[mutant.name] for mutant in mutants if mutant.name in caught}
+
+
+def run_all(hunt: Hunt, mutants: list[Mutant], arguments: argparse.Namespace) -> list[Outcome]:
+    start = time.monotonic()
+    outcomes: list[Outcome] = []
+
+    def in_time(mutant: Mutant) -> Outcome | None:
+        late = arguments.stop_after is not None and time.monotonic() - start > arguments.stop_after
+        crashes = sum(outcome.quick.fate == Fate.CRASHED for outcome in outcomes)
+        harmful = hunt.program.device_type != "software" and crashes >= MOST_GPU_CRASHES
+        return None if late or harmful else hunt.outcome(mutant)
+
+    pool = ThreadPoolExecutor(arguments.jobs)
+    try:
+        for future in as_completed([pool.submit(in_time, mutant) for mutant in mutants]):
+            if outcome := future.result():
+                outcomes.append(outcome)
+                soak = f"\n    soak: {outcome.soak}" if outcome.soak else ""
+                print(f"{outcome.name}\n    quick suite: {outcome.quick}{soak}", flush=True)
+                if arguments.log:
+                    with arguments.log.open("a") as log:
+                        print(outcome.to_json(), file=log)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return outcomes
+
+
+def summarise(outcomes: list[Outcome], doubtful: dict[str, str], generated: bool) -> bool:
+    """Returns whether every mutant was caught, or is a known survivor."""
+    for name, outcome in doubtful.items():
+        print(f"{name} does not pass without a fault either, so its catches do not count: {outcome}")
+    known = survivor_kinds() if generated else {}
+    no_mutants = (Fate.INVALID, Fate.SAME, Fate.REFUSED, Fate.UNSAFE) if generated else ()
+    for fate, count in Counter(each.quick.fate for each in outcomes if each.quick.fate in no_mutants).items():
+        print(f"{count} not counted: {fate}")
+    tried = [outcome for outcome in outcomes if outcome.quick.fate not in no_mutants]
+    missed = [each for each in tried if each.quick.fate != Fate.CAUGHT or each.quick.detail in doubtful]
+    kinds = Counter(known.get(each.name) if each.quick.fate == Fate.SURVIVED else None for each in missed)
+    unexplained = kinds.pop(None, 0)
+    for kind, count in kinds.most_common():
+        print(f"{count} survived as survivors.toml expects: {kind}")
+    print(f"{len(tried) - len(missed)} of {len(tried)} mutants caught by the quick suite")
+    if soaks := [outcome.soak for outcome in tried if outcome.soak]:
+        caught = sum(soak.fate == Fate.CAUGHT and soak.detail not in doubtful for soak in soaks)
+        print(f"{caught} of {len(tried)} mutants caught by a soak")
+    return bool(tried) and unexplained == 0
+
+
+def run(arguments: argparse.Namespace) -> bool:
+    mutants = [] if arguments.generate else listed_mutants(arguments.faults or HERE / "mutants.toml")
+    if arguments.check and not arguments.generate:
+        print(f"all {len(mutants)} mutants apply")
+        return True
+    device_flags = (["--device", arguments.device] if arguments.device else []) + ["--validate"] * arguments.validate
+    program = Program(arguments.rainbench, device_flags, arguments.timeout)
+    program.quick_cases = [name for name in program.quick_cases if re.search(arguments.cases, name)]
+    shaders = set().union(*program.shaders_by_pass.values())
+    if arguments.generate:
+        tuned = [shader_files()[shader] for shader in shaders if not is_plain(shader)]
+        mutants = generated_mutants(set().union(*map(files_in, tuned)))
+    chosen = selected(mutants, arguments)
+    print(f"{len(chosen)} of {len(mutants)} mutants; {program.description}", flush=True)
+    if arguments.check:
+        return True
+    with tempfile.TemporaryDirectory() as folder:
+        guarded = arguments.guard or program.device_type != "software"
+        compiler = Compiler(arguments.glslc, arguments.spirv_opt, shaders, guarded, Path(folder))
+        hunt = Hunt(program, compiler, not arguments.generate and not arguments.faults, arguments.soak)
+        kept = earlier_catches(arguments.resume, chosen)
+        for mutant, outcome in kept.items():
+            hunt.catches[mutant.file][outcome.quick.detail] += 1
+        outcomes = [*kept.values(), *run_all(hunt, [each for each in chosen if each not in kept], arguments)]
+        if len(outcomes) < len(chosen):
+            print(f"{len(chosen) - len(outcomes)} were not tried")
+        passed = summarise(outcomes, hunt.false_catches(outcomes), arguments.generate)
+    return passed and len(outcomes) == len(chosen)
+
+
+def main() -> int:
+    try:
+        return 0 if run(parse_arguments()) else 1
+    except (MutantError, OSError, re.error) as error:
+        print(error, file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":
