@@ -121,6 +121,7 @@ void OutputFolder::publish() {
 
   for (const std::string& name : names) fs::rename(drafts_ / name, folder_ / name);
   for (const auto& [name, digest] : ours_) {
+    if (spared_.contains(name)) fresh.emplace(name, digest);
     if (!fresh.contains(name) && is_unchanged(name)) remove_with_empty_folders(folder_, name);
   }
   fs::remove_all(drafts_);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ class OutputFolder {
   // Refuses, before any work, names that would replace someone else's file.
   void reserve(const std::vector<std::string>& names) const;
 
+  // An earlier file of this name stays, unless a draft replaces it.
+  void spare(const std::string& name) { spared_.insert(name); }
+
   // Empties the drafts. Unless they are kept or published, they go with this object.
   void begin();
   void keep_drafts() { discard_drafts_ = false; }
@@ -50,6 +54,7 @@ class OutputFolder {
   std::string list_name_;
   Edits edits_;
   Digests ours_;
+  std::set<std::string> spared_;
   bool discard_drafts_ = false;
 };
 

@@ -127,6 +127,15 @@ void check_budget_axes(const Arguments& arguments, const bench::Options& options
       throw InputError("--frames plays a timeline through 'frame', and no row of it is selected");
     // It refuses what it cannot play.
     const Sequence trial(*headline->pass, options.suite.settings, play->cues, play->frames, play->fps);
+    if (play->cues.empty())
+      print_warning("--frames has no timeline to play, so the player stands in the rain, and is never hit");
+    for (const bench::Sweep& sweep : options.sweeps) {
+      for (const auto& [name, unused] : settings_for(*headline->pass, {{sweep.name, ""}})) {
+        if (name == "lens.wetness" || name == "splash.age")
+          print_warning(
+              fmt::format("--sweep: the timeline drives {}, whatever value a row is named for", name));
+      }
+    }
     const double end = play->frames / play->fps;
     if (std::ranges::any_of(play->cues, [&](const Cue& cue) { return cue.time > end; }))
       print_warning(fmt::format("the timeline goes on after the {:g} s that --frames and --fps cover", end));

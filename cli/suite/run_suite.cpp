@@ -52,7 +52,8 @@ void write_drafts(const OutputFolder& out, const Session& session, const reports
 }
 
 // Returns a line that says how it ended. A run that failed has no answer to pass on.
-std::string write_fit(const OutputFolder& out, const FitPlan& fit, const reports::Results& results) {
+std::string write_fit(const OutputFolder& out, const FitPlan& fit, const reports::Results& results,
+                      const Arguments& arguments) {
   const auto answer =
       std::ranges::find_if(results.benchmarks, [](const auto& row) { return row.fit.has_value(); });
   if (answer == results.benchmarks.end()) return "Nothing fits: no value could be measured and confirmed";
@@ -60,7 +61,16 @@ std::string write_fit(const OutputFolder& out, const FitPlan& fit, const reports
   write_file(out.drafts() / FitPlan::file_name, fit.config_of(*answer));
   std::vector<std::string> words{"--config", (out.path() / FitPlan::file_name).string()};
   if (answer->width > 0) words.insert(words.end(), {"--size", reports::size_of(*answer)});
+  for (const std::string& word : arguments.words({{"", {{"--pass"}, {"--format"}}}})) words.push_back(word);
   return "To use the answer, give " + shell_command(words);
+}
+
+// An earlier fit's answer goes with the rest of its run, unless this run reads it.
+void keep_config(OutputFolder& out, const Arguments& arguments) {
+  const std::filesystem::path earlier = out.path() / FitPlan::file_name;
+  if (std::error_code absent;
+      std::filesystem::equivalent(arguments.text("--config").value_or(""), earlier, absent))
+    out.spare(FitPlan::file_name);
 }
 
 void save_unfinished(OutputFolder& out, const Session& session, bool spare_earlier) {
@@ -115,7 +125,8 @@ Exit run_suite(const Arguments& arguments, Parts parts, const std::optional<FitP
   const reports::Results results = session.results();
   out.keep_drafts();
   write_drafts(out, session, results);
-  const std::string ending = fit ? write_fit(out, *fit, results) : "";
+  const std::string ending = fit ? write_fit(out, *fit, results, arguments) : "";
+  keep_config(out, arguments);
   out.publish();
   print_result(reports::console_summary(results));
   if (fit) print_progress(ending);

@@ -114,16 +114,24 @@ void Soak::count(const Attempt& attempt) {
 
 Attempt Soak::shrunk(const Recipe& recipe, Attempt failure) {
   constexpr double most_seconds = 20;
-  print_progress("Shrinking a wrong job: " + failure.job);
-  const std::string first_job = failure.job;
+  // What is left is often only just wrong, so the first job says how grave the fault is.
+  const std::string first_job = fmt::format("{}, with {}", failure.job, failure.message);
+  print_progress("Shrinking a wrong job: " + first_job);
   const double start = bench::steady_seconds();
-  conformance::shrink(recipe, [&](const Recipe& candidate) {
+  const auto fails_too = [&](const Recipe& candidate) {
     if (bench::steady_seconds() - start > most_seconds) return false;
     Attempt outcome = attempt(candidate);
     if (outcome.status != Status::fail) return false;
     failure = std::move(outcome);
     return true;
-  });
+  };
+  try {
+    conformance::shrink(recipe, fails_too);
+  } catch (const std::exception&) {
+    conclude(failure);  // Ctrl-C must not lose it
+    throw;
+  }
+  print_progress("Shrunk to: " + failure.job);
   start_ += bench::steady_seconds() - start;
   std::get<CaseResult>(*failure.result).notes.push_back("shrunk from " + first_job);
   return failure;
@@ -155,6 +163,13 @@ void Soak::conclude(Attempt outcome) {
 }
 
 void Soak::conclude_the_rest() {
+  // Many jobs show little, as where no particle is in view.
+  constexpr std::size_t fewest_telling = 20;
+  const auto thin =
+      std::ranges::count_if(open_, [](const auto& kernel) { return kernel.second.passed < fewest_telling; });
+  if (thin > 0 && !plan_->soak->job)
+    print_warning(fmt::format("{} had under {} jobs, which shows little: soak for longer",
+                              reports::counted(thin, "kernel"), fewest_telling));
   while (!open_.empty()) {
     const auto& [name, tally] = *open_.begin();
     conclude(tally.passed > 0 ? Attempt{name} : Attempt{name, Status::skip, tally.why_skipped});

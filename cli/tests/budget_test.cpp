@@ -100,6 +100,8 @@ TEST_F(Affording, AFitWritesItsAnswerOnlyIfThereIsOne) {
       "vignette --pass vignette.json --size 16x9 --vary amount --range 0,0.5 --set lens.edge=0.01 ";
   EXPECT_TRUE(holds(expect_exit(0, fit("", flags + "--budget 100s")).out, "Everything fits"));
   EXPECT_EQ(read("rainbench-fit/fit.json"), "{\n  \"amount\": 0.5,\n  \"lens.edge\": 0.01\n}\n");
+  expect_exit(1, fit("", flags + "--budget 1ns --config rainbench-fit/fit.json"));
+  EXPECT_TRUE(exists("rainbench-fit/fit.json"));
   EXPECT_TRUE(holds(expect_exit(1, fit("", flags + "--budget 1ns")).out, "Nothing fits"));
   EXPECT_FALSE(exists("rainbench-fit/fit.json"));
 }

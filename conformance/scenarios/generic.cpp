@@ -105,15 +105,20 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
     for (const char* label : {"random-13", "random-14"})
       list.push_back({.label = label, .formats = all_formats(), .suite = Suite::full, .random = true});
   }
-  // A user's pass has no fallback for lower limits, and no ranges for its own parameters.
+  add_users_job(list, pass, options, sources);
+  return list;
+}
+
+Scenarios suited_to(const Pass& pass, Scenarios list) {
+  if (!pass.is_own) return list;
+  // It has no fallback for lower limits, and no ranges for its own parameters.
   std::erase_if(list, [&](const Scenario& scenario) {
-    return pass.is_own && (scenario.lower_limits || (scenario.random && pass.implements == nullptr) ||
-                           (scenario.content == Content::extreme && !takes_extreme_frames(pass)));
+    return scenario.lower_limits || (scenario.random && pass.implements == nullptr) ||
+           (scenario.content == Content::extreme && !takes_extreme_frames(pass));
   });
   for (Scenario& scenario : list) {
-    if (pass.is_own && scenario.content == Content::extreme) scenario.adjust = halve_colours;
+    if (scenario.content == Content::extreme) scenario.adjust = halve_colours;
   }
-  add_users_job(list, pass, options, sources);
   return list;
 }
 

@@ -126,7 +126,7 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
           screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name),
           particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name),
           boundary_scenarios(pass.name), real_scale_scenarios(pass)}) {
-      for (const Scenario& scenario : group) {
+      for (const Scenario& scenario : suited_to(pass, group)) {
         if (scenario.suite > options.suite) continue;
         for (const Format format : chosen_formats(pass, scenario, options)) {
           subjects.push_back({&pass, scenario, format});

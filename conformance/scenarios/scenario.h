@@ -35,6 +35,9 @@ struct Scenario {
 };
 using Scenarios = std::vector<Scenario>;
 
+// Those that a user's own pass can take, changed as it needs. All of them for one of ours.
+Scenarios suited_to(const Pass& pass, Scenarios list);
+
 // What any pass gets from its description alone.
 Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const Sources& sources);
 

@@ -58,12 +58,14 @@ Table fit_answer(const Results& results, const BenchmarkRow& row) {
   Table table{.title = fit_title(*row.fit, format_time(row.budget->limit)),
               .notes{measured_line(row, results.context)}};
   for (const BenchmarkRow* above : timed_rows(results)) {
-    if (above->name == row.fit->above) table.notes.push_back(measured_line(*above, results.context));
+    if (above->name == row.fit->above)
+      table.notes.push_back("With too little to spare, or none: " + measured_line(*above, results.context));
   }
   for (const UnmeasuredRow& above : results.unmeasured) {
     if (above.name == row.fit->above)
       table.notes.push_back(fmt::format("{} could not be measured: {}", above.name, above.reason));
   }
+  table.notes.push_back(fmt::format("The first is {}.", against_budget(row)));
   if (!row.fit->rises) {
     table.notes.push_back(
         fmt::format("The cost does not rise steadily with {}, so a smaller value need not be cheaper.",

@@ -108,30 +108,37 @@ std::string device_title(const Results& run, const std::vector<const Results*>& 
 }
 
 Table fleet_table(const std::vector<const Results*>& latest) {
-  Table table{"", {{"device"}, {"answer"}, {"work"}}};
+  Table table{"", {{"device"}, {"answer"}, {"work"}, {"configuration"}}};
   for (const char* title : {"time", "budget", "refresh", "of a frame", "a megapixel", "× copy"})
     table.columns.push_back({title, Align::right});
   std::size_t budgeted = 0;
   std::size_t fitting = 0;
+  std::size_t untimed = 0;
   for (const Results* run : latest) {
     const BenchmarkRow* row = deciding_row(*run);
     const Cell answer = fleet_answer(*run, row);
     std::vector<Cell>& line = table.rows.emplace_back(std::vector<Cell>{device_title(*run, latest), answer});
     if (row == nullptr) {
       if (!run->shaders.empty()) line.emplace_back(compiled_line(*run));
+      untimed += answer.tone == Tone::bad ? 1 : 0;
       continue;
     }
     budgeted += row->budget ? 1 : 0;
     fitting += answer.tone == Tone::good ? 1 : 0;
+    BenchmarkRow shown = *row;
+    if (row->sustained) shown.time = row->sustained->last;
     line.insert(line.end(),
-                {fmt::format("{}, {}", pass_title(*row), job_of(*row)), time_cell(*row),
-                 row->budget ? format_time(row->budget->limit) : "", refresh_of(run->context),
-                 is_one_frames_work(*row) ? format_percent(row->time / frame_time(run->context)) : "",
-                 per_megapixel(*row), row->copy_ratio ? format_number(*row->copy_ratio) : ""});
+                {fmt::format("{}, {}{}", pass_title(*row), job_of(*row),
+                             row->sustained ? ", after sustained load" : ""),
+                 run->context.config, time_cell(shown), row->budget ? format_time(row->budget->limit) : "",
+                 refresh_of(run->context),
+                 is_one_frames_work(*row) ? format_percent(shown.time / frame_time(run->context)) : "",
+                 per_megapixel(shown), row->copy_ratio ? format_number(*row->copy_ratio) : ""});
   }
   table.title = budgeted == 0 ? "No device was held to a budget"
                               : fmt::format("The rain fits on {} of {} with a budget", fitting,
                                             counted(budgeted, "device"));
+  if (untimed > 0) table.title += fmt::format(", and {} failed without a time", counted(untimed, "device"));
   return without_empty_columns(table);
 }
 

@@ -19,10 +19,17 @@
 namespace rainbench::reports {
 namespace {
 
+// One run has one frame that its shares are of.
+std::string machine_of(const Context& context) {
+  const bool usual = refresh_of(context) == refresh_of({});
+  return (context.label.empty() ? "" : ", label " + context.label) +
+         (usual ? "" : ", " + refresh_of(context));
+}
+
 std::string build_identity(const Context& context) {
   return fmt::format("{}, {}, version {}, commit {}, shaders {}{}", device_label(context.device),
                      driver_label(context.device), context.version, context.commit, context.shader_hash,
-                     context.label.empty() ? "" : ", label " + context.label);
+                     machine_of(context));
 }
 
 std::string run_identity(const Context& context) {
@@ -72,7 +79,6 @@ void append_part(Results& run, const Results& part) {
   for (const std::string& setting : part.context.set) {
     if (std::ranges::count(run.context.set, setting) == 0) run.context.set.push_back(setting);
   }
-  if (!run.context.refresh) run.context.refresh = part.context.refresh;
   if (run.context.suite.empty()) {
     run.context.suite = part.context.suite;
     run.context.seed = part.context.seed;
@@ -250,7 +256,7 @@ std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
 std::vector<History> by_device(const std::vector<Results>& runs) {
   return group_by(pointers_to(runs), [](const Results& run) {
     return fmt::format("{}\n{}\n{}", device_label(run.context.device), run.context.device.driver,
-                       run.context.label);
+                       machine_of(run.context));
   });
 }
 
