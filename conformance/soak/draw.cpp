@@ -134,7 +134,7 @@ void cut_down(Recipe& recipe, const Settings& users, double allowance, Dice& dic
   for (const Parameter& parameter : recipe.pass->parameters(recipe.settings)) {
     if (!counts_items(parameter) || users.contains(parameter.name)) continue;
     Recipe single = recipe;
-    single.settings[parameter.name] = "1";
+    single.settings[parameter.name] = std::to_string(1);
     const double most = std::max(allowance / cost_of_an_item(single, parameter), 1.0);
     if (parse_number(parameter.value, parameter.name) <= most) continue;
     const double count = dice.chance(0.25) ? beside_a_power_of_two(most, dice) : most * dice.between(0.5, 1);
