@@ -14,22 +14,23 @@ add_custom_target(mutants COMMAND ${mutate} USES_TERMINAL VERBATIM)
 add_test(NAME mutants_apply COMMAND ${mutate} --check)
 add_test(NAME mutants_sample COMMAND ${mutate} --sample 12 --seed ${RAINBENCH_MUTANT_SEED})
 
-# rainbench_driver_tests(NAME DEVICE [<variable=value>...]): the quick suite, and the full suite's probes against the
-# driver's expectations. These drivers can run every case, so a skip fails too.
-function(rainbench_driver_tests name device)
+# rainbench_driver_tests(NAME DEVICE CASES [<variable=value>...]): the quick suite, and the full suite's probes against
+# the driver's expectations. The driver can run every case that CASES matches, so a skip fails too.
+function(rainbench_driver_tests name device cases)
   set(conform rainbench conform --validate --device ${device})
-  add_test(NAME conform_${name} COMMAND ${conform} --suite quick --out ${name})
+  add_test(NAME conform_${name} COMMAND ${conform} --suite quick --filter "${cases}" --out ${name})
   add_test(NAME probes_${name} COMMAND ${conform} --suite full --filter ^probe/ --out ${name}-probes
                                        --expect ${PROJECT_SOURCE_DIR}/ci/expectations/${name}.csv)
   set_tests_properties(conform_${name} probes_${name} PROPERTIES ENVIRONMENT "${ARGN}"
                        FAIL_REGULAR_EXPRESSION "Skip ;[0-9] skipped")
 endfunction()
 
-rainbench_driver_tests(lavapipe llvmpipe)
+rainbench_driver_tests(lavapipe llvmpipe .)
 
 find_file(SWIFTSHADER_ICD vk_swiftshader_icd.json PATHS /usr/lib/chromium)
 if(SWIFTSHADER_ICD)
-  rainbench_driver_tests(swiftshader swiftshader VK_ICD_FILENAMES=${SWIFTSHADER_ICD})
+  # It cannot sample a d24 depth buffer.
+  rainbench_driver_tests(swiftshader swiftshader "^(?!.*/d24)" VK_ICD_FILENAMES=${SWIFTSHADER_ICD})
 else()
   message(STATUS "SwiftShader was not found, so the tests run on Lavapipe alone")
 endif()
