@@ -3,16 +3,22 @@
 
 import argparse
 import subprocess
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from mutate import Mutant, compile_mutant, load_mutants
+sys.dont_write_bytecode = True
+
+from compiler import Compiler
+from faults import HERE, Mutant, listed_mutants, shader_files
 
 
 def first_catch(mutant: Mutant, judge: str, glslc: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        shaders = compile_mutant(mutant, glslc, Path(folder))
+        names = set(shader_files())
+        compiler = Compiler(glslc, "spirv-opt", names, guarded=False, folder=Path(folder))
+        shaders = compiler.build(mutant, names, Path(folder, "shaders"))
         return subprocess.run([judge, mutant.kernel, shaders], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
 
@@ -22,8 +28,9 @@ def main() -> None:
     parser.add_argument("--glslc", default="glslc", help="the shader compiler")
     arguments = parser.parse_args()
 
-    mutants = [mutant for mutant in load_mutants() if mutant.kernel.startswith(("lens/", "splash/"))]
-    for sound in {mutant.kernel: replace(mutant, new=mutant.old) for mutant in mutants}.values():
+    listed = listed_mutants(HERE / "mutants.toml")
+    mutants = [mutant for mutant in listed if mutant.kernel.startswith(("lens/", "splash/"))]
+    for sound in {mutant.kernel: replace(mutant, end=mutant.start, new="") for mutant in mutants}.values():
         if case := first_catch(sound, arguments.judge, arguments.glslc):
             raise SystemExit(f"{case} fails without a fault")
     caught = 0
