@@ -52,10 +52,11 @@ Weather::Weather(const Engine& engine, const Engine::Frame& frame, VkExtent2D wi
     : parts_(std::make_unique<Parts>(engine)) {
   kernels::Frame::compile(parts_->device, format);
 
-  // While a window is dragged, each frame in flight holds the images from before its resize.
+  // While a window is dragged, each frame in flight holds the images from before its resize. One set more
+  // leaves room for the gaps between blocks of different sizes.
   const gpu::MemoryNeeds needs = gpu::memory_needs(parts_->device, [&](gpu::Recorder& setup) {
     kernels::Frame effects = make_effects(setup, largest);
-    for (std::size_t i = 0; i < Engine::frames_in_flight; ++i) effects.resize(setup, extent_of(largest));
+    for (std::size_t i = 0; i <= Engine::frames_in_flight; ++i) effects.resize(setup, extent_of(largest));
   });
   std::printf("%s: the weather needs %.1f MiB\n", parts_->device.info().name.c_str(),
               static_cast<double>(needs.bytes(gpu::Memory::device)) / (1 << 20));
