@@ -33,10 +33,6 @@ function(rainbench_tests name)
   add_executable(${name}_tests ${sources})
   # Optimising GoogleTest's macros costs far more than running them.
   target_compile_options(${name}_tests PRIVATE -O0)
-  # So does parsing its headers for each file.
-  if(NOT CMAKE_UNITY_BUILD)
-    set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-  endif()
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
