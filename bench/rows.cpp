@@ -63,7 +63,7 @@ class RowPlanner {
 
   [[nodiscard]] std::vector<std::uint32_t> swept_counts(const RowSpec& row) const {
     const bool sweeps = !row.size || (row.size == axes_->sweep_size && row.format == Format::rgba16f);
-    if (!sweeps || row.pass->rows.sweep == RowAxes::Sweep::none) return {};
+    if (!sweeps || !options_->sweeps_counts || row.pass->rows.sweep == RowAxes::Sweep::none) return {};
     return row.pass->rows.sweep == RowAxes::Sweep::players ? axes_->player_counts : axes_->particle_counts;
   }
 

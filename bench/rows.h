@@ -37,6 +37,7 @@ struct Options {
   std::function<bool(const std::string&)> selects;  // the names of swept rows, which may be very many
   std::shared_ptr<const Play> play;                 // for the headline's rows
   double sustain_seconds = 0;                       // for each row but the ceilings
+  bool sweeps_counts = true;                        // else a row has the usual count, or the user's
 };
 
 // One point on a pass's axes.

@@ -19,6 +19,12 @@ std::uint32_t parse_whole(std::string_view text, std::string_view what, std::uin
   return static_cast<std::uint32_t>(value);
 }
 
+std::vector<FlagGroup> without(std::vector<FlagGroup> groups, const std::vector<std::string>& flags) {
+  for (FlagGroup& group : groups)
+    std::erase_if(group.flags, [&](const Flag& flag) { return std::ranges::count(flags, flag.name) > 0; });
+  return groups;
+}
+
 std::optional<std::string> Arguments::text(std::string_view flag) const {
   const std::vector<std::string> given = all(flag);
   return given.empty() ? std::nullopt : std::optional(given.front());

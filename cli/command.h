@@ -28,6 +28,8 @@ struct FlagGroup {
   std::vector<Flag> flags;
 };
 
+std::vector<FlagGroup> without(std::vector<FlagGroup> groups, const std::vector<std::string>& flags);
+
 // What the user gave, by flag name. A flag that the command does not take reads as absent.
 // Readers throw InputError that names the flag.
 class Arguments {

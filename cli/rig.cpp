@@ -4,6 +4,7 @@
 #include "cli/flags/shared.h"
 #include "conformance/catalogue.h"
 #include "kernels/headless/logical_device.h"
+#include "kernels/tuning/tunables.h"
 #include "passes/inputs/replacement_shaders.h"
 
 namespace rainbench::cli {
@@ -33,6 +34,7 @@ reports::Context Rig::context() {
                 .layers = gpu().logical().layers(),
                 .own_passes = describe_own_passes()};
     context_->device.uuid = gpu().logical().uuid();
+    context_->tuning = to_string(device_.tuning);
   }
   context_->replacements = gpu().replacements();
   return *context_;

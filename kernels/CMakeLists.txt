@@ -7,26 +7,34 @@ file(GLOB includes CONFIGURE_DEPENDS */*.glsl)
 if(RAINBENCH_SHADER_DEBUG)
   set(shader_flags -g)
 endif()
-foreach(shader ${shaders})
+# Adds the module to the variable that `list_name` names. Further arguments go to the compiler.
+function(compile_shader shader folder list_name)
   cmake_path(GET shader STEM name)
-  set(spirv ${PROJECT_BINARY_DIR}/shaders/${name}.spv)
+  set(spirv ${PROJECT_BINARY_DIR}/${folder}/${name}.spv)
   # No -O: drivers optimise for themselves, and it would strip the names and footprints that we read.
   add_custom_command(
     OUTPUT ${spirv}
-    COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/shaders
-    COMMAND ${GLSLC} --target-env=vulkan1.1 -Werror ${shader_flags} -I ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/${folder}
+    COMMAND ${GLSLC} --target-env=vulkan1.1 -Werror ${shader_flags} ${ARGN} -I ${CMAKE_CURRENT_SOURCE_DIR}
             -MD -MF ${spirv}.d -o ${spirv} ${shader}
     DEPENDS ${shader}
     DEPFILE ${spirv}.d
-    COMMENT "Compiling shader ${name}"
+    COMMENT "Compiling ${folder}/${name}"
     VERBATIM)
-  list(APPEND binaries ${spirv})
+  set(${list_name} ${${list_name}} ${spirv} PARENT_SCOPE)
+endfunction()
+foreach(shader ${shaders})
+  compile_shader(${shader} shaders binaries)
+  # Those of tuning/tunables.cpp.
+  if(shader MATCHES "/((blur|lens|splash|sheets)_tuned|splash_blur|strokes_draw)[^/]*$")
+    compile_shader(${shader} shaders/shaped shaped -DSHAPED)
+  endif()
 endforeach()
 add_custom_command(
   OUTPUT embedded.cpp
-  COMMAND ${CMAKE_COMMAND} "-DBINARIES=${binaries}" "-DSOURCES=${shaders};${includes}"
+  COMMAND ${CMAKE_COMMAND} "-DBINARIES=${binaries}" "-DSHAPED=${shaped}" "-DSOURCES=${shaders};${includes}"
           -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=embedded.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${binaries} ${shaders} ${includes} embed.cmake
+  DEPENDS ${binaries} ${shaped} ${shaders} ${includes} embed.cmake
   VERBATIM)
 set_source_files_properties(embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings
                                                     SKIP_UNITY_BUILD_INCLUSION ON)
@@ -35,7 +43,7 @@ file(GLOB folders CONFIGURE_DEPENDS */*.cpp)
 list(TRANSFORM folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES folders)
 list(FILTER folders EXCLUDE REGEX "/(headless|tests)$")
-rainbench_library(kernels FOLDERS ${folders} PUBLIC rainbench_params)
+rainbench_library(kernels FOLDERS ${folders} PUBLIC rainbench_params PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_sources(rainbench_kernels PRIVATE embedded.cpp)
 target_include_directories(rainbench_kernels SYSTEM PUBLIC $<BUILD_INTERFACE:${VULKAN_INCLUDE_DIR}>)
 target_compile_definitions(rainbench_kernels PUBLIC $<BUILD_INTERFACE:VK_NO_PROTOTYPES>)

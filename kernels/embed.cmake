@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines embedded_shaders() from BINARIES and embedded_sources() from SOURCES.
+# Writes OUTPUT, which defines embedded_shaders() from BINARIES, shaped_shaders() from SHAPED and embedded_sources() from SOURCES.
 function(append_table function files)
   string(APPEND code "std::span<const EmbeddedFile> ${function}() {\n  static constexpr EmbeddedFile files[] = {\n")
   foreach(path ${files})
@@ -17,5 +17,6 @@ endfunction()
 
 set(code "#include \"kernels/gpu/shader.h\"\nnamespace rainbench::gpu {\n")
 append_table(embedded_shaders "${BINARIES}")
+append_table(shaped_shaders "${SHAPED}")
 append_table(embedded_sources "${SOURCES}")
 file(WRITE ${OUTPUT} "${code}}\n")

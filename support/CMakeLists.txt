@@ -1,4 +1,5 @@
-rainbench_library(support FOLDERS . os os/${RAINBENCH_SYSTEM} PUBLIC fmt::fmt PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+rainbench_library(support FOLDERS . os os/${RAINBENCH_SYSTEM} PUBLIC fmt::fmt
+                  PRIVATE Threads::Threads ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(WIN32)
   # Each of our programs gets the manifest. A user of the installed library keeps their own.
   target_sources(rainbench_support INTERFACE

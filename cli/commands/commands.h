@@ -12,6 +12,7 @@ Command passes_command();
 Command conform_command();
 Command bench_command();
 Command fit_command();
+Command tune_command();
 Command render_command();
 Command export_command();
 Command check_command();

@@ -49,13 +49,11 @@ WorkerLaunch read_launch(const Arguments& arguments, bench::Side side) {
       .timeout_seconds = arguments.number("--timeout", 0.1, 86400).value_or(usual_timeout_seconds)};
 
   // Only the flags that the user gave, so that an older build never meets one that is not needed.
-  std::vector<FlagGroup> shared = rig_flags();
-  for (FlagGroup& group : shared)
-    std::erase_if(group.flags,
-                  [](const Flag& flag) { return flag.name == "--shaders" || flag.name == "--pass"; });
-  for (std::string& word : arguments.words(shared)) launch.command.push_back(std::move(word));
-  if (const auto folder = arguments.text(base ? "--base-shaders" : "--shaders")) {
-    launch.command.insert(launch.command.end(), {"--shaders", *folder});
+  for (std::string& word : arguments.words(without(rig_flags(), {"--shaders", "--tuning", "--pass"})))
+    launch.command.push_back(std::move(word));
+  for (const std::string name : {"shaders", "tuning"}) {
+    if (const auto path = arguments.text((base ? "--base-" : "--") + name))
+      launch.command.insert(launch.command.end(), {"--" + name, *path});
   }
   for (const std::string& file :
        arguments.all(base && arguments.has("--base-pass") ? "--base-pass" : "--pass"))
@@ -144,6 +142,7 @@ Command gate_command() {
       {"The two sides",
        {{"--base", "EXE", "The rainbench to compare with; this one by default"},
         {"--base-shaders", "DIR", "Replacement shaders for the base; --shaders gives the new side's"},
+        {"--base-tuning", "FILE", "The base's tile shapes; --tuning gives the new side's"},
         {"--base-pass", "FILE", "The base's manifests, in place of those of --pass", true},
         {"--base-env", "NAME=VALUE", "An environment variable for the base, such as one that picks a driver",
          true},

@@ -14,6 +14,7 @@
 #include "kernels/gpu/pipeline.h"
 #include "kernels/headless/logical_device.h"
 #include "kernels/headless/short_path.h"
+#include "kernels/tuning/tunables.h"
 #include "passes/harness/pass.h"
 #include "passes/inputs/replacement_shaders.h"
 #include "passes/own/own_pass.h"
@@ -61,6 +62,7 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
        .validated = options.validate,
        .layers = logical.layers()}};
   results.context.device.uuid = logical.uuid();
+  results.context.tuning = to_string(options.tuning);
   const std::set<std::string> shaders = shaders_of_passes();
   for (const auto& [name, spirv] : options.shaders) {
     if (logical.device().replaces(name) && !shaders.contains(name))

@@ -6,9 +6,9 @@
 
 #include "cli/json.h"
 #include "passes/harness/settings.h"
-#include "passes/inputs/strict_json.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/strict_json.h"
 #include "support/text.h"
 
 namespace rainbench::cli {

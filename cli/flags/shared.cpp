@@ -7,11 +7,14 @@
 #include "cli/console.h"
 #include "cli/flags/budget.h"
 #include "cli/flags/config.h"
+#include "kernels/tuning/tunables.h"
 #include "passes/inputs/replacement_shaders.h"
 #include "passes/own/own_pass.h"
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
 #include "reports/results/units.h"
+#include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -63,7 +66,17 @@ FlagGroup device_flags() {
       {{"--device", "INDEX|NAME|DRIVER", "As 'rainbench devices' lists them (default: a real GPU if any)"},
        {"--require-gpu", "", "Refuse a software device"},
        {"--validate", "", "Use the validation layer, and fail on any message of it"},
-       {"--shaders", "DIR", "Its .spv files replace the embedded shaders of the same name"}}};
+       {"--shaders", "DIR", "Its .spv files replace the embedded shaders of the same name"},
+       {"--tuning", "FILE", "The tile shapes that 'rainbench tune' found"}}};
+}
+
+kernels::Tuning read_tuning(const std::filesystem::path& file) {
+  const std::string text = read_text_file(file, 1 << 16);
+  try {
+    return kernels::parse_tuning(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot use the tuning '{}': {}", file.string(), error.what()));
+  }
 }
 
 gpu::HeadlessOptions read_device(const Arguments& arguments) {
@@ -77,6 +90,14 @@ gpu::HeadlessOptions read_device(const Arguments& arguments) {
   };
   if (!options.shaders.empty() && std::ranges::all_of(options.shaders, unchanged))
     print_warning("no file of --shaders differs from the built-in shader of its name");
+  if (const auto file = arguments.text("--tuning")) options.tuning = read_tuning(*file);
+  for (const auto& shader : options.shaders) {
+    for (const auto& [name, shape] : options.tuning.shapes) {
+      if (shader.first.starts_with(name) && !unchanged(shader))
+        throw InputError(fmt::format(
+            "--shaders replaces {}, so --tuning cannot shape it: remove it from either", shader.first));
+    }
+  }
   return options;
 }
 

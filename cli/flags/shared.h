@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,9 @@
 // Flags that several commands take: each group, then what reads it. Readers throw InputError.
 namespace rainbench::cli {
 
-FlagGroup device_flags();  // --device, --require-gpu, --validate, --shaders
+FlagGroup device_flags();  // --device, --require-gpu, --validate, --shaders, --tuning
 gpu::HeadlessOptions read_device(const Arguments& arguments);
+kernels::Tuning read_tuning(const std::filesystem::path& file);
 reports::DeviceIdentity identity_of(const gpu::DeviceInfo& info);
 
 // "Device: llvmpipe (software, not a GPU); driver: ...": the line that opens every run.

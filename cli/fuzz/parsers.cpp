@@ -6,6 +6,7 @@
 #include "cli/suite/budget.h"
 #include "cli/suite/expectations.h"
 #include "cli/suite/journal.h"
+#include "kernels/tuning/tuning.h"
 #include "passes/own/manifest.h"
 #include "reference/params/names.h"
 #include "reference/params/tables.h"
@@ -54,6 +55,11 @@ void fuzz_manifest(const std::string& text) {
   require(!manifest.name.empty() && !manifest.steps.empty());
 }
 
+void fuzz_tuning(const std::string& text) {
+  const kernels::Tuning tuning = kernels::parse_tuning(text);
+  require(kernels::parse_tuning(kernels::tuning_json(tuning)).shapes == tuning.shapes);
+}
+
 // Whatever the reader accepts must also get through everything that is made from it.
 void fuzz_results(const std::string& text) {
   const reports::Results results = reports::parse_results(text);
@@ -75,13 +81,12 @@ void fuzz_records(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rainbench::cli;
-  static const auto parse =
-      std::map<std::string, void (*)(const std::string&)>{
-          {"set", fuzz_set},         {"size", fuzz_size},
-          {"budget", fuzz_budget},   {"expectations", fuzz_expectations},
-          {"config", fuzz_config},   {"results", fuzz_results},
-          {"records", fuzz_records}, {"manifest", fuzz_manifest}}
-          .at(std::getenv("FUZZ_PARSER"));
+  static const auto parse = std::map<std::string, void (*)(const std::string&)>{
+      {"set", fuzz_set},         {"size", fuzz_size},
+      {"budget", fuzz_budget},   {"expectations", fuzz_expectations},
+      {"config", fuzz_config},   {"results", fuzz_results},
+      {"records", fuzz_records}, {"manifest", fuzz_manifest},
+      {"tuning", fuzz_tuning}}.at(std::getenv("FUZZ_PARSER"));
   try {
     parse(std::string(data, data + size));
   } catch (const rainbench::InputError&) {

@@ -81,6 +81,7 @@ void WorkerSides::end_row_unless_ok(const Replies& replies) {
 
 void WorkerSides::open(const std::string& row, bool verify) {
   if (!links_[0]->alive() || !links_[1]->alive()) start();
+  if (tuning_) end_row_unless_ok({{{protocol::ok}, links_[1]->ask({protocol::tune, *tuning_})}});
 
   // The new side is verified even where the base has nothing to compare it with.
   protocol::Fields request{protocol::open, row};

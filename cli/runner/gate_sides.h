@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/gate/rounds.h"
+#include "bench/tuning/tuner.h"
 #include "cli/runner/link.h"
 
 namespace rainbench::cli {
@@ -18,7 +18,7 @@ struct SideFacts {
 };
 
 // The two sides as worker processes. They start, prepare and verify at once, but only one at a time is timed.
-class WorkerSides : public bench::Sides {
+class WorkerSides : public bench::TunedSides {
  public:
   // Starts both. Throws Failure or InputError for a side that cannot start, as restart() and open() do.
   WorkerSides(WorkerLaunch base, WorkerLaunch changed);
@@ -28,6 +28,7 @@ class WorkerSides : public bench::Sides {
   void restart() override { start(); }
   void open(const std::string& row, bool verify) override;
   double sample(bench::Side side) override;
+  void tune(const kernels::Tuning& tuning) override { tuning_ = kernels::tuning_json(tuning); }
 
   [[nodiscard]] const SideFacts& facts(bench::Side side) const {
     return facts_[static_cast<std::size_t>(side)];
@@ -52,6 +53,7 @@ class WorkerSides : public bench::Sides {
   std::array<std::optional<WorkerLink>, 2> links_;
   std::array<SideFacts, 2> facts_;
   reports::Context seen_;
+  std::optional<std::string> tuning_;
   bool by_cpu_time_ = false;
   bool used_host_clock_ = false;
 };

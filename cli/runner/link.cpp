@@ -1,6 +1,7 @@
 #include "cli/runner/link.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 #include "cli/console.h"
 #include "reports/results/file.h"
@@ -22,15 +23,32 @@ protocol::Fields padded_fields(std::string_view line) {
 
 }  // namespace
 
+WorkerLaunch own_worker(const std::vector<std::string>& words, double timeout_seconds) {
+  WorkerLaunch launch{
+      "the worker", {os::own_executable().string(), protocol::worker_command}, {}, timeout_seconds};
+  launch.command.insert(launch.command.end(), words.begin(), words.end());
+  return launch;
+}
+
 WorkerLink::WorkerLink(const WorkerLaunch& launch)
     : launch_(&launch), child_(launch.command, launch.environment) {}
 
-os::Child::Received WorkerLink::next_line() {
-  for (;;) {
-    os::Child::Received received =
-        child_.receive(has_replied_ ? Seconds(launch_->timeout_seconds) : patience_of(*launch_));
-    if (received.line != protocol::busy) return received;
+bool WorkerLink::await_line(Seconds at_most) {
+  const Seconds limit = has_replied_ ? Seconds(launch_->timeout_seconds) : patience_of(*launch_);
+  while (!line_) {
+    const Seconds left = limit - (std::chrono::steady_clock::now() - silent_since_);
+    os::Child::Received received = child_.receive(std::min(left, at_most));
+    if (received.event == os::Child::Event::timed_out && left > at_most) return false;
+    silent_since_ = std::chrono::steady_clock::now();
+    if (received.line != protocol::busy) line_ = std::move(received);
   }
+  return true;
+}
+
+os::Child::Received WorkerLink::next_line() {
+  silent_since_ = std::chrono::steady_clock::now();
+  await_line(Seconds::max());
+  return *std::exchange(line_, std::nullopt);
 }
 
 void WorkerLink::await_greeting() {
@@ -49,7 +67,10 @@ void WorkerLink::await_greeting() {
   }
 }
 
-void WorkerLink::send(const protocol::Fields& request) { child_.send(protocol::encode(request)); }
+void WorkerLink::send(const protocol::Fields& request) {
+  child_.send(protocol::encode(request));
+  silent_since_ = std::chrono::steady_clock::now();
+}
 
 protocol::Fields WorkerLink::receive() {
   const auto [event, line] = next_line();

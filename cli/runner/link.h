@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include "cli/runner/protocol.h"
 #include "reports/results/results.h"
 #include "support/os/process.h"
@@ -15,6 +17,9 @@ struct WorkerLaunch {
   double timeout_seconds = 0;  // for each reply
 };
 
+// A worker of this program, with these flags.
+WorkerLaunch own_worker(const std::vector<std::string>& words, double timeout_seconds);
+
 // The parent's end of the line to one worker process. Everything may throw os::Interrupted.
 class WorkerLink {
  public:
@@ -23,6 +28,8 @@ class WorkerLink {
   // Throws InputError if the program is no worker, or speaks another version.
   void await_greeting();
   void send(const protocol::Fields& request);
+  // Whether receive() would not have to wait.
+  bool has_reply() { return await_line(std::chrono::seconds(0)); }
   // At least five fields, the absent ones empty. A crash, a hang or nonsense reads as a fatal reply.
   protocol::Fields receive();
   protocol::Fields ask(const protocol::Fields& request);
@@ -38,11 +45,14 @@ class WorkerLink {
   void finish();
 
  private:
+  bool await_line(std::chrono::duration<double> at_most);
   os::Child::Received next_line();
   std::string explain_silence(os::Child::Event event);
 
   const WorkerLaunch* launch_;
   os::Child child_;
+  std::chrono::steady_clock::time_point silent_since_;
+  std::optional<os::Child::Received> line_;
   bool alive_ = true;
   bool has_replied_ = false;
 };

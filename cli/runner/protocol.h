@@ -31,6 +31,7 @@ inline constexpr const char* run_job = "job";
 inline constexpr const char* run_row = "row";
 inline constexpr const char* draw_picture = "picture";
 inline constexpr const char* try_row = "try";
+inline constexpr const char* tune = "tune";
 
 // Replies.
 inline constexpr const char* ok = "ok";

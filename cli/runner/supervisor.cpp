@@ -49,10 +49,24 @@ reports::Context identify(const WorkerLaunch& launch) {
 }
 
 Attempt Supervisor::attempt(const std::string& task, const std::string& name, reports::Context& context) {
+  begin(task, name);
+  return end(context);
+}
+
+void Supervisor::open() {
   if (!link_ || !link_->alive()) open_device(link_.emplace(launch_));
-  const double start = bench::steady_seconds();
-  Attempt outcome = attempt_from(name, link_->ask({task, name}));
-  outcome.seconds = bench::steady_seconds() - start;
+}
+
+void Supervisor::begin(const std::string& task, const std::string& name) {
+  open();
+  name_ = name;
+  start_ = bench::steady_seconds();
+  link_->send({task, name});
+}
+
+Attempt Supervisor::end(reports::Context& context) {
+  Attempt outcome = attempt_from(name_, link_->receive());
+  outcome.seconds = bench::steady_seconds() - start_;
   outcome.output = link_->take_output();
   // This also finds a child that died after its reply, for which the next name is not to blame.
   if (link_->alive()) link_->ask_status(context);

@@ -35,9 +35,17 @@ class Supervisor {
   Attempt attempt(const std::string& task, const std::string& name, reports::Context& context);
   void finish();
 
+  // The same in steps, for several children at once. Only end() waits for the work.
+  void open();
+  void begin(const std::string& task, const std::string& name);
+  [[nodiscard]] bool can_end() { return link_->has_reply(); }
+  Attempt end(reports::Context& context);
+
  private:
   WorkerLaunch launch_;
   std::optional<WorkerLink> link_;
+  std::string name_;
+  double start_ = 0;
 };
 
 }  // namespace rainbench::cli

@@ -69,6 +69,11 @@ class Worker {
       rig_.workbench();
       return {protocol::ok};
     }
+    if (verb == protocol::tune) {
+      live_.reset();
+      kernels::apply_tuning(rig_.gpu().device(), kernels::parse_tuning(request[1]));
+      return {protocol::ok};
+    }
     if (verb == protocol::open) {
       live_.reset();
       const auto named = std::ranges::find(rig_.rows(), request[1], &bench::RowSpec::name);
@@ -94,7 +99,7 @@ class Worker {
   Fields describe() {
     const reports::Context context = rig_.context();
     return {protocol::ok, context.device.type,
-            fmt::format("{}, shaders {}, on {}, {}", version_line(), context.shader_hash,
+            fmt::format("{}, shaders {}, on {}, {}", version_line(), reports::shaders_label(context),
                         reports::device_label(context.device), reports::driver_label(context.device)),
             reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
             std::to_string(bench::latest_method)};

@@ -31,13 +31,6 @@ using Names = std::vector<std::string>;
 
 void extend(Names& words, const Names& more) { words.insert(words.end(), more.begin(), more.end()); }
 
-WorkerLaunch launch_with(const Names& words, double timeout_seconds) {
-  WorkerLaunch launch{
-      "the worker", {os::own_executable().string(), protocol::worker_command}, {}, timeout_seconds};
-  extend(launch.command, words);
-  return launch;
-}
-
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
   std::string text(32, '\0');
@@ -177,6 +170,12 @@ void add_sweep_pictures(Plan& plan, const bench::Options& options) {
 
 }  // namespace
 
+bool is_slow_gpu(const reports::Context& context) {
+  // Below this a GPU would skip most rows of the full suite, and its host spend an hour on the cases.
+  constexpr double slow_bytes_per_second = 12e9;
+  return context.write_speed.value_or(HUGE_VAL) < slow_bytes_per_second;
+}
+
 Flag timeout_flag() {
   return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
 }
@@ -189,8 +188,10 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
                      {"--shard", "I/N", "Only the Ith of N parts of the selection, from 1"},
                      timeout_flag(),
                      {"--fail-fast", "", "Stop at the first failure, without running it again"}}};
-  if (parts.cases)
+  if (parts.cases) {
     running.flags.push_back({"--repeat", "N", "Run each case N times, to find intermittent failures"});
+    running.flags.push_back({"--jobs", "N", "Run the cases in N processes. Benchmarks always run alone"});
+  }
   std::vector<FlagGroup> groups{running, suite_flags()};
   if (!parts.rows) groups.push_back(soak_flags());
   if (parts.rows) {
@@ -210,7 +211,7 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
 WorkerLaunch Plan::worker(const std::filesystem::path& out) const {
   Names words{"--out", out.string()};
   for (const Names* more : {&job_words, &axis_words}) extend(words, *more);
-  return launch_with(words, timeout_seconds);
+  return own_worker(words, timeout_seconds);
 }
 
 std::string Plan::reproducing_command(std::string_view task, const Attempt& outcome) const {
@@ -250,6 +251,7 @@ std::string Plan::reproducing_command(std::string_view task, const Attempt& outc
 Plan make_plan(const Arguments& arguments, Parts parts) {
   Plan plan{.expectations = read_expectations(arguments),
             .repeats = arguments.whole("--repeat", 1, 10000).value_or(1),
+            .jobs = arguments.whole("--jobs", 1, 64).value_or(1),
             .fail_fast = arguments.has("--fail-fast"),
             .timeout_seconds = arguments.number("--timeout", 0.001, 86400).value_or(usual_timeout_seconds),
             .job_words = arguments.words(
@@ -258,28 +260,31 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
             .expectation_words = arguments.words({expectation_flags()}),
             .soak = read_soak(arguments),
             .words_beside_job = arguments.words({device_flags(), source_flags(), own_flags()})};
+  if (plan.soak && plan.jobs > 1)
+    throw InputError(
+        "--jobs cannot share out a soak, which times its jobs: start several, each with its own --seed");
   name_run(arguments, plan.context);
   for (const std::string& text : arguments.all("--budget"))
     plan.budgets.push_back(parse_budget(text, plan.context));
   const reports::Shard shard = parse_shard(arguments.text("--shard").value_or("1/1"));
   apply_filter(arguments, {});
   refuse_pipes(arguments);
-  read_device(arguments);
+  const std::string tuned_on = read_device(arguments).tuning.device;
   bench::Options options = read_bench(arguments, true);
   Sources sources = read_sources(arguments);
 
   if (!arguments.has("--list") || !arguments.has("--suite")) {
-    plan.context =
-        identify(launch_with(arguments.words({device_flags(), own_flags()}), plan.timeout_seconds));
+    plan.context = identify(own_worker(arguments.words({device_flags(), own_flags()}), plan.timeout_seconds));
     name_run(arguments, plan.context);
     const bool software = reports::is_software(plan.context.device);
     if (software && !plan.budgets.empty()) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
                                    reports::device_label(plan.context.device)));
     }
-    // Below this a GPU would skip most rows of the full suite, and its host spend an hour on the cases.
-    constexpr double slow_bytes_per_second = 12e9;
-    const bool slow = plan.context.write_speed.value_or(HUGE_VAL) < slow_bytes_per_second;
+    const bool slow = is_slow_gpu(plan.context);
+    if (arguments.has("--tuning") && tuned_on != plan.context.device.name)
+      print_warning(
+          fmt::format("the shapes of --tuning were found on {}, and may be slow on this device", tuned_on));
     options = read_bench(arguments, software || slow);
     if (slow && !arguments.has("--suite") && !plan.soak) {
       plan.context.left_out = fmt::format(

@@ -30,6 +30,7 @@ struct Plan {
   std::vector<BudgetRule> budgets;
   std::optional<FitPlan> fit;
   std::uint32_t repeats = 1;
+  std::uint32_t jobs = 1;  // for cases
   bool fail_fast = false;
   double timeout_seconds = 0;
   // The flags that decide what a name means, with the suite spelt out; those that rows add; the
@@ -45,6 +46,9 @@ struct Plan {
   // A shell command that runs one name again by itself. `task` is the request that ran it.
   [[nodiscard]] std::string reproducing_command(std::string_view task, const Attempt& outcome) const;
 };
+
+// Whether it gets the quick suite by default, as a software device does.
+bool is_slow_gpu(const reports::Context& context);
 
 Flag timeout_flag();
 std::vector<FlagGroup> suite_command_flags(Parts parts);

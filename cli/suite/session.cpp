@@ -6,6 +6,7 @@
 
 #include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
+#include "cli/runner/crew.h"
 #include "cli/suite/fit.h"
 #include "cli/suite/soak.h"
 #include "reports/results/status.h"
@@ -79,7 +80,8 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
                        std::uint32_t repeats) {
   std::vector<std::string> wanted = unskipped(task, names);
   for (std::uint32_t round = 1; round <= repeats; ++round) {
-    run_round(task, wanted, repeats == 1 ? task + 's' : fmt::format("{}s, round {},", task, round));
+    run_round(task, wanted, repeats == 1 ? task + 's' : fmt::format("{}s, round {},", task, round),
+              task == protocol::run_case ? plan_->jobs : 1);
   }
   std::erase_if(wanted, [&](const std::string& name) {
     return repeats > 1 || !plan_->expectations.surprised_by(attempts_.at(name).front());
@@ -88,15 +90,19 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
 }
 
 void Session::run_round(const std::string& task, const std::vector<std::string>& names,
-                        const std::string& label) {
+                        const std::string& label, std::uint32_t jobs) {
   std::size_t done = 0;
   reports::Context unjudged;  // a shader that only drew a picture has not been judged
-  Supervisor supervisor(plan_->worker(folder_));
-  for (const std::string& name : names) {
-    report(task, supervisor.attempt(task, name, task == protocol::draw_picture ? unjudged : context_),
-           fmt::format("{} {}/{}", label, ++done, names.size()));
-  }
-  supervisor.finish();
+  std::vector<std::string> crowded_out;
+  attempt_all(plan_->worker(folder_), jobs, task, names, task == protocol::draw_picture ? unjudged : context_,
+              [&](const Attempt& attempt) {
+                ++done;
+                // The others may have had the memory or the time that it lacked.
+                if (jobs > 1 && attempt.status == reports::Status::skip)
+                  return crowded_out.push_back(attempt.name);
+                report(task, attempt, fmt::format("{} {}/{}", label, done, names.size()));
+              });
+  if (!crowded_out.empty()) run_round(task, crowded_out, "alone");
 }
 
 void Session::report(const std::string& task, const Attempt& attempt, const std::string& place) {

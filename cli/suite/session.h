@@ -26,7 +26,8 @@ class Session {
   // The others are entered as skipped.
   std::vector<std::string> unskipped(const std::string& task, const std::vector<std::string>& names);
   void run_task(const std::string& task, const std::vector<std::string>& names, std::uint32_t repeats);
-  void run_round(const std::string& task, const std::vector<std::string>& names, const std::string& label);
+  void run_round(const std::string& task, const std::vector<std::string>& names, const std::string& label,
+                 std::uint32_t jobs = 1);
   // Enters it, prints it after `place`, and stops a run that is to fail fast.
   void report(const std::string& task, const Attempt& attempt, const std::string& place);
   Attempt enter(std::string_view task, const Attempt& attempt);

@@ -63,6 +63,22 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   EXPECT_EQ(read("out/failures.csv"), "");
 }
 
+TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {
+  expect_exit(1, with_fault("crash") + three_cases + " --jobs 2");
+  EXPECT_EQ(statuses_of(results()), "Pass Crash Pass");
+  write("known.csv", faulty_case + ",Timeout\n");
+  expect_exit(0, with_fault("hang") + three_cases + " --jobs 8 --timeout 4 --expect known.csv");
+  EXPECT_EQ(statuses_of(results()), "Pass ExpectedFail Pass");
+  expect_no_orphan();
+
+  const std::string many = "rainbench conform --suite quick --filter '^blur/plain/.*default' ";
+  expect_exit(0, many + "--jobs 3 --out out");
+  std::string names;
+  for (const reports::CaseResult& result : results().conformance) names += result.name + '\n';
+  EXPECT_EQ(names, expect_exit(0, many + "--list").out);
+  EXPECT_TRUE(holds(expect_exit(2, "rainbench conform --soak 1 --jobs 2").err, "--seed"));
+}
+
 TEST_F(Supervisor, TheCommandOfAnUnexpectedPassRepeatsIt) {
   write("known.csv", faulty_case + ",Crash\n");
   expect_exit(1, three_cases + " --expect known.csv");

@@ -7,8 +7,11 @@ from collections.abc import Iterable, Iterator
 from faults import Mutant, source_of
 
 TOKEN = re.compile(r"0x[0-9a-f]+u?|\d+\.?\d*(?:e-?\d+)?u?|\w+|<<|>>|&&|\|\||\+\+|--|[-+*/<>=!&|^]=|\S")
-# Comments, directives and layouts compute nothing.
-INERT = re.compile(r"//[^\n]*|/\*.*?\*/|#(?:version|extension|include)[^\n]*|layout\([^)]*\)", re.DOTALL)
+# Comments, directives and layouts compute nothing, and a mutant is built without SHAPED.
+INERT = re.compile(
+    r"//[^\n]*|/\*.*?\*/|#(?:version|extension|include|ifndef SHAPED)[^\n]*|#ifdef SHAPED.*?#else|layout\([^)]*\)",
+    re.DOTALL,
+)
 
 SWAPS = [("<", "<="), (">", ">="), ("==", "!="), ("lessThan", "lessThanEqual"), ("greaterThan", "greaterThanEqual"),
          ("+", "-"), ("*", "/"), ("+=", "-="), ("*=", "/="), ("++", "--"), ("<<", ">>"), ("&", "|"), ("&=", "|="),

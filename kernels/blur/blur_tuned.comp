@@ -3,10 +3,12 @@
 // read once and nothing is read back.
 #include "common/common.glsl"
 
+#ifndef SHAPED
 const uint group_size = 128;
 const ivec2 tile_size = ivec2(32, 32);
 layout(local_size_x = group_size) in;
 FOOTPRINT(tile_size.x, tile_size.y);
+#endif
 
 layout(binding = 0) uniform sampler2D frame;
 layout(binding = 1) uniform writeonly image2D quarter;

@@ -2,7 +2,8 @@
 // (a multiple of 16 each way) and `vec4 frame_texel(ivec2 pixel)`.
 #include "common/target.glsl"
 
-const ivec2 quarter_tile = tile_size / 4;
+const ivec2 quarter_tile = ivec2(tile_size.x / 4, tile_size.y / 4);
+const ivec2 sixteenth_tile = ivec2(tile_size.x / 16, tile_size.y / 16);
 const uint quarter_count = quarter_tile.x * quarter_tile.y;
 
 // The four column sums of each quarter texel. The padding spreads them over the banks.
@@ -36,8 +37,8 @@ void store_soft_copies(ivec2 tile) {
     columns[0][index] = mean;
   }
   barrier();
-  ivec2 local = place_in(quarter_tile / 4, index);
-  ivec2 texel = tile * (quarter_tile / 4) + local;
+  ivec2 local = place_in(sixteenth_tile, index);
+  ivec2 texel = tile * sixteenth_tile + local;
   if (index >= quarter_count / 16u || !within(16 * texel, size)) return;
   vec4 sum = vec4(0.0);
   [[unroll]] for (int n = 0; n < 16; ++n)

@@ -14,6 +14,26 @@
 // once.
 layout(constant_id = 105) const bool few_registers = false;
 
+#ifdef SHAPED
+// A shader is built a second time for `rainbench tune`, with these constants in place of its own shape.
+// tuning/tunables.cpp sets them. Do constant arithmetic on them a component at a time: Debian 12's validation
+// layer folds a vector's into invalid SPIR-V.
+layout(constant_id = 100) const int tile_width = 1;
+layout(constant_id = 101) const int tile_height = 1;
+layout(local_size_x_id = 106) in;
+layout(constant_id = 107) const int patch_width = 1;
+layout(constant_id = 108) const int patches_across = 1;
+layout(constant_id = 109) const int patches_down = 1;
+layout(constant_id = 110) const int runs_across = 1;
+layout(constant_id = 111) const int runs_down = 1;
+layout(constant_id = 112) const int band_pixels = 1;
+const ivec2 patch_size = ivec2(patch_width, 32 / patch_width);
+const ivec2 tile_size = ivec2(tile_width, tile_height);
+const uint group_size = 32 * runs_across * runs_down;
+#else
+#define band_pixels 128
+#endif
+
 // The group's place in a list of items that the host laid over x and y.
 uint list_group() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 
@@ -23,10 +43,10 @@ ivec2 tile_of_group(bool backwards) {
   return ivec2(backwards ? gl_NumWorkGroups.xy - 1u - gl_WorkGroupID.xy : gl_WorkGroupID.xy);
 }
 
-// The same, but down each column of a band of 128 pixels, which is faster where memory binds: images are
+// The same, but down each column of a band of pixels, which is faster where memory binds: images are
 // stored in tall blocks. What is left below the last band goes row by row.
 ivec2 tile_in_bands(bool backwards, ivec2 tile_pixels) {
-  uint band = max(128 / tile_pixels.y, 1);
+  uint band = max(band_pixels / tile_pixels.y, 1);
   uvec2 place = uvec2(tile_of_group(backwards));
   uint top = place.y / band * band;
   uint index = place.y % band * gl_NumWorkGroups.x + place.x;

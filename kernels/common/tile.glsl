@@ -4,18 +4,23 @@
 // Needs `patches` for each run and `runs` for each tile, across and down.
 #include "common/target.glsl"
 
+#ifdef SHAPED
+#define patches ivec2(patches_across, patches_down)
+#define runs ivec2(runs_across, runs_down)
+#else
 #ifdef WIDE_PATCHES
 const ivec2 patch_size = ivec2(8, 4);
 #else
 const ivec2 patch_size = ivec2(4, 8);
 #endif
-const ivec2 run_size = patch_size * patches;
-const ivec2 tile_size = run_size * runs;
-const int own_pixels = patches.x * patches.y;
+const ivec2 tile_size = patch_size * patches * runs;
 const uint group_size = 32 * runs.x * runs.y;
-
 layout(local_size_x = group_size) in;
 FOOTPRINT(tile_size.x, tile_size.y);
+#endif
+
+const ivec2 run_size = ivec2(patch_size.x * patches.x, patch_size.y* patches.y);
+const int own_pixels = patches.x * patches.y;
 
 #define EACH_OWN_PIXEL(n) [[unroll]] for (int n = 0; n < own_pixels; ++n)
 

@@ -63,8 +63,18 @@ Device::~Device() = default;
 VkSampler Device::sampler(Sampling sampling) const { return samplers_.at(sampling).get(); }
 
 Spirv Device::spirv_of(std::string_view shader) const {
-  const auto replaced = overrides_.find(shader);
-  return replaced != overrides_.end() ? replaced->second : embedded_spirv(shader);
+  if (replaces(shader)) return overrides_.find(shader)->second;
+  const auto shaped = shaped_.find(shader);
+  return shaped != shaped_.end() ? shaped->second : embedded_spirv(shader);
+}
+
+void Device::reshape(ShaderOverrides shaped) {
+  shaped_.swap(shaped);
+  const auto outdated = [&](const auto& made) {
+    return shaped.contains(made.first) || shaped_.contains(made.first);
+  };
+  std::erase_if(interfaces_, outdated);
+  for (auto& [kind, pipelines] : pipelines_) std::erase_if(pipelines, outdated);
 }
 
 bool Device::replaces(std::string_view shader) const {

@@ -75,6 +75,10 @@ class Device {
   // Whether it was given a shader of this name that differs from the embedded one.
   [[nodiscard]] bool replaces(std::string_view shader) const;
 
+  // For apply_tuning() of kernels/tuning/tuning.h: these stand in for the embedded shaders that are not
+  // replaced. It destroys the pipelines of those that change, so no recorded work may still need them.
+  void reshape(ShaderOverrides shaped);
+
   // Compiles nothing.
   const ShaderInterface& interface_of(std::string_view shader);
 
@@ -102,6 +106,7 @@ class Device {
   DeviceInfo info_;
   VkPhysicalDeviceMemoryProperties memory_{};
   ShaderOverrides overrides_;
+  ShaderOverrides shaped_;
   std::map<Sampling, Handle<VkSampler>> samplers_;
   std::map<std::tuple<Path, Format, bool>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>>
       pipelines_;

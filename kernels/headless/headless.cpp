@@ -42,10 +42,11 @@ struct Headless::State {
     const std::string& name = pipeline.name();
     auto needs = recorded.find(name);
     if (needs == recorded.end())
-      needs =
-          recorded
-              .emplace(name, replaced.contains(name) ? replaced.at(name) : ShaderNeeds(embedded_spirv(name)))
-              .first;
+      needs = recorded
+                  .emplace(name, replaced.contains(name)
+                                     ? replaced.at(name)
+                                     : ShaderNeeds(embedded_spirv(name), pipeline.shader().group_size))
+                  .first;
     if (const std::string excess = needs->second.beyond(device.limits()); !excess.empty())
       throw Unsupported(fmt::format("shader {} {}", name, excess));
   }

@@ -9,6 +9,7 @@
 
 #include "kernels/gpu/recorder.h"
 #include "kernels/headless/guest.h"
+#include "kernels/tuning/tuning.h"
 
 namespace rainbench::gpu {
 
@@ -19,6 +20,7 @@ struct HeadlessOptions {
   std::chrono::seconds wait_limit{120};
   ShaderOverrides shaders;
   std::vector<Guest> guests;
+  kernels::Tuning tuning;
 };
 
 // Throws NoDevice if there is no loader or driver.

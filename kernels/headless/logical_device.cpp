@@ -106,6 +106,7 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
   // A device that RADV_FORCE_FAMILY presents has no memory, and crashes if asked for its budget.
   if (limits.memory_bytes > 0) limits.memory_budget_bytes = memory_budget(device_);
   device_.restrict_limits(limits);
+  kernels::apply_tuning(device_, options.tuning);
   for (const auto& [name, spirv] : options.shaders) {
     if (device_.replaces(name)) refuse_unless_it_fits(device_, {name, spirv, reflect(spirv).group_size});
   }

@@ -45,7 +45,7 @@ void find_lens(uint candidate, ivec2 corner) {
   float cell_pixels = float(size.y) / cells_of(layer);
   vec2 centre = drop.centre * cell_pixels;
   float radius = (drop.size + drop.edge) * cell_pixels;
-  vec2 to_tile = centre - clamp(centre, low, low + vec2(tile_size - 1));
+  vec2 to_tile = centre - clamp(centre, low, low + (vec2(tile_size) - 1.0));
   if (drop.size == 0.0 || dot(to_tile, to_tile) >= radius * radius) return;
   lenses[candidate % round_size] = lens_of(drop, cell_pixels);
   atomicOr(touching, 1u << (candidate % round_size));

@@ -9,7 +9,8 @@ shared uint burst_touching[most_burst / 32];  // bits keep the order of the sum 
 bool near_burst(ivec2 corner) {
   vec2 middle = impact + vec2(0.0, float(size.y) * (1.5 * age - 1.0) * age);
   vec2 extent = float(size.y) * (vec2(1.2, 0.6) * age + 0.021) + 0.5 * vec2(tile_size);
-  return burst > 0u && all(lessThan(abs(vec2(corner + tile_size / 2) - middle), extent));
+  return burst > 0u &&
+         all(lessThan(abs(vec2(corner + ivec2(tile_size.x / 2, tile_size.y / 2)) - middle), extent));
 }
 
 void find_burst(ivec2 corner) {

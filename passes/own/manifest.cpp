@@ -6,9 +6,9 @@
 #include <cmath>
 #include <functional>
 
-#include "passes/inputs/strict_json.h"
 #include "passes/own/keys.h"
 #include "reference/params/names.h"
+#include "support/strict_json.h"
 #include "support/text.h"
 
 namespace rainbench::own {

@@ -19,10 +19,9 @@ std::string build_tick(const Context& context, const History& history) {
   constexpr std::size_t short_commit = 7;
   constexpr std::size_t short_hash = 4;
   const bool ambiguous = std::ranges::any_of(history, [&](const Results* run) {
-    return run->context.commit == context.commit && run->context.shader_hash != context.shader_hash;
+    return run->context.commit == context.commit && shaders_label(run->context) != shaders_label(context);
   });
-  return context.commit.substr(0, short_commit) +
-         (ambiguous ? "/" + context.shader_hash.substr(0, short_hash) : "");
+  return context.commit.substr(0, short_commit) + (ambiguous ? "/" + shaders_label(context, short_hash) : "");
 }
 
 std::string trend_chart(const History& history, const RowAcrossRuns& pass) {
@@ -40,7 +39,7 @@ std::string trend_chart(const History& history, const RowAcrossRuns& pass) {
     if (row == nullptr) continue;
     chart.series[0].points.push_back(
         {x, row->time,
-         fmt::format("{}, shaders {}, {}: {} {}", context.commit, context.shader_hash, context.date,
+         fmt::format("{}, shaders {}, {}: {} {}", context.commit, shaders_label(context), context.date,
                      time_cell(*row).text, interval_of(*row)),
          has_wrong_output(*row)});
     chart.series.push_back({"", guide_colour, Stroke::solid, {{x, row->time_low}, {x, row->time_high}}});

@@ -68,6 +68,7 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.optional("input", context.input);
   io.optional("config", context.config);
   io.optional("set", context.set);
+  io.optional("tuning", context.tuning);
 }
 
 void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {

@@ -67,6 +67,7 @@ struct Context {
   std::string input;              // these two files as the user named them
   std::string config;
   std::vector<std::string> set;  // each --set
+  std::string tuning;            // the shapes of --tuning; empty without any
 };
 
 // deqp-runner's statuses.

@@ -1,4 +1,5 @@
 #include "reports/results/units.h"
+#include "support/digest.h"
 
 #include <fmt/core.h>
 
@@ -45,6 +46,11 @@ std::string device_label(const DeviceIdentity& device) {
   if (device.name.empty() && device.type.empty()) return "no device";
   if (is_software(device)) return device.name + " (software, not a GPU)";
   return fmt::format("{} ({})", device.name, device.type == "other" ? "other device" : device.type + " GPU");
+}
+
+std::string shaders_label(const Context& context, std::size_t digits) {
+  return context.shader_hash.substr(0, digits) +
+         (context.tuning.empty() ? "" : '+' + Digest().add(context.tuning).hex().substr(0, digits));
 }
 
 std::string driver_label(const DeviceIdentity& device) {

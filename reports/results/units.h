@@ -18,6 +18,8 @@ std::string counted(std::size_t count, const std::string& noun);  // "1 row", "2
 // "NVIDIA H200 (discrete GPU)", "llvmpipe (software, not a GPU)".
 std::string device_label(const DeviceIdentity& device);
 std::string driver_label(const DeviceIdentity& device);
+// The first `digits` of the shaders' hash, and after a "+" those of a digest of their tuning, if any.
+std::string shaders_label(const Context& context, std::size_t digits = std::string::npos);
 bool is_software(const DeviceIdentity& device);
 
 }  // namespace rainbench::reports

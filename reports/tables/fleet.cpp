@@ -94,7 +94,7 @@ Table runs_table(const std::vector<Results>& runs) {
       const Tone tone = verdict.passed ? Tone::good : Tone::bad;
       table.rows.push_back({Cell(verdict_word(verdict), verdict.only_compiled ? Tone::plain : tone),
                             run_title(context), driver_label(context.device), context.commit,
-                            context.shader_hash, context.date, verdict.reason});
+                            shaders_label(context), context.date, verdict.reason});
     }
   }
   return without_empty_columns(table);
@@ -229,7 +229,7 @@ Table trend_table(const History& history) {
   for (std::size_t i = 0; i < history.size(); ++i) {
     const Context& context = history[i]->context;
     std::vector<Cell>& cells = table.rows.emplace_back();
-    cells = {context.commit, context.shader_hash, context.date, context.device.driver_version};
+    cells = {context.commit, shaders_label(context), context.date, context.device.driver_version};
     for (const RowAcrossRuns& pass : passes) cells.push_back(time_or_dash(pass.rows[i]));
   }
   explain_dashes(table, passes);

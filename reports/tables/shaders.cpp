@@ -7,6 +7,7 @@
 #include <set>
 
 #include "reports/results/figures.h"
+#include "reports/results/units.h"
 
 namespace rainbench::reports {
 namespace {
@@ -25,11 +26,11 @@ std::string compiler_title(const Context& context, const std::vector<const Resul
   for (const Results* other : among) {
     if (other->context.device.name != context.device.name) continue;
     drivers_differ |= other->context.device.driver_version != context.device.driver_version;
-    shaders_differ |= other->context.shader_hash != context.shader_hash;
+    shaders_differ |= shaders_label(other->context) != shaders_label(context);
   }
   constexpr std::size_t short_hash = 4;
   return context.device.name + (drivers_differ ? ", " + context.device.driver_version : "") +
-         (shaders_differ ? ", shaders " + context.shader_hash.substr(0, short_hash) : "");
+         (shaders_differ ? ", shaders " + shaders_label(context, short_hash) : "");
 }
 
 Table figure_table(const Figure& figure, const std::vector<const Results*>& runs) {

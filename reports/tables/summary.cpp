@@ -70,7 +70,7 @@ std::string setup_label(const Context& context) {
 std::string run_label(const Context& context) {
   std::string text = "rainbench " + context.version;
   if (!context.commit.empty()) text += " at " + context.commit;
-  if (!context.shader_hash.empty()) text += ", shaders " + context.shader_hash;
+  if (!context.shader_hash.empty()) text += ", shaders " + shaders_label(context);
   if (context.soak) {
     text += fmt::format(", a soak of {} in {:.0f} s, seed {}", counted(context.soak->jobs, "job"),
                         context.soak->seconds, context.seed);
@@ -79,6 +79,7 @@ std::string run_label(const Context& context) {
   }
   if (context.shard.count > 1) text += fmt::format(", shard {}/{}", context.shard.index, context.shard.count);
   if (context.validated) text += ", with the validation layer";
+  if (!context.tuning.empty()) text += ", with --tuning";
   return fmt::format("{}, {}", text, context.date);
 }
 

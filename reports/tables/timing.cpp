@@ -240,7 +240,7 @@ Table data_table(const std::vector<Results>& runs) {
                                           context.device.type,
                                           driver_label(context.device),
                                           context.commit,
-                                          context.shader_hash,
+                                          shaders_label(context),
                                           context.date,
                                           name,
                                           text(status_name(status)),

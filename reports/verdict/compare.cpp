@@ -142,6 +142,8 @@ void note_changed_context(Comparison& comparison) {
   const auto layer = [](const Context& context) { return context.validated ? "on" : "off"; };
   note("driver", driver_label(comparison.base.device), driver_label(comparison.next.device));
   note("shaders", comparison.base.shader_hash, comparison.next.shader_hash);
+  const auto tuning = [](const Context& context) { return context.tuning.empty() ? "none" : context.tuning; };
+  note("tuning", tuning(comparison.base), tuning(comparison.next));
   note("validation layer", layer(comparison.base), layer(comparison.next));
   // The first release records neither.
   if (!comparison.base.device.uuid.empty() && !comparison.next.device.uuid.empty()) {

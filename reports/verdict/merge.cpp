@@ -28,7 +28,7 @@ std::string machine_of(const Context& context) {
 
 std::string build_identity(const Context& context) {
   return fmt::format("{}, {}, version {}, commit {}, shaders {}{}", device_label(context.device),
-                     driver_label(context.device), context.version, context.commit, context.shader_hash,
+                     driver_label(context.device), context.version, context.commit, shaders_label(context),
                      machine_of(context));
 }
 

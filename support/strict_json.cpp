@@ -1,4 +1,4 @@
-#include "passes/inputs/strict_json.h"
+#include "support/strict_json.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,126 @@
+#include "kernels/tuning/tunables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "kernels/gpu/instructions.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace rainbench::kernels {
+namespace {
+
+constexpr std::string_view general_rule =
+    "'patch_width' is 4, 8 or 16; 'patches' and 'runs' are powers of two up to 8, with at most 16 patches "
+    "and 8 runs in all; and 'band' is at most 1024";
+
+bool keeps_general_rule(const Shape& shape) {
+  const auto counts = [](std::uint32_t count) { return std::has_single_bit(count) && count <= 8; };
+  return shape.patch_width % 4 == 0 && shape.patch_width <= 16 && std::has_single_bit(shape.patch_width) &&
+         std::ranges::all_of(shape.patches, counts) && std::ranges::all_of(shape.runs, counts) &&
+         shape.pixels_each() <= 16 && shape.group_size() <= 256 && shape.band <= 1024;
+}
+
+// Larger tiles would outgrow the 16 KiB of shared memory that every device has.
+bool holds_sixteenths(const Shape& shape, std::size_t most_pixels) {
+  const Extent tile = shape.tile();
+  return tile.width % 16 == 0 && tile.height % 16 == 0 && tile.pixels() <= most_pixels;
+}
+
+// The values become the constants' defaults, so that reflection reads the footprint and the group's size.
+gpu::Spirv specialised(std::string_view shaped, const Shape& shape) {
+  // Numbers from the SPIR-V specification, section 3.
+  constexpr std::uint32_t execution_mode = 16, local_size = 17, spec_constant = 50, decorate = 71,
+                          spec_id = 1;
+  const std::map<std::uint32_t, std::uint32_t> values{
+      // by the ids of common.glsl
+      {100, shape.tile().width}, {101, shape.tile().height}, {106, shape.group_size()},
+      {107, shape.patch_width},  {108, shape.patches[0]},    {109, shape.patches[1]},
+      {110, shape.runs[0]},      {111, shape.runs[1]},       {112, shape.band}};
+  gpu::Spirv spirv(shaped.size() / sizeof(std::uint32_t));
+  std::memcpy(spirv.data(), shaped.data(), shaped.size());
+  std::map<std::uint32_t, std::uint32_t> by_result;
+  for (const auto& [op, words] : gpu::instructions_of(spirv)) {
+    const std::span operands = std::span(spirv).subspan(words.data() - spirv.data());
+    if (op == execution_mode && words[2] == local_size) operands[3] = shape.group_size();
+    if (op == decorate && words[2] == spec_id && values.contains(words[3]))
+      by_result[words[1]] = values.at(words[3]);
+    if (op == spec_constant && by_result.contains(words[2])) operands[3] = by_result[words[2]];
+  }
+  return spirv;
+}
+
+}  // namespace
+
+bool Tunable::takes(const Shape& shape) const { return keeps_general_rule(shape) && allows(shape); }
+
+void Tunable::check(const Shape& shape) const {
+  if (!takes(shape))
+    throw InputError(
+        fmt::format("{} takes only shapes where {}", name, keeps_general_rule(shape) ? rule : general_rule));
+}
+
+gpu::ShaderOverrides Tunable::shaders_in(const Shape& shape) const {
+  check(shape);
+  gpu::ShaderOverrides shaders;
+  for (const gpu::EmbeddedFile& file : gpu::shaped_shaders()) {
+    if (file.name.starts_with(name)) shaders.emplace(file.name, specialised(file.content, shape));
+  }
+  return shaders;
+}
+
+const std::vector<Tunable>& tunables() {
+  constexpr auto any = [](const Shape&) { return true; };
+  static const std::vector<Tunable> all{
+      // It reads only the tile's and the group's size from its shape.
+      {"blur_tuned",
+       {4, {4, 2}, {2, 2}, 128},
+       "'patch_width' is 4, and the tile is a multiple of 16 each way, of at most 2048 pixels",
+       [](const Shape& shape) { return shape.patch_width == 4 && holds_sixteenths(shape, 2048); }},
+      {"lens_tuned",
+       {4, {4, 1}, {2, 2}, 128},
+       "a run has at least 2 patches",
+       [](const Shape& shape) { return shape.pixels_each() >= 2; }},
+      {"splash_tuned", {4, {2, 1}, {2, 2}, 128}, "", any},
+      {"sheets_tuned", {4, {4, 2}, {2, 2}, 128}, "", any},
+      // A tile is a bin, and the lists' lengths count on the size of the group.
+      {"strokes_draw",
+       {4, {2, 2}, {2, 2}, 0},
+       "the tile is 16x32, a group has 4 runs, and 'band' is 0",
+       [](const Shape& shape) {
+         return shape.tile() == Extent{16, 32} && shape.group_size() == 128 && shape.band == 0;
+       }},
+      {"splash_blur",
+       {4, {2, 1}, {2, 2}, 128},
+       "the tile is a multiple of 16 each way, of at most 1024 pixels",
+       [](const Shape& shape) { return holds_sixteenths(shape, 1024); }}};
+  return all;
+}
+
+const Tunable& find_tunable(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Tunable& tunable : tunables()) {
+    if (tunable.name == name) return tunable;
+    names.push_back(tunable.name);
+  }
+  throw_unknown("tunable shader", name, names);
+}
+
+std::string to_string(const Shape& shape) {
+  return fmt::format("{}x{} pixels, {}x{} patches, {}x{} runs, band {}", shape.patch_width,
+                     32 / shape.patch_width, shape.patches[0], shape.patches[1], shape.runs[0], shape.runs[1],
+                     shape.band);
+}
+
+std::string to_string(const Tuning& tuning) {
+  std::vector<std::string> parts;
+  parts.reserve(tuning.shapes.size());
+  for (const auto& [name, shape] : tuning.shapes)
+    parts.push_back(fmt::format("{} ({})", name, to_string(shape)));
+  return join(parts, ", ");
+}
+
+}  // namespace rainbench::kernels
