@@ -81,6 +81,10 @@ Scenario outermost_spark(const std::string& side, const char* impact, Extent siz
   return scenario;
 }
 
+void steepest_page(Job& job, Dice& /*dice*/) {
+  job.pages = std::make_shared<FlipBook>(1, FlipBook::value_type({1, 1}, {128, 255, 128, 255}));
+}
+
 Scenarios splash_boundaries() {
   return {
       near_zero("", "age strength flow fps shading vignette", {67, 45}),
@@ -92,6 +96,11 @@ Scenarios splash_boundaries() {
       outermost_spark("right", "0.014,0.5", {580, 1000}, 1, std::nullopt),
       large("longest-side", "burst=2", {16384, 1}),
       large("longest-side", "burst=2", {1, 16384}),
+      // A sample moves by a share of the frame's height.
+      {.label = "furthest-sample",
+       .settings = "strength=2 age=0 burst=0",
+       .size{3, 4096},
+       .adjust = steepest_page},
       {.label = "lone-brightest-texels",
        .settings = "strength=0 vignette=0 burst=0 age=0",
        .size{67, 45},
@@ -132,6 +141,12 @@ Scenarios streak_boundaries(std::string_view pass) {
     for (const int count : {32256, 32257, 32769})
       list.push_back(
           {fmt::format("interleaving-{}", count), fmt::format("count={} radius=0.01", count), {33, 33}});
+    // Here there are over twice as many rounds as a round has groups. Only the first groups' particles, which
+    // are the youngest, are in view, so that no list overflows.
+    list.push_back({"interleaving-4300000",
+                    "count=4300000 ceiling=15 camera=0,13.8,0 pitch=90 fov=120",
+                    {64, 64},
+                    Content::open});
     return list;
   }
   const std::string mostly_in_view = "sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1";
@@ -145,6 +160,11 @@ Scenarios streak_boundaries(std::string_view pass) {
   list.push_back({"fullest-bin", mostly_in_view + " count=111500 radius=0.001", {16, 16}, Content::open});
   list.push_back(large("many-bins-a-round", "count=1500 sight=2 ceiling=3 length=0.5 fov=100 velocity=6,-7,0",
                        {960, 540}));
+  list.push_back(large("most-bins-a-streak",
+                       "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 velocity=9,-5,0",
+                       {2048, 1100}, Content::open));
+  list.push_back(large("most-bins", "count=30000", {8192, 4128}, Content::open));
+  list.back().suite = Suite::full;
   // About a quarter of a group's particles are in view, which is one round of 127 or two.
   list.push_back(
       {"one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}, Content::open});
@@ -182,19 +202,33 @@ Scenarios wetness_boundaries() {
   return list;
 }
 
+// The chain's splash rounds and decodes its texels for the blur by itself.
+Scenarios chain_boundaries() {
+  const auto painted = [](const char* label, const char* splash, Format format, Rgba colour) {
+    const auto paint = [=](std::uint32_t, std::uint32_t) { return colour; };
+    return Scenario{
+        .label = label,
+        .settings = fmt::format("rain.count=0 splash.vignette=0 lens.opacity=1 {}", splash),
+        .size{67, 45},
+        .formats{format},
+        .adjust = [=](Job& job, Dice&) { job.frame = painted_frame(job.frame->size(), job.format, paint); }};
+  };
+
+  // An error in the sRGB curve is largest near white.
+  Scenarios list{painted("bright", "splash.shading=0", Format::srgb8, {0.85F, 0.7F, 0.5F, 1})};
+  // Lit droplets take one channel past the largest half float.
+  for (const auto& [label, colour] :
+       {std::pair("brightest-red", Rgba{6e4F, 0, 0, 1}), std::pair("brightest-green", Rgba{0, 6e4F, 0, 1}),
+        std::pair("brightest-blue", Rgba{0, 0, 6e4F, 1})})
+    list.push_back(painted(label, "splash.age=0", Format::rgba16f, colour));
+  return list;
+}
+
 Scenarios boundaries_of(std::string_view pass) {
-  // The splash decodes sRGB for the blur by itself, and an error in that curve is largest near white.
-  if (pass == "frame") {
-    const auto bright = [](Job& job, Dice&) {
-      job.frame = painted_frame(job.frame->size(), job.format,
-                                [](std::uint32_t, std::uint32_t) { return Rgba{0.85F, 0.7F, 0.5F, 1}; });
-    };
-    return {{.label = "bright",
-             .settings = "rain.count=0 splash.shading=0 splash.vignette=0 lens.opacity=1",
-             .size{67, 45},
-             .formats{Format::srgb8},
-             .adjust = bright}};
-  }
+  if (pass == "frame") return chain_boundaries();
+  if (pass == "blur" || pass == "sheets")
+    return {large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
+
   if (pass == "lens") return lens_boundaries();
   if (pass == "splash") return splash_boundaries();
   if (pass == "wetness") return wetness_boundaries();
