@@ -63,7 +63,7 @@ class MadeUpShapes : public TunedSides {
 };
 
 std::string lens_outcome(const Tuned& tuned) {
-  return std::ranges::find(tuned.searches, "lens_tuned", &Search::shader)->outcome;
+  return std::ranges::find(tuned.searches, "lens_tuned", &ShapeSearch::shader)->outcome;
 }
 
 TEST(Tuning, FindsTheBestShapeAndLeavesTheOthers) {

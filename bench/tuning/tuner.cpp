@@ -61,7 +61,7 @@ class Tuner {
  private:
   // Returns the seconds that its climb took.
   double search(const Tunable& tunable, double seconds) {
-    Search& found = tuned_.searches.emplace_back(Search{tunable.name});
+    ShapeSearch& found = tuned_.searches.emplace_back(ShapeSearch{tunable.name});
     Names rows = own_rows(*rows_, tunable.name);
     sides_->tune({});
     while (!rows.empty() && !opens(rows.front(), found.outcome)) rows.erase(rows.begin());
@@ -148,7 +148,8 @@ class Tuner {
 
   [[nodiscard]] bool may_be_worse(const GateRow& row) const {
     const auto& [change, ratio] = row.judgement;
-    return change != Change::skipped && !(has_ratio(change) && ratio.high < 1 + plan_->gate.threshold);
+    const bool within_threshold = has_ratio(change) && ratio.high < 1 + plan_->gate.threshold;
+    return change != Change::skipped && !within_threshold;
   }
 
   static std::string objection(const GateRow& row) {
@@ -175,7 +176,7 @@ class Tuner {
     if (bad == nullptr) return true;
     for (const std::string& shader : shapes_of[bad->name]) {
       tuned_.tuning.shapes.erase(shader);
-      std::ranges::find(tuned_.searches, shader, &Search::shader)->outcome = objection(*bad);
+      std::ranges::find(tuned_.searches, shader, &ShapeSearch::shader)->outcome = objection(*bad);
     }
     return false;
   }

@@ -19,7 +19,7 @@ struct TunePlan {
   std::function<void(const std::string&)> progress = [](const std::string&) {};
 };
 
-struct Search {
+struct ShapeSearch {
   std::string shader;
   std::size_t tried = 0;  // shapes that were right, and were timed
   bool cut_short = false;
@@ -28,7 +28,7 @@ struct Search {
 
 struct Tuned {
   kernels::Tuning tuning;
-  std::vector<Search> searches;
+  std::vector<ShapeSearch> searches;
   std::vector<GateRow> rows;        // all that the tuning changes, against the usual shapes
   std::vector<std::string> faults;  // shapes that were wrong or crashed
 };

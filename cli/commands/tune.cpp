@@ -52,7 +52,7 @@ std::vector<bench::RowSpec> select_rows(const Arguments& arguments, bool quick) 
 reports::Table searches_table(const bench::Tuned& tuned) {
   reports::Table table{.title = "Shapes",
                        .columns{{"shader"}, {"tried", reports::Align::right}, {"outcome"}}};
-  for (const bench::Search& search : tuned.searches) {
+  for (const bench::ShapeSearch& search : tuned.searches) {
     table.rows.push_back(
         {search.shader, std::to_string(search.tried),
          (tuned.tuning.shapes.contains(search.shader) ? "" : "unchanged: ") + search.outcome});
@@ -108,7 +108,7 @@ Exit run_tune(const Arguments& arguments) {
     table.notes.clear();
     print_result(reports::to_console(table));
   }
-  if (std::ranges::none_of(tuned.searches, &bench::Search::tried))
+  if (std::ranges::none_of(tuned.searches, &bench::ShapeSearch::tried))
     throw Failure(Exit::failed, "no shape could be timed, so no file is written");
   tuned.tuning.device = context.device.name;
   write_file(file, kernels::tuning_json(tuned.tuning));
