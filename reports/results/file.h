@@ -11,7 +11,8 @@
 // "-inf", and invalid UTF-8 as U+FFFD. Readers throw InputError that names the file and the field.
 namespace rainbench::reports {
 
-inline constexpr std::uint64_t max_results_bytes = std::uint64_t{32} << 20;
+// The largest sweep has 10000 rows, of up to about 4 kB each.
+inline constexpr std::uint64_t max_results_bytes = std::uint64_t{64} << 20;
 inline constexpr int max_results_depth = 16;
 inline constexpr int max_results_values = 4'000'000;
 
