@@ -99,8 +99,8 @@ class Tuner {
         const double base = sides_->sample(Side::base);
         ratios.push_back(sides_->sample(Side::changed) / base);
       }
-      plan_->progress(
-          fmt::format("{} with {}: {:.3f} on {}", tunable.name, to_string(shape), median(ratios), row));
+      plan_->progress(fmt::format("{} with {}: {:.3f} times the usual time on {}", tunable.name,
+                                  to_string(shape), median(ratios), row));
       if (std::ranges::all_of(ratios, [](double ratio) { return std::isfinite(ratio) && ratio > 0; }))
         return median(ratios);
     } catch (const RowEnded& ended) {

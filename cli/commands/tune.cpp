@@ -25,15 +25,23 @@ std::vector<FlagGroup> job_flags() {
                  {"--shaders", "--tuning", "--variant", "--cache"});
 }
 
-void check_replaceable(const std::filesystem::path& file) {
+kernels::Tuning earlier_tuning(const std::filesystem::path& file) {
   os::check_writable(file);
-  if (!std::filesystem::exists(file)) return;
   try {
-    read_tuning(file);
-  } catch (const InputError&) {
-    throw InputError(
-        fmt::format("'{}' is no tuning, and would be replaced: give another --out", file.string()));
+    return std::filesystem::exists(file) ? read_tuning(file) : kernels::Tuning{};
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--out would replace a file that is no tuning: {}", error.what()));
   }
+}
+
+// So that passes can be tuned one at a time.
+void keep_unsearched(kernels::Tuning earlier, bench::Tuned& tuned) {
+  if (earlier.device != tuned.tuning.device) return;
+  for (const bench::ShapeSearch& search : tuned.searches) {
+    if (search.tried > 0) earlier.shapes.erase(search.shader);
+  }
+  if (!earlier.shapes.empty()) print_progress("Kept from the earlier file: " + to_string(earlier));
+  tuned.tuning.shapes.merge(earlier.shapes);
 }
 
 std::vector<bench::RowSpec> select_rows(const Arguments& arguments, bool quick) {
@@ -55,16 +63,16 @@ reports::Table searches_table(const bench::Tuned& tuned) {
   for (const bench::ShapeSearch& search : tuned.searches) {
     table.rows.push_back(
         {search.shader, std::to_string(search.tried),
-         (tuned.tuning.shapes.contains(search.shader) ? "" : "unchanged: ") + search.outcome});
+         (tuned.tuning.shapes.contains(search.shader) ? "" : "the usual shape: ") + search.outcome});
     if (search.cut_short) table.notes.push_back(search.shader + ": --time-cap ended its search");
   }
-  for (const std::string& fault : tuned.faults) table.notes.push_back("WRONG: " + fault);
+  for (const std::string& fault : tuned.faults) table.notes.push_back("FAILED: " + fault);
   return table;
 }
 
 Exit run_tune(const Arguments& arguments) {
   const std::filesystem::path file = arguments.text("--out").value_or("tuning.json");
-  check_replaceable(file);
+  const kernels::Tuning earlier = earlier_tuning(file);
   const auto threshold = arguments.text("--threshold");
   bench::TunePlan plan{.gate{.threshold = reports::parse_threshold(threshold.value_or("1%")),
                              .cap_seconds = 10,
@@ -111,9 +119,10 @@ Exit run_tune(const Arguments& arguments) {
   if (std::ranges::none_of(tuned.searches, &bench::ShapeSearch::tried))
     throw Failure(Exit::failed, "no shape could be timed, so no file is written");
   tuned.tuning.device = context.device.name;
+  keep_unsearched(earlier, tuned);
   write_file(file, kernels::tuning_json(tuned.tuning));
-  print_progress(fmt::format("{} in {}, for --tuning",
-                             reports::counted(tuned.tuning.shapes.size(), "new shape"), file.string()));
+  print_progress(fmt::format("{} in {}, for --tuning", reports::counted(tuned.tuning.shapes.size(), "shape"),
+                             file.string()));
   return verdict_exit(tuned.faults.empty());
 }
 

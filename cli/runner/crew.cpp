@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <thread>
 
 namespace rainbench::cli {
@@ -29,8 +28,7 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
   while (hands.size() < std::min(jobs, names.size())) hands.emplace_back(launch).supervisor.open();
 
   std::size_t dealt = 0;
-  std::size_t reported = 0;
-  std::map<std::size_t, Attempt> finished;
+
   const auto go_on = [&](Hand& hand) {
     if (hand.at == hand.end) {
       const std::size_t left = names.size() - dealt;
@@ -40,7 +38,7 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
     if (hand.at < hand.end) hand.supervisor.begin(task, names[hand.at]);
   };
   std::ranges::for_each(hands, go_on);
-  while (reported < names.size()) {
+  for (std::size_t reported = 0; reported < names.size();) {
     // A lone child is waited for, so that nothing stirs beside a benchmark.
     const auto done = std::ranges::find_if(hands, [&](Hand& hand) {
       return hand.at < hand.end && (hands.size() == 1 || hand.supervisor.can_end());
@@ -49,11 +47,9 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       continue;
     }
-    finished.emplace(done->at++, done->supervisor.end(context));
-    while (const auto next = finished.extract(reported)) {
-      ++reported;
-      report(next.mapped());
-    }
+    report(done->supervisor.end(context));
+    ++reported;
+    ++done->at;
     go_on(*done);
   }
   for (Hand& hand : hands) hand.supervisor.finish();

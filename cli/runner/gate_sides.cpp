@@ -8,6 +8,7 @@
 #include "cli/errors.h"
 #include "reports/results/file.h"
 #include "reports/verdict/compare.h"
+#include "support/error.h"
 
 namespace rainbench::cli {
 namespace {
@@ -51,6 +52,9 @@ void WorkerSides::start() {
   const Replies descriptions = checked(ask_both({protocol::describe}));
   const Replies lists = checked(ask_both({protocol::list}));
   for (std::size_t side = 0; side < 2; ++side) {
+    if (!facts_[side].description.empty() && facts_[side].description != descriptions[side][2])
+      throw InputError(fmt::format("{} changed during the run, from {} to {}", launches_[side].role,
+                                   facts_[side].description, descriptions[side][2]));
     facts_[side] = {
         descriptions[side][1] == "software",
         descriptions[side][2],

@@ -5,6 +5,7 @@
 
 #include "cli/console.h"
 #include "reports/results/file.h"
+#include "reports/results/units.h"
 #include "support/error.h"
 
 namespace rainbench::cli {
@@ -92,8 +93,10 @@ protocol::Fields WorkerLink::ask(const protocol::Fields& request) {
 protocol::Fields WorkerLink::ask_status(reports::Context& context) {
   protocol::Fields reply = ask({protocol::status});
   if (reply[0] != protocol::ok || reply[1].empty()) return reply;
-  for (const auto& [shader, ran] : reports::decode<reports::Context>(reply[1]).replacements)
-    context.replacements[shader] |= ran;
+  const auto reported = reports::decode<reports::Context>(reply[1]);
+  if (!context.shader_hash.empty() && reports::shaders_label(reported) != reports::shaders_label(context))
+    throw InputError("the shaders or their tuning changed during the run, so it cannot go on");
+  for (const auto& [shader, ran] : reported.replacements) context.replacements[shader] |= ran;
   for (const std::string& warning : std::span(reply).subspan(2)) {
     if (!warning.empty()) print_warning(warning);
   }

@@ -34,6 +34,7 @@ class WorkerLink {
   protocol::Fields receive();
   protocol::Fields ask(const protocol::Fields& request);
   // Of a worker of this build: prints its warnings, and notes in `context` which replaced shaders have run.
+  // Each worker reads the user's files again, so it throws InputError if `context` names other shaders.
   protocol::Fields ask_status(reports::Context& context);
 
   [[nodiscard]] bool alive() const { return alive_; }

@@ -39,7 +39,7 @@ std::string utc_now() {
 }
 
 void refuse_pipes(const Arguments& arguments) {
-  for (const char* flag : {"--input", "--depth", "--normals", "--texture", "--config"}) {
+  for (const char* flag : {"--input", "--depth", "--normals", "--texture", "--config", "--tuning"}) {
     for (const std::string& file : arguments.all(flag)) {
       if (std::error_code ignored; std::filesystem::is_other(file, ignored)) {
         throw InputError(

@@ -71,6 +71,11 @@ TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {
   EXPECT_EQ(statuses_of(results()), "Pass ExpectedFail Pass");
   expect_no_orphan();
 
+  // What ended behind a case that hangs is kept.
+  expect_exit(143, with_fault("hang") + three_cases + "-stopped --jobs 3 2>log & " +
+                       "until grep -qs ' 2/3' log; do sleep 0.01; done; kill $!; wait $!");
+  EXPECT_EQ(statuses_of(results("out-stopped/results.json")), "Pass Pass");
+
   const std::string many = "rainbench conform --suite quick --filter '^blur/plain/.*default' ";
   expect_exit(0, many + "--jobs 3 --out out");
   std::string names;

@@ -13,15 +13,15 @@
 namespace rainbench::kernels {
 namespace {
 
-constexpr std::string_view general_rule =
-    "'patch_width' is 4, 8 or 16; 'patches' and 'runs' are powers of two up to 8, with at most 16 patches "
-    "and 8 runs in all; and 'band' is at most 1024";
-
-bool keeps_general_rule(const Shape& shape) {
+// Of those that every shader has; empty if none.
+std::string_view broken_rule(const Shape& shape) {
   const auto counts = [](std::uint32_t count) { return std::has_single_bit(count) && count <= 8; };
-  return shape.patch_width % 4 == 0 && shape.patch_width <= 16 && std::has_single_bit(shape.patch_width) &&
-         std::ranges::all_of(shape.patches, counts) && std::ranges::all_of(shape.runs, counts) &&
-         shape.pixels_each() <= 16 && shape.group_size() <= 256 && shape.band <= 1024;
+  if (shape.patch_width % 4 != 0 || !counts(shape.patch_width / 2)) return "'patch_width' is 4, 8 or 16";
+  if (!std::ranges::all_of(shape.patches, counts) || shape.pixels_each() > 16)
+    return "'patches' are powers of two up to 8, and at most 16 in all";
+  if (!std::ranges::all_of(shape.runs, counts) || shape.group_size() > 256)
+    return "'runs' are powers of two, and at most 8 in all";
+  return shape.band > 1024 ? "'band' is at most 1024" : "";
 }
 
 // Larger tiles would outgrow the 16 KiB of shared memory that every device has.
@@ -55,12 +55,12 @@ gpu::Spirv specialised(std::string_view shaped, const Shape& shape) {
 
 }  // namespace
 
-bool Tunable::takes(const Shape& shape) const { return keeps_general_rule(shape) && allows(shape); }
+bool Tunable::takes(const Shape& shape) const { return broken_rule(shape).empty() && allows(shape); }
 
 void Tunable::check(const Shape& shape) const {
   if (!takes(shape))
-    throw InputError(
-        fmt::format("{} takes only shapes where {}", name, keeps_general_rule(shape) ? rule : general_rule));
+    throw InputError(fmt::format("{} takes only shapes where {}", name,
+                                 broken_rule(shape).empty() ? rule : broken_rule(shape)));
 }
 
 gpu::ShaderOverrides Tunable::shaders_in(const Shape& shape) const {
@@ -110,9 +110,8 @@ const Tunable& find_tunable(std::string_view name) {
 }
 
 std::string to_string(const Shape& shape) {
-  return fmt::format("{}x{} pixels, {}x{} patches, {}x{} runs, band {}", shape.patch_width,
-                     32 / shape.patch_width, shape.patches[0], shape.patches[1], shape.runs[0], shape.runs[1],
-                     shape.band);
+  return fmt::format("{}x{} patches of {}x{}, {}x{} runs, band {}", shape.patches[0], shape.patches[1],
+                     shape.patch_width, 32 / shape.patch_width, shape.runs[0], shape.runs[1], shape.band);
 }
 
 std::string to_string(const Tuning& tuning) {

@@ -34,7 +34,7 @@ const std::vector<Tunable>& tunables();
 // Throws InputError with the nearest name.
 const Tunable& find_tunable(std::string_view name);
 
-// "4x8 pixels, 4x1 patches, 2x2 runs, band 128"
+// "4x1 patches of 4x8, 2x2 runs, band 128"
 std::string to_string(const Shape& shape);
 // Every shape in one line; empty without any.
 std::string to_string(const Tuning& tuning);

@@ -28,7 +28,7 @@ void expect_keys(const Json& object, const std::vector<std::string>& keys) {
 
 std::uint32_t whole_of(const Json& value, std::string_view key) {
   if (!value.is_number_unsigned() || value > UINT32_MAX)
-    throw InputError(fmt::format("'{}' takes whole numbers, not {}", key, value.dump()));
+    throw InputError(fmt::format("'{}' takes small whole numbers, not {}", key, value.dump()));
   return value;
 }
 

@@ -36,7 +36,8 @@ struct Tuning {
 Tuning parse_tuning(std::string_view json);
 std::string tuning_json(const Tuning& tuning);
 
-// Call it before the kernels are compiled. Throws InputError for a shape that its shader cannot take.
+// Call it before the kernels are compiled, since it destroys the pipelines of the shaders that change. Throws
+// InputError for a shape that its shader cannot take.
 void apply_tuning(gpu::Device& device, const Tuning& tuning);
 
 }  // namespace rainbench::kernels

@@ -79,7 +79,7 @@ std::string run_label(const Context& context) {
   }
   if (context.shard.count > 1) text += fmt::format(", shard {}/{}", context.shard.index, context.shard.count);
   if (context.validated) text += ", with the validation layer";
-  if (!context.tuning.empty()) text += ", with --tuning";
+  if (!context.tuning.empty()) text += ", tuned as " + context.tuning;
   return fmt::format("{}, {}", text, context.date);
 }
 
