@@ -25,20 +25,20 @@ struct EngineDrawPush {
   Float2 per_depth_size;
 };
 
-// Put together on the stack, since a frame allocates nothing.
+// Put together on the stack, since a frame allocates nothing. Clang cannot link Debian 12's fmt::format_to_n.
 class ShaderName {
  public:
-  ShaderName(std::string_view family, std::string_view stage, bool engine)
-      : end_(fmt::format_to_n(letters_.data(), letters_.size(), "{}_{}{}", family, stage,
-                              engine ? "_engine" : "")
-                 .out -
-             letters_.data()) {}
+  ShaderName(std::string_view family, std::string_view stage, bool engine) {
+    for (const std::string_view part :
+         std::array<std::string_view, 4>{family, "_", stage, engine ? "_engine" : ""})
+      end_ += part.copy(letters_.data() + end_, letters_.size() - end_);
+  }
 
   operator std::string_view() const { return {letters_.data(), end_}; }
 
  private:
   std::array<char, 64> letters_{};
-  std::size_t end_;
+  std::size_t end_ = 0;
 };
 
 // As in counts.glsl, stroke.glsl and streak.glsl.
