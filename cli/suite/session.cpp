@@ -165,12 +165,14 @@ Record Session::to_record(std::string_view task, const Attempt& outcome) const {
 reports::Results Session::results() const {
   reports::Results results = journal_.results();
   results.context.interrupted = stopped_early_;
-  // Under --jobs, cases end in any order. Pictures that failed come last.
-  std::map<std::string, std::ptrdiff_t> from_end;
-  for (auto name = plan_->cases.begin(); name != plan_->cases.end(); ++name)
-    from_end[*name] = name - plan_->cases.end();
-  std::ranges::stable_sort(results.conformance, {},
-                           [&](const reports::CaseResult& result) { return from_end[result.name]; });
+  if (plan_->jobs > 1) {
+    // The cases ended in any order. Pictures that failed come last.
+    std::map<std::string, std::ptrdiff_t> from_end;
+    for (auto name = plan_->cases.begin(); name != plan_->cases.end(); ++name)
+      from_end[*name] = name - plan_->cases.end();
+    std::ranges::stable_sort(results.conformance, {},
+                             [&](const reports::CaseResult& result) { return from_end[result.name]; });
+  }
   // Ceilings that nobody asked for must not turn a run that measured nothing into a pass.
   const auto asked_for = [&](const reports::BenchmarkRow& row) {
     return std::ranges::count(plan_->rows, row.name) > 0;
