@@ -17,6 +17,13 @@ namespace {
 
 using testing::HasSubstr;
 
+// The validation layer leaks, so only the build without sanitizers loads it.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool validate = false;
+#else
+constexpr bool validate = true;
+#endif
+
 constexpr const char* copying_shader = R"(#version 450
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D scene;
@@ -55,10 +62,10 @@ class OwnPassTest : public testing::Test {
     return R"({"name": "mine", )" + more + R"("steps": [{)" + step + "}]}";
   }
 
-  // The first pixel that the pass draws over a grey frame, under validation.
+  // The first pixel that the pass draws over a grey frame.
   static Rgba draw(Pass pass, Format format = Format::rgba16f) {
     set_own_passes({std::move(pass)});
-    gpu::Headless gpu({.device = "llvmpipe", .validate = true, .guests = own_shaders()});
+    gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .guests = own_shaders()});
     const Job job{.format = format,
                   .frame = std::make_shared<const Image>(Extent{8, 8}, Rgba{0.25, 0.25, 0.25, 1})};
     const Rgba pixel = to_image(run_kernel(gpu, all_passes().back(), job, own_variant).outputs[0]).at(0, 0);
