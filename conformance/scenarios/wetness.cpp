@@ -27,6 +27,20 @@ Timeline nodding(bool umbrella) {
   return timeline;
 }
 
+// A change at each of the first steps. The other players keep their short timelines in the same group.
+Scenario changing(int changes, int columns) {
+  Timeline timeline;
+  for (int step = 1; step <= changes; ++step)
+    timeline.push_back({step * 0.1, {.pitch = step % 7 * 10.0, .outdoors = step % 5 != 0}});
+  Scenario scenario =
+      following(fmt::format("changes-{}-columns-{}", changes, columns),
+                fmt::format("start=0.5 wet_seconds=900 dry_seconds=200 rate=10 seconds={} players=3",
+                            (columns - 1) / 10.0),
+                timeline);
+  scenario.aims_at_tuned = true;
+  return scenario;
+}
+
 }  // namespace
 
 Scenarios wetness_scenarios(std::string_view pass) {
@@ -50,6 +64,12 @@ Scenarios wetness_scenarios(std::string_view pass) {
                 {{0, indoors}, {1, {}}, {1, {.pitch = 60}}, {2.01, {}}, {2.09, indoors}, {9, {}}}),
       following("soaked-then-dry", "wet_seconds=2 dry_seconds=1 seconds=12", {{5, indoors}, {9, {}}}),
       restless("longest-timeline", "seconds=300 rate=240 every=7 wet_seconds=6", max_timeline_entries, 300),
+      // An invocation takes a column for every two changes, from 8 to 1024.
+      changing(17, 25),
+      changing(18, 27),
+      changing(18, 28),
+      changing(2047, 2047),
+      changing(2050, 3073),
   };
   for (const int players : {7, 8, 9, 31, 33, 65, 127, 129, 257}) {
     list.push_back(
