@@ -26,9 +26,9 @@ foreach(name kernels params support)
 endforeach()
 target_link_libraries(rainbench_kernels INTERFACE $<INSTALL_INTERFACE:Vulkan::Headers>)
 install(DIRECTORY kernels support DESTINATION include/rainbench FILES_MATCHING PATTERN *.h
-        PATTERN declare_format.h EXCLUDE PATTERN pacing.h EXCLUDE PATTERN view_constants.h EXCLUDE
+        PATTERN declare_format.h EXCLUDE PATTERN pacing.h EXCLUDE
         PATTERN strict_json.h EXCLUDE PATTERN tunables.h EXCLUDE
-        REGEX "/(kernels|support)/(ceilings|headless|os|probes|tests)$" EXCLUDE)
+        REGEX "/(kernels|support)/(ceilings|headless|os|probes|streaks|tests)$" EXCLUDE)
 install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h
         PATTERN formats.h EXCLUDE)
 install(EXPORT rainbench NAMESPACE rainbench:: FILE rainbench-targets.cmake DESTINATION lib/cmake/rainbench)

@@ -26,7 +26,7 @@ endfunction()
 foreach(shader ${shaders})
   compile_shader(${shader} shaders binaries)
   # Those of tuning/tunables.cpp.
-  if(shader MATCHES "/((blur|lens|splash|sheets)_tuned|splash_blur|strokes_draw)[^/]*$")
+  if(shader MATCHES "/((blur|lens|splash|sheets)_tuned|splash_blur|streaks_draw)[^/]*$")
     compile_shader(${shader} shaders/shaped shaped -DSHAPED)
   endif()
 endforeach()

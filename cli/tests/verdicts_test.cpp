@@ -81,7 +81,7 @@ TEST_F(Verdicts, OneKernelDrawsFramesWhoseParametersChange) {
       0,
       edit_shader("rain", "strokes_draw",
                   "s/while (next < count) {/while (next < count \\&\\& !(has_spilled \\&\\& !spilling)) {/",
-                  "streaks/draw_strokes.glsl"));
+                  "strokes/draw_strokes.glsl"));
   expect_exit(1, conform + "--shaders mine --fail-fast --filter '^rain/tuned/.*/changing$'");
   expect_exit(0, conform + "--shaders mine --filter '^rain/tuned/.*/(dense-tile|bold|repeats-exactly)$'");
 }

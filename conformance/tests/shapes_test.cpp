@@ -55,7 +55,7 @@ TEST_F(Shapes, AnyThatAShaderTakesDrawsRight) {
       {"lens_tuned", {"lens/tuned/301x203/rgba16f/half-wet", "lens/tuned/150x1400/rgba16f/large-cells"}},
       {"splash_tuned", {"splash/tuned/301x203/rgba16f/burst-256"}},
       {"sheets_tuned", {"sheets/tuned/301x203/rgba16f/moving"}},
-      {"strokes_draw", {"rain/tuned/200x200/rgba16f/spilled-slanted", "rain/tuned/131x97/rgba16f/d16"}},
+      {"streaks_draw", {"rain/tuned/301x203/rgba16f/bold", "rain/tuned/131x97/rgba16f/d16"}},
       {"splash_blur", {"frame/tuned/301x203/rgba16f/heavy", "frame/tuned/67x45/rgb10a2/default"}}};
   const char* wanted = std::getenv("SHAPES");
   const Cases cases = all_cases(options, sources);

@@ -3,7 +3,8 @@
 // only the drops that touch it. The texture units bind, so only pixels inside a drop take samples.
 #include "common/common.glsl"
 
-const ivec2 patches = ivec2(4, 1);
+#define WIDE_PATCHES
+const ivec2 patches = ivec2(1, 4);
 const ivec2 runs = ivec2(2, 2);
 #include "common/inset.glsl"
 #include "common/tile.glsl"
@@ -24,8 +25,8 @@ struct Lens {
   float pull;  // how many times its way to the centre a fully masked sample goes
 };
 
-const uint round_size = 32;
-shared Lens lenses[round_size];
+const uint most_listed = 32;
+shared Lens lenses[most_listed];
 shared uint touching;  // a bit for each of `lenses`, in the order of painting
 
 Lens lens_of(Drop drop, float cell_pixels) {
@@ -47,8 +48,8 @@ void find_lens(uint candidate, ivec2 corner) {
   float radius = (drop.size + drop.edge) * cell_pixels;
   vec2 to_tile = centre - clamp(centre, low, low + (vec2(tile_size) - 1.0));
   if (drop.size == 0.0 || dot(to_tile, to_tile) >= radius * radius) return;
-  lenses[candidate % round_size] = lens_of(drop, cell_pixels);
-  atomicOr(touching, 1u << (candidate % round_size));
+  lenses[candidate] = lens_of(drop, cell_pixels);
+  atomicOr(touching, 1u << candidate);
 }
 
 vec3 through(Lens lens, vec3 under, vec2 at, vec2 from_centre, float distance) {
@@ -102,11 +103,11 @@ void paint_alone(ivec2 pixel, bool listed) {
   imageStore(target, pixel, encoded(storable(texel.rgb, texel.a)));
 }
 
-void list_drops(uint start, uint candidates, ivec2 corner) {
+void list_drops(uint candidates, ivec2 corner) {
   uint lane = gl_LocalInvocationIndex;
   if (lane == 0u) touching = 0u;
   barrier();
-  if (lane < min(round_size, candidates - start)) find_lens(start + lane, corner);
+  if (lane < candidates) find_lens(lane, corner);
   barrier();
 }
 
@@ -114,23 +115,18 @@ void main() {
   ivec2 corner = tile_in_bands(backwards, tile_size) * tile_size;
   ivec2 first = corner + first_in_tile();
   uint candidates = 3u << (block_bits().x + block_bits().y);
-  // In a very low frame a tile spans hundreds of cells, and listing their drops costs more than it saves.
-  if (few_registers || candidates > 3u * round_size) {
-    bool listed = few_registers && candidates <= round_size;
-    if (listed) list_drops(0u, candidates, corner);
+  // In a low frame a tile spans dozens of cells, and listing their drops costs more than it saves.
+  bool listed = candidates <= most_listed;
+  if (few_registers || !listed) {
+    if (listed) list_drops(candidates, corner);
     EACH_PIXEL_IN_TURN(n, first) paint_alone(first + step_to(n), listed);
     return;
   }
   fetch_texels(frame, first, size);
 
   vec2 at = 0.25 * vec2(first) + 0.125;
-  // One round, unless the frame is so low that its cells are smaller than a tile.
-  for (uint start = 0u;; start += round_size) {
-    list_drops(start, candidates, corner);
-    for (uint left = touching; left != 0u; left &= left - 1u) paint(lenses[findLSB(left)], at);
-    if (start + round_size >= candidates) break;
-    barrier();
-  }
+  list_drops(candidates, corner);
+  for (uint left = touching; left != 0u; left &= left - 1u) paint(lenses[findLSB(left)], at);
   make_texels_storable();
   // Not `first`: keeping that as well takes 48 registers in place of 40 on an H100.
   store_texels(target, ivec2(4.0 * at), size);

@@ -1,8 +1,6 @@
-// Bins the particles of the regions.
+// The particles of the regions, for binning.
 #include "particles/regions.glsl"
 
 Particle own_nearest_copy(Source source, uint i) { return nearest_copy(source, i); }
 
-#include "streaks/draw_bin.glsl"
-
-void main() { bin_particles(list_group()); }
+uint listed_as(Source source, uint i) { return i; }

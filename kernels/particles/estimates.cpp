@@ -64,12 +64,19 @@ void check_affordable(const ParticleParams& params, Extent size) {
   }
 }
 
-double streaks_in_square(const ParticleParams& params, Extent size, double side) {
+double streaks_in_box(const ParticleParams& params, Extent size, Extent box) {
   return sum_over_depth(params, size, 1, [&](double, StreakSize streak) {
-    // A diagonal streak meets the most squares.
-    const double pixels = (side + streak.width) * (side + streak.width + std::numbers::sqrt2 * streak.length);
+    const double width = (box.width + streak.width) / params.stretch;
+    const double height = box.height + streak.width;
+    // A streak that lies across the diagonal meets the most boxes.
+    const double pixels = width * height + streak.length * std::sqrt(width * width + height * height);
     return pixels / (streak.pixels_per_metre * streak.pixels_per_metre);
   });
+}
+
+double streaks_in_square(const ParticleParams& params, Extent size, double side) {
+  const auto whole = static_cast<std::uint32_t>(std::ceil(side));
+  return streaks_in_box(params, size, {whole, whole});
 }
 
 double largest_box(const ParticleParams& params, Extent size) {

@@ -7,7 +7,8 @@
 #include <initializer_list>
 
 #include "kernels/particles/estimates.h"
-#include "kernels/particles/view_constants.h"
+#include "kernels/streaks/list_plan.h"
+#include "kernels/streaks/view_constants.h"
 #include "reference/params/names.h"
 
 namespace rainbench::kernels {
@@ -41,32 +42,23 @@ class ShaderName {
   std::size_t end_ = 0;
 };
 
-// As in counts.glsl, stroke.glsl and streak.glsl.
-constexpr std::uint64_t flags_before_counts = 2;
-constexpr std::uint64_t stroke_bytes = 32;
-constexpr Extent bin_size{16, 32};
-
-std::uint64_t bin_count(Extent size) {
-  if (size.pixels() == 0) throw gpu::Error(fmt::format("a frame of {} is empty", to_string(size)));
-  return Extent{gpu::divide_up(size.width, bin_size.width), gpu::divide_up(size.height, bin_size.height)}
-      .pixels();
+// Replacing only shaders that list strokes selects them for every frame.
+bool strokes_selected(const gpu::Device& device, std::string_view family) {
+  if (device.replaces(ShaderName(family, "list", false)) ||
+      device.replaces(ShaderName("streaks_draw", family, false)))
+    return false;
+  return std::ranges::any_of(std::array{false, true}, [&](bool engine) {
+    return device.replaces(ShaderName(family, "bin", engine)) ||
+           device.replaces(ShaderName(family, "spill", engine)) ||
+           device.replaces(ShaderName("strokes", "draw", engine));
+  });
 }
 
-std::uint32_t longest_list(std::optional<std::uint32_t> loop_limit) {
-  // An invocation of draw_strokes.glsl spends at most this many loop iterations for each streak of its bin.
-  constexpr std::uint32_t iterations_per_streak = 12;
-  return std::max(loop_limit.value_or(UINT32_MAX) / iterations_per_streak, 1U);
-}
-
-std::uint32_t list_capacity(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& params) {
-  const double mean = streaks_in_square(params, size, bin_size.height);
-  const double enough = std::min<double>(mean + 8 * std::sqrt(mean) + 16, params.count);
-  const std::uint64_t bytes =
-      std::min({limits.storage_buffer_bytes, limits.memory_bytes / 8, std::uint64_t{1} << 30});
-  const std::uint64_t allowed =
-      std::min<std::uint64_t>(bytes / stroke_bytes / bin_count(size), longest_list(limits.loop_iterations));
-  return static_cast<std::uint32_t>(
-      std::max<std::uint64_t>(std::min(static_cast<std::uint64_t>(enough), allowed), 1));
+ListMemory memory_for(const gpu::Device& device, Extent size, const ParticleParams& params, Variant variant) {
+  const ListMemory lists =
+      list_memory(device.limits(), size, params,
+                  strokes_selected(device, "particles") || strokes_selected(device, "emitter"));
+  return variant == Variant::tuned ? lists : ListMemory{.with_sums = true};
 }
 
 std::uint32_t shares_at(Extent size, const ParticleParams& params, std::optional<std::uint32_t> loop_limit) {
@@ -106,17 +98,18 @@ struct StreakPainter::Draw {
 };
 
 StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant)
+    : StreakPainter(setup, size, variant, memory_for(setup.device(), size, params, variant)) {}
+
+StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory)
     : size_(size),
       variant_(variant),
       loop_limit_(setup.device().limits().loop_iterations),
-      capacity_(variant == Variant::tuned ? list_capacity(setup.device().limits(), size, params) : 0),
       no_depth_(setup, {1, 1}, VK_FORMAT_R32_SFLOAT),
-      sums_(setup, size, VK_FORMAT_R32_UINT),
-      counts_(setup.device(), (flags_before_counts + bin_count(size)) * sizeof(std::uint32_t)),
-      lists_(setup.device(), bin_count(size) * capacity_ * stroke_bytes) {
+      counts_(setup.device(), memory.count_bytes),
+      lists_(setup.device(), memory.list_bytes) {
   setup.fill(no_depth_, {.float32{1e30F}});
-  setup.fill(sums_, {});
   setup.fill(counts_, 0);
+  if (memory.with_sums) setup.fill(sums_.emplace(setup, size, VK_FORMAT_R32_UINT), {});
 }
 
 void StreakPainter::compile(gpu::Device& device, std::string_view family, Format format, Variant variant) {
@@ -129,6 +122,8 @@ void StreakPainter::compile(gpu::Device& device, std::string_view family, Format
       device.pipeline(ShaderName(family, "bin", engine));
       device.pipeline(ShaderName(family, "spill", engine));
       device.pipeline(ShaderName("strokes", "draw", engine), gpu::Path::general, format);
+      device.pipeline(ShaderName(family, "list", false));
+      device.pipeline(ShaderName("streaks_draw", family, false), gpu::path_of(false, engine), format);
     }
   }
 }
@@ -157,17 +152,17 @@ void StreakPainter::record(gpu::Recorder& recorder, const Frames& frames, const 
                   .depth = depth.value_or(no_depth_.view()),
                   .depth_line = projected ? depth_line(*params.depth_range) : Float2{},
                   .engine = projected || !is_level(params) || (depth && depth->size != size)};
-  if (variant_ == Variant::tuned) {
-    record_binned(recorder, draw);
-  } else {
-    record_plain(recorder, draw, further);
-  }
+  if (variant_ == Variant::plain) return record_plain(recorder, draw, further);
+  const Strips strips = strips_for(lists_.bytes(), loop_limit_, size, params);
+  if (sums_ && (!strips.suit || strokes_selected(recorder.device(), source.family)))
+    return record_strokes(recorder, draw);
+  record_lists(recorder, draw, strips);
 }
 
 void StreakPainter::record_plain(gpu::Recorder& recorder, const Draw& draw,
                                  std::span<const StreakSource> further) const {
   gpu::Device& device = recorder.device();
-  const gpu::Binding sums = gpu::storage(sums_.view());
+  const gpu::Binding sums = gpu::storage(sums_->view());
   const std::uint32_t split = shares(draw.params);
   recorder.dispatch(device.pipeline("sums_clear"), {sums}, gpu::each_pixel(size_));
   const auto add = [&](const StreakSource& source) {
@@ -181,17 +176,42 @@ void StreakPainter::record_plain(gpu::Recorder& recorder, const Draw& draw,
                     narrow(draw.params.colour), gpu::each_pixel(size_));
 }
 
-void StreakPainter::record_binned(gpu::Recorder& recorder, const Draw& draw) const {
-  const gpu::Binding sums = gpu::storage(sums_.view());
+void StreakPainter::record_lists(gpu::Recorder& recorder, const Draw& draw, const Strips& strips) const {
+  gpu::Device& device = recorder.device();
   const gpu::Binding counts = gpu::storage(counts_);
   const gpu::Binding lists = gpu::storage(lists_);
   const StreakSource& source = draw.source;
-  // A smaller frame has more streaks in each bin, and fewer bins to share the lists.
-  const auto room = static_cast<std::uint32_t>(std::min<std::uint64_t>(
-      capacity_ * bin_count(size_) / bin_count(draw.size), longest_list(loop_limit_)));
-  // A list's sum, in units of 2^-16, must stay below 2^32.
-  const auto capacity =
-      static_cast<std::uint32_t>(std::min<double>(room, 65000 / std::max(draw.params.opacity, 0.01)));
+  const gpu::Pipeline& list = device.pipeline(ShaderName(source.family, "list", false));
+  const bool larger_depth = draw.depth.view != no_depth_.view().view && draw.depth.size != draw.size;
+  const gpu::Pipeline& paint = pipeline_for(recorder, ShaderName("streaks_draw", source.family, false),
+                                            draw.frames.output, gpu::path_of(false, larger_depth));
+  EngineConstants drawing = engine_constants(draw.params, draw.size);
+  drawing.source = source.push;
+  drawing.depth_line = draw.depth_line;
+  // The draw's 128 bytes are full, so its colour goes through the lists, in place of what listing ignores.
+  EngineConstants listing = drawing;
+  const auto [red, green, blue] = narrow(draw.params.colour);
+  listing.depth_line = {red, green};
+  listing.opacity = blue;
+  for (std::uint32_t row = 0; row < bins_in(draw.size).height; row += strips.rows) {
+    listing.own = drawing.own = strips.word(row);
+    recorder.dispatch(list, {source.buffer, source.fresh, lists, counts}, listing,
+                      gpu::each_of(device, list, std::max(draw.params.count, 1U)));
+    const std::uint32_t height =
+        std::min(strips.rows * bin_size.height, draw.size.height - row * bin_size.height);
+    recorder.dispatch(paint,
+                      {source.buffer, draw.sampled_depth(), lists, counts, gpu::sampled(draw.frames.input),
+                       gpu::storage(draw.frames.output)},
+                      drawing, gpu::each_pixel({draw.size.width, height}));
+  }
+}
+
+void StreakPainter::record_strokes(gpu::Recorder& recorder, const Draw& draw) const {
+  const gpu::Binding sums = gpu::storage(sums_->view());
+  const gpu::Binding counts = gpu::storage(counts_);
+  const gpu::Binding lists = gpu::storage(lists_);
+  const StreakSource& source = draw.source;
+  const std::uint32_t capacity = stroke_capacity(lists_.bytes(), loop_limit_, draw.size, draw.params);
   // A device that limits loops needs an invocation for every particle.
   constexpr std::uint32_t enough_to_fill_a_device = 1U << 15;
   const std::uint32_t spillers =

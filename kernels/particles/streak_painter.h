@@ -22,10 +22,13 @@ struct StreakSource {
   gpu::Binding fresh{};  // what the family's `bin` shader is to move into `buffer`, if it takes any
 };
 
+struct ListMemory;
+struct Strips;
+
 // Draws particles as streaks over a frame.
 class StreakPainter {
  public:
-  // `params` size the bins' lists. Later frames may use any others: a list that overflows costs only time.
+  // `params` size the bins' lists. Later frames may use any others: heavier rain costs only time.
   StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant);
 
   // Every pipeline that a painter of this family can need.
@@ -46,15 +49,16 @@ class StreakPainter {
  private:
   friend struct Scratch;
   struct Draw;
+  StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory);
   void record_plain(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
-  void record_binned(gpu::Recorder& recorder, const Draw& draw) const;
+  void record_strokes(gpu::Recorder& recorder, const Draw& draw) const;
+  void record_lists(gpu::Recorder& recorder, const Draw& draw, const Strips& strips) const;
 
   Extent size_;
   Variant variant_;
   std::optional<std::uint32_t> loop_limit_;
-  std::uint32_t capacity_;
   gpu::Image no_depth_;
-  gpu::Image sums_;
+  std::optional<gpu::Image> sums_;
   gpu::Buffer counts_;
   gpu::Buffer lists_;
 };

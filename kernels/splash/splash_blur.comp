@@ -2,19 +2,20 @@
 // For rgba16f and rgba8. splash_blur.glsl says why it is fast.
 #include "common/common.glsl"
 
-const ivec2 patches = ivec2(2, 1);
+#define WIDE_PATCHES
+const ivec2 patches = ivec2(2, 2);
 const ivec2 runs = ivec2(2, 2);
 #include "common/tile.glsl"
 #include "splash/splash.glsl"
+#include "splash/codes.glsl"
 
-uvec2 encode(vec4 texel) {
-  return round_to_half ? uvec2(packHalf2x16(texel.rg), packHalf2x16(texel.ba))
-                       : uvec2(packUnorm4x8(texel), 0u);
+uvec2 round_to_format(inout vec4 texel) {
+  if (!round_to_half) return round_to_codes(texel, vec4(255.0));
+  uvec2 words = pack_halves(texel);
+  texel = unpack_halves(words);
+  return words;
 }
 
-vec4 decode(uvec2 words) {
-  return round_to_half ? vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)) : unpackUnorm4x8(words.x);
-}
-
-vec4 light_of(vec4 stored) { return stored; }
+vec4 amount_of(uvec2 words) { return unpack_halves(words); }
+vec4 light_of_one() { return vec4(round_to_half ? 1.0 : 1.0 / 255.0); }
 #include "splash/splash_blur.glsl"

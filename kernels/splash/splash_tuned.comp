@@ -2,7 +2,8 @@
 // splash_tile.glsl says why it is fast.
 #include "common/common.glsl"
 
-const ivec2 patches = ivec2(2, 1);
+#define WIDE_PATCHES
+const ivec2 patches = ivec2(1, 2);
 const ivec2 runs = ivec2(2, 2);
 #include "common/tile.glsl"
 #include "splash/splash.glsl"

@@ -45,6 +45,14 @@ bool project(View view, Particle particle, out Streak streak) {
   return true;
 }
 
+// Of length 1. Any will do for a streak of no length.
+vec2 heading_of(Streak streak) {
+  float pixels = length(streak.along);
+  return pixels > 1e-6 ? streak.along / pixels : vec2(0.0, 1.0);
+}
+
+vec2 across(vec2 axis) { return vec2(axis.y, -axis.x); }
+
 // The first and last pixel of the frame that it may touch; the last is before the first if there is none.
 ivec4 box_of(View view, Streak streak) {
   vec2 low = streak.start + min(streak.along, 0.0) - streak.radius;

@@ -334,7 +334,7 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
     });
     return names;
   };
-  const std::string rain = "particles_bin particles_spill strokes_draw ";
+  const std::string rain = "particles_list streaks_draw_particles ";
   EXPECT_EQ(shaders_of(false, false, false), "copy_rgba8 ");
   EXPECT_EQ(shaders_of(true, false, false), rain);
   EXPECT_EQ(shaders_of(false, true, false), "splash_tuned ");

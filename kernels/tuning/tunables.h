@@ -17,7 +17,7 @@ namespace rainbench::kernels {
 
 // A shader whose shape may be chosen.
 struct Tunable {
-  std::string name;  // those that start with it, such as its "_engine", take the same shape
+  std::string name;  // those that start with it, such as its "_packed", take the same shape
   Shape usual;       // as the embedded shader has it
   std::string rule;  // what `allows` asks, beyond what any shape must be
   bool (*allows)(const Shape&);

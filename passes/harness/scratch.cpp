@@ -15,7 +15,7 @@ void Scratch::poison(gpu::Recorder& recorder, const Blur& blur) {
 void Scratch::poison(gpu::Recorder& recorder, const StreakPainter& painter) {
   recorder.fill(painter.lists_, std::bit_cast<std::uint32_t>(NAN));
   // The tuned kernels rely on finding their sums and counts at 0, as each frame leaves them.
-  if (painter.variant() == Variant::plain) recorder.fill(painter.sums_, {.uint32{1U << 16}});
+  if (painter.variant() == Variant::plain) recorder.fill(*painter.sums_, {.uint32{1U << 16}});
 }
 
 void Scratch::poison(gpu::Recorder& recorder, const Frame& frame) {

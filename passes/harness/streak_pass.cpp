@@ -21,7 +21,7 @@ std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakP
   std::vector<std::string> notes;
   constexpr std::size_t has_spilled_byte = sizeof(std::uint32_t);
   const bool spilled = gpu.download(painter.spill_state())[has_spilled_byte] != std::byte{0};
-  if (spilled) notes.emplace_back("overfull bins fell back to the plain scatter");
+  if (spilled) notes.emplace_back("overfull bins were drawn the slow way");
   if (const std::uint32_t shares = painter.shares(params);
       shares > 1 && (spilled || painter.variant() == Variant::plain)) {
     notes.push_back(fmt::format("each streak split into {} parts for the loop limit", shares));
@@ -30,8 +30,8 @@ std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakP
 }
 
 std::vector<std::string> streak_shaders(const std::string& family, std::vector<std::string> more) {
-  more.insert(more.begin(), {"sums_clear", family + "_plain", "sums_resolve", family + "_bin",
-                             family + "_spill", "strokes_draw"});
+  more.insert(more.begin(), {"sums_clear", family + "_plain", "sums_resolve", family + "_list",
+                             "streaks_draw_" + family, family + "_bin", family + "_spill", "strokes_draw"});
   more.insert(more.end(), {family + "_plain_engine", family + "_bin_engine", family + "_spill_engine",
                            "strokes_draw_engine"});
   return more;

@@ -2,4 +2,5 @@
 #define ENGINE_VIEW
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
-#include "particles/bin_regions.glsl"
+#include "emitter/ring.glsl"
+#include "strokes/draw_spill.glsl"

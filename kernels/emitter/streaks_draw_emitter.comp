@@ -2,4 +2,5 @@
 #define ENGINE_VIEW
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
-#include "emitter/bin_ring.glsl"
+#include "emitter/ring.glsl"
+#include "streaks/draw_lists.glsl"

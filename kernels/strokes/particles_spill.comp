@@ -1,4 +1,5 @@
 #version 450
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
-#include "particles/bin_regions.glsl"
+#include "particles/regions.glsl"
+#include "strokes/draw_spill.glsl"

@@ -5,7 +5,7 @@
 // corner of four pixels, as stored.
 #include "streaks/counts.glsl"
 #include "streaks/streak.glsl"
-#include "streaks/stroke.glsl"
+#include "strokes/stroke.glsl"
 
 // A tile is a bin.
 const ivec2 patches = ivec2(2, 2);

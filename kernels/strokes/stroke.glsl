@@ -8,5 +8,3 @@ struct Stroke {
 // The first column and row in the bin, then the ends, as a whole number that a float holds exactly.
 float pack_box(ivec4 box) { return float(box.x | (box.y << 6) | (box.z << 12) | (box.w << 18)); }
 uvec4 unpack_box(float box) { return (uvec4(uint(box)) >> uvec4(0, 6, 12, 18)) & 63u; }
-
-vec2 across(vec2 axis) { return vec2(axis.y, -axis.x); }

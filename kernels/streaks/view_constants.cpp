@@ -1,4 +1,4 @@
-#include "kernels/particles/view_constants.h"
+#include "kernels/streaks/view_constants.h"
 
 #include <fmt/core.h>
 

@@ -19,4 +19,4 @@ vec4 four_depths(ivec2 corner) {
   return corner.y >= size.y ? four.xyyx : four;
 }
 
-#include "streaks/draw_strokes.glsl"
+#include "strokes/draw_strokes.glsl"

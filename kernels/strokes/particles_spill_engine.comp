@@ -3,4 +3,4 @@
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
 #include "particles/regions.glsl"
-#include "streaks/draw_spill.glsl"
+#include "strokes/draw_spill.glsl"

@@ -11,4 +11,4 @@ layout(push_constant) uniform Push {
 // The sampler clamps, so an image of one texel serves any frame.
 vec4 four_depths(ivec2 corner) { return textureGather(depth, vec2(corner) / vec2(size)); }
 
-#include "streaks/draw_strokes.glsl"
+#include "strokes/draw_strokes.glsl"

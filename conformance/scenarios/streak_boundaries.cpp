@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include "conformance/lowered_limits.h"
+#include "conformance/scenarios/boundaries.h"
+
+namespace rainbench::conformance {
+namespace {
+
+const std::string mostly_in_view = "sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1";
+
+// Where loops are this short, a bin of more streaks counts as crowded, and its frame is drawn from strokes.
+template <std::uint32_t Longest>
+void lists_of_strokes(gpu::DeviceLimits& limits) {
+  limits.loop_iterations = 12 * Longest;
+}
+
+// A painter then has no full-size sums to fall back on. These jobs' loops are short on any driver.
+void unlimited_loops(gpu::DeviceLimits& limits) { limits.loop_iterations.reset(); }
+
+// Streaks whose middles are out of view, and whose ends or sides reach in.
+void add_culls(Scenarios& list, const std::string& camera, const std::string& remark) {
+  const auto add = [&](const std::string& label, const char* settings, Extent size) {
+    list.push_back({label + remark, fmt::format("sight=3 ceiling=6 camera=0,3,0 {} {}", settings, camera),
+                    size, Content::open});
+  };
+  add("cull-at-the-sides", "count=3000 length=0.5 velocity=9,-0.01,-16 opacity=8", {96, 32});
+  add("cull-above-and-below", "count=3000 length=0.5 velocity=0,-9,-16 fov=120 opacity=8", {32, 64});
+  add("cull-by-the-radius", "count=3000 length=0 radius=0.1 fov=30", {64, 64});
+  add("cull-by-a-pixel", "count=3000 length=0 radius=0.004 opacity=16", {6, 6});
+}
+
+void add_strokes(Scenarios& list) {
+  const auto add = [&](const char* label, const char* camera) -> Scenario& {
+    return list.emplace_back(Scenario{.label = label,
+                                      .settings = fmt::format("count=3000 radius=0.02 sight=6 {}", camera),
+                                      .size{67, 45},
+                                      .lower_limits = lists_of_strokes<40>});
+  };
+  add("strokes", "yaw=30").formats = {Format::rgba16f, Format::srgb8};
+  add("strokes-rolled", "roll=25").adjust = [](Job& job, Dice&) {
+    job.depth_buffer = DepthBuffer{DepthFormat::d32, true};
+  };
+}
+
+void add_list_limits(Scenarios& list) {
+  // The lists are made for the first frame, so the others take ever more strips.
+  const auto heavier = [&](const char* label, const std::string& base, Extent size, std::vector<int> counts) {
+    Scenario scenario{.label = label, .size = size, .lower_limits = unlimited_loops};
+    for (const int count : counts) scenario.later.push_back(fmt::format("{} count={}", base, count));
+    scenario.settings = scenario.later.front();
+    list.push_back(scenario);
+  };
+  heavier("strips", mostly_in_view, {40, 200}, {64, 72, 150, 400});
+  heavier("most-strips", "sight=2 ceiling=4 camera=0,2,0 fov=150 radius=0.1", {2, 16384}, {200, 300});
+  // With one row of bins there are no strips, so a list overflows and its bin tries every particle.
+  heavier("trying-all", mostly_in_view, {33, 16}, {8, 63, 64, 65, 129, 2200});
+  list.push_back(counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}));
+  list.back().lower_limits = unlimited_loops;
+  list.push_back(counting("batches", mostly_in_view, "count", 100, 60, {16, 16}));
+}
+
+// Each bin sees a wall, with one pixel of it nearer, farther or neither.
+void walls_with_a_hole(Job& job, Dice& dice) {
+  auto depth = std::make_shared<Plane>(job.frame->size());
+  for (std::uint32_t top = 0; top < depth->height(); top += 32) {
+    for (std::uint32_t left = 0; left < depth->width(); left += 16) {
+      const Extent bin{std::min(16U, depth->width() - left), std::min(32U, depth->height() - top)};
+      const float wall = 1 + static_cast<float>(dice.below(100)) / 100;
+      for (std::uint32_t n = 0; n < bin.pixels(); ++n)
+        depth->at(left + n % bin.width, top + n / bin.width) = wall;
+      depth->at(left + dice.below(bin.width), top + dice.below(bin.height)) *=
+          static_cast<float>(dice.below(3));
+    }
+  }
+  job.depth = depth;
+}
+
+// A bin drops the streaks behind all its depth, and reads none for those in front of all.
+void add_depth_ranges(Scenarios& list) {
+  const std::string settings = "count=12000 sight=3 ceiling=3 radius=0.02 opacity=0.5";
+  list.push_back({.label = "walls", .settings = settings, .size{203, 151}, .adjust = walls_with_a_hole});
+  list.push_back({.label = "walls-d32-reversed", .settings = settings, .adjust = [](Job& job, Dice& dice) {
+                    walls_with_a_hole(job, dice);
+                    job.depth_buffer = DepthBuffer{DepthFormat::d32, true};
+                  }});
+}
+
+}  // namespace
+
+Scenarios streak_boundaries(std::string_view pass) {
+  const Scenario small_values = near_zero(
+      "count=2000 radius=0.03 sight=4 ceiling=4",
+      pass == "snow" ? "radius opacity turbulence" : "radius length opacity time yaw pitch", {40, 33});
+  if (pass == "snow") return {small_values};  // it has rain's shaders
+  Scenarios list;
+  add_culls(list, "", "");
+  add_culls(list, "shift=0.2,-0.2", "-shifted");
+  add_strokes(list);
+  // Pixels are packed in 16 bits.
+  list.push_back(large("longest-side", "count=20000 fov=10 radius=0.1 ceiling=4", {16384, 2}, Content::open));
+  list.push_back(large("longest-side", "count=4000 fov=150 radius=0.02 sight=4", {2, 16384}, Content::open));
+  if (pass == "emitter") {
+    // All its streaks have the full length, and these leave the view by the shortest way.
+    list.push_back(large("cull-by-a-millimetre",
+                         "count=300000 sight=2 ceiling=2 camera=0,1,0 fov=10 length=0.5 radius=0.0001 "
+                         "opacity=4 velocity=0,-9,-0.787",
+                         {128, 500}, Content::open));
+    // Its groups of 512 particles are interleaved in rounds of 64.
+    for (const int count : {32256, 32257, 32769})
+      list.push_back(
+          {fmt::format("interleaving-{}", count), fmt::format("count={} radius=0.01", count), {33, 33}});
+    // Here there are over twice as many rounds as a round has groups. Only the first groups' particles, which
+    // are the youngest, are in view, so that no list overflows.
+    list.push_back({"interleaving-4300000",
+                    "count=4300000 ceiling=15 camera=0,13.8,0 pitch=90 fov=120",
+                    {64, 64},
+                    Content::open});
+    return list;
+  }
+  add_list_limits(list);
+  add_depth_ranges(list);
+  // A list holds the first frame's count. Each further particle adds at most one entry, so the lists of one
+  // bin, and of several, become exactly full and then one too long.
+  list.push_back(counting("filling-a-list", mostly_in_view, "count", 17, 50, {16, 16}));
+  list.push_back(counting("filling-lists", mostly_in_view, "count", 4, 40, {32, 33}));
+  list.push_back(counting("filling-lists-few-registers", mostly_in_view, "count", 4, 20, {32, 33}));
+  list.back().lower_limits = few_registers;
+  // These pass 16 bits: a bin's count, and a round's count of bins beside its count of streaks.
+  list.push_back({"fullest-bin", mostly_in_view + " count=111500 radius=0.001", {16, 16}, Content::open});
+  list.push_back(large("many-bins-a-round", "count=1500 sight=2 ceiling=3 length=0.5 fov=100 velocity=6,-7,0",
+                       {960, 540}));
+  list.push_back(large("most-bins-a-streak",
+                       "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 velocity=9,-5,0",
+                       {2048, 1100}, Content::open));
+  list.push_back(large("most-bins", "count=30000", {8192, 4128}, Content::open));
+  list.back().suite = Suite::full;
+  // About a quarter of a group's particles are in view, which is one round of 127 or two.
+  list.push_back(
+      {"one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}, Content::open});
+  // Lists of a few strokes leave nearly every bin to the fallback.
+  const auto spilled = [&](const char* label, const char* settings, Extent size) {
+    list.push_back({.label = label,
+                    .settings = fmt::format("sight=2 ceiling=3 length=0.5 {}", settings),
+                    .size = size,
+                    .lower_limits = lists_of_strokes<8>});
+  };
+  spilled("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
+  spilled("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});
+  list.push_back(small_values);
+  list.push_back({.label = "real-count-overfull",
+                  .settings = "count=1100001 fov=15",
+                  .size{16, 16},
+                  .content = Content::open,
+                  .lower_limits = short_loops});
+  // At this opacity, a sum of the bin's 4063 streaks could wrap.
+  list.push_back(
+      counting("longest-list", "opacity=16 fov=120 sight=4 ceiling=4", "count", 24824, 24825, {16, 32}));
+  // The slant takes some of these particles past the speed below which they rest.
+  list.push_back(
+      {"barely-moving", "count=2000 radius=0.03 sight=4 velocity=7e-7,0,0", {67, 45}, Content::open});
+  return list;
+}
+
+}  // namespace rainbench::conformance

@@ -1,4 +1,0 @@
-#version 450
-#include "common/common.glsl"
-#include "streaks/streak.glsl"
-#include "emitter/bin_ring.glsl"

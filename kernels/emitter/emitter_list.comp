@@ -1,0 +1,9 @@
+#version 450
+#define ENGINE_VIEW
+#include "common/common.glsl"
+#include "streaks/streak.glsl"
+#include "emitter/bin_ring.glsl"
+#include "streaks/list_particles.glsl"
+#include "emitter/keep_fresh.glsl"
+
+void main() { list_particles(keep_fresh_of_group()); }

@@ -1,0 +1,92 @@
+#include "kernels/streaks/list_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/gpu/recorder.h"
+#include "kernels/particles/estimates.h"
+#include "reference/params/names.h"
+
+namespace rainbench::kernels {
+namespace {
+
+// As in counts.glsl, lists.glsl and stroke.glsl.
+constexpr std::uint64_t count_bytes = 32;
+constexpr std::uint64_t colour_bytes = 32;
+constexpr std::uint64_t particle_bytes = 4;
+constexpr std::uint64_t stroke_bytes = 32;
+constexpr std::uint64_t capacity_step = 8;
+constexpr std::uint64_t most_capacity = 0x1fff * capacity_step;
+
+// One group draws a whole list, so a longer one holds up a frame that has little else to do.
+constexpr std::uint64_t always_short = 1024;
+
+std::uint64_t longest_list(std::optional<std::uint32_t> loop_limit) {
+  // An invocation that draws a bin spends at most this many loop iterations for each of its streaks.
+  constexpr std::uint32_t iterations_per_streak = 12;
+  return std::clamp<std::uint64_t>(loop_limit.value_or(UINT32_MAX) / iterations_per_streak, 1, most_capacity);
+}
+
+// So long that fewer than one list in 10^15 overflows.
+std::uint64_t needed_length(Extent size, const ParticleParams& params) {
+  const double mean = streaks_in_box(params, size, bin_size);
+  const double enough = std::clamp<double>(params.count, 1, mean + 8 * std::sqrt(mean) + 16);
+  return gpu::divide_up(static_cast<std::uint64_t>(enough), capacity_step) * capacity_step;
+}
+
+// Beside the time that the whole device takes for the particles.
+std::uint64_t bearable_length(std::optional<std::uint32_t> loop_limit, const ParticleParams& params) {
+  constexpr std::uint64_t groups_at_work = 128;
+  return std::min(std::max(always_short, params.count / groups_at_work), longest_list(loop_limit));
+}
+
+}  // namespace
+
+Extent bins_in(Extent size) {
+  if (size.pixels() == 0) throw gpu::Error(fmt::format("a frame of {} is empty", to_string(size)));
+  return {gpu::divide_up(size.width, bin_size.width), gpu::divide_up(size.height, bin_size.height)};
+}
+
+ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest,
+                       bool always_strokes) {
+  const std::uint64_t bins = bins_in(size).pixels();
+  const std::uint64_t needed = needed_length(size, heaviest);
+  const std::uint64_t bearable = bearable_length(limits.loop_iterations, heaviest);
+  const bool strokes = always_strokes || needed > bearable;
+  const std::uint64_t wanted =
+      colour_bytes + bins * (strokes ? std::min(needed, bearable) * stroke_bytes : needed * particle_bytes);
+  const std::uint64_t allowed =
+      std::min({limits.storage_buffer_bytes, limits.memory_bytes / 8, std::uint64_t{1} << 30});
+  return {.count_bytes = ListMemory{}.count_bytes + bins * count_bytes,
+          .list_bytes = std::max(std::min(wanted, allowed), colour_bytes + bins * stroke_bytes),
+          // Where loops are limited, a heavier frame has no other way.
+          .with_sums = strokes || limits.loop_iterations.has_value()};
+}
+
+std::uint32_t Strips::word(std::uint32_t first_row) const {
+  return capacity / capacity_step | first_row << 13 | rows << 22;
+}
+
+Strips strips_for(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
+                  const ParticleParams& params) {
+  const Extent bins = bins_in(size);
+  const std::uint64_t needed = needed_length(size, params);
+  const std::uint64_t in_a_column = (list_bytes - colour_bytes) / particle_bytes / bins.width;
+  const std::uint64_t capacity =
+      std::min({needed, in_a_column / capacity_step * capacity_step, most_capacity});
+  return {.capacity = static_cast<std::uint32_t>(capacity),
+          .rows = static_cast<std::uint32_t>(std::min<std::uint64_t>(in_a_column / capacity, bins.height)),
+          .suit = needed <= std::min(capacity, bearable_length(loop_limit, params))};
+}
+
+std::uint32_t stroke_capacity(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
+                              const ParticleParams& params) {
+  const std::uint64_t room = (list_bytes - colour_bytes) / stroke_bytes / bins_in(size).pixels();
+  // A list's sum, in units of 2^-16, must stay below 2^32.
+  const auto unwrapped = static_cast<std::uint64_t>(65000 / std::max(params.opacity, 0.01));
+  return static_cast<std::uint32_t>(std::min({room, bearable_length(loop_limit, params), unwrapped}));
+}
+
+}  // namespace rainbench::kernels

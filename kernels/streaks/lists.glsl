@@ -1,0 +1,16 @@
+// For each bin, the numbers of the particles whose streaks touch it. Needs LIST_ACCESS.
+#include "streaks/counts.glsl"
+
+layout(binding = 2) restrict LIST_ACCESS buffer Lists {
+  vec3 colour;  // for the draw, whose push constants are full
+  layout(offset = 32) uint lists[];
+};
+
+// The lists serve one strip of the frame, which is nearly always all of it.
+VIEW_AND_SOURCE(strip);
+uint list_capacity() { return (strip & 0x1fffu) * 8u; }
+int first_bin_row() { return int(strip >> 13 & 0x1ffu); }
+int bin_rows() { return int(strip >> 22); }
+
+// Atomic adds to one line of the cache take turns, so the counts lie apart.
+const uint count_spacing = 8;
