@@ -141,7 +141,7 @@ TEST_F(Verdicts, AFinishedSplashIsTheCopyOfItsFrame) {
 TEST_F(Verdicts, CopiesThatTheBlurNeverWroteShowAsPoison) {
   expect_exit(0,
               edit_shader("lens", "blur_tuned", "s/void main() {/& if (gl_NumWorkGroups.x > 0u) return;/"));
-  expect_exit(1, conform + "--shaders mine --fail-fast --filter ^lens/tuned/45x259/rgba16f/default");
+  expect_exit(1, conform + "--shaders mine --fail-fast --filter ^lens/tuned/150x1400/rgba16f/large-cells");
   EXPECT_TRUE(holds(results()["conformance"][0]["message"], "NaN"));
 }
 

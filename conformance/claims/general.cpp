@@ -32,10 +32,10 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
   }
 }
 
-// The fallback for overfull bins has sums of its own, which each frame must leave empty.
+// Such short loops leave lists of two strokes. The others spill into sums, which each frame must leave empty.
 void repeats_exactly_after_overflow(Trial& trial, const Kernel& kernel) {
   const LoweredLimits limits(trial.gpu().device(),
-                             [](gpu::DeviceLimits& lowered) { lowered.storage_buffer_bytes = 4096; });
+                             [](gpu::DeviceLimits& lowered) { lowered.loop_iterations = 24; });
   repeats_exactly(trial, kernel);
 }
 

@@ -51,7 +51,7 @@ void add_list_limits(Scenarios& list) {
     list.push_back(scenario);
   };
   heavier("strips", mostly_in_view, {40, 200}, {64, 72, 150, 400});
-  heavier("most-strips", "sight=2 ceiling=4 camera=0,2,0 fov=150 radius=0.1", {2, 16384}, {200, 300});
+  heavier("most-strips", "sight=2 ceiling=4 camera=0,2,0 fov=150 radius=0.1", {2, 16384}, {8, 300});
   // With one row of bins there are no strips, so a list overflows and its bin tries every particle.
   heavier("trying-all", mostly_in_view, {33, 16}, {8, 63, 64, 65, 129, 2200});
   list.push_back(counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}));
@@ -137,12 +137,12 @@ Scenarios streak_boundaries(std::string_view pass) {
   // About a quarter of a group's particles are in view, which is one round of 127 or two.
   list.push_back(
       {"one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}, Content::open});
-  // Lists of a few strokes leave nearly every bin to the fallback.
+  // Lists of one stroke leave most bins to the fallback.
   const auto spilled = [&](const char* label, const char* settings, Extent size) {
     list.push_back({.label = label,
                     .settings = fmt::format("sight=2 ceiling=3 length=0.5 {}", settings),
                     .size = size,
-                    .lower_limits = lists_of_strokes<8>});
+                    .lower_limits = lists_of_strokes<1>});
   };
   spilled("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
   spilled("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});

@@ -64,7 +64,8 @@ TEST_F(Shapes, AnyThatAShaderTakesDrawsRight) {
     shapes.resize(std::min<std::size_t>(shapes.size(), wanted != nullptr ? std::stoul(wanted) : 2));
     for (const Shape& shape : shapes) {
       kernels::apply_tuning(gpu().device(), {.shapes{{tunable.name, shape}}});
-      EXPECT_EQ(gpu().device().interface_of(tunable.name).footprint[0], shape.tile().width);
+      for (const auto& [shader, spirv] : tunable.shaders_in(shape))
+        EXPECT_EQ(gpu().device().interface_of(shader).footprint[0], shape.tile().width);
       for (const std::string& name : judges.at(tunable.name)) {
         const auto test = std::ranges::find(cases, name, &Case::name);
         ASSERT_NE(test, cases.end()) << name;

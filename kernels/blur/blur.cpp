@@ -1,5 +1,7 @@
 #include "kernels/blur/blur.h"
 
+#include "reference/params/formats.h"
+
 namespace rainbench::kernels {
 namespace {
 
@@ -9,6 +11,10 @@ Extent shrunk(Extent size, std::uint32_t factor) {
 
 std::string_view blur_shader(Variant variant) {
   return variant == Variant::tuned ? "blur_tuned" : "blur_plain";
+}
+
+gpu::Path blur_path(Format format, Variant variant) {
+  return gpu::path_of(variant == Variant::tuned && bytes_per_pixel(format) == 4, false);
 }
 
 }  // namespace
@@ -21,12 +27,13 @@ Blur::Blur(gpu::Recorder& setup, Extent size, Format format, Variant variant)
       sixteenth_(setup, shrunk(size, 16), gpu::to_vulkan(format)) {}
 
 void Blur::compile(gpu::Device& device, Format format, Variant variant) {
-  device.pipeline(blur_shader(variant), gpu::Path::general, format);
+  device.pipeline(blur_shader(variant), blur_path(format, variant), format);
 }
 
 void Blur::record(gpu::Recorder& recorder, gpu::ImageView frame, std::optional<Extent> size) const {
   const Extent drawn = frame_size({frame, frame, size}, variant_, size_);
-  const gpu::Pipeline& pipeline = pipeline_for(recorder, blur_shader(variant_), quarter_.view());
+  const gpu::Pipeline& pipeline =
+      pipeline_for(recorder, blur_shader(variant_), quarter_.view(), blur_path(format_, variant_));
   if (variant_ == Variant::tuned) {
     recorder.dispatch(pipeline,
                       {gpu::sampled(frame), gpu::storage(quarter_.view()), gpu::storage(sixteenth_.view())},

@@ -15,7 +15,6 @@ layout(binding = 1) uniform writeonly image2D quarter;
 layout(binding = 2) uniform writeonly image2D sixteenth;
 layout(push_constant) uniform Push { ivec2 size; };
 
-vec4 frame_texel(ivec2 pixel) { return texelFetch(frame, pixel, 0); }
 #include "blur/soft_copies.glsl"
 
 void main() { store_soft_copies(tile_in_bands(false, tile_size)); }

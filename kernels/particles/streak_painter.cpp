@@ -42,11 +42,12 @@ class ShaderName {
   std::size_t end_ = 0;
 };
 
+ShaderName listing_shader(std::string_view family) { return {family, "list", false}; }
+ShaderName drawing_shader(std::string_view family) { return {"streaks_draw", family, false}; }
+
 // Replacing only shaders that list strokes selects them for every frame.
 bool strokes_selected(const gpu::Device& device, std::string_view family) {
-  if (device.replaces(ShaderName(family, "list", false)) ||
-      device.replaces(ShaderName("streaks_draw", family, false)))
-    return false;
+  if (device.replaces(listing_shader(family)) || device.replaces(drawing_shader(family))) return false;
   return std::ranges::any_of(std::array{false, true}, [&](bool engine) {
     return device.replaces(ShaderName(family, "bin", engine)) ||
            device.replaces(ShaderName(family, "spill", engine)) ||
@@ -122,10 +123,12 @@ void StreakPainter::compile(gpu::Device& device, std::string_view family, Format
       device.pipeline(ShaderName(family, "bin", engine));
       device.pipeline(ShaderName(family, "spill", engine));
       device.pipeline(ShaderName("strokes", "draw", engine), gpu::Path::general, format);
-      device.pipeline(ShaderName(family, "list", false));
-      device.pipeline(ShaderName("streaks_draw", family, false), gpu::path_of(false, engine), format);
     }
   }
+  if (variant == Variant::plain) return;
+  device.pipeline(listing_shader(family));
+  for (const bool inset : {false, device.interface_of(drawing_shader(family)).takes_inset})
+    device.pipeline(drawing_shader(family), gpu::path_of(false, inset), format);
 }
 
 std::uint32_t StreakPainter::shares(const ParticleParams& params) const {
@@ -181,10 +184,10 @@ void StreakPainter::record_lists(gpu::Recorder& recorder, const Draw& draw, cons
   const gpu::Binding counts = gpu::storage(counts_);
   const gpu::Binding lists = gpu::storage(lists_);
   const StreakSource& source = draw.source;
-  const gpu::Pipeline& list = device.pipeline(ShaderName(source.family, "list", false));
+  const gpu::Pipeline& list = device.pipeline(listing_shader(source.family));
   const bool larger_depth = draw.depth.view != no_depth_.view().view && draw.depth.size != draw.size;
-  const gpu::Pipeline& paint = pipeline_for(recorder, ShaderName("streaks_draw", source.family, false),
-                                            draw.frames.output, gpu::path_of(false, larger_depth));
+  const gpu::Pipeline& paint = pipeline_for(recorder, drawing_shader(source.family), draw.frames.output,
+                                            gpu::path_of(false, larger_depth));
   EngineConstants drawing = engine_constants(draw.params, draw.size);
   drawing.source = source.push;
   drawing.depth_line = draw.depth_line;

@@ -88,12 +88,19 @@ void draw_row(uint piece, uint row_in_piece) {
   float middle = -row_start.y * columns_per_radius;
   float column = max(ceil(middle - abs(columns_per_radius)), columns.x);
   float last = min(middle + abs(columns_per_radius), columns.y);
-  [[dont_unroll]] for (int sum = place_of(ivec2(column, row)); column <= last; ++column, ++sum) {
-    vec2 at = row_start + step_right * column;
-    float cover = sat(1.0 - length(vec2(sat(abs(at.x) - look.x), at.y)));
-    [[dont_flatten]] if (piece >> 24 != 0u)
-      cover *= share_in_front(corner + ivec2(column, row), look.z);
-    atomicAdd(sums[sum], uint(cover * look.y + 0.5));
+  // A thin streak covers two or three pixels of a row, whose depths are then on their way together.
+  [[dont_unroll]] for (; column <= last; column += 3.0) {
+    ivec2 local = ivec2(column, row);
+    vec3 weights = look.yyy;
+    [[dont_flatten]] if (piece >> 24 != 0u) {
+      [[unroll]] for (int n = 0; n < 3; ++n)
+        weights[n] *= share_in_front(corner + local + ivec2(n, 0), look.z);
+    }
+    [[unroll]] for (int n = 0; n < 3; ++n) {
+      vec2 at = row_start + step_right * (column + n);
+      uint add = uint(sat(1.0 - length(vec2(sat(abs(at.x) - look.x), at.y))) * weights[n] + 0.5);
+      if (column + n <= last) atomicAdd(sums[place_of(local) + n], add);
+    }
   }
 }
 
@@ -133,7 +140,7 @@ ivec2 draw_all_but_last(uint list, uint listed, uint first, vec4 depths) {
 }
 
 void main() {
-  ivec2 bin = tile_in_bands(false, bin_size);
+  ivec2 bin = tile_of_group(false);
   corner = (bin + ivec2(0, first_bin_row())) * bin_size;
   uint lane = gl_LocalInvocationIndex;
   uint list = bin_index(view.size, bin);

@@ -88,9 +88,11 @@ const std::vector<Tunable>& tunables() {
       {"sheets_tuned", {4, {4, 2}, {2, 2}, 128}, "", any},
       // A tile is a bin, and the lists' lengths count on the size of the group.
       {"streaks_draw",
-       {8, {1, 4}, {2, 2}, 128},
-       "the tile is 16x32, and a group has 4 runs",
-       [](const Shape& shape) { return shape.tile() == Extent{16, 32} && shape.group_size() == 128; }},
+       {8, {1, 4}, {2, 2}, 0},
+       "the tile is 16x32, a group has 4 runs, and 'band' is 0",
+       [](const Shape& shape) {
+         return shape.tile() == Extent{16, 32} && shape.group_size() == 128 && shape.band == 0;
+       }},
       {"splash_blur",
        {8, {2, 2}, {2, 2}, 128},
        "the tile is a multiple of 16 each way, of at most 1024 pixels",
