@@ -21,7 +21,7 @@ constexpr std::size_t pairs_for_a_guess = 5;
 constexpr std::size_t most_finalists = 3;
 
 bool uses(const Pass& pass, const std::string& shader) {
-  return std::ranges::count(pass.shaders, shader) > 0;
+  return std::ranges::any_of(pass.shaders, [&](const std::string& each) { return each.starts_with(shader); });
 }
 
 // Those of the simplest pass that uses it, where it weighs most. A label may mean that it does not run.

@@ -40,13 +40,14 @@ def with_bounded_loops(sources: dict[str, str]) -> dict[str, str]:
 
 
 def may_split_a_group(mutant: Mutant) -> bool:
-    """Without a barrier before it, a group may disagree on the turns of a loop that holds barriers."""
+    """Without one of its file's barriers, a group may disagree on the turns of a loop that holds others."""
     source = source_of(mutant.file)
     if source.count("barrier()") <= mutant.mutated_source().count("barrier()"):
         return False
-    function_end = source.find("\n}", mutant.start)
-    for loop in LOOP.finditer(source, mutant.end, function_end):
+    functions = re.findall(r"^\w+ (\w+\()[^;]*?\{$(.*?)^\}", source, re.MULTILINE | re.DOTALL)
+    waits = ["barrier(", *(name for name, body in functions if "barrier()" in body)]
+    for loop in LOOP.finditer(source):
         body = closing(source, loop.end() - 1) + 2
-        if source[body] == "{" and "barrier()" in source[body : closing(source, body)]:
+        if source[body] == "{" and any(call in source[body : closing(source, body)] for call in waits):
             return True
     return False

@@ -24,22 +24,32 @@ void find_burst(ivec2 corner) {
   barrier();
 }
 
+vec3 spark_at(vec2 pixel, vec2 centre, float per_radius) {
+  return burst_colour * (smoothed(1.0 - distance(pixel, centre) * per_radius) * burst_light);
+}
+
 void add_burst(vec2 first) {
   for (uint word = 0u; word * 32u < burst; ++word) {
     for (uint left = burst_touching[word]; left != 0u; left &= left - 1u) {
       vec3 particle = burst_particle(word * 32u + findLSB(left));
       float per_radius = 1.0 / particle.z;
-      EACH_OWN_PIXEL(n) {
-        float light = smoothed(1.0 - distance(first + vec2(step_to(n)), particle.xy) * per_radius);
-        texels[n].rgb += burst_colour * (light * burst_light);
-      }
+      EACH_TEXEL(texels[n].rgb += spark_at(first + vec2(step_to(n)), particle.xy, per_radius));
     }
   }
 }
 
+void displace(inout vec4 texel, vec2 pixel, vec2 slope, float tilt) {
+  float push = tilt * (slope.y + 0.5) * (strength * float(size.y));
+  if (push != 0.0) texel.rgb = sample_within(frame, pixel - slope * push, size);
+}
+
+float shade_of(float slope, float tilt) {
+  float lift = slope * (slope < 0.0 ? 1.2 : 1.6);
+  return 1.0 + lift * (sat(4.0 * tilt) * shading);
+}
+
 void refract_through_droplets(vec2 first) {
   vec2 weights = vec2(1.0 - turn, turn) * page_scale;
-  float reach = strength * float(size.y);
   vec2 u[own_pixels];
   float tilt[own_pixels];
   vec2 slope[own_pixels];
@@ -51,15 +61,11 @@ void refract_through_droplets(vec2 first) {
   EACH_OWN_PIXEL(n) { any_tilt += tilt[n]; }
   if (any_tilt == 0.0) return;
   EACH_OWN_PIXEL(n) { slope[n] = mat2(textureLod(slopes, u[n], 0.0)) * weights; }
-  EACH_OWN_PIXEL(n) {
-    float push = tilt[n] * (slope[n].y + 0.5) * reach;
-    if (push != 0.0) texels[n].rgb = sample_within(frame, first + vec2(step_to(n)) - slope[n] * push, size);
-  }
-  EACH_OWN_PIXEL(n) {
-    float lift = slope[n].y * (slope[n].y < 0.0 ? 1.2 : 1.6);
-    texels[n].rgb *= 1.0 + lift * (sat(4.0 * tilt[n]) * shading);
-  }
+  EACH_TEXEL(displace(texels[n], first + vec2(step_to(n)), slope[n], tilt[n]));
+  EACH_TEXEL(texels[n].rgb *= shade_of(slope[n].y, tilt[n]));
 }
+
+float redness_of(float square) { return smoothed(sqrt(square) * (1.0 / 0.7) - 0.8 / 0.7) * vignette; }
 
 void redden_edges(vec2 first) {
   float squares[own_pixels];
@@ -70,10 +76,7 @@ void redden_edges(vec2 first) {
     most = max(most, squares[n]);
   }
   if (most <= 0.64) return;
-  EACH_OWN_PIXEL(n) {
-    texels[n].rgb =
-        blend(texels[n].rgb, edge_colour, smoothed(sqrt(squares[n]) * (1.0 / 0.7) - 0.8 / 0.7) * vignette);
-  }
+  EACH_TEXEL(texels[n].rgb = blend(texels[n].rgb, edge_colour, redness_of(squares[n])));
 }
 
 // Leaves this invocation's finished pixels in `texels`.

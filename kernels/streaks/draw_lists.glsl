@@ -43,8 +43,11 @@ float inverse_or_huge(float x) { return 1.0 / (abs(x) > 1e-9 ? x : 1e-9); }
 
 // Puts the particle's streak in this lane's place. Returns the first row that it touches, and the end.
 ivec2 take_streak(uint particle) {
-  Streak streak;
-  if (!project(view, nearest_copy(source, particle), streak)) return ivec2(0);
+  // Not project(): its undefined streak makes a Raspberry Pi spill.
+  Particle copy = nearest_copy(source, particle);
+  float fade = fade_of(view, copy);
+  if (fade <= 0.0) return ivec2(0);
+  Streak streak = streak_of(view, copy, fade);
   vec2 axis = heading_of(streak) / streak.radius;
   vec2 normal = across(axis);
   vec2 from_start = vec2(corner) + 0.5 - streak.start;
@@ -116,34 +119,71 @@ void draw_batch(ivec2 rows) {
   barrier();
 }
 
-// Draws all batches but the last, whose rows it returns. `first` is this lane's entry of the first batch.
-ivec2 draw_all_but_last(uint list, uint listed, uint first, vec4 depths) {
-  uint lane = gl_LocalInvocationIndex;
-  // In place of a list that overflowed, all particles are tried.
-  bool overflowed = listed > list_capacity();
-  uint count = overflowed ? source.count : listed;
-  ivec2 rows = lane < min(count, batch) ? take_streak(overflowed ? lane : first) : ivec2(0);
+uint list;
+uint count;
+bool overflowed;  // so all particles are tried in place of the list
+
+bool has_entry(uint start) { return gl_LocalInvocationIndex < min(count - start, batch); }
+
+// This lane's, of the batch that begins at `start`.
+uint entry(uint start) {
+  uint place = start + gl_LocalInvocationIndex;
+  return has_entry(start) && !overflowed ? lists[list * list_capacity() + place] : place;
+}
+
+// A streak adds at most 2^20, so a sum cannot wrap before the next time.
+void clamp_sums(uint start) {
+  if (start % 2048u != 0u) return;
+  EACH_OWN_PIXEL(n) { atomicMin(sums[place_of(first_in_tile() + step_to(n))], saturated); }
+}
+
+void finish_depth_range(vec4 depths) {
   widen_depth_range(depths);
   barrier();
-  if (lane == 0u) counts[list * count_spacing] = 0u;
-  if (lane == 0u && overflowed) has_spilled = true;
-  for (uint start = batch; start < count; start += batch) {
-    bool has_next = lane < min(count - start, batch);
-    uint next = has_next && !overflowed ? lists[list * list_capacity() + start + lane] : start + lane;
-    draw_batch(rows);
-    // A streak adds at most 2^20, so a sum cannot wrap before the next time.
-    if (start % 2048u == 0u)
-      EACH_OWN_PIXEL(n) atomicMin(sums[place_of(first_in_tile() + step_to(n))], saturated);
-    rows = has_next ? take_streak(next) : ivec2(0);
+  // By now every lane has read the count.
+  if (gl_LocalInvocationIndex != 0u) return;
+  counts[list * count_spacing] = 0u;
+  if (overflowed) has_spilled = true;
+}
+
+void draw_in_turn(vec4 depths) {
+  finish_depth_range(depths);
+  for (uint end = batch; end < count + batch; end += batch) {
+    draw_batch(has_entry(end - batch) ? take_streak(entry(end - batch)) : ivec2(0));
+    clamp_sums(end);
   }
-  return rows;
+  ivec2 size = view.size;
+  EACH_PIXEL_IN_TURN(n, corner + first_in_tile()) {
+    ivec2 local = first_in_tile() + step_to(n);
+    imageStore(target, corner + local,
+               encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
+  }
+}
+
+// Each read is on its way while something else is computed.
+void draw_overlapped(vec4 depths, uint first_entry) {
+  ivec2 rows = has_entry(0u) ? take_streak(overflowed ? gl_LocalInvocationIndex : first_entry) : ivec2(0);
+  finish_depth_range(depths);
+  for (uint start = batch; start < count; start += batch) {
+    uint next = entry(start);
+    draw_batch(rows);
+    clamp_sums(start);
+    rows = has_entry(start) ? take_streak(next) : ivec2(0);
+  }
+  // Only now, since projecting a streak needs these registers.
+  ivec2 first = first_in_tile();
+  fetch_texels(frame, corner + first, view.size);
+  draw_batch(rows);
+  vec3 tint = colour;
+  EACH_TEXEL(texels[n] = veiled(texels[n], tint, density_at(first + step_to(n))));
+  store_texels(target, corner + first, view.size);
 }
 
 void main() {
   ivec2 bin = tile_of_group(false);
   corner = (bin + ivec2(0, first_bin_row())) * bin_size;
   uint lane = gl_LocalInvocationIndex;
-  uint list = bin_index(view.size, bin);
+  list = bin_index(view.size, bin);
   uint listed = counts[list * count_spacing];
   // Read before the count has arrived, and so perhaps in vain.
   uint first_entry = lane < min(batch, list_capacity()) ? lists[list * list_capacity() + lane] : 0u;
@@ -152,25 +192,13 @@ void main() {
     pieces_so_far = 0u;
     clear_depth_range();
   }
-  ivec2 first = first_in_tile();
-  EACH_OWN_PIXEL(n) { sums[place_of(first + step_to(n))] = 0u; }
+  EACH_OWN_PIXEL(n) { sums[place_of(first_in_tile() + step_to(n))] = 0u; }
   barrier();
-
-  ivec2 rows = draw_all_but_last(list, listed, first_entry, depths);
-  // Only now, since projecting a streak needs these registers.
-  if (!few_registers) fetch_texels(frame, corner + first, view.size);
-  draw_batch(rows);
-
+  overflowed = listed > list_capacity();
+  count = overflowed ? source.count : listed;
   if (few_registers) {
-    ivec2 size = view.size;
-    EACH_PIXEL_IN_TURN(n, corner + first) {
-      ivec2 local = first + step_to(n);
-      imageStore(target, corner + local,
-                 encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
-    }
-    return;
+    draw_in_turn(depths);
+  } else {
+    draw_overlapped(depths, first_entry);
   }
-  vec3 tint = colour;
-  EACH_TEXEL(texels[n] = veiled(texels[n], tint, density_at(first + step_to(n))));
-  store_texels(target, corner + first, view.size);
 }

@@ -27,21 +27,31 @@ const uint saturated = 32u << 16;
 
 vec2 on_screen(View view, vec3 x) { return 0.5 * vec2(view.size) + view.focal * vec2(x.x, -x.y) / x.z; }
 
-// False if it has faded.
-bool project(View view, Particle particle, out Streak streak) {
+float fade_of(View view, Particle particle) {
   vec3 centre = to_view(view, particle.position);
   float fade =
       sat((centre.z - 0.5) / 0.5) * sat((view.sight - length(particle.position)) / (view.sight / 4.0));
   if (view.ceiling > 0.0) fade *= sat(particle.height / 0.1) * sat((view.ceiling - particle.height) / 0.1);
-  if (fade <= 0.0) return false;
+  return fade;
+}
+
+Streak streak_of(View view, Particle particle, float fade) {
+  vec3 centre = to_view(view, particle.position);
   vec3 half_streak = to_view(view, particle.heading) * (view.streak_length * particle.scale / 2.0);
   float exact = view.focal * view.radius * particle.scale / centre.z;
   float radius = max(exact, 1.0);
   float thin = min(exact, 1.0);
   if (particle.flake) thin *= thin;
   vec2 start = on_screen(view, centre - half_streak);
-  streak = Streak(start, on_screen(view, centre + half_streak) - start, radius,
-                  sum_unit * view.opacity * fade * thin, centre.z);
+  return Streak(start, on_screen(view, centre + half_streak) - start, radius,
+                sum_unit * view.opacity * fade * thin, centre.z);
+}
+
+// False if it has faded.
+bool project(View view, Particle particle, out Streak streak) {
+  float fade = fade_of(view, particle);
+  if (fade <= 0.0) return false;
+  streak = streak_of(view, particle, fade);
   return true;
 }
 
