@@ -2,6 +2,8 @@ rainbench_library(params FOLDERS params PUBLIC rainbench_support)
 rainbench_library(reference FOLDERS . image numerics PUBLIC rainbench_params)
 # Neither errno nor traps are read, so sqrt and floor can be inlined; unfused arithmetic is the same everywhere.
 target_compile_options(rainbench_reference PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off)
+# GCC would pass each Bounded through the stack to make a vector of it, which doubles the lens's time.
+target_compile_options(rainbench_reference PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 if(BUILD_TESTING)
   find_package(rapidcheck REQUIRED)

@@ -48,24 +48,26 @@ Grid<Texel<4>> box4(const Grid<Source>& image, const Canvas& canvas) {
 
 // As a shader reads it back.
 Grid<Texel<4>> stored(Grid<Texel<4>> copy, Format format) {
-  for (Texel<4>& texel : copy.texels()) {
-    for (std::size_t c = 0; c < 4; ++c) {
-      const Channel channel = info_of(format).channels[c];
-      texel[c] = load(store(texel[c], channel), channel);
+  parallel_for(copy.height(), [&](std::size_t y) {
+    for (Texel<4>& texel : copy.texels().subspan(y * copy.width(), copy.width())) {
+      for (std::size_t c = 0; c < 4; ++c) {
+        const Channel channel = info_of(format).channels[c];
+        texel[c] = load(store(texel[c], channel), channel);
+      }
     }
-  }
+  });
   return copy;
 }
 
 Expected expect_copy(const std::string& name, const Grid<Texel<4>>& copy, const Canvas& canvas) {
   Expected expected{Rows<Allowed>::blank(name, copy.size(), 4, canvas.sample)};
-  for (std::size_t row = 0; row < expected.rows.size(); ++row) {
+  parallel_for(expected.rows.size(), [&](std::size_t row) {
     for (std::uint32_t x = 0; x < copy.width(); ++x) {
       for (std::uint32_t c = 0; c < 4; ++c)
         expected.at(x, row, c) =
             allow_stored(copy.at(x, expected.rows[row])[c], info_of(canvas.format).channels[c]);
     }
-  }
+  });
   return expected;
 }
 
@@ -78,9 +80,11 @@ SoftCopies soft_copies(const Canvas& canvas) {
 }
 
 std::vector<Expected> blur(const Canvas& canvas) {
-  const Grid<Texel<4>> quarter = box4(canvas.frame, canvas);
-  return {expect_copy("quarter", quarter, canvas),
-          expect_copy("sixteenth", box4(stored(quarter, canvas.format), canvas), canvas)};
+  Grid<Texel<4>> quarter = box4(canvas.frame, canvas);
+  std::vector<Expected> stages;
+  stages.push_back(expect_copy("quarter", quarter, canvas));
+  stages.push_back(expect_copy("sixteenth", box4(stored(std::move(quarter), canvas.format), canvas), canvas));
+  return stages;
 }
 
 }  // namespace rainbench::reference

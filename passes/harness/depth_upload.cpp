@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "support/parallel.h"
+
 namespace rainbench {
 
 VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuffer>& buffer) {
@@ -27,12 +29,13 @@ VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuf
 gpu::Buffer stage_depth(gpu::Device& device, const Plane& metres, const std::optional<DepthBuffer>& buffer) {
   const std::size_t bytes = buffer ? buffer->info().bytes : sizeof(float);
   gpu::Buffer staging(device, metres.size().pixels() * bytes, gpu::Memory::upload);
-  std::byte* next = staging.mapped().data();
-  for (const float distance : metres.texels()) {
-    const std::uint32_t code = buffer ? buffer->encode(distance) : std::bit_cast<std::uint32_t>(distance);
-    std::memcpy(next, &code, bytes);
-    next += bytes;
-  }
+  parallel_for(metres.height(), [&](std::size_t y) {
+    for (std::size_t index = y * metres.width(); index < (y + 1) * metres.width(); ++index) {
+      const float distance = metres.texels()[index];
+      const std::uint32_t code = buffer ? buffer->encode(distance) : std::bit_cast<std::uint32_t>(distance);
+      std::memcpy(&staging.mapped()[index * bytes], &code, bytes);
+    }
+  });
   return staging;
 }
 

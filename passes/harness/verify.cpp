@@ -10,6 +10,7 @@
 
 #include "kernels/headless/headless.h"
 #include "reference/numerics/storage.h"
+#include "support/parallel.h"
 
 namespace rainbench {
 namespace {
@@ -40,39 +41,71 @@ struct ErrorSums {
   double squares = 0;
   double count = 0;
 
+  void add(const ErrorSums& more) { *this = {squares + more.squares, count + more.count}; }
   [[nodiscard]] double psnr() const { return count > 0 ? -10 * std::log10(squares / count) : HUGE_VAL; }
 };
 
-void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, const Output& actual,
-                 std::optional<Format> storage) {
-  const Rules& rules = expected.rules;
+// What some rows of a stage add to a verdict.
+struct Tally {
+  std::uint64_t compared = 0;
+  std::uint64_t wrong = 0;
+  double largest_error = 0;
+  WorstValue worst;
   ErrorSums colour, alpha;
-  for (std::size_t row = 0; row < expected.rows.size(); ++row) {
+};
+
+Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actual,
+                 std::optional<Format> storage, std::size_t first, std::size_t end) {
+  const Rules& rules = expected.rules;
+  Tally tally;
+  for (std::size_t row = first; row < end; ++row) {
     const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
     for (std::uint32_t i = 0; i < values.size(); ++i) {
       if (i % expected.channels >= rules.judged_channels) continue;
       const Allowed allowed = best_fit(expected, row * values.size() + i, values[i]);
       const double error = share_of_bound(values[i], {allowed.value, 1});
-      verdict.largest_error = std::max(verdict.largest_error, error);
-      ErrorSums& sums = i % expected.channels == 3 ? alpha : colour;
-      sums = {sums.squares + error * error, sums.count + 1};
+      tally.largest_error = std::max(tally.largest_error, error);
+      (i % expected.channels == 3 ? tally.alpha : tally.colour).add({error * error, 1});
       const double share = share_used(values[i], allowed, storage, i % expected.channels);
-      verdict.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
-      if (verdict.compared++ > 0 && share <= verdict.worst.share) continue;
-      verdict.worst = {stage,
-                       i / expected.channels,
-                       expected.rows[row],
-                       i % expected.channels,
-                       allowed.value,
-                       values[i],
-                       allowed.bound,
-                       0,
-                       share};
+      tally.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
+      if (tally.compared++ > 0 && share <= tally.worst.share) continue;
+      tally.worst = {stage,
+                     i / expected.channels,
+                     expected.rows[row],
+                     i % expected.channels,
+                     allowed.value,
+                     values[i],
+                     allowed.bound,
+                     0,
+                     share};
     }
+  }
+  return tally;
+}
+
+void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, const Output& actual,
+                 std::optional<Format> storage) {
+  // Bands of a fixed size, joined in order, so that the verdict does not depend on the cores.
+  constexpr std::size_t band_values = 1U << 15;
+  const std::size_t band = 1 + band_values / std::max<std::size_t>(expected.row_length(), 1);
+  std::vector<Tally> tallies((expected.rows.size() + band - 1) / band);
+  parallel_for(tallies.size(), [&](std::size_t index) {
+    tallies[index] = judge_rows(stage, expected, actual, storage, index * band,
+                                std::min((index + 1) * band, expected.rows.size()));
+  });
+
+  ErrorSums colour, alpha;
+  for (const Tally& tally : tallies) {
+    if (verdict.compared == 0 || tally.worst.share > verdict.worst.share) verdict.worst = tally.worst;
+    verdict.compared += tally.compared;
+    verdict.wrong += tally.wrong;
+    verdict.largest_error = std::max(verdict.largest_error, tally.largest_error);
+    colour.add(tally.colour);
+    alpha.add(tally.alpha);
   }
   const double psnr = std::min(colour.psnr(), alpha.psnr());
   verdict.psnr = std::min(verdict.psnr, psnr);
-  verdict.psnr_too_low = verdict.psnr_too_low || psnr < rules.least_psnr.value_or(-HUGE_VAL);
+  verdict.psnr_too_low = verdict.psnr_too_low || psnr < expected.rules.least_psnr.value_or(-HUGE_VAL);
 }
 
 double float_spacing(double value) {

@@ -37,6 +37,20 @@ TEST_F(Judging, TheBoundItselfPassesAndTheNextFloatFailsWithItsPlace) {
   EXPECT_THAT(verdict().message, testing::HasSubstr("stage at (1, 3)"));
 }
 
+TEST_F(Judging, ALargeOutputIsCountedWholeAndTheFirstOfItsWorstValuesIsNamed) {
+  expected = {Rows<Allowed>::blank("stage", {1000, 200}, 1, {})};
+  actual = Output::blank("stage", {1000, 200}, 1, {});
+  std::ranges::fill(expected.values, Allowed{0, 0.5});
+  actual.at(3, 0, 0) = 1;
+  actual.at(7, 120, 0) = actual.at(999, 199, 0) = 3;
+  const Verdict found = verdict();
+  EXPECT_EQ(found.compared, 200000U);
+  EXPECT_EQ(found.wrong, 3U);
+  EXPECT_EQ(found.largest_error, 3);
+  EXPECT_DOUBLE_EQ(found.psnr, -10 * std::log10(19.0 / 200000));
+  EXPECT_THAT(found.message, testing::HasSubstr("stage at (7, 120)"));
+}
+
 TEST_F(Judging, NaNAndInfinityNeverPassHoweverWideTheBound) {
   for (const float bound : {0.0F, 1e30F, INFINITY}) {
     for (const float value : {NAN, INFINITY, -INFINITY}) {
