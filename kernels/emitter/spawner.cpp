@@ -9,17 +9,28 @@
 namespace rainbench::kernels {
 namespace {
 
-// The first two words of common.glsl's hash.
-std::array<std::uint32_t, 2> spawn_hash(std::array<std::uint32_t, 4> v) {
-  for (std::uint32_t& word : v) word = word * 1664525U + 1013904223U;
-  for (const bool fold : {true, false}) {
-    v[0] += v[1] * v[3];
-    v[1] += v[2] * v[0];
-    v[2] += v[0] * v[1];
-    v[3] += v[1] * v[2];
-    for (std::uint32_t& word : v) word ^= fold ? word >> 16 : 0;
-  }
-  return {v[0], v[1]};
+// The first two words of common.glsl's hash. Not on an array, which GCC would store by the word and load
+// whole, at five times the cost.
+std::array<std::uint32_t, 2> spawn_hash(std::uint32_t x, std::uint32_t y, std::uint32_t z, std::uint32_t w) {
+  const auto step = [](std::uint32_t& word) { word = word * 1664525U + 1013904223U; };
+  const auto fold = [](std::uint32_t& word) { word ^= word >> 16; };
+  const auto each = [&](auto change) {
+    change(x);
+    change(y);
+    change(z);
+    change(w);
+  };
+  const auto stir = [&] {
+    x += y * w;
+    y += z * x;
+    z += x * y;
+    w += y * z;
+  };
+  each(step);
+  stir();
+  each(fold);
+  stir();
+  return {x, y};
 }
 
 }  // namespace
@@ -28,7 +39,7 @@ Spawner::Spawner(const EmitterParams& params, Stretch numbers)
     : params_(params), life_(params.rain.ceiling / -params.rain.velocity[1]), ring_(numbers.count) {
   for (std::uint32_t i = 0; i < ring_.size(); ++i) {
     const std::uint32_t number = numbers.first + i;
-    ring_[i] = {spawn_hash({number, 0, 5, params.rain.seed})[0] & 0xffffff00U, number};
+    ring_[i] = {spawn_hash(number, 0, 5, params.rain.seed)[0] & 0xffffff00U, number};
   }
   // A radix sort on the phase's 24 bits: millions of particles would take seconds to compare.
   constexpr std::uint32_t digits = 1U << 12;
@@ -69,7 +80,7 @@ void Spawner::spawn(std::uint32_t first, double time, std::span<Spawn> spawns) c
     const Member member = ring_[place];
     place = place + 1 < ring_.size() ? place + 1 : 0;
     const std::uint32_t age = now + member.phase;
-    const auto [x, z] = spawn_hash({member.number, lives + (age < now ? 1 : 0), 6, rain.seed});
+    const auto [x, z] = spawn_hash(member.number, lives + (age < now ? 1 : 0), 6, rain.seed);
     const double ago = age * 0x1p-32 * life_ + (rain.time - time);
     const auto beside_camera = [&](std::uint32_t word, double speed) {
       return narrow(((word >> 8) * 0x1p-23 - 1) * rain.sight - speed * ago);
