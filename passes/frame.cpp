@@ -10,6 +10,7 @@
 #include "reference/lens.h"
 #include "reference/regions.h"
 #include "reference/splash.h"
+#include "support/parallel.h"
 
 namespace rainbench {
 namespace {
@@ -29,6 +30,16 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                          return kernels::Frame(setup, job.frame->size(), job.format, given,
                                                texels_of(*job.pages), job.pages->front().size(), variant);
                        }) {}
+
+  PreparedFrame(const PreparedFrame& model, const Job& job, std::size_t set_count)
+      : PreparedFilter("lens", model.headless, job, set_count,
+                       [&](gpu::Recorder& setup, const FrameParams& given, const auto*) {
+                         return kernels::Frame(setup, given, model.kernel(0));
+                       }) {}
+
+  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
+    return std::make_unique<PreparedFrame>(*this, job, set_count);
+  }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
     // An idle stage leaves the frame where it is, and the last that draws writes the output.
@@ -63,19 +74,29 @@ Workload chain_workload(const Settings& settings, Extent size, Format format) {
   return workload;
 }
 
+// Makes one stage's output the next one's input.
+void take_over(const Output& stage, Format format, Image& input) {
+  if (input.size() != stage.size) input = Image(stage.size);
+  parallel_for(stage.rows.size(), [&](std::size_t row) {
+    for (std::uint32_t x = 0; x < input.width(); ++x) {
+      for (std::uint32_t c = 0; c < 4; ++c) {
+        // A stage that wrote NaN has failed already, and the next one's reference needs numbers.
+        const float value = stage.at(x, row, c);
+        input.at(x, stage.rows[row])[c] = std::isnan(value) ? 0 : value;
+      }
+    }
+  });
+  reference::quantise(input, format);
+}
+
 std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& request) {
   const FrameParams params = with_settings(FrameParams{}, job.settings);
   std::vector<Expected> stages;
   Image before;
   const auto next_canvas = [&](bool last) {
-    if (!stages.empty()) {
-      before = request.actual != nullptr ? to_image(request.actual->at(stages.size() - 1))
-                                         : to_image(values_of(stages.back()));
-      // A stage that wrote NaN has failed already, and the next one's reference needs numbers.
-      for (Rgba& texel : before.texels())
-        std::ranges::replace_if(texel, [](float value) { return std::isnan(value); }, 0.0F);
-      reference::quantise(before, job.format);
-    }
+    if (!stages.empty() && request.actual != nullptr)
+      take_over(request.actual->at(stages.size() - 1), job.format, before);
+    if (!stages.empty() && request.actual == nullptr) take_over(values_of(stages.back()), job.format, before);
     const bool feeds_next = request.actual == nullptr && !last;
     return reference::Canvas{stages.empty() ? *job.frame : before, job.format, request.precision,
                              feeds_next ? RowSample{} : request.sample};

@@ -20,9 +20,18 @@ class PreparedWetness : public PreparedTables<kernels::Wetness> {
     const auto timeline_of = [&](std::uint32_t player) {
       return reference::timeline_of(player, job.timeline, params);
     };
-    gpu.run([&](gpu::Recorder& setup) {
-      while (per_set.size() < sets) per_set.emplace_back(setup, params, timeline_of, variant);
-    });
+    gpu.run([&](gpu::Recorder& setup) { per_set.emplace_back(setup, params, timeline_of, variant); });
+    per_set.reserve(sets);
+    fill_sets(per_set.front(), sets);
+  }
+
+  PreparedWetness(const PreparedWetness& model, std::size_t sets)
+      : PreparedTables("wetness", 1, model.headless) {
+    fill_sets(model.per_set.front(), sets);
+  }
+
+  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& /*job*/, std::size_t sets) const override {
+    return std::make_unique<PreparedWetness>(*this, sets);
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override { per_set.at(set).record(recorder); }
@@ -32,6 +41,14 @@ class PreparedWetness : public PreparedTables<kernels::Wetness> {
     if (const std::uint32_t legs = per_set.front().legs(); legs > 1)
       splits.push_back(fmt::format("steps split among {} dispatches", legs));
     return splits;
+  }
+
+ private:
+  void fill_sets(const kernels::Wetness& model, std::size_t sets) {
+    if (per_set.size() == sets) return;
+    headless.run([&](gpu::Recorder& setup) {
+      while (per_set.size() < sets) per_set.emplace_back(setup, model);
+    });
   }
 };
 

@@ -50,15 +50,20 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
   if (pages.empty() || pages.size() > max_pages || !std::ranges::all_of(pages, fits)) {
     throw InputError(fmt::format("the splash needs 1 to {} normal pages of one size", max_pages));
   }
+  std::array<std::uint16_t, 256> tilt{}, slope{};
+  for (std::size_t code = 0; code < tilt.size(); ++code) {
+    tilt[code] = encode_tilt(code);
+    slope[code] = encode_slope(code);
+  }
   std::vector<std::array<std::uint16_t, 2>> tilts(page_size.pixels());
   std::vector<std::array<std::uint16_t, 4>> slopes(page_size.pixels());
   for (std::size_t index = 0; index < pages.size(); ++index) {
+    const PageTexels page = pages[index], next_page = pages[(index + 1) % pages.size()];
     for (std::size_t texel = 0; texel < tilts.size(); ++texel) {
-      const auto& now = pages[index][texel];
-      const auto& next = pages[(index + 1) % pages.size()][texel];
-      tilts[texel] = {encode_tilt(now[2]), encode_tilt(next[2])};
-      slopes[texel] = {encode_slope(now[0]), encode_slope(now[1]), encode_slope(next[0]),
-                       encode_slope(next[1])};
+      const auto& now = page[texel];
+      const auto& next = next_page[texel];
+      tilts[texel] = {tilt[now[2]], tilt[next[2]]};
+      slopes[texel] = {slope[now[0]], slope[now[1]], slope[next[0]], slope[next[1]]};
     }
     pairs_->push_back({{setup, page_size, VK_FORMAT_R16G16_SFLOAT},
                        {setup, page_size, VK_FORMAT_R16G16B16A16_SFLOAT, gpu::Access::read_only}});

@@ -66,6 +66,12 @@ gpu::Buffer buffer_holding(gpu::Recorder& setup, const std::vector<Item>& items)
   return buffer;
 }
 
+gpu::Buffer copy_of(gpu::Recorder& setup, const gpu::Buffer& model) {
+  gpu::Buffer buffer(setup.device(), model.bytes());
+  setup.copy(model, buffer, std::array{VkBufferCopy{0, 0, model.bytes()}});
+  return buffer;
+}
+
 std::string_view wetness_shader(Variant variant) {
   return variant == Variant::tuned ? "wetness_tuned" : "wetness_plain";
 }
@@ -91,6 +97,18 @@ Wetness::Wetness(gpu::Recorder& setup, const WetnessParams& params, const Timeli
     inputs_.push_back(
         {buffer_holding(setup, entries), buffer_holding(setup, first_entries),
          gpu::Buffer(setup.device(), variant == Variant::plain ? part.rows * carried_bytes : 0)});
+  }
+}
+
+Wetness::Wetness(gpu::Recorder& setup, const Wetness& model)
+    : params_(model.params_),
+      variant_(model.variant_),
+      steps_(model.steps_),
+      steps_per_leg_(model.steps_per_leg_),
+      curves_(setup.device(), model.curves_.shape()) {
+  for (const Inputs& given : model.inputs_) {
+    inputs_.push_back({copy_of(setup, given.entries), copy_of(setup, given.first_entries),
+                       gpu::Buffer(setup.device(), given.carried.bytes())});
   }
 }
 

@@ -18,6 +18,9 @@ class Wetness {
   Wetness(gpu::Recorder& setup, const WetnessParams& params, const TimelineOf& timeline_of,
           Variant variant = Variant::tuned);
 
+  // Copies the timelines of `model`, which saves encoding millions of them again.
+  Wetness(gpu::Recorder& setup, const Wetness& model);
+
   // Every pipeline that record() can need.
   static void compile(gpu::Device& device, Variant variant = Variant::tuned);
 

@@ -13,17 +13,17 @@ template <class Kernel>
 class PreparedTables : public Prepared {
  public:
   PreparedTables(std::string stage, std::uint32_t channels, gpu::Headless& gpu)
-      : stage_(std::move(stage)), channels_(channels), gpu_(gpu) {}
+      : headless(gpu), stage_(std::move(stage)), channels_(channels) {}
 
   void poison() override {
-    gpu_.run([&](gpu::Recorder& recorder) {
+    headless.run([&](gpu::Recorder& recorder) {
       for (const Kernel& kernel : per_set) poison_table(recorder, kernel.table());
     });
   }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
     std::vector<Output> outputs;
-    outputs.push_back(read_table(gpu_, stage_, per_set.at(set).table(), channels_, sample));
+    outputs.push_back(read_table(headless, stage_, per_set.at(set).table(), channels_, sample));
     return outputs;
   }
 
@@ -34,12 +34,12 @@ class PreparedTables : public Prepared {
   }
 
  protected:
+  gpu::Headless& headless;
   std::vector<Kernel> per_set;
 
  private:
   std::string stage_;
   std::uint32_t channels_;
-  gpu::Headless& gpu_;
 };
 
 // Calls `take` with each line's numbers, in the order of `columns`, which the header may list in any order.
