@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <thread>
+#include <utility>
 
 namespace rainbench::cli {
 namespace {
@@ -16,24 +17,40 @@ struct Hand {
   Supervisor supervisor;
   std::size_t at = 0;  // the name that it works on, unless its share has ended
   std::size_t end = 0;
+  bool from_end = false;
 };
 
 }  // namespace
 
+std::uint32_t jobs_for(std::size_t cases, std::uint32_t cores, std::optional<std::uint64_t> host_memory) {
+  constexpr std::uint64_t most_jobs = 8;
+  constexpr std::uint64_t cases_worth_a_start = 64;
+  constexpr std::uint64_t bytes_each = std::uint64_t{4}
+                                       << 30;  // the references of a 4K chain, with room to spare
+  const std::uint64_t fitting = host_memory.value_or(2 * bytes_each) / bytes_each;
+  const auto jobs = std::min<std::uint64_t>({cases / cases_worth_a_start, cores / 2, fitting});
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(jobs, 1, most_jobs));
+}
+
 void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string& task,
                  const std::vector<std::string>& names, reports::Context& context,
                  const std::function<void(const Attempt&)>& report) {
-  // Each measures the device's speed as it opens it, which must not meet another's work.
+  // Each measures the device's speed as it opens it, so no work starts until all have. If they meet each
+  // other, they only cut their submissions shorter.
   std::deque<Hand> hands;
-  while (hands.size() < std::min(jobs, names.size())) hands.emplace_back(launch).supervisor.open();
+  while (hands.size() < std::min(jobs, names.size())) hands.emplace_back(launch).supervisor.launch();
+  for (Hand& hand : hands) hand.supervisor.open();
 
-  std::size_t dealt = 0;
-
+  // The first cases are small and wait for the driver; the last are large and need the cores. So every second
+  // child takes its shares from the end.
+  for (std::size_t index = 1; index < hands.size(); index += 2) hands[index].from_end = true;
+  std::size_t first = 0, left = names.size();
   const auto go_on = [&](Hand& hand) {
     if (hand.at == hand.end) {
-      const std::size_t left = names.size() - dealt;
-      hand.at = dealt;
-      hand.end = dealt += std::min(longest_share, (left + hands.size() - 1) / hands.size());
+      const std::size_t share = std::min(longest_share, (left + hands.size() - 1) / hands.size());
+      left -= share;
+      hand.at = hand.from_end ? first + left : std::exchange(first, first + share);
+      hand.end = hand.at + share;
     }
     if (hand.at < hand.end) hand.supervisor.begin(task, names[hand.at]);
   };
@@ -52,6 +69,7 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
     ++done->at;
     go_on(*done);
   }
+  for (Hand& hand : hands) hand.supervisor.hang_up();
   for (Hand& hand : hands) hand.supervisor.finish();
 }
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/runner/supervisor.h"
 
 namespace rainbench::cli {
+
+// How many children should share the cases of a fast GPU, on a host with these cores and free bytes.
+std::uint32_t jobs_for(std::size_t cases, std::uint32_t cores, std::optional<std::uint64_t> host_memory);
 
 // Shares the names among up to `jobs` children, and reports each attempt as it ends.
 void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string& task,

@@ -42,7 +42,8 @@ class WorkerLink {
   std::string take_output() { return child_.take_output(); }
   // The end of that, to follow a message.
   std::string last_words();
-  // Lets it close the device, and warns if that goes wrong.
+  // Lets it close the device. finish() also waits for that, and warns if it goes wrong.
+  void hang_up() { child_.hang_up(); }
   void finish();
 
  private:

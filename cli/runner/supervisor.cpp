@@ -53,8 +53,15 @@ Attempt Supervisor::attempt(const std::string& task, const std::string& name, re
   return end(context);
 }
 
+void Supervisor::launch() {
+  if (link_ && link_->alive()) return;
+  link_.emplace(launch_);
+  opened_ = false;
+}
+
 void Supervisor::open() {
-  if (!link_ || !link_->alive()) open_device(link_.emplace(launch_));
+  launch();
+  if (!std::exchange(opened_, true)) open_device(*link_);
 }
 
 void Supervisor::begin(const std::string& task, const std::string& name) {
@@ -71,6 +78,10 @@ Attempt Supervisor::end(reports::Context& context) {
   // This also finds a child that died after its reply, for which the next name is not to blame.
   if (link_->alive()) link_->ask_status(context);
   return outcome;
+}
+
+void Supervisor::hang_up() {
+  if (link_ && link_->alive()) link_->hang_up();
 }
 
 void Supervisor::finish() {

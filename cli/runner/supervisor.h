@@ -35,15 +35,19 @@ class Supervisor {
   Attempt attempt(const std::string& task, const std::string& name, reports::Context& context);
   void finish();
 
-  // The same in steps, for several children at once. Only end() waits for the work.
+  // The same in steps, for several children at once. Only open() waits for the device, and end() for the
+  // work.
+  void launch();
   void open();
   void begin(const std::string& task, const std::string& name);
   [[nodiscard]] bool can_end() { return link_->has_reply(); }
   Attempt end(reports::Context& context);
+  void hang_up();
 
  private:
   WorkerLaunch launch_;
   std::optional<WorkerLink> link_;
+  bool opened_ = false;
   std::string name_;
   double start_ = 0;
 };

@@ -21,6 +21,7 @@
 #include "passes/harness/verify.h"
 #include "reports/results/file.h"
 #include "reports/results/units.h"
+#include "support/os/memory.h"
 #include "support/os/process.h"
 
 namespace rainbench::cli {
@@ -47,7 +48,8 @@ class Worker {
             std::chrono::hours(48)),
         out_(arguments.text("--out").value_or(".")),
         alive_(std::move(alive)) {
-    rig_.gpu();
+    // Any other device has its memory from the host's.
+    if (rig_.gpu().info().type == "discrete") os::keep_freed_memory();
   }
 
   Fields answer(Fields request) {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <ctime>
 #include <set>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -15,11 +16,13 @@
 #include "cli/flags/config.h"
 #include "cli/flags/own_passes.h"
 #include "cli/flags/shared.h"
+#include "cli/runner/crew.h"
 #include "cli/version.h"
 #include "conformance/catalogue.h"
 #include "reports/results/units.h"
 #include "support/digest.h"
 #include "support/error.h"
+#include "support/os/memory.h"
 #include "support/os/process.h"
 #include "support/os/terminal.h"
 #include "support/text.h"
@@ -190,7 +193,9 @@ std::vector<FlagGroup> suite_command_flags(Parts parts) {
                      {"--fail-fast", "", "Stop at the first failure, without running it again"}}};
   if (parts.cases) {
     running.flags.push_back({"--repeat", "N", "Run each case N times, to find intermittent failures"});
-    running.flags.push_back({"--jobs", "N", "Run the cases in N processes. Benchmarks always run alone"});
+    running.flags.push_back(
+        {"--jobs", "N",
+         "Run the cases in N processes (default: up to 8 on a GPU, else 1). Benchmarks always run alone"});
   }
   std::vector<FlagGroup> groups{running, suite_flags()};
   if (!parts.rows) groups.push_back(soak_flags());
@@ -306,6 +311,9 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
   plan.context.validated = arguments.has("--validate");
 
   select_names(plan, arguments, parts, options, sources);
+  // A software device has the cores busy already, and a slow GPU is itself what the cases wait for.
+  if (!arguments.has("--jobs") && !plan.soak && plan.context.write_speed && !is_slow_gpu(plan.context))
+    plan.jobs = jobs_for(plan.cases.size(), std::thread::hardware_concurrency(), os::available_memory());
   add_ceilings(plan, options);
   if (parts.pictures) add_pictures(plan);
   if (!options.sweeps.empty() && !arguments.has("--list")) add_sweep_pictures(plan, options);

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/runner/crew.h"
 #include "cli/suite/journal.h"
 #include "cli/tests/program.h"
 #include "reports/results/file.h"
@@ -61,6 +62,16 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   expect_exit(1, three_cases + " --expect out/failures.csv");
   EXPECT_EQ(statuses_of(results()), "Pass UnexpectedPass Pass");
   EXPECT_EQ(read("out/failures.csv"), "");
+}
+
+TEST(UsualJobs, AreLimitedByCasesCoresAndMemory) {
+  constexpr std::uint64_t gib = 1U << 30;
+  EXPECT_EQ(jobs_for(2000, 64, 128 * gib), 8U);
+  EXPECT_EQ(jobs_for(100, 64, 128 * gib), 1U);
+  EXPECT_EQ(jobs_for(2000, 6, 128 * gib), 3U);
+  EXPECT_EQ(jobs_for(2000, 64, 9 * gib), 2U);
+  EXPECT_EQ(jobs_for(2000, 64, std::nullopt), 2U);
+  EXPECT_EQ(jobs_for(0, 0, 0), 1U);
 }
 
 TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {

@@ -1,7 +1,12 @@
 #include "support/os/memory.h"
 
+#include <climits>
 #include <fstream>
 #include <string>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace rainbench::os {
 
@@ -12,6 +17,13 @@ std::optional<std::uint64_t> available_memory() {
     if (std::uint64_t kibibytes = 0; word == "MemAvailable:" && facts >> kibibytes) return kibibytes << 10;
   }
   return std::nullopt;
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
 }
 
 }  // namespace rainbench::os

@@ -78,8 +78,10 @@ std::string Child::take_output() {
   return std::exchange(state_->output, {});
 }
 
+void Child::hang_up() { state_->process.stop_writing(); }
+
 Child::Ending Child::finish(std::chrono::duration<double> grace) {
-  state_->process.stop_writing();
+  hang_up();
   state_->await_end(grace);
   state_->kill_and_reap();
   return *state_->ending;

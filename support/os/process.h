@@ -48,6 +48,9 @@ class Child {
   // What the child wrote to standard output and error since the last call: the last 64 KiB of it.
   std::string take_output();
 
+  // Closes the channel, and does not wait.
+  void hang_up();
+
   // Closes the channel, gives the child `grace` to end, then kills it.
   Ending finish(std::chrono::duration<double> grace);
 
