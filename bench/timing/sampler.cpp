@@ -31,12 +31,14 @@ void warm_up(const SamplingPolicy& policy, const std::function<double()>& take,
   }
 }
 
-bool has_enough(const SamplingPolicy& policy, const Series& series, double spent) {
+double half_width(const Estimate& estimate) { return (estimate.high - estimate.low) / 2 / estimate.value; }
+
+// `quiet`: more samples would not narrow the interval, or need not.
+bool has_enough(const SamplingPolicy& policy, const Series& series, bool quiet, double spent) {
   const std::size_t count = series.samples.size();
   if (spent >= policy.hard_cap_seconds || count >= most_samples) return true;
   if (spent >= policy.cap_seconds) return count >= fewest_for_interval;
-  const double noise = (series.median.high - series.median.low) / 2 / series.median.value;
-  return count >= policy.wanted_samples && noise <= policy.noise_target && !series.unstable;
+  return count >= policy.wanted_samples && quiet && !series.unstable;
 }
 
 std::vector<double> medians_of(const std::vector<std::vector<double>>& by_placement) {
@@ -51,6 +53,12 @@ std::vector<double> levelled(std::vector<double> samples, std::span<const double
   for (std::size_t index = 0; index < samples.size(); ++index)
     samples[index] /= medians[index / samples_per_turn % medians.size()];
   return samples;
+}
+
+// Noise of a third of the placements' scatter adds only 5 % to it.
+bool placements_dominate(const std::vector<double>& level, const std::vector<double>& medians) {
+  return medians.size() >= fewest_for_interval &&
+         3 * half_width(estimate_median(level)) <= half_width(estimate_median(medians));
 }
 
 // A placement's samples share its luck, so however many there are, they count as one.
@@ -101,15 +109,20 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
   const bool alone = placements == 1;
   Series series;
   std::vector<std::vector<double>> by_placement(placements);
-  do {
+  for (bool enough = false; !enough;) {
     for (std::size_t placement = 0; placement < placements; ++placement) {
       if (!alone) take_checked(placement);
       for (std::size_t kept = 0; kept < (alone ? 1 : samples_per_turn); ++kept)
         by_placement[placement].push_back(series.samples.emplace_back(take_checked(placement)));
     }
     series.median = estimate_median(series.samples);
-    series.unstable = drifts(levelled(series.samples, medians_of(by_placement)), policy.drift_limit);
-  } while (!has_enough(policy, series, now() - start));
+    const std::vector<double> medians = medians_of(by_placement);
+    const std::vector<double> level = levelled(series.samples, medians);
+    series.unstable = drifts(level, policy.drift_limit);
+    const bool quiet =
+        half_width(series.median) <= policy.noise_target || placements_dominate(level, medians);
+    enough = has_enough(policy, series, quiet, now() - start);
+  }
   widen_to_placements(series.median, medians_of(by_placement));
   return series;
 }
