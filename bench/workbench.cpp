@@ -7,8 +7,6 @@
 #include "bench/budget/over_time.h"
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/placements.h"
-#include "passes/harness/host_work.h"
-#include "passes/harness/verify.h"
 #include "passes/inputs/sequence.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
@@ -17,8 +15,6 @@
 namespace rainbench::bench {
 namespace {
 
-constexpr std::uint32_t checked_image_rows = 48;
-constexpr std::uint32_t checked_table_rows = 2048;
 constexpr std::uint32_t checked_moments = 4;
 
 reports::Role role_of(const Pass& pass) {
@@ -95,7 +91,11 @@ std::size_t prepare_sets(gpu::Headless& gpu, LiveRow& live, std::size_t sets) {
 }  // namespace
 
 Workbench::Workbench(gpu::Headless& gpu, const SuiteOptions& options, Sources& sources)
-    : gpu_(&gpu), options_(&options), sources_(&sources), clock_fault_(find_clock_fault(gpu)) {
+    : gpu_(&gpu),
+      options_(&options),
+      sources_(&sources),
+      clock_fault_(find_clock_fault(gpu)),
+      examiner_(gpu, options.seed) {
   if (gpu.info().software() || clock_fault_) return;
   probe_.emplace(gpu);
   watch_.emplace([this] { return probe_->lap_time(); });
@@ -162,8 +162,11 @@ void Workbench::time(LiveRow& live) {
   std::jthread busy = keep_busy();
   SamplingPolicy policy = sampling_policy(gpu_->info().software());
   if (live.spec.rough) policy.placements = 1;
+  // Only while nothing is measured: busy cores would slow the recording, and an integrated GPU.
+  if (policy.placements > 1) examiner_.look_ahead(live);
   Placements placements(*gpu_, live, policy);
   if (pool_ && gpu_->device().allocated_bytes() > memory_allowance(gpu_->info())) pool_->free_idle();
+  examiner_.wait();
   busy = {};
   Series series;
   const auto sample = [&] { series = placements.sample(); };
@@ -186,6 +189,9 @@ void Workbench::time(LiveRow& live) {
 }
 
 reports::BenchmarkRow Workbench::measure(const RowSpec& spec) {
+  // A software device's allocations are cheap, and its spare blocks would be the host's.
+  const auto recycling =
+      gpu_->recycle(gpu::Recycler::large_jobs(gpu_->info().software() ? 0 : memory_allowance(gpu_->info())));
   return spec.play ? measure_timeline(spec) : measure_frame(spec);
 }
 
@@ -282,36 +288,7 @@ std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> Workbench::attempt(c
 
 void Workbench::verify(LiveRow& live) {
   const std::jthread busy = keep_busy();
-  const Pass& pass = *live.spec.pass;
-  const RowSample sample{pass.writes_image() ? checked_image_rows : checked_table_rows, options_->seed};
-  std::vector<std::size_t> sets = live.timer->run_on_poison();
-  // A chain's check reads whole frames back and needs a reference of its own.
-  if (pass.chained) sets = {sets.back()};
-
-  for (const std::size_t set : sets) {
-    const std::vector<Output> actual = live.kernel->read(set, sample);
-    const Verdict verdict = judge(expected_for(live, sample, actual), actual, storage_of(pass, live.job));
-    live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
-    if (!verdict.passed()) {
-      live.row.status = reports::Status::fail;
-      live.row.message = verdict.message;
-    }
-  }
-  if (const std::vector<std::string> messages = gpu_->take_messages(); !messages.empty()) {
-    live.row.status = reports::Status::fail;
-    if (!live.row.message.empty()) live.row.message += "; ";
-    live.row.message += "the validation layer or driver reported: " + messages.front();
-  }
-}
-
-const std::vector<Expected>& Workbench::expected_for(const LiveRow& live, RowSample sample,
-                                                     const std::vector<Output>& actual) {
-  const Pass& pass = *live.spec.pass;
-  if (pass.chained || !known_output_ || !known_output_->spec.same_job(live.spec)) {
-    const HostWork work;
-    known_output_ = KnownOutput{live.spec, pass.reference(live.job, {precision_of(*gpu_), sample, &actual})};
-  }
-  return known_output_->expected;
+  examiner_.verify(live);
 }
 
 std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std::function<void()>& work) {

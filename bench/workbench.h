@@ -5,6 +5,7 @@
 #include <optional>
 #include <variant>
 
+#include "bench/examiner.h"
 #include "bench/live_row.h"
 #include "bench/timing/clock_probe.h"
 #include "bench/timing/clock_watch.h"
@@ -40,17 +41,10 @@ class Workbench {
   void await_full_speed();
 
  private:
-  struct KnownOutput {
-    RowSpec spec;
-    std::vector<Expected> expected;
-  };
-
   void lend_pool(Job& job);
   void time(LiveRow& live);
   reports::BenchmarkRow measure_frame(const RowSpec& spec);
   reports::BenchmarkRow measure_timeline(const RowSpec& spec);
-  const std::vector<Expected>& expected_for(const LiveRow& live, RowSample sample,
-                                            const std::vector<Output>& actual);
 
   gpu::Headless* gpu_;
   const SuiteOptions* options_;
@@ -59,7 +53,7 @@ class Workbench {
   std::optional<std::string> clock_fault_;
   std::optional<ClockProbe> probe_;  // with the watch, on a GPU whose timestamps work
   std::optional<ClockWatch> watch_;
-  std::optional<KnownOutput> known_output_;
+  Examiner examiner_;
 };
 
 // Runs `work`, and says why its row has no measurement if it throws. A lost device passes through.

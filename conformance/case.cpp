@@ -78,17 +78,6 @@ void Trial::keep_if_worst(const reports::WorstValue& value) {
 
 namespace {
 
-class Recycling {
- public:
-  explicit Recycling(gpu::Headless& gpu) : gpu_(&gpu) { gpu.recycle(true); }
-  Recycling(const Recycling&) = delete;
-  Recycling& operator=(const Recycling&) = delete;
-  ~Recycling() { gpu_->recycle(false); }
-
- private:
-  gpu::Headless* gpu_;
-};
-
 // Vulkan states no bound for a filter's arithmetic, so a device that fails those probes may be in the right.
 bool has_coarse_filter(Session& session, Format format) {
   const auto [known, is_new] = session.coarse_filters.emplace(format, false);
@@ -116,7 +105,7 @@ reports::CaseResult run_case(const Case& test, Session& session) {
   Trial trial(session, test.name);
   reports::CaseResult& result = trial.result();
   try {
-    const Recycling recycling(session.gpu);
+    const auto recycling = session.gpu.recycle(gpu::Recycler::small_blocks());
     test.run(trial);
   } catch (const gpu::DeviceLost&) {
     throw;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "bench/workbench.h"
@@ -50,6 +51,20 @@ TEST(PlacedSamples, DriftWithTimeAndNotFromOnePlacementToTheNext) {
   EXPECT_TRUE(drifts_at(0.1));
 }
 
+TEST(PlacedSamples, EndEarlyOnlyWhereTheirNoiseIsSmallBesideThePlacementsScatter) {
+  const auto samples_with = [](double noise) {
+    double seconds = 0;
+    int taken = 0;
+    const auto take = [&](std::size_t placement) {
+      seconds += 0.0015;
+      return 100 + static_cast<double>(placement) + noise * std::sin(++taken);
+    };
+    return collect_samples(sampling_policy(false), 9, take, [&] { return seconds; }).samples.size();
+  };
+  EXPECT_EQ(samples_with(0.1), 36U);
+  EXPECT_GT(samples_with(20), 36U);
+}
+
 class PlacedRow : public testing::Test {
  protected:
   void TearDown() override { EXPECT_THAT(gpu.take_messages(), testing::IsEmpty()); }
@@ -86,14 +101,33 @@ TEST_F(PlacedRow, HasBuffersOfItsOwnInEachPlacementAndStaysRight) {
   }
 }
 
-TEST_F(PlacedRow, AnEmittersTwinDrawsTheSame) {
-  LiveRow live = open("emitter/tuned/64x48/rgba16f/4096/hot");
-  std::unique_ptr<Prepared> twin = live.kernel->twin(live.job, 1);
-  live.close();
-  live.kernel = std::move(twin);
-  live.timer = std::make_unique<FrameTimer>(gpu, *live.kernel, 1, std::nullopt);
-  workbench.verify(live);
-  EXPECT_EQ(live.row.status, reports::Status::pass) << live.row.message;
+TEST_F(PlacedRow, ATwinComputesTheSameAfterItsModelIsGone) {
+  for (const std::string name : {"emitter/tuned/64x48/rgba16f/4096/hot", "splash/tuned/64x48/rgba16f/hot",
+                                 "frame/tuned/64x48/rgba16f/4096/hot", "wetness/plain/4096/cold"}) {
+    LiveRow live = open(name);
+    std::unique_ptr<Prepared> twin = live.kernel->twin(live.job, 2);
+    ASSERT_TRUE(twin) << name;
+    live.close();
+    live.kernel = std::move(twin);
+    live.timer = std::make_unique<FrameTimer>(gpu, *live.kernel, 2, std::nullopt);
+    workbench.verify(live);
+    EXPECT_EQ(live.row.status, reports::Status::pass) << name << ": " << live.row.message;
+  }
+}
+
+TEST_F(PlacedRow, AReferenceThatWasStartedAheadJudgesOnlyItsOwnJob) {
+  Examiner examiner(gpu, 0);
+  LiveRow wet = open("lens/tuned/64x48/rgba16f/hot");
+  LiveRow dry = open("lens/tuned/64x48/rgba16f/dry/hot");
+  examiner.look_ahead(wet);
+  examiner.verify(dry);
+  EXPECT_EQ(dry.row.status, reports::Status::pass) << dry.row.message;
+
+  examiner.look_ahead(wet);
+  std::swap(wet.timer, dry.timer);
+  std::swap(wet.kernel, dry.kernel);
+  examiner.verify(wet);
+  EXPECT_EQ(wet.row.status, reports::Status::fail);
 }
 
 TEST_F(PlacedRow, StaysWithinItsTimeAndAThirdOfTheMemory) {

@@ -16,12 +16,15 @@ ClockProbe::ClockProbe(gpu::Headless& gpu)
       timestamps_(gpu.device(), 2),
       laps_(pilot_laps),
       batch_(record(laps_)),
-      no_laps_(record(0)) {
+      no_laps_(record(0)),
+      filler_(record(0)) {
   // At the clock of an idle device, which may be a fifth of its best.
   constexpr double wanted_us = 3000;
   constexpr double most_laps = 49152;
   laps_ = static_cast<std::uint32_t>(std::clamp(pilot_laps * wanted_us / time(batch_), 16.0, most_laps));
   batch_ = record(laps_);
+  // Each of the caller's submissions may have to wait for one.
+  filler_ = record(laps_ / 4);
 }
 
 gpu::Batch ClockProbe::record(std::uint32_t laps) {
@@ -54,7 +57,7 @@ double ClockProbe::lap_time() {
 std::jthread ClockProbe::keep_busy() {
   return std::jthread([this](const std::stop_token& stop) {
     try {
-      while (!stop.stop_requested()) gpu_->run(batch_);
+      while (!stop.stop_requested()) gpu_->run(filler_);
     } catch (const gpu::Error&) {
       return;  // the caller's next submission meets the same fault, and reports it
     }

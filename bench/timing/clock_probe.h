@@ -29,6 +29,7 @@ class ClockProbe {
   std::uint32_t laps_;
   gpu::Batch batch_;
   gpu::Batch no_laps_;
+  gpu::Batch filler_;
 };
 
 }  // namespace rainbench::bench

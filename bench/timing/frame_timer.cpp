@@ -56,8 +56,9 @@ FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
       shaders_(model.shaders_),
       dispatches_(model.dispatches_),
       plan_{.sets = model.plan_.sets} {
-  kernel.poison();
   record_batches(model.frame_us_);
+  // Every set is to be written before it is timed. The first sample, which is dropped, completes the ring.
+  for (; next_ + 1 < ring_.size(); ++next_) gpu_->run(ring_[next_].commands);
 }
 
 void FrameTimer::compile_and_list_shaders() {

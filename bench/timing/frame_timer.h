@@ -22,7 +22,7 @@ class FrameTimer {
   // one submission, which is the least that can be timed.
   FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets, std::optional<std::string> clock_fault);
 
-  // Times another kernel for the same job, in batches like `model`'s.
+  // Times another kernel for the same job, in batches like `model`'s. Its first sample is to be dropped.
   FrameTimer(const FrameTimer& model, Prepared& kernel);
 
   // The constructor sizes and records its batches with these two. A gate repeats them once the other side is

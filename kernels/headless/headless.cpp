@@ -9,7 +9,6 @@
 #include "kernels/headless/shader_needs.h"
 #include "kernels/headless/logical_device.h"
 #include "kernels/headless/pacer.h"
-#include "kernels/headless/recycler.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -134,7 +133,7 @@ std::map<std::string, bool> Headless::replacements() const {
   return ran;
 }
 
-void Headless::recycle(bool on) { state_->recycler.serve(on); }
+Recycler::Service Headless::recycle(const Recycler::Policy& policy) { return {state_->recycler, policy}; }
 
 Batch Headless::blank_batch() {
   const Api& api = device().api();

@@ -9,6 +9,7 @@
 
 #include "kernels/gpu/recorder.h"
 #include "kernels/headless/guest.h"
+#include "kernels/headless/recycler.h"
 #include "kernels/tuning/tuning.h"
 
 namespace rainbench::gpu {
@@ -67,9 +68,8 @@ class Headless {
   [[nodiscard]] std::optional<double> bytes_per_second() const;
   void pace_for(double bytes_per_second);
 
-  // While this is on, later jobs reuse the memory and the command buffer of earlier ones. A benchmark must
-  // not, since it samples where its buffers lie.
-  void recycle(bool on);
+  // While the result lives, later jobs reuse the memory and the command buffer of earlier ones.
+  [[nodiscard]] Recycler::Service recycle(const Recycler::Policy& policy);
 
   std::vector<std::byte> download(const Buffer& buffer);
 

@@ -4,67 +4,106 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace rainbench::gpu {
 namespace {
 
-constexpr VkDeviceSize least_block = 1U << 16, largest_kept_block = 1U << 23, most_spare_bytes = 1U << 26;
+constexpr VkDeviceSize least_rounded_block = 1U << 16;
+
+// A device may allow only 4096 allocations, and a few are not the recycler's.
+std::size_t blocks_allowed(const DeviceHandles& handles) {
+  VkPhysicalDeviceProperties properties{};
+  reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(
+      handles.load(handles.instance, "vkGetPhysicalDeviceProperties"))(handles.physical, &properties);
+  return std::size_t{properties.limits.maxMemoryAllocationCount} / 8 * 7;
+}
 
 }  // namespace
 
-Recycler::~Recycler() { free_down_to(0); }
+Recycler::Policy Recycler::small_blocks() {
+  return {.rounded_up_to = 1U << 23, .largest_kept = 1U << 23, .most_spare = 1U << 26};
+}
+
+Recycler::Policy Recycler::large_jobs(VkDeviceSize most_held) { return {.most_held = most_held}; }
+
+Recycler::Service::Service(Recycler& recycler, const Policy& policy)
+    : device_(recycler.device_), before_(std::exchange(device_->handles_.allocator, &recycler)) {
+  recycler.policy_ = policy;
+}
+
+Recycler::Recycler(Device& device) : device_(&device), most_blocks_(blocks_allowed(device.handles())) {}
+
+Recycler::~Recycler() {
+  while (!spare_.empty()) free_oldest();
+}
 
 MemoryBlock Recycler::allocate(const MemoryRequest& request) {
   const VkDeviceSize asked = request.requirements.size;
-  const VkDeviceSize bytes = asked > largest_kept_block ? asked : std::bit_ceil(std::max(asked, least_block));
-  const auto fitting = std::ranges::find_if(spare_, [&](const Held& held) {
-    return held.bytes == bytes && held.memory == request.memory && held.type == request.memory_type;
-  });
-  if (fitting != spare_.end()) {
-    spare_bytes_ -= bytes;
-    lent_.splice(lent_.begin(), spare_, fitting);
-    return lent_.front().block;
-  }
+  return whole_block(
+      {asked > policy_.rounded_up_to ? asked : std::bit_ceil(std::max(asked, least_rounded_block)),
+       request.memory, request.memory_type});
+}
 
+MemoryBlock Recycler::whole_block(const Kind& kind) {
+  const auto fitting = spare_.find(kind);
+  if (fitting == spare_.end()) return ask_driver(kind);
+  const MemoryBlock block = fitting->second.back().block;
+  fitting->second.pop_back();
+  if (fitting->second.empty()) spare_.erase(fitting);
+  spare_bytes_ -= kind.bytes;
+  return block;
+}
+
+MemoryBlock Recycler::ask_driver(const Kind& kind) {
+  make_room(kind.bytes);
   const Api& api = device_->api();
-  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, bytes,
-                                  request.memory_type};
+  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, kind.bytes, kind.type};
   MemoryBlock block;
   VkResult result = api.vkAllocateMemory(device_->handle(), &info, nullptr, &block.memory);
   if (result != VK_SUCCESS && !spare_.empty()) {
-    free_down_to(0);
+    while (!spare_.empty()) free_oldest();
     result = api.vkAllocateMemory(device_->handle(), &info, nullptr, &block.memory);
   }
-  check(result, fmt::format("allocate {:.1f} MiB", static_cast<double>(bytes) / (1U << 20)));
-  if (request.memory != Memory::device) {
+  check(result, fmt::format("allocate {:.4g} MiB", static_cast<double>(kind.bytes) / (1U << 20)));
+  if (kind.memory != Memory::device) {
     void* address = nullptr;
     result = api.vkMapMemory(device_->handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &address);
     if (result != VK_SUCCESS) api.vkFreeMemory(device_->handle(), block.memory, nullptr);
     check(result, "map a buffer");
     block.mapped = static_cast<std::byte*>(address);
   }
-  lent_.push_front({block, bytes, request.memory, request.memory_type});
+  held_.emplace(block.memory, kind);
+  held_bytes_ += kind.bytes;
   return block;
 }
 
 void Recycler::release(const MemoryBlock& block) noexcept {
-  const auto held =
-      std::ranges::find(lent_, block.memory, [](const Held& each) { return each.block.memory; });
-  if (held->bytes > largest_kept_block) {
-    device_->api().vkFreeMemory(device_->handle(), block.memory, nullptr);
-    lent_.erase(held);
-    return;
-  }
-  spare_bytes_ += held->bytes;
-  spare_.splice(spare_.begin(), lent_, held);
-  free_down_to(most_spare_bytes);
+  const Kind kind = held_.find(block.memory)->second;
+  if (kind.bytes > policy_.largest_kept) return free(block);
+  spare_[kind].push_back({block, releases_++});
+  spare_bytes_ += kind.bytes;
+  make_room(0);
 }
 
-void Recycler::free_down_to(VkDeviceSize bytes) noexcept {
-  for (; spare_bytes_ > bytes; spare_.pop_back()) {
-    spare_bytes_ -= spare_.back().bytes;
-    device_->api().vkFreeMemory(device_->handle(), spare_.back().block.memory, nullptr);
-  }
+void Recycler::make_room(VkDeviceSize bytes) noexcept {
+  while (!spare_.empty() && (spare_bytes_ > policy_.most_spare || held_bytes_ + bytes > policy_.most_held ||
+                             held_.size() >= most_blocks_))
+    free_oldest();
+}
+
+void Recycler::free_oldest() noexcept {
+  const auto oldest =
+      std::ranges::min_element(spare_, {}, [](const auto& each) { return each.second.front().since; });
+  spare_bytes_ -= oldest->first.bytes;
+  free(oldest->second.front().block);
+  oldest->second.pop_front();
+  if (oldest->second.empty()) spare_.erase(oldest);
+}
+
+void Recycler::free(const MemoryBlock& block) noexcept {
+  held_bytes_ -= held_.extract(block.memory).mapped().bytes;
+  device_->api().vkFreeMemory(device_->handle(), block.memory, nullptr);
 }
 
 }  // namespace rainbench::gpu

@@ -1,43 +1,82 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
+#include <deque>
+#include <map>
 
 #include "kernels/gpu/device.h"
 #include "kernels/memory/allocator.h"
 
 namespace rainbench::gpu {
 
-// Keeps small blocks of memory for the next job. Asking a GPU's driver for them takes longer than a small job
-// does, and holds up every other process that asks.
+// Keeps blocks of memory for the next job. Asking a GPU's driver for them takes longer than most jobs do, and
+// holds up every other process that asks.
 class Recycler : public Allocator {
  public:
-  explicit Recycler(Device& device) : device_(&device) {}
+  struct Policy {
+    VkDeviceSize rounded_up_to = 0;  // blocks up to this size are rounded up, so that they fit more jobs
+    VkDeviceSize largest_kept = UINT64_MAX;
+    VkDeviceSize most_spare = UINT64_MAX;
+    VkDeviceSize most_held = UINT64_MAX;  // with what is lent
+  };
+
+  // For small jobs, each of another size.
+  static Policy small_blocks();
+
+  // For timed work, where each block has exactly the size that the driver would have been asked for.
+  static Policy large_jobs(VkDeviceSize most_held);
+
+  // While one lives, the device's new buffers and images get their memory from the recycler.
+  class Service {
+   public:
+    Service(Recycler& recycler, const Policy& policy);
+    Service(const Service&) = delete;
+    Service& operator=(const Service&) = delete;
+    ~Service() { device_->handles_.allocator = before_; }
+
+   private:
+    Device* device_;
+    Allocator* before_;
+  };
+
+  explicit Recycler(Device& device);
   Recycler(const Recycler&) = delete;
   Recycler& operator=(const Recycler&) = delete;
   ~Recycler() override;
 
-  // Whether the device's new buffers and images get their memory here.
-  void serve(bool on) { device_->handles_.allocator = on ? this : nullptr; }
   [[nodiscard]] bool serves() const { return device_->handles().allocator == this; }
 
   MemoryBlock allocate(const MemoryRequest& request) override;
   void release(const MemoryBlock& block) noexcept override;
 
  private:
-  struct Held {
-    MemoryBlock block;
+  struct Kind {
     VkDeviceSize bytes;
     Memory memory;
     std::uint32_t type;
+
+    auto operator<=>(const Kind&) const = default;
   };
 
-  void free_down_to(VkDeviceSize bytes) noexcept;
+  struct Spare {
+    MemoryBlock block;
+    std::uint64_t since;
+  };
+
+  MemoryBlock whole_block(const Kind& kind);
+  MemoryBlock ask_driver(const Kind& kind);
+  void make_room(VkDeviceSize bytes) noexcept;
+  void free_oldest() noexcept;
+  void free(const MemoryBlock& block) noexcept;
 
   Device* device_;
-  std::list<Held> lent_;
-  std::list<Held> spare_;  // the latest first
+  std::size_t most_blocks_;
+  Policy policy_;
+  std::map<VkDeviceMemory, Kind> held_;
+  std::map<Kind, std::deque<Spare>> spare_;  // the oldest first, and none empty
+  VkDeviceSize held_bytes_ = 0;
   VkDeviceSize spare_bytes_ = 0;
+  std::uint64_t releases_ = 0;
 };
 
 }  // namespace rainbench::gpu
