@@ -8,6 +8,17 @@ namespace {
 
 bool is_idle(const std::shared_ptr<const gpu::Image>& image) { return image.use_count() == 1; }
 
+// So that it crosses the bus only once, if there is room for that.
+std::optional<gpu::Buffer> copy_on_device(gpu::Recorder& setup, const gpu::Buffer& staged) {
+  try {
+    gpu::Buffer copy(setup.device(), staged.bytes());
+    setup.copy(staged, copy, std::array{VkBufferCopy{0, 0, staged.bytes()}});
+    return copy;
+  } catch (const gpu::Unsupported&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 FramePool::FramePool(gpu::Headless& gpu, const Job& job)
@@ -45,13 +56,16 @@ FramePool::Images FramePool::lend(Shelf& shelf, std::size_t count) {
   if (lent.size() == count) return lent;
 
   Images made;
+  std::optional<gpu::Buffer> nearby;
   gpu_->run([&](gpu::Recorder& setup) {
     while (lent.size() + made.size() < count) {
       const std::uint64_t before = gpu_->device().allocated_bytes();
       made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format, shelf.access));
       shelf.bytes_each = gpu_->device().allocated_bytes() - before;
-      if (shelf.content) setup.copy(*shelf.content, *made.back());
     }
+    if (!shelf.content) return;
+    if (made.size() > 2) nearby = copy_on_device(setup, *shelf.content);
+    for (const auto& image : made) setup.copy(nearby ? *nearby : *shelf.content, *image);
   });
   // Only now: if one allocation fails, none of the uploads runs.
   for (Images* images : {&shelf.images, &lent}) images->insert(images->end(), made.begin(), made.end());

@@ -49,6 +49,14 @@ TEST_F(Pool, KeepsNoImageWhoseUploadNeverRan) {
   EXPECT_EQ(gpu.device().allocated_bytes(), 0U);
 }
 
+TEST_F(Pool, FillsManyImagesWithOrWithoutRoomForACopyOnTheDevice) {
+  for (const auto& image : pool.inputs(3)) EXPECT_TRUE(holds_the_frame(*image));
+  gpu::DeviceLimits limits = gpu.info().limits;
+  limits.memory_bytes = 2 * pool.idle_bytes();
+  gpu.device().restrict_limits(limits);
+  for (const auto& image : pool.inputs(6)) EXPECT_TRUE(holds_the_frame(*image));
+}
+
 TEST_F(Pool, ServesOneFrameInOneFormat) {
   EXPECT_TRUE(pool.serves(job_of({40, 24}, Format::rgba16f)));
   EXPECT_FALSE(pool.serves(job_of({40, 24}, Format::rgba8)));
