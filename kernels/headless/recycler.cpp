@@ -10,6 +10,7 @@ namespace rainbench::gpu {
 namespace {
 
 constexpr VkDeviceSize least_rounded_block = 1U << 16;
+constexpr VkDeviceSize large_page = 1U << 21;
 
 // A device may allow only 4096 allocations, and a few are not the recycler's.
 std::size_t blocks_allowed(const DeviceHandles& handles) {
@@ -25,7 +26,10 @@ Recycler::Policy Recycler::small_blocks() {
   return {.rounded_up_to = 1U << 23, .largest_kept = 1U << 23, .most_spare = 1U << 26};
 }
 
-Recycler::Policy Recycler::large_jobs(VkDeviceSize most_held) { return {.most_held = most_held}; }
+Recycler::Policy Recycler::large_jobs(VkDeviceSize most_held) {
+  constexpr VkDeviceSize always_allowed = 1U << 30;  // the least maxMemoryAllocationSize
+  return {.most_held = most_held, .slab = std::min(most_held / 8 / large_page * large_page, always_allowed)};
+}
 
 Recycler::Service::Service(Recycler& recycler, const Policy& policy)
     : device_(recycler.device_), before_(std::exchange(device_->handles_.allocator, &recycler)) {
@@ -39,10 +43,33 @@ Recycler::~Recycler() {
 }
 
 MemoryBlock Recycler::allocate(const MemoryRequest& request) {
+  if (const std::optional<MemoryBlock> part = part_of_slab(request)) return *part;
   const VkDeviceSize asked = request.requirements.size;
   return whole_block(
       {asked > policy_.rounded_up_to ? asked : std::bit_ceil(std::max(asked, least_rounded_block)),
        request.memory, request.memory_type});
+}
+
+std::optional<MemoryBlock> Recycler::part_of_slab(const MemoryRequest& request) {
+  const VkMemoryRequirements& asked = request.requirements;
+  const VkDeviceSize bytes = (asked.size + large_page - 1) / large_page * large_page;
+  if (request.memory != Memory::device || asked.size < large_page || bytes > policy_.slab ||
+      asked.alignment > large_page)
+    return std::nullopt;
+  for (Shared& shared : shared_) {
+    if (shared.type != request.memory_type) continue;
+    if (const auto offset = shared.slab.take(bytes)) return MemoryBlock{shared.block.memory, *offset};
+  }
+  // Where memory is short, a slab's unused end might be what a job lacks.
+  if (held_bytes_ - spare_bytes_ + policy_.slab > policy_.most_held) return std::nullopt;
+  try {
+    shared_.push_back({whole_block({policy_.slab, Memory::device, request.memory_type}), request.memory_type,
+                       Slab(policy_.slab)});
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+  shared_.back().slab.take(bytes);
+  return shared_.back().block;
 }
 
 MemoryBlock Recycler::whole_block(const Kind& kind) {
@@ -79,9 +106,16 @@ MemoryBlock Recycler::ask_driver(const Kind& kind) {
 }
 
 void Recycler::release(const MemoryBlock& block) noexcept {
+  const auto shared =
+      std::ranges::find(shared_, block.memory, [](const Shared& each) { return each.block.memory; });
+  if (shared != shared_.end()) {
+    shared->slab.give_back(block.offset);
+    if (!shared->slab.empty()) return;
+    shared_.erase(shared);
+  }
   const Kind kind = held_.find(block.memory)->second;
   if (kind.bytes > policy_.largest_kept) return free(block);
-  spare_[kind].push_back({block, releases_++});
+  spare_[kind].push_back({{.memory = block.memory, .mapped = block.mapped}, releases_++});
   spare_bytes_ += kind.bytes;
   make_room(0);
 }

@@ -3,8 +3,11 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
+#include <vector>
 
 #include "kernels/gpu/device.h"
+#include "kernels/headless/slab.h"
 #include "kernels/memory/allocator.h"
 
 namespace rainbench::gpu {
@@ -18,12 +21,14 @@ class Recycler : public Allocator {
     VkDeviceSize largest_kept = UINT64_MAX;
     VkDeviceSize most_spare = UINT64_MAX;
     VkDeviceSize most_held = UINT64_MAX;  // with what is lent
+    VkDeviceSize slab = 0;                // large buffers and images share blocks of this size
   };
 
   // For small jobs, each of another size.
   static Policy small_blocks();
 
-  // For timed work, where each block has exactly the size that the driver would have been asked for.
+  // For timed work. A slab gives out whole pages, and anything smaller has a block of exactly its size, so
+  // each lies in pages of the size that the driver would have chosen.
   static Policy large_jobs(VkDeviceSize most_held);
 
   // While one lives, the device's new buffers and images get their memory from the recycler.
@@ -63,6 +68,13 @@ class Recycler : public Allocator {
     std::uint64_t since;
   };
 
+  struct Shared {
+    MemoryBlock block;
+    std::uint32_t type;
+    Slab slab;
+  };
+
+  std::optional<MemoryBlock> part_of_slab(const MemoryRequest& request);
   MemoryBlock whole_block(const Kind& kind);
   MemoryBlock ask_driver(const Kind& kind);
   void make_room(VkDeviceSize bytes) noexcept;
@@ -74,6 +86,7 @@ class Recycler : public Allocator {
   Policy policy_;
   std::map<VkDeviceMemory, Kind> held_;
   std::map<Kind, std::deque<Spare>> spare_;  // the oldest first, and none empty
+  std::vector<Shared> shared_;
   VkDeviceSize held_bytes_ = 0;
   VkDeviceSize spare_bytes_ = 0;
   std::uint64_t releases_ = 0;

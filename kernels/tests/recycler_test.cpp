@@ -56,5 +56,31 @@ TEST_F(Recycling, ServesSmallJobsOfNearSizesAndOnlyWhileItIsAskedTo) {
   EXPECT_EQ(allocated, 2);
 }
 
+TEST_F(Recycling, LaysLargeBuffersOfAnySizeSideBySideInASlab) {
+  const auto service = gpu.recycle(Recycler::large_jobs(128 * mib));
+  for (const std::uint64_t bytes : {3 * mib, 5 * mib}) {
+    const std::array both{buffer_of(bytes), buffer_of(bytes)};
+    gpu.run([&](Recorder& recorder) {
+      recorder.fill(both[0], 0x01010101);
+      recorder.fill(both[1], 0x02020202);
+    });
+    EXPECT_EQ(gpu.download(both[0]), std::vector(bytes, std::byte{1}));
+  }
+  EXPECT_EQ(allocated, 3);  // with a block for each download
+}
+
+TEST(Slab, FillsItsFirstGapThatFits) {
+  Slab slab(10);
+  for (const std::uint64_t offset : {0, 3, 6}) EXPECT_EQ(slab.take(3), offset);
+  EXPECT_FALSE(slab.take(2));
+  slab.give_back(3);
+  EXPECT_FALSE(slab.take(4));
+  slab.give_back(0);
+  EXPECT_EQ(slab.take(6), 0U);
+  EXPECT_EQ(slab.take(1), 9U);
+  for (const std::uint64_t offset : {0, 6, 9}) slab.give_back(offset);
+  EXPECT_TRUE(slab.empty());
+}
+
 }  // namespace
 }  // namespace rainbench::gpu
