@@ -33,6 +33,15 @@ Scenarios lens_boundaries() {
   // single pixels, and the last begins the path for large cells.
   for (const std::uint32_t height : {105, 106, 217, 218, 315, 316, 651, 652})
     list.push_back(large("cells-in-a-tile", "edge=0.016", {130, height}));
+  // The lens's other cases are mostly too low for a tile to list its drops.
+  constexpr Extent listing{50, 330};
+  list.push_back(near_zero("", "wetness reach opacity", listing));
+  list.push_back({"listed-negative", "", listing, Content::negative});
+  list.push_back({"listed-half-max", "", listing, Content::extreme, {Format::rgba16f, Format::r11g11b10}});
+  list.push_back({"listed-dark", "", listing, Content::dark, {Format::srgb8}});
+  list.push_back({"listed-sharpest-edge", "edge=0.002 seed=4294967295", listing});
+  list.push_back({"listed-far-reach", "reach=0.5 opacity=1", listing});
+  list.push_back({"listed-half-wet", "wetness=0.5 seed=7", listing, Content::noise, all_formats()});
   return list;
 }
 

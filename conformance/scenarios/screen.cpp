@@ -36,7 +36,6 @@ Scenarios lens_scenarios() {
       // Here a tile is smaller than a cell of the smallest drops, as it is in real frames.
       {"large-cells", "wetness=0.9 seed=11", {150, 1400}},
       {"many-cells", "", {700, 9}},
-      // High enough for a tile to list its drops.
       {"negative", "", {45, 110}, Content::negative},
       {"half-max", "", {45, 110}, Content::extreme},
       with_few_registers("", {67, 45}),
