@@ -105,6 +105,18 @@ Scenarios streak_boundaries(std::string_view pass) {
                          "count=300000 sight=2 ceiling=2 camera=0,1,0 fov=10 length=0.5 radius=0.0001 "
                          "opacity=4 velocity=0,-9,-0.787",
                          {128, 500}, Content::open));
+    // The new spawns start at another place in the ring in each, so that some wrap round its end.
+    for (const int count : {3, 5, 11, 17}) {
+      list.push_back({fmt::format("ring-of-{}", count),
+                      fmt::format("{} count={} velocity=0,-9,0 time=0.1", mostly_in_view, count),
+                      {33, 33},
+                      Content::open});
+    }
+    // Over 2^16 are new in this frame.
+    list.push_back({"most-fresh",
+                    "count=90000 sight=20 ceiling=2 camera=0,1,0 velocity=0,-110,0 time=0.05 radius=0.02",
+                    {67, 45},
+                    Content::open});
     // Its groups of 512 particles are interleaved in rounds of 64.
     for (const int count : {32256, 32257, 32769})
       list.push_back(
