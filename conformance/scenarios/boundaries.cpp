@@ -116,6 +116,18 @@ Scenarios chain_boundaries() {
 
   // An error in the sRGB curve is largest near white.
   Scenarios list{painted("bright", "splash.shading=0", Format::srgb8, {0.85F, 0.7F, 0.5F, 1})};
+  for (const Format format : {Format::rgba8, Format::rgb10a2}) {
+    list.push_back(painted("bright", "splash.shading=0", format, {0.85F, 0.7F, 0.5F, 1}));
+    // Most pixels are lit past the largest code, where the blur must see no more than the image holds.
+    list.push_back(painted("overlit", "splash.age=0 splash.burst=0 splash.strength=0", format, {}));
+    list.back().adjust = [](Job& job, Dice& dice) {
+      job.frame = painted_frame(job.frame->size(), job.format, [](std::uint32_t x, std::uint32_t) {
+        const float light = x % 4 == 0 ? 0.0F : 0.9F;
+        return Rgba{light, light, light, 1};
+      });
+      steepest_page(job, dice);
+    };
+  }
   // Lit droplets take one channel past the largest half float.
   for (const auto& [label, colour] :
        {std::pair("brightest-red", Rgba{6e4F, 0, 0, 1}), std::pair("brightest-green", Rgba{0, 6e4F, 0, 1}),

@@ -43,14 +43,14 @@ void add_strokes(Scenarios& list) {
 }
 
 void add_list_limits(Scenarios& list) {
-  // The lists are made for the first frame, so the others take ever more strips.
+  // The lists are made for the first frame, so heavier ones take strips.
   const auto heavier = [&](const char* label, const std::string& base, Extent size, std::vector<int> counts) {
     Scenario scenario{.label = label, .size = size, .lower_limits = unlimited_loops};
     for (const int count : counts) scenario.later.push_back(fmt::format("{} count={}", base, count));
     scenario.settings = scenario.later.front();
     list.push_back(scenario);
   };
-  heavier("strips", mostly_in_view, {40, 200}, {64, 72, 150, 400});
+  heavier("strips", mostly_in_view, {40, 200}, {64, 72, 150, 400, 64});
   heavier("most-strips", "sight=2 ceiling=4 camera=0,2,0 fov=150 radius=0.1", {2, 16384}, {8, 300});
   // With one row of bins there are no strips, so a list overflows and its bin tries every particle.
   heavier("trying-all", mostly_in_view, {33, 16}, {8, 63, 64, 65, 129, 2200});
