@@ -31,10 +31,8 @@ std::uint32_t span_bits(std::uint32_t tile_side, std::uint32_t frame_side, std::
 
 void Lens::compile(gpu::Device& device, Format format, Variant variant) {
   Blur::compile(device, format, variant);
-  if (variant == Variant::plain) {
-    device.pipeline("lens_plain", gpu::Path::general, format);
-    return;
-  }
+  device.pipeline("lens_plain", gpu::Path::general, format);
+  if (variant == Variant::plain) return;
   compile_copies(device, format);
   const bool takes_inset = device.interface_of("lens_tuned").takes_inset;
   for (const bool large_cells : {false, true}) {
@@ -62,7 +60,11 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
                         Walk walk) const {
   check_ranges(params);
   const Extent size = frame_size(frames, variant_, blur_.size());
-  const std::string_view shader = variant_ == Variant::tuned ? "lens_tuned" : "lens_plain";
+  // Most of a tuned tile would lie below a frame this low.
+  const bool sliver = size.height < 16 && size == blur_.size() && size == frames.input.size &&
+                      size == frames.output.size && !recorder.device().replaces("lens_tuned");
+  const bool tuned = variant_ == Variant::tuned && !sliver;
+  const std::string_view shader = tuned ? "lens_tuned" : "lens_plain";
   const auto tile = recorder.device().interface_of(shader).footprint;
   const LensPush push{
       size,
@@ -73,7 +75,7 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
       params.seed,
       walk,
       {span_bits(tile[0], size.width, size.height), span_bits(tile[1], size.height, size.height)}};
-  const bool large_cells = variant_ == Variant::tuned && std::ranges::max(push.span_bits) == 1;
+  const bool large_cells = tuned && std::ranges::max(push.span_bits) == 1;
   recorder.dispatch(
       pipeline_for(recorder, shader, frames.output, gpu::path_of(large_cells, size != blur_.size())),
       {gpu::sampled(frames.input), gpu::sampled(blur_.quarter().view()),
