@@ -32,11 +32,14 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
   }
 }
 
-// Such short loops leave lists of two strokes. The others spill into sums, which each frame must leave empty.
+// Such short loops make a frame crowded. Its lists of strokes, and the sums that the overfull ones spill
+// into, must be left empty.
 void repeats_exactly_after_overflow(Trial& trial, const Kernel& kernel) {
-  const LoweredLimits limits(trial.gpu().device(),
-                             [](gpu::DeviceLimits& lowered) { lowered.loop_iterations = 24; });
-  repeats_exactly(trial, kernel);
+  for (const std::uint32_t loops : {24, 240}) {
+    const LoweredLimits limits(trial.gpu().device(),
+                               [=](gpu::DeviceLimits& lowered) { lowered.loop_iterations = loops; });
+    repeats_exactly(trial, kernel);
+  }
 }
 
 Claim changes_nothing(const std::string& pass, const std::string& label, const std::string& settings) {

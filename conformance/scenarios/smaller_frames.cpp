@@ -41,6 +41,7 @@ std::vector<Corner> corners() {
           {"sheets", "", "", {67, 45}},
           {"rain", "", rain, {131, 97}},
           {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
+          {"rain", "-crowded", "count=30000 radius=0.005 opacity=0.2 sight=3 ceiling=3", {67, 45}},
           {"emitter", "", rain, {67, 45}},
           {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
           {"frame", "", all, {67, 45}, Format::srgb8},

@@ -37,6 +37,10 @@ void add_strokes(Scenarios& list) {
                                       .lower_limits = lists_of_strokes<40>});
   };
   add("strokes", "yaw=30").formats = {Format::rgba16f, Format::srgb8};
+  add("strokes-at-the-sides",
+      "sight=3 ceiling=6 camera=0,3,0 length=0.5 radius=0.002 velocity=9,-0.01,-16 opacity=8")
+      .content = Content::open;
+  list.back().size = {96, 32};
   add("strokes-rolled", "roll=25").adjust = [](Job& job, Dice&) {
     job.depth_buffer = DepthBuffer{DepthFormat::d32, true};
   };
@@ -129,6 +133,8 @@ Scenarios streak_boundaries(std::string_view pass) {
                     Content::open});
     return list;
   }
+  list.push_back(counting("filling-strokes", mostly_in_view, "count", 30, 24, {48, 64}));
+  list.back().lower_limits = lists_of_strokes<20>;
   add_list_limits(list);
   add_depth_ranges(list);
   // A list holds the first frame's count. Each further particle adds at most one entry, so the lists of one

@@ -67,12 +67,12 @@ EmitterParams check_emitter(const EmitterParams& params) {
 Emitter::Emitter(gpu::Recorder& setup, Extent size, const EmitterParams& params, Variant variant)
     : params_(check_emitter(params)),
       rings_(make_rings(setup, params)),
-      painter_(setup, size, params.rain, rings_.size() > 1 ? Variant::plain : variant) {}
+      painter_(setup, size, params.rain, rings_.size() > 1 ? Variant::plain : variant, "emitter") {}
 
 Emitter::Emitter(gpu::Recorder& setup, Extent size, const Emitter& model, Variant variant)
     : params_(model.params_),
       rings_(model.copy_rings(setup)),
-      painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant) {}
+      painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant, "emitter") {}
 
 std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const EmitterParams& params) {
   const ParticleParams& rain = params.rain;

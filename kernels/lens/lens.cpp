@@ -60,9 +60,10 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
                         Walk walk) const {
   check_ranges(params);
   const Extent size = frame_size(frames, variant_, blur_.size());
-  // Most of a tuned tile would lie below a frame this low.
+  // Most of a tuned tile would lie below a frame this low. A replacement stays with its own variant.
   const bool sliver = size.height < 16 && size == blur_.size() && size == frames.input.size &&
-                      size == frames.output.size && !recorder.device().replaces("lens_tuned");
+                      size == frames.output.size && !recorder.device().replaces("lens_tuned") &&
+                      !recorder.device().replaces("lens_plain");
   const bool tuned = variant_ == Variant::tuned && !sliver;
   const std::string_view shader = tuned ? "lens_tuned" : "lens_plain";
   const auto tile = recorder.device().interface_of(shader).footprint;

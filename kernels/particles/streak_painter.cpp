@@ -55,10 +55,9 @@ bool strokes_selected(const gpu::Device& device, std::string_view family) {
   });
 }
 
-ListMemory memory_for(const gpu::Device& device, Extent size, const ParticleParams& params, Variant variant) {
-  const ListMemory lists =
-      list_memory(device.limits(), size, params,
-                  strokes_selected(device, "particles") || strokes_selected(device, "emitter"));
+ListMemory memory_for(const gpu::Device& device, Extent size, const ParticleParams& params, Variant variant,
+                      std::string_view family) {
+  const ListMemory lists = list_memory(device.limits(), size, params, strokes_selected(device, family));
   return variant == Variant::tuned ? lists : ListMemory{.with_sums = true};
 }
 
@@ -98,8 +97,9 @@ struct StreakPainter::Draw {
   }
 };
 
-StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant)
-    : StreakPainter(setup, size, variant, memory_for(setup.device(), size, params, variant)) {}
+StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant,
+                             std::string_view family)
+    : StreakPainter(setup, size, variant, memory_for(setup.device(), size, params, variant, family)) {}
 
 StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory)
     : size_(size),

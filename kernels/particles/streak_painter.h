@@ -29,7 +29,8 @@ struct Strips;
 class StreakPainter {
  public:
   // `params` size the bins' lists. Later frames may use any others: heavier rain costs only time.
-  StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant);
+  StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant,
+                std::string_view family = "particles");
 
   // Every pipeline that a painter of this family can need.
   static void compile(gpu::Device& device, std::string_view family, Format format, Variant variant);
