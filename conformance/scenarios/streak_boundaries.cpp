@@ -48,7 +48,8 @@ void add_strokes(Scenarios& list) {
 
 void add_list_limits(Scenarios& list) {
   // The lists are made for the first frame, so heavier ones take strips.
-  const auto heavier = [&](const char* label, const std::string& base, Extent size, std::vector<int> counts) {
+  const auto heavier = [&](const char* label, const std::string& base, Extent size,
+                           const std::vector<int>& counts) {
     Scenario scenario{.label = label, .size = size, .lower_limits = unlimited_loops};
     for (const int count : counts) scenario.later.push_back(fmt::format("{} count={}", base, count));
     scenario.settings = scenario.later.front();
