@@ -64,10 +64,10 @@ void check_affordable(const ParticleParams& params, Extent size) {
   }
 }
 
-double streaks_in_box(const ParticleParams& params, Extent size, Extent box) {
+double streaks_in_box(const ParticleParams& params, Extent size, double box_width, double box_height) {
   return sum_over_depth(params, size, 1, [&](double, StreakSize streak) {
-    const double width = (box.width + streak.width) / params.stretch;
-    const double height = box.height + streak.width;
+    const double width = (box_width + streak.width) / params.stretch;
+    const double height = box_height + streak.width;
     // A streak that lies across the diagonal meets the most boxes.
     const double pixels = width * height + streak.length * std::sqrt(width * width + height * height);
     return pixels / (streak.pixels_per_metre * streak.pixels_per_metre);
@@ -75,8 +75,7 @@ double streaks_in_box(const ParticleParams& params, Extent size, Extent box) {
 }
 
 double streaks_in_square(const ParticleParams& params, Extent size, double side) {
-  const auto whole = static_cast<std::uint32_t>(std::ceil(side));
-  return streaks_in_box(params, size, {whole, whole});
+  return streaks_in_box(params, size, side, side);
 }
 
 double largest_box(const ParticleParams& params, Extent size) {

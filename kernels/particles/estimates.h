@@ -15,7 +15,7 @@ double particle_pixels(const ParticleParams& params, Extent size);
 void check_affordable(const ParticleParams& params, Extent size);
 
 // The mean number of streaks that touch a box of pixels where the rain is deepest, in the worst wind.
-double streaks_in_box(const ParticleParams& params, Extent size, Extent box);
+double streaks_in_box(const ParticleParams& params, Extent size, double box_width, double box_height);
 double streaks_in_square(const ParticleParams& params, Extent size, double side);
 
 // No streak's bounding box holds more of the frame's pixels.

@@ -31,7 +31,7 @@ std::uint64_t longest_list(std::optional<std::uint32_t> loop_limit) {
 
 // So long that fewer than one list in 10^15 overflows.
 std::uint64_t needed_length(Extent size, const ParticleParams& params) {
-  const double mean = streaks_in_box(params, size, bin_size);
+  const double mean = streaks_in_box(params, size, bin_size.width, bin_size.height);
   const double enough = std::clamp<double>(params.count, 1, mean + 8 * std::sqrt(mean) + 16);
   return gpu::divide_up(static_cast<std::uint64_t>(enough), capacity_step) * capacity_step;
 }

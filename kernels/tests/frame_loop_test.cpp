@@ -232,7 +232,7 @@ TEST_F(FrameLoop, AThousandChangingFramesMakeNothingAndLeaveTheHeapAlone) {
       steady.calls,
       testing::Each(testing::Key(testing::AnyOf(testing::StartsWith("vkCmd"), "vkResetDescriptorPool",
                                                 "vkAllocateDescriptorSets", "vkUpdateDescriptorSets"))));
-  EXPECT_GT(steady.calls["vkCmdDispatch"], 2500);
+  EXPECT_GT(steady.calls["vkCmdDispatch"], 2800);
 }
 
 // Recorded and never run, which spares a software device most of its compiling.
