@@ -68,6 +68,8 @@ struct RowSpec {
   [[nodiscard]] RowSpec at(const std::string& given, const std::vector<std::string>& parameters,
                            const std::string& value) const;
 
+  [[nodiscard]] bool in_place() const { return variant == in_place_variant; }
+
   // Whether the two must give the same output.
   [[nodiscard]] bool same_job(const RowSpec& other) const;
 };

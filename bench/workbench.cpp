@@ -47,8 +47,9 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
     if (usual == defaults.end() || usual->value != parameter.value)
       row.non_default->push_back(parameter.name);
   }
-  row.bytes_read = workload.bytes_read;
-  row.bytes_written = workload.bytes_written;
+  const std::uint64_t left_alone = spec.in_place() ? workload.bytes_in_place : 0;
+  row.bytes_read = workload.bytes_read - left_alone;
+  row.bytes_written = workload.bytes_written - left_alone;
   row.items = workload.items;
   row.item_name = workload.item_name;
   return row;
@@ -140,7 +141,8 @@ LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
   std::size_t sets = prepare_sets(*gpu_, live, 1);
   live.row.memory_bytes = live.bytes_in_use(*gpu_) - before;
   const std::uint64_t scratch = live.row.memory_bytes - std::min(live.row.memory_bytes, workload.set_bytes);
-  if (const std::size_t wanted = cold_sets(workload, device, rotates_scratch ? scratch : 0);
+  if (const std::size_t wanted =
+          cold_sets(workload, device, rotates_scratch ? scratch : 0, spec.in_place() ? 2 : 1);
       spec.cache == Cache::cold && wanted > 1)
     sets = prepare_sets(*gpu_, live, wanted);
   live.timer = std::make_unique<FrameTimer>(*gpu_, *live.kernel, sets, clock_fault_);

@@ -17,6 +17,7 @@ struct SharedJob {
   std::string key;
   Job job;
   std::optional<std::vector<Expected>> expected;
+  std::vector<Output> fed;  // the stages of a chain from which `expected` was computed
   std::map<std::string, std::vector<Output>> outputs;  // by variant, where variants are compared
   std::map<std::string, double> seconds;
 };

@@ -38,7 +38,14 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                        }) {}
 
   [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
-    return std::make_unique<PreparedFrame>(*this, job, set_count);
+    Job alike = job;
+    alike.in_place = in_place;
+    return std::make_unique<PreparedFrame>(*this, alike, set_count);
+  }
+
+  void record(gpu::Recorder& recorder, std::size_t set) override {
+    if (!in_place) return PreparedFilter::record(recorder, set);
+    kernel(set).record_in_place(recorder, frames(set), sets.depth(set), params);
   }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
@@ -50,6 +57,7 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                                                     : output;
     const gpu::Image& after_splash = !splash ? after_rain : lens ? kernel(set).after_splash() : output;
     std::vector<Output> outputs = PreparedImage::read(set, sample);
+    if (in_place && splash && lens) splash_again(set);
     outputs.insert(outputs.begin(), read_image(headless, "splash", after_splash, format, {}));
     outputs.insert(outputs.begin(), read_image(headless, "rain", after_rain, format, {}));
     return outputs;
@@ -57,6 +65,18 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
 
   std::vector<std::string> notes() override {
     return streak_notes(headless, kernel(0).painter(), params.rain);
+  }
+
+ private:
+  [[nodiscard]] gpu::ImageView overwritten(std::size_t set) const override {
+    return kernel(set).after_rain().view();
+  }
+
+  // The lens has overwritten the splash's result, so the same shader draws it once more from the same rain.
+  void splash_again(std::size_t set) {
+    FrameParams no_rain = params;
+    no_rain.rain.opacity = 0;
+    headless.run([&](gpu::Recorder& recorder) { kernel(set).record(recorder, frames(set), {}, no_rain); });
   }
 };
 
@@ -68,6 +88,7 @@ Workload chain_workload(const Settings& settings, Extent size, Format format) {
   Workload workload = streak_workload(params.rain, size, format);
   const std::uint64_t between = (passes - 1) * workload.bytes_written +
                                 (drawn.back() ? blur_workload({}, size, format).bytes_written : 0);
+  workload.bytes_in_place *= passes - 1;
   workload.bytes_read *= passes;
   workload.bytes_written += between;
   workload.set_bytes += between;
@@ -120,7 +141,7 @@ Pass frame_pass() {
             .sweep = RowAxes::Sweep::none,
             .headline = true,
             .depth_buffers{{DepthFormat::d32, true}}},
-      .implementations = plain_and_tuned(prepare_as<PreparedFrame>),
+      .implementations = plain_tuned_and_in_place(prepare_as<PreparedFrame>),
       .shaders = streak_shaders(
           "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
                                           "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),

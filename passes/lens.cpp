@@ -38,7 +38,7 @@ Pass lens_pass() {
           .reads{.frame = true},
           .has_scratch = true,
           .rows{.labels{{"dry", {{"wetness", "0"}}}}},
-          .implementations = plain_and_tuned(prepare_lens),
+          .implementations = plain_tuned_and_in_place(prepare_lens),
           .shaders = with_copy_shaders({"blur_plain", "lens_plain", "blur_tuned", "lens_tuned"}),
           .parameters = parameters_of<LensParams>(),
           .workload = lens_workload,

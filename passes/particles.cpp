@@ -27,7 +27,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
           .rows{.technique = technique, .depth_buffers = depth_rows},
-          .implementations = plain_and_tuned(prepare),
+          .implementations = plain_tuned_and_in_place(prepare),
           .shaders = streak_shaders("particles"),
           .parameters = parameters_of(defaults),
           .workload =

@@ -41,6 +41,14 @@ TEST(Rows, OfADepthBufferAreJobsOfTheirOwn) {
       find_row(rows, "frame/tuned/1920x1080/rgba16f/1048576/d32-reversed/cold").depth_buffer->reversed);
 }
 
+TEST(Rows, InPlaceAreFewUnlessTheyAreAskedFor) {
+  EXPECT_THAT(starting_with("lens/in-place", row_names(full_suite)),
+              ElementsAre("lens/in-place/1920x1080/rgba16f/cold", "lens/in-place/3840x2160/rgba16f/cold"));
+  EXPECT_THAT(row_names({.suite{.suite = Suite::full, .variants{"in-place"}}}),
+              testing::IsSupersetOf(
+                  {"lens/in-place/1280x720/rgba16f/cold", "rain/in-place/3840x2160/rgba16f/16777216/cold"}));
+}
+
 TEST(Rows, BothSuitesHaveEveryPass) {
   for (const Pass& pass : all_passes()) {
     EXPECT_FALSE(starting_with(pass.name + "/", row_names({})).empty()) << pass.name;

@@ -175,6 +175,19 @@ TEST(Rotation, NoSetReturnsBeforeItsTurnEvenAcrossBatches) {
         ASSERT_EQ(plan.set_at(batch % plan.batches, step), due++ % plan.sets);
       }
     }
+    EXPECT_GE(plan.batches_for_all_sets() * plan.length(), plan.sets);
+    EXPECT_LT((plan.batches_for_all_sets() - 1) * plan.length(), plan.sets);
+  }
+}
+
+TEST(Rotation, InPlaceNoSetServesTwiceAndTheLastRewoundDoNotServe) {
+  for (std::size_t sets = 1; sets <= 48; ++sets) {
+    for (const double frame_us : {3.0, 70.0, 9000.0}) {
+      const BatchPlan plan = each_set_once(plan_batches(sets, frame_us, 1500, true));
+      EXPECT_GE(plan.repeats, 1U);
+      EXPECT_EQ(plan.batches, 1U);
+      EXPECT_LE(2 * plan.length(), sets + 1);
+    }
   }
 }
 

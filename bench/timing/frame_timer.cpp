@@ -57,8 +57,9 @@ FrameTimer::FrameTimer(const FrameTimer& model, Prepared& kernel)
       dispatches_(model.dispatches_),
       plan_{.sets = model.plan_.sets} {
   record_batches(model.frame_us_);
-  // Every set is to be written before it is timed. The first sample, which is dropped, completes the ring.
-  for (; next_ + 1 < ring_.size(); ++next_) gpu_->run(ring_[next_].commands);
+  // Every set is to be written before it is timed. The first sample, which is dropped, writes the last of
+  // them.
+  for (; next_ + 1 < plan_.batches_for_all_sets(); ++next_) gpu_->run(ring_[next_].commands);
 }
 
 void FrameTimer::compile_and_list_shaders() {
@@ -74,6 +75,8 @@ void FrameTimer::compile_and_list_shaders() {
         kernel_->record(recorder, 0);
       },
       hopeless_seconds);
+  if (dispatches_ == 0 && kernel_->overwrites_input())
+    throw gpu::Unsupported("it changes nothing, so in place it records no command to time");
   if (!gpu_->bytes_per_second() || seconds <= longest_frame_seconds) return;
   // Some drivers compile in the first dispatch.
   seconds = gpu_->run([&](gpu::Recorder& recorder) { kernel_->record(recorder, 0); }, hopeless_seconds);
@@ -83,8 +86,13 @@ void FrameTimer::compile_and_list_shaders() {
   }
 }
 
+BatchPlan FrameTimer::allowed(const BatchPlan& plan) const {
+  return kernel_->overwrites_input() ? each_set_once(plan) : plan;
+}
+
 double FrameTimer::pilot(std::size_t repeats) {
-  const TimedBatch batch = record({.sets = plan_.sets, .repeats = repeats}, 0);
+  const BatchPlan plan = allowed({.sets = plan_.sets, .repeats = repeats});
+  const TimedBatch batch = record(plan, 0);
   const auto time_batch = [&] {
     const Reading reading = run(batch);
     return clock_fault_ || fault_in(reading) ? reading.wall_us : reading.device_us;
@@ -92,7 +100,7 @@ double FrameTimer::pilot(std::size_t repeats) {
   // One hiccup here would leave the row with batches that are too short.
   double time_us = time_batch();
   if (time_us < host_batch_us) time_us = std::min(time_us, time_batch());
-  return time_us / static_cast<double>(repeats);
+  return time_us / static_cast<double>(plan.repeats);
 }
 
 double FrameTimer::batch_us() const { return clock_fault_ ? host_batch_us : gpu_batch_us; }
@@ -106,7 +114,7 @@ double FrameTimer::estimate_frame() {
 void FrameTimer::record_batches(double frame_us) {
   const bool lead_in = !clock_fault_ && !gpu_->info().software();
   frame_us_ = frame_us;
-  plan_ = plan_batches(plan_.sets, frame_us, batch_us(), lead_in);
+  plan_ = allowed(plan_batches(plan_.sets, frame_us, batch_us(), lead_in));
   ring_.clear();
   next_ = 0;
   for (std::size_t index = 0; index < plan_.batches; ++index) ring_.push_back(record(plan_, index));
@@ -127,6 +135,7 @@ FrameTimer::TimedBatch FrameTimer::record(const BatchPlan& plan, std::size_t ind
 }
 
 Reading FrameTimer::run(const TimedBatch& batch) {
+  kernel_->rewind();
   const double wall_us = microseconds_for([&] { gpu_->run(batch.commands); });
   return {batch.timestamps ? batch.timestamps->intervals_ns().front() / 1000 : 0, wall_us};
 }
@@ -147,6 +156,7 @@ void FrameTimer::use_host_clock(std::string fault) {
 }
 
 double FrameTimer::sample_cpu() {
+  kernel_->rewind();
   const double start_us = process_cpu_us();
   gpu_->run(ring_[next_].commands);
   next_ = (next_ + 1) % ring_.size();
@@ -168,8 +178,9 @@ std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
   if (shaders_.empty() || clock_fault_) return {};
 
   constexpr double stage_batch_us = 10000;
-  const std::size_t frames =
+  const std::size_t wanted =
       std::min<std::size_t>(plan_batches(1, frame_us, stage_batch_us, false).repeats, 31);
+  const std::size_t frames = allowed({plan_.sets, plan_.lead_in, wanted}).repeats;
   gpu::Timestamps timestamps(gpu_->device(), static_cast<std::uint32_t>(frames * dispatches_ + 1));
   std::vector<std::pair<const gpu::Pipeline*, std::size_t>> marked;  // with their frames
   const gpu::Batch batch = gpu_->record([&](gpu::Recorder& recorder) {
@@ -186,6 +197,7 @@ std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
     }
   });
 
+  kernel_->rewind();
   gpu_->run(batch);
   const std::vector<double> intervals_ns = timestamps.intervals_ns();
   std::vector<reports::Stage> result;

@@ -60,6 +60,7 @@ class FrameTimer {
 
   void compile_and_list_shaders();
   [[nodiscard]] double batch_us() const;
+  [[nodiscard]] BatchPlan allowed(const BatchPlan& plan) const;
   double pilot(std::size_t repeats);
   TimedBatch record(const BatchPlan& plan, std::size_t index);
   Reading run(const TimedBatch& batch);

@@ -26,7 +26,8 @@ std::uint64_t touched_bytes(const Workload& workload) {
   return std::min(workload.set_bytes, workload.bytes_read + workload.bytes_written);
 }
 
-std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device, std::uint64_t scratch_bytes) {
+std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device, std::uint64_t scratch_bytes,
+                      std::size_t times) {
   // Each set takes several allocations, which are slow, and of which a device may allow only 4096.
   constexpr std::uint64_t most_sets = 48;
   constexpr std::uint64_t fewest_sets = 3;
@@ -35,7 +36,7 @@ std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device, s
       std::clamp((cold_bytes(device) + touched - 1) / touched, fewest_sets, most_sets);
   const std::uint64_t fitting =
       memory_allowance(device) / std::max<std::uint64_t>(workload.set_bytes + scratch_bytes, 1);
-  return std::clamp<std::uint64_t>(fitting, 1, wanted);
+  return std::clamp<std::uint64_t>(fitting, 1, std::min(times * wanted, most_sets));
 }
 
 BatchPlan plan_batches(std::size_t sets, double frame_us, double batch_us, bool lead_in) {
@@ -48,6 +49,14 @@ BatchPlan plan_batches(std::size_t sets, double frame_us, double batch_us, bool 
   // Whole turns let one batch serve, and weigh the sets alike in every sample.
   if (2 * plan.length() > sets) plan.repeats += (sets - plan.length() % sets) % sets;
   plan.batches = sets / std::gcd(sets, plan.length());
+  return plan;
+}
+
+BatchPlan each_set_once(BatchPlan plan) {
+  const std::size_t usable = (plan.sets + 1) / 2;
+  plan.lead_in = std::min(plan.lead_in, usable > 1 ? std::size_t{1} : 0);
+  plan.repeats = std::min(plan.repeats, usable - plan.lead_in);
+  plan.batches = 1;
   return plan;
 }
 

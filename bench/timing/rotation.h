@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,9 +19,10 @@ std::uint64_t memory_allowance(const gpu::DeviceInfo& device);
 // The part of one set that a frame is sure to touch.
 std::uint64_t touched_bytes(const Workload& workload);
 
-// `scratch_bytes` are what the kernel holds for each set, beyond the workload's own.
+// `scratch_bytes` are what the kernel holds for each set, beyond the workload's own. `times` is 2 for
+// each_set_once().
 std::size_t cold_sets(const Workload& workload, const gpu::DeviceInfo& device,
-                      std::uint64_t scratch_bytes = 0);
+                      std::uint64_t scratch_bytes = 0, std::size_t times = 1);
 
 // Batches run in a ring, and each goes on in the rotation where the one before stopped. So every set rests
 // for a whole turn, also between batches.
@@ -31,11 +33,18 @@ struct BatchPlan {
   std::size_t batches = 1;
 
   [[nodiscard]] std::size_t length() const { return lead_in + repeats; }
+  [[nodiscard]] std::size_t batches_for_all_sets() const {
+    return std::min(batches, (sets + length() - 1) / length());
+  }
   [[nodiscard]] std::size_t set_at(std::size_t batch, std::size_t step) const {
     return (batch * length() + step) % sets;
   }
 };
 
 BatchPlan plan_batches(std::size_t sets, double frame_us, double batch_us, bool lead_in);
+
+// For a kernel that overwrites its input, whose sets are all rewound before each batch. No set serves twice,
+// and only the first half do: rewinding the others has driven them from the caches.
+BatchPlan each_set_once(BatchPlan plan);
 
 }  // namespace rainbench::bench

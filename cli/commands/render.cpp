@@ -104,7 +104,8 @@ Exit run_render(const Arguments& arguments) {
 Command render_command() {
   std::vector<FlagGroup> groups = one_job_flags(
       {{"--output", "FILE", "PNG or 32-bit float EXR; CSV for a table (default: standard output)"},
-       {"--variant", "NAME", "tuned (default), plain, or reference: the CPU's, which needs no device"},
+       {"--variant", "NAME",
+        "tuned (default), plain, in-place, or reference: the CPU's, which needs no device"},
        {"--frames", "N", "Play the timeline of --config through 'frame', as numbered images"},
        {"--fps", "F", "Frames a second of that sequence (default 30)"},
        pass_flag(),

@@ -76,9 +76,12 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   for (const std::string& shader : shaders) {
     add(shader, [&]() -> auto& { return logical.device().pipeline(shader); });
     // The host asks a replacement for the same paths as the shader that it replaces.
-    if (gpu::has_short_path(gpu::embedded_spirv(shader)))
-      add(shader + "/short",
-          [&]() -> auto& { return logical.device().pipeline(shader, gpu::Path::shortened); });
+    const bool shortens = gpu::has_short_path(gpu::embedded_spirv(shader));
+    const gpu::Path usual = gpu::path_of(shortens, false);
+    if (shortens) add(shader + "/short", [&]() -> auto& { return logical.device().pipeline(shader, usual); });
+    if (gpu::reflect(gpu::embedded_spirv(shader)).takes_in_place)
+      add(shader + "/in-place",
+          [&]() -> auto& { return logical.device().pipeline(shader, usual | gpu::Path::in_place); });
   }
   if (const std::vector<std::string> messages = logical.instance().take_messages(); !messages.empty())
     throw gpu::Error("the validation layer says: " + messages.front());

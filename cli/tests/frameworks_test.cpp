@@ -37,7 +37,7 @@ TEST_F(Frameworks, HaveEveryCaseAndRow) {
 TEST_F(Frameworks, GoogleTestFiltersAndWritesXml) {
   EXPECT_TRUE(
       holds(expect_exit(0, tests + "--gtest_filter='lens.*/rgba*/half_wet-*rgba8*' --gtest_output=xml").out,
-            "[  PASSED  ] 2 tests"));
+            "[  PASSED  ] 3 tests"));
   EXPECT_TRUE(holds(read("test_detail.xml"), R"(value="lens/tuned/301x203/rgba16f/half-wet")"));
 }
 

@@ -80,6 +80,15 @@ TEST_F(Released, ItsShadersServeEveryFormatButSrgb) {
   EXPECT_TRUE(holds(shown, "shader blur_tuned cannot encode srgb8"));
 }
 
+TEST_F(Released, ItsShadersAreNotRunInPlace) {
+  const std::string shown =
+      expect_exit(
+          0, "rainbench conform --shaders kit/spirv --filter '^lens/(tuned|in-place)/67x45/rgba8/default'")
+          .out;
+  EXPECT_TRUE(holds(shown, "1 case passed"));
+  EXPECT_TRUE(holds(shown, "shader lens_tuned does not say that it can work in place"));
+}
+
 TEST_F(Released, ItsGateFindsTheSameWorkInThisBuild) {
   EXPECT_EQ(expect_exit(0, "./digests").out, read("digests.txt"));
 }

@@ -36,6 +36,8 @@ TEST_F(AbsentGpu, CompilesAlikeEachTimeAndShowsAShaderThatGrew) {
   EXPECT_GT(instructions("base", "copy_tuned"), 0);
   EXPECT_GT(instructions("base", "lens_tuned/short"), 0);
   EXPECT_NE(instructions("base", "lens_tuned/short"), instructions("base", "lens_tuned"));
+  EXPECT_NE(instructions("base", "lens_tuned/in-place"), instructions("base", "lens_tuned/short"));
+  EXPECT_GT(instructions("base", "streaks_draw_particles/in-place"), 0);
   expect_exit(0, absent_deck + "rainbench shaders --out new && rainbench compare base new --threshold 0.01%");
 
   expect_exit(
@@ -43,7 +45,7 @@ TEST_F(AbsentGpu, CompilesAlikeEachTimeAndShowsAShaderThatGrew) {
                      "s/  make_texels_storable();/EACH_OWN_PIXEL(n) texels[n] = sin(texels[n]) + at.x;&/"));
   expect_exit(0, absent_deck + "rainbench shaders --shaders mine --out new");
   EXPECT_GT(instructions("new", "lens_tuned"), 1.05 * instructions("base", "lens_tuned"));
-  EXPECT_TRUE(holds(expect_exit(1, "rainbench compare base new").out, "FAIL: 2 shaders worse"));
+  EXPECT_TRUE(holds(expect_exit(1, "rainbench compare base new").out, "FAIL: 3 shaders worse"));
   EXPECT_TRUE(holds(expect_exit(0, "rainbench report base new").out, "side by side: instructions"));
 }
 

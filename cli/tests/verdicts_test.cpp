@@ -75,7 +75,7 @@ TEST_F(Verdicts, AReplacementThatNothingRunsIsNoPass) {
 
 TEST_F(Verdicts, OneKernelDrawsFramesWhoseParametersChange) {
   expect_exit(0, conform + "--filter /changing$");
-  EXPECT_EQ(results()["conformance"].size(), 10);
+  EXPECT_EQ(results()["conformance"].size(), 14);
   // Once a list has overflowed, this one draws nothing: only a later frame can show that.
   expect_exit(
       0,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "conformance/inputs.h"
 #include "reference/params/names.h"
 
@@ -28,7 +30,9 @@ Job noisy_inputs(Extent size, Format format) {
 }
 
 void offer_curve(const Kernel& kernel, reports::Curve curve) {
-  if (kernel.variant != kernel.trial.session().options.variants_of(kernel.pass).back()) return;
+  const std::vector<std::string> variants = kernel.trial.session().options.variants_of(kernel.pass);
+  if (kernel.variant != (std::ranges::count(variants, usual_variant) > 0 ? usual_variant : variants.back()))
+    return;
   kernel.trial.result().curves.push_back(std::move(curve));
 }
 

@@ -18,7 +18,8 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
 
   const std::unique_ptr<Prepared> prepared = kernel.pass.prepare(trial.gpu(), job, kernel.variant, 2);
   const gpu::Batch batch = trial.gpu().record([&](gpu::Recorder& recorder) {
-    for (const std::size_t set : {0, 1, 0}) prepared->record(recorder, set);
+    for (const std::size_t set : {0, 1}) prepared->record(recorder, set);
+    if (!prepared->overwrites_input()) prepared->record(recorder, 0);
   });
   for (int submission = 0; submission < 2; ++submission) {
     prepared->poison();

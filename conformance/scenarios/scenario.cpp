@@ -99,13 +99,16 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   const RowSample sample = rows_to_judge(job, session.options.seed);
   if (sample.at_most != RowSample{}.at_most) trial.note(fmt::format("judged on {} rows", sample.at_most));
   const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
-  const std::vector<Output> actual = trial.run(pass, job, variant, sample);
+  std::vector<Output> actual = trial.run(pass, job, variant, sample);
   const HostWork work;
-  if (pass.chained || !shared.expected) {
+  if (!shared.expected ||
+      (pass.chained && !std::ranges::equal(actual, shared.fed, {}, &Output::values, &Output::values))) {
     shared.expected.reset();
+    shared.fed.clear();
     shared.expected = pass.reference(job, {precision_of(trial.gpu()), sample, &actual});
   }
   trial.expect_allowed(*shared.expected, actual, storage_of(pass, job));
+  if (pass.chained) shared.fed = std::move(actual);
 }
 
 std::vector<Format> chosen_formats(const Pass& pass, const Scenario& scenario, const SuiteOptions& options) {
@@ -150,10 +153,13 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources) {
   for (const Subject& subject : subjects_of(options, sources)) {
     for (const std::string& variant : options.variants_of(*subject.pass)) {
-      if (subject.scenario.aims_at_tuned && variant != usual_variant && options.suite == Suite::quick)
-        continue;
-      cases.push_back({subject.name(variant), [subject, variant](Trial& trial) {
-                         trial.result().requested = subject.scenario.requested;
+      const bool tuned = variant == usual_variant || variant == in_place_variant;
+      if (subject.scenario.aims_at_tuned && !tuned && options.suite == Suite::quick) continue;
+      // A replacement shader need not work in place, unless that variant is asked for by name.
+      const bool requested =
+          subject.scenario.requested && (variant != in_place_variant || !options.variants.empty());
+      cases.push_back({subject.name(variant), [subject, variant, requested](Trial& trial) {
+                         trial.result().requested = requested;
                          (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(
                              trial, subject, variant);
                        }});

@@ -73,7 +73,8 @@ double value_of(std::string_view name, const std::vector<Parameter>& parameters)
 Job random_job(const Pass& pass, Format format, Dice& dice, std::optional<InputsRead> inputs = {});
 
 // Draws the job in the corner of images that are larger by `margin`, and expects the rest to stay unwritten.
-std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const Job& job, Extent margin);
+std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const std::string& variant, const Job& job,
+                                  Extent margin);
 
 void add_reference_cases(Cases& cases, const SuiteOptions& options, const Sources& sources);
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options);

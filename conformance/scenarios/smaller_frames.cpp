@@ -85,7 +85,7 @@ double written_outside(const Output& before, const Output& after, Extent size) {
   return count;
 }
 
-void draw_in_corner(Trial& trial, const Corner& corner) {
+void draw_in_corner(Trial& trial, const Corner& corner, const std::string& variant) {
   const Pass& pass = find_pass(corner.pass);
   Dice dice("smaller frames");
   const Job job{.settings = parse_settings(corner.settings),
@@ -95,15 +95,16 @@ void draw_in_corner(Trial& trial, const Corner& corner) {
                 .pages = noise_pages({13, 11}, 2, dice),
                 .streaks = noise_streaks({13, 11}, dice),
                 .depth_buffer = corner.depth_buffer};
-  const std::vector<Output> actual = run_in_corner(trial, pass, job, {53, 38});
+  const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, {53, 38});
   trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
 }
 
 }  // namespace
 
-std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const Job& job, Extent margin) {
+std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const std::string& variant, const Job& job,
+                                  Extent margin) {
   const std::unique_ptr<Prepared> kernel =
-      pass.prepare(trial.gpu(), in_larger_images(job, margin), usual_variant, 1);
+      pass.prepare(trial.gpu(), in_larger_images(job, margin), variant, 1);
   kernel->poison();
   const std::vector<Output> before = kernel->read(0, {});
   const std::vector<Output> after = run_kernel(trial.gpu(), *kernel).outputs;
@@ -122,11 +123,13 @@ std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const Job& job
 
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
   for (const Corner& corner : corners()) {
-    if (std::ranges::count(options.variants_of(find_pass(corner.pass)), usual_variant) == 0) continue;
     if (!options.formats.empty() && std::ranges::count(options.formats, corner.format) == 0) continue;
-    cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, usual_variant,
-                                 to_string(corner.size), to_string(corner.format), corner.label),
-                     [corner](Trial& trial) { draw_in_corner(trial, corner); }});
+    for (const std::string& variant : options.variants_of(find_pass(corner.pass))) {
+      if (variant == to_string(Variant::plain)) continue;
+      cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, variant,
+                                   to_string(corner.size), to_string(corner.format), corner.label),
+                       [corner, variant](Trial& trial) { draw_in_corner(trial, corner, variant); }});
+    }
   }
 }
 

@@ -44,8 +44,8 @@ double draw_frame(gpu::Headless& gpu, Prepared& kernel) {
 
 std::vector<Output> run_variant(Trial& trial, const Recipe& recipe, const std::string& variant) {
   SharedJob& shared = trial.session().shared;
-  if (recipe.margin && variant == recipe.variant && variant == usual_variant)
-    return run_in_corner(trial, *recipe.pass, shared.job, *recipe.margin);
+  if (recipe.margin && variant == recipe.variant && variant != rainbench::to_string(Variant::plain))
+    return run_in_corner(trial, *recipe.pass, variant, shared.job, *recipe.margin);
   const std::unique_ptr<Prepared> kernel = recipe.pass->prepare(trial.gpu(), shared.job, variant, 1);
   for (std::uint32_t frame = 0; frame < recipe.frames; ++frame) {
     kernel->poison();

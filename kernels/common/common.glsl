@@ -10,6 +10,10 @@
 // the registers of the code that is left out.
 #define SHORT_PATH(name) layout(constant_id = 102) const bool name = false
 
+// Declares a constant that the host sets where the frame and the target are one image. Pixels that do not
+// change then need not be read or written.
+#define IN_PLACE(name) layout(constant_id = 113) const bool name = false
+
 // Set for a GPU that spills, or runs half as many threads, when each holds several pixels or particles at
 // once.
 layout(constant_id = 105) const bool few_registers = false;

@@ -9,13 +9,15 @@
 
 namespace rainbench::kernels {
 
-// What an image pass reads and writes: two different images.
+// What an image pass reads and writes: two different images, or for Lens and Particles also one view twice.
 struct Frames {
   gpu::ImageView input;
   gpu::ImageView output;
   // The frame, from the images' top left corner. Nothing outside it is read or written. Without it, the frame
   // is the whole of both images.
   std::optional<Extent> size{};
+
+  [[nodiscard]] bool in_place() const { return input.view == output.view; }
 };
 
 // Throws gpu::Error unless both images have this size.

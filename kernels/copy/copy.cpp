@@ -33,6 +33,7 @@ std::string_view chosen_shader(const gpu::Device& device, Extent size, Format fo
 
 void copy_with(gpu::Recorder& recorder, const Frames& frames, std::string_view shader) {
   const Extent size = frame_size(frames, Variant::tuned);
+  if (frames.in_place()) return;
   const Frames stored = as_stored(frames);
   recorder.dispatch(pipeline_for(recorder, shader, stored.output),
                     {gpu::sampled(stored.input), gpu::storage(stored.output)}, size, gpu::each_pixel(size));

@@ -41,6 +41,19 @@ void Frame::resize(gpu::Recorder& setup, Extent size) {
 
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                    const FrameParams& params) const {
+  record_stages(recorder, frames, {after_rain_.view(), after_splash_.view()}, depth, params);
+}
+
+void Frame::record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
+                            const FrameParams& params) const {
+  if (frames.in_place())
+    throw gpu::Error("the splash cannot work in place, so a whole frame needs two images");
+  gpu::storage(frames.input);  // for its checks, whichever stages are drawn
+  record_stages(recorder, frames, {frames.input, frames.output}, depth, params);
+}
+
+void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
+                          const Depth& depth, const FrameParams& params) const {
   frame_size(frames, variant_, lens_.blur().size());
   gpu::storage(frames.output);  // for its checks, which would otherwise come with the last dispatch
   const bool rains = !changes_nothing(check_ranges(params.rain));
@@ -52,16 +65,16 @@ void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& d
     return stage = {stage.output, output, frames.size};
   };
   if (rains)
-    rain_.record(recorder, next_stage(splashes || wet ? after_rain_.view() : frames.output), depth,
+    rain_.record(recorder, next_stage(splashes || wet ? between.after_rain : frames.output), depth,
                  params.rain);
   if (variant_ == Variant::tuned && splashes && wet) {
-    splash_.record_with_blur(recorder, next_stage(after_splash_.view()), params.splash, lens_.blur(),
+    splash_.record_with_blur(recorder, next_stage(between.after_splash), params.splash, lens_.blur(),
                              Walk::backwards);
     lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);
     return;
   }
   if (splashes)
-    splash_.record(recorder, next_stage(wet ? after_splash_.view() : frames.output), params.splash,
+    splash_.record(recorder, next_stage(wet ? between.after_splash : frames.output), params.splash,
                    Walk::backwards);
   if (wet) lens_.record(recorder, next_stage(frames.output), params.lens);
   if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur().format());

@@ -35,7 +35,13 @@ class Frame {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const FrameParams& params) const;
 
-  // Each holds its stage's result only if a later stage was drawn too. The last writes the output.
+  // The same picture, faster: only one stage moves the frame, and the others change it where it lies. So both
+  // images need SAMPLED and STORAGE usage, and the input is lost.
+  void record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
+                       const FrameParams& params) const;
+
+  // After record(), each holds its stage's result only if a later stage was drawn too. The last writes the
+  // output.
   [[nodiscard]] const gpu::Image& after_rain() const { return after_rain_; }
   [[nodiscard]] const gpu::Image& after_splash() const { return after_splash_; }
   [[nodiscard]] const StreakPainter& painter() const { return rain_.painter(); }
@@ -45,6 +51,13 @@ class Frame {
 
   Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
         Variant variant);
+
+  struct Between {
+    gpu::ImageView after_rain;
+    gpu::ImageView after_splash;
+  };
+  void record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
+                     const Depth& depth, const FrameParams& params) const;
 
   Variant variant_;
   Particles rain_;

@@ -105,13 +105,14 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
   const auto compiled =
       device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
   // The constants of common.glsl, target.glsl and inset.glsl. A shader that lacks one ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 4> entries{
-      {{102, 0, 4}, {103, 4, 4}, {104, 8, 4}, {105, 12, 4}}};
+  constexpr std::array<VkSpecializationMapEntry, 5> entries{
+      {{102, 0, 4}, {103, 4, 4}, {104, 8, 4}, {105, 12, 4}, {113, 16, 4}}};
   const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 4> values{
+  const std::array<std::uint32_t, 5> values{
       is_shortened(path) ? VK_TRUE : VK_FALSE,
       format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
-      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE};
+      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE,
+      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
   const bool with_statistics = device.handles().pipeline_statistics;
   const VkComputePipelineCreateInfo info{

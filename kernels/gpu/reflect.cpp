@@ -46,6 +46,7 @@ constexpr std::uint32_t storage_buffer_class = 12;
 constexpr std::uint32_t first_footprint_id = 100;  // as common.glsl declares it
 constexpr std::uint32_t target_format_id = 103;    // and target.glsl
 constexpr std::uint32_t inset_id = 104;            // and inset.glsl
+constexpr std::uint32_t in_place_id = 113;
 
 using Id = std::uint32_t;
 using Operands = std::span<const std::uint32_t>;
@@ -76,6 +77,8 @@ class Module {
         shader.takes_target_format = true;
       } else if (constant == inset_id) {
         shader.takes_inset = true;
+      } else if (constant == in_place_id) {
+        shader.takes_in_place = true;
       }
     }
     return shader;

@@ -27,15 +27,20 @@ std::span<const EmbeddedFile> embedded_sources();
 // Throws Error for an unknown name.
 Spirv embedded_spirv(std::string_view name);
 
-// Sets a shader's constants SHORT_PATH (common.glsl) and `inset` (inset.glsl), if it has them.
-enum class Path { general, shortened, inset, shortened_inset };
+// Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl) and `inset` (inset.glsl), if it has them.
+// Each is a bit.
+enum class Path { general, shortened, inset, shortened_inset, in_place };
 
 constexpr Path path_of(bool shortened, bool inset) {
   if (inset) return shortened ? Path::shortened_inset : Path::inset;
   return shortened ? Path::shortened : Path::general;
 }
-constexpr bool is_shortened(Path path) { return path == Path::shortened || path == Path::shortened_inset; }
-constexpr bool is_inset(Path path) { return path == Path::inset || path == Path::shortened_inset; }
+constexpr Path operator|(Path one, Path other) {
+  return static_cast<Path>(static_cast<int>(one) | static_cast<int>(other));
+}
+constexpr bool includes(Path path, Path bit) { return (static_cast<int>(path) & static_cast<int>(bit)) != 0; }
+constexpr bool is_shortened(Path path) { return includes(path, Path::shortened); }
+constexpr bool is_inset(Path path) { return includes(path, Path::inset); }
 
 enum class BindingKind { storage_buffer, storage_image, sampled_image };
 std::string to_string(BindingKind kind);
@@ -61,6 +66,7 @@ struct ShaderInterface {
   std::vector<std::uint32_t> formatless;  // the storage images that take the format of whatever is bound
   bool takes_target_format = false;       // it declares the constant of common/target.glsl
   bool takes_inset = false;               // and that of common/inset.glsl
+  bool takes_in_place = false;            // and IN_PLACE
 };
 
 // Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/common/in_place.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 
@@ -37,7 +38,7 @@ void Lens::compile(gpu::Device& device, Format format, Variant variant) {
   const bool takes_inset = device.interface_of("lens_tuned").takes_inset;
   for (const bool large_cells : {false, true}) {
     for (const bool inset : {false, takes_inset})
-      device.pipeline("lens_tuned", gpu::path_of(large_cells, inset), format);
+      compile_between(device, "lens_tuned", gpu::path_of(large_cells, inset), format);
   }
 }
 
@@ -78,7 +79,7 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
       {span_bits(tile[0], size.width, size.height), span_bits(tile[1], size.height, size.height)}};
   const bool large_cells = tuned && std::ranges::max(push.span_bits) == 1;
   recorder.dispatch(
-      pipeline_for(recorder, shader, frames.output, gpu::path_of(large_cells, size != blur_.size())),
+      pipeline_between(recorder, shader, frames, gpu::path_of(large_cells, size != blur_.size())),
       {gpu::sampled(frames.input), gpu::sampled(blur_.quarter().view()),
        gpu::sampled(blur_.sixteenth().view()), gpu::storage(frames.output)},
       push, gpu::each_pixel(push.size));

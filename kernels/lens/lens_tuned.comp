@@ -12,6 +12,7 @@ const ivec2 runs = ivec2(2, 2);
 
 // A tile lies within 2 x 2 cells of any layer, as in every frame from 720p up.
 SHORT_PATH(large_cells);
+IN_PLACE(in_place);
 uvec2 block_bits() { return large_cells ? uvec2(1u) : span_bits; }
 
 // A drop, measured in the quarter's texels.
@@ -119,13 +120,18 @@ void main() {
   bool listed = candidates <= most_listed;
   if (few_registers || !listed) {
     if (listed) list_drops(candidates, corner);
+    if (in_place && listed && touching == 0u) return;
     EACH_PIXEL_IN_TURN(n, first) paint_alone(first + step_to(n), listed);
     return;
   }
-  fetch_texels(frame, first, size);
+  if (!in_place) fetch_texels(frame, first, size);
 
   vec2 at = 0.25 * vec2(first) + 0.125;
   list_drops(candidates, corner);
+  if (in_place) {
+    if (touching == 0u) return;
+    fetch_texels(frame, first, size);
+  }
   for (uint left = touching; left != 0u; left &= left - 1u) paint(lenses[findLSB(left)], at);
   make_texels_storable();
   // Not `first`: keeping that as well takes 48 registers in place of 40 on an H100.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "kernels/common/in_place.h"
 #include "kernels/particles/estimates.h"
 #include "kernels/streaks/list_plan.h"
 #include "kernels/streaks/view_constants.h"
@@ -128,7 +129,7 @@ void StreakPainter::compile(gpu::Device& device, std::string_view family, Format
   if (variant == Variant::plain) return;
   device.pipeline(listing_shader(family));
   for (const bool inset : {false, device.interface_of(drawing_shader(family)).takes_inset})
-    device.pipeline(drawing_shader(family), gpu::path_of(false, inset), format);
+    compile_between(device, drawing_shader(family), gpu::path_of(false, inset), format);
 }
 
 std::uint32_t StreakPainter::shares(const ParticleParams& params) const {
@@ -186,8 +187,8 @@ void StreakPainter::record_lists(gpu::Recorder& recorder, const Draw& draw, cons
   const StreakSource& source = draw.source;
   const gpu::Pipeline& list = device.pipeline(listing_shader(source.family));
   const bool larger_depth = draw.depth.view != no_depth_.view().view && draw.depth.size != draw.size;
-  const gpu::Pipeline& paint = pipeline_for(recorder, drawing_shader(source.family), draw.frames.output,
-                                            gpu::path_of(false, larger_depth));
+  const gpu::Pipeline& paint = pipeline_between(recorder, drawing_shader(source.family), draw.frames,
+                                                gpu::path_of(false, larger_depth));
   EngineConstants drawing = engine_constants(draw.params, draw.size);
   drawing.source = source.push;
   drawing.depth_line = draw.depth_line;
@@ -224,7 +225,7 @@ void StreakPainter::record_strokes(gpu::Recorder& recorder, const Draw& draw) co
   draw.dispatch(recorder, "spill", {source.buffer, draw.sampled_depth(), sums, counts}, source, capacity,
                 spillers, shares_at(draw.size, draw.params, loop_limit_));
   const auto draw_strokes = [&](const auto& push) {
-    recorder.dispatch(pipeline_for(recorder, ShaderName("strokes", "draw", draw.engine), draw.frames.output),
+    recorder.dispatch(pipeline_between(recorder, ShaderName("strokes", "draw", draw.engine), draw.frames),
                       {gpu::sampled(draw.frames.input), draw.sampled_depth(), sums, counts, lists,
                        gpu::storage(draw.frames.output)},
                       push, gpu::each_pixel(draw.size));

@@ -104,6 +104,8 @@ void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, con
 void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                       const SplashParams& params, Walk walk, const Blur* blur) const {
   check_ranges(params);
+  if (frames.in_place() && !changes_nothing(params))
+    throw gpu::Error("the splash reads pixels far from their own, so it cannot work in place");
   const Extent size =
       frame_size(frames, variant_, blur != nullptr ? std::optional(blur->size()) : std::nullopt);
   const double alive = std::max(1 - params.age / params.duration, 0.0);

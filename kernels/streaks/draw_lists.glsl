@@ -16,6 +16,8 @@ const ivec2 runs = ivec2(2, 2);
 layout(binding = 4) uniform sampler2D frame;
 layout(binding = 5) uniform writeonly image2D target;
 
+IN_PLACE(in_place);
+
 const uint batch = 64;
 const uint piece_rows = 8;
 
@@ -155,6 +157,7 @@ void draw_in_turn(vec4 depths) {
   ivec2 size = view.size;
   EACH_PIXEL_IN_TURN(n, corner + first_in_tile()) {
     ivec2 local = first_in_tile() + step_to(n);
+    if (in_place && density_at(local) == 0.0) continue;
     imageStore(target, corner + local,
                encoded(veiled(texelFetch(frame, corner + local, 0), colour, density_at(local))));
   }
@@ -185,6 +188,7 @@ void main() {
   uint lane = gl_LocalInvocationIndex;
   list = bin_index(view.size, bin);
   uint listed = counts[list * count_spacing];
+  if (in_place && listed == 0u) return;
   // Read before the count has arrived, and so perhaps in vain.
   uint first_entry = lane < min(batch, list_capacity()) ? lists[list * list_capacity() + lane] : 0u;
   vec4 depths = gather_depths(corner);

@@ -95,6 +95,7 @@ class FrameLoop : public testing::Test {
     headless.run([&](gpu::Recorder& setup) {
       input.emplace(setup, room, gpu::to_vulkan(format), gpu::Access::read_only);
       output.emplace(setup, room, gpu::to_vulkan(format));
+      spare.emplace(setup, room, gpu::to_vulkan(format));
       depth.emplace(setup, room, VK_FORMAT_D16_UNORM);
       setup.fill(*input, {});
       setup.upload(*depth, std::vector<std::byte>(2 * room.pixels()));
@@ -168,6 +169,7 @@ class FrameLoop : public testing::Test {
   std::size_t frames_begun = 0;
   std::optional<gpu::Image> input;
   std::optional<gpu::Image> output;
+  std::optional<gpu::Image> spare;
   std::optional<gpu::Image> depth;
 };
 
@@ -220,6 +222,7 @@ TEST_F(FrameLoop, AThousandChangingFramesMakeNothingAndLeaveTheHeapAlone) {
       effects->record(recorder, frames(size), params.rain.depth_range ? Depth(depth->view()) : Depth(),
                       params);
       if (n % 50 != 49) return;
+      effects->record_in_place(recorder, {output->view(), spare->view(), size}, {}, params);
       sheets->record(recorder, frames(size), {.time = params.rain.time});
       positions->record(recorder, heaviest.rain);
       wetness->record(recorder);
@@ -250,8 +253,10 @@ TEST_F(FrameLoop, CompilingCoversEveryFormatVariantAndSize) {
     gpu::Activity activity;
     gpu::watch(activity, [&] {
       for (std::uint32_t n = 0; n < 60; ++n) {
-        for (const Extent size : {whole, variant == Variant::tuned ? Extent{9, 30} : whole})
+        for (const Extent size : {whole, variant == Variant::tuned ? Extent{9, 30} : whole}) {
           effects.record(recorder, {from.view(), to.view(), size}, {}, weather_in_frame(n, size));
+          effects.record_in_place(recorder, {from.view(), to.view(), size}, {}, weather_in_frame(n, size));
+        }
       }
     });
     EXPECT_THAT(activity.pipelines_by_cache, IsEmpty());
@@ -342,6 +347,20 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
   EXPECT_EQ(shaders_of(true, true, false), rain + "splash_tuned ");
   EXPECT_EQ(shaders_of(true, false, true), rain + "blur_tuned lens_tuned ");
   EXPECT_EQ(shaders_of(false, true, true), "splash_blur lens_tuned ");
+  finish();
+}
+
+TEST_F(FrameLoop, OneImageIsRefusedWhereTheSplashDrawsAndCostsNothingWhereNothingDoes) {
+  const Frame effects = load();
+  const Frames one{output->view(), output->view()};
+  const FrameParams idle{.rain{.count = 0}, .splash{.age = 9}, .lens{.wetness = 0}};
+  gpu::Activity activity = frame([&](gpu::Recorder& recorder) {
+    const auto refused = ThrowsMessage<gpu::Error>(HasSubstr("in place"));
+    EXPECT_THAT([&] { effects.record_in_place(recorder, one, {}, heaviest); }, refused);
+    EXPECT_THAT([&] { effects.record(recorder, one, {}, {.rain = idle.rain, .lens = idle.lens}); }, refused);
+    effects.record(recorder, one, {}, idle);
+  });
+  EXPECT_EQ(activity.calls["vkCmdDispatch"], 0);
   finish();
 }
 

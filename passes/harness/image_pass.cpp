@@ -10,7 +10,7 @@ std::vector<Expected> one_stage(Expected expected) {
 
 Workload frame_workload(const Settings& /*settings*/, Extent size, Format format) {
   const std::uint64_t bytes = size.pixels() * bytes_per_pixel(format);
-  return {bytes, bytes, 2 * bytes, size.pixels(), "pixels"};
+  return {bytes, bytes, 2 * bytes, size.pixels(), "pixels", bytes};
 }
 
 FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool with_outputs)

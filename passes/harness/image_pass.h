@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "kernels/copy/copy.h"
 #include "passes/harness/frame_pool.h"
 #include "passes/harness/pass.h"
 #include "passes/harness/scratch.h"
@@ -91,6 +92,7 @@ class PreparedFilter : public PreparedImage {
                  const Params& defaults = {})
       : PreparedImage(std::move(stage), gpu, job, set_count),
         params(sets.with_depth_range(with_settings(defaults, job.settings))),
+        in_place(job.in_place),
         defaults_(sets.with_depth_range(defaults)) {
     const std::size_t count = has_scratch && !job.shared_scratch ? set_count : 1;
     gpu.run([&](gpu::Recorder& setup) {
@@ -100,14 +102,26 @@ class PreparedFilter : public PreparedImage {
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    if constexpr (requires { kernel(set).record(recorder, sets.frames(set), params); }) {
-      kernel(set).record(recorder, sets.frames(set), params);
-    } else if constexpr (requires { kernel(set).record(recorder, sets.frames(set), sets.depth(set)); }) {
-      kernel(set).record(recorder, sets.frames(set), sets.depth(set));
+    const kernels::Frames given = frames(set);
+    if constexpr (requires { kernel(set).record(recorder, given, params); }) {
+      kernel(set).record(recorder, given, params);
+    } else if constexpr (requires { kernel(set).record(recorder, given, sets.depth(set)); }) {
+      kernel(set).record(recorder, given, sets.depth(set));
     } else {
-      kernel(set).record(recorder, sets.frames(set), sets.depth(set), params);
+      kernel(set).record(recorder, given, sets.depth(set), params);
     }
   }
+
+  // By a shader, since a card may compress what a shader stores as it does what a game draws.
+  void rewind() override {
+    if (!in_place) return;
+    headless.run([&](gpu::Recorder& recorder) {
+      for (std::size_t set = 0; set < sets.outputs().size(); ++set)
+        kernels::record_fastest_copy(recorder, {sets.input(set), overwritten(set)}, format);
+    });
+  }
+
+  [[nodiscard]] bool overwrites_input() const override { return in_place; }
 
   void change(const Settings& settings) override { params = with_settings(defaults_, settings); }
 
@@ -118,12 +132,23 @@ class PreparedFilter : public PreparedImage {
         for (const Kernel& each : kernels_) kernels::Scratch::poison(recorder, each);
       });
     }
+    rewind();
   }
 
  protected:
   [[nodiscard]] const Kernel& kernel(std::size_t set) const { return kernels_[set % kernels_.size()]; }
 
+  // The image that holds the frame when work in place begins.
+  [[nodiscard]] virtual gpu::ImageView overwritten(std::size_t set) const { return sets.frames(set).output; }
+
+  [[nodiscard]] kernels::Frames frames(std::size_t set) const {
+    kernels::Frames given = sets.frames(set);
+    if (in_place) given.input = overwritten(set);
+    return given;
+  }
+
   Params params;
+  bool in_place;
 
  private:
   static constexpr bool has_scratch =

@@ -8,15 +8,22 @@
 
 namespace rainbench {
 
-std::vector<Implementation> plain_and_tuned(
-    const std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)>&
-        prepare) {
+std::vector<Implementation> plain_and_tuned(const PrepareVariant& prepare) {
   const auto as = [&](Variant variant) {
     return Implementation{to_string(variant), [=](gpu::Headless& gpu, const Job& job, std::size_t sets) {
                             return prepare(gpu, job, variant, sets);
                           }};
   };
   return {as(Variant::plain), as(Variant::tuned)};
+}
+
+std::vector<Implementation> plain_tuned_and_in_place(const PrepareVariant& prepare) {
+  std::vector<Implementation> all = plain_and_tuned(prepare);
+  all.push_back({in_place_variant, [=](gpu::Headless& gpu, Job job, std::size_t sets) {
+                   job.in_place = true;
+                   return prepare(gpu, job, Variant::tuned, sets);
+                 }});
+  return all;
 }
 
 Pass as_port(Pass pass, const Bar& bar, bool our_blur) {

@@ -34,6 +34,10 @@ class Prepared {
   // Fills all that a frame must write, in every set, with values that no correct kernel leaves.
   virtual void poison() = 0;
 
+  // Puts back the input of every set in turn, where a frame overwrites it. poison() does that too.
+  virtual void rewind() {}
+  [[nodiscard]] virtual bool overwrites_input() const { return false; }
+
   // One output for each stage that is judged, in the order of Pass::reference.
   virtual std::vector<Output> read(std::size_t set, RowSample sample) = 0;
 
@@ -55,6 +59,8 @@ struct Workload {
   std::uint64_t set_bytes = 0;  // of one set of buffers
   std::uint64_t items = 0;
   std::string item_name;  // "pixels", "particles", "values"
+  // Of those read, and of those written, the bytes that work in place may leave alone.
+  std::uint64_t bytes_in_place = 0;
 };
 
 struct InputsRead {
@@ -83,13 +89,20 @@ struct Implementation {
 // The one that is drawn and budgeted with.
 inline constexpr const char* usual_variant = "tuned";
 
+// The tuned kernels, changing the frame where it lies.
+inline constexpr const char* in_place_variant = "in-place";
+
 // The only one of a user's own pass.
 inline constexpr const char* own_variant = "own";
 
+using PrepareVariant =
+    std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)>;
+
 // The two of a kernel class that takes a Variant.
-std::vector<Implementation> plain_and_tuned(
-    const std::function<std::unique_ptr<Prepared>(gpu::Headless&, const Job&, Variant, std::size_t sets)>&
-        prepare);
+std::vector<Implementation> plain_and_tuned(const PrepareVariant& prepare);
+
+// Those two, and the tuned kernel on a job that is `in_place`.
+std::vector<Implementation> plain_tuned_and_in_place(const PrepareVariant& prepare);
 
 // A pass's benchmark rows, beyond each size, format and cache mode.
 struct RowAxes {

@@ -75,8 +75,9 @@ std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
   std::map<double, double> copies;
   std::map<double, double> floors;
   for (const Rows& variant : group_by(rows, [](const BenchmarkRow& row) { return row.variant; })) {
-    Series& series =
-        chart.series.emplace_back(Series{variant[0]->variant, variant[0]->variant == "tuned" ? 0 : 1});
+    const std::string& name = variant[0]->variant;
+    const int other_colour = name == "in-place" ? 2 : 1;
+    Series& series = chart.series.emplace_back(Series{name, name == "tuned" ? 0 : other_colour});
     for (const BenchmarkRow* row : variant) {
       const double x = sweep.measure(*row);
       series.points.push_back({x, row->time,
