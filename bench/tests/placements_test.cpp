@@ -65,6 +65,20 @@ TEST(PlacedSamples, EndEarlyOnlyWhereTheirNoiseIsSmallBesideThePlacementsScatter
   EXPECT_GT(samples_with(20), 36U);
 }
 
+TEST(PlacedSamples, TakeOneTurnAndNoWarmUpOnlyWhereTheyAgree) {
+  const auto batches_with = [](double scatter, double drift) {
+    int taken = 0;
+    const auto take = [&](std::size_t placement) {
+      return 100 + scatter * static_cast<double>(placement % 2) + drift * ++taken;
+    };
+    collect_samples(sampling_policy(false), 9, take, [&] { return 0.0015 * taken; });
+    return taken;
+  };
+  EXPECT_EQ(batches_with(0.25, 0), 27);
+  EXPECT_EQ(batches_with(0.35, 0), 54);
+  EXPECT_GT(batches_with(0, 0.03), 27);
+}
+
 class PlacedRow : public testing::Test {
  protected:
   void TearDown() override { EXPECT_THAT(gpu.take_messages(), testing::IsEmpty()); }
@@ -78,7 +92,8 @@ class PlacedRow : public testing::Test {
   }
 
   gpu::Headless gpu{{.validate = true}};
-  const Options options{.suite{.suite = Suite::full, .sizes{{64, 48}}}, .counts{4096}};
+  const Options options{
+      .suite{.suite = Suite::full, .sizes{{64, 48}}, .variants{"plain", "tuned", "in-place"}}, .counts{4096}};
   const std::vector<RowSpec> specs = plan_rows(options);
   Sources sources;
   Workbench workbench{gpu, options.suite, sources};
@@ -103,10 +118,12 @@ TEST_F(PlacedRow, HasBuffersOfItsOwnInEachPlacementAndStaysRight) {
 
 TEST_F(PlacedRow, ATwinComputesTheSameAfterItsModelIsGone) {
   for (const std::string name : {"emitter/tuned/64x48/rgba16f/4096/hot", "splash/tuned/64x48/rgba16f/hot",
-                                 "frame/tuned/64x48/rgba16f/4096/hot", "wetness/plain/4096/cold"}) {
+                                 "frame/tuned/64x48/rgba16f/4096/hot",
+                                 "frame/in-place/64x48/rgba16f/4096/cold", "wetness/plain/4096/cold"}) {
     LiveRow live = open(name);
     std::unique_ptr<Prepared> twin = live.kernel->twin(live.job, 2);
     ASSERT_TRUE(twin) << name;
+    EXPECT_EQ(twin->overwrites_input(), live.spec.in_place()) << name;
     live.close();
     live.kernel = std::move(twin);
     live.timer = std::make_unique<FrameTimer>(gpu, *live.kernel, 2, std::nullopt);

@@ -62,10 +62,17 @@ bool placements_dominate(const std::vector<double>& level, const std::vector<dou
 }
 
 // A placement's samples share its luck, so however many there are, they count as one.
-void widen_to_placements(Estimate& estimate, const std::vector<double>& medians) {
+Estimate widened(const Estimate& estimate, const std::vector<double>& medians) {
   const Estimate among = estimate_median(medians);
-  estimate.low = std::min(estimate.low, among.low);
-  estimate.high = std::max(estimate.high, among.high);
+  return {estimate.value, std::min(estimate.low, among.low), std::max(estimate.high, among.high)};
+}
+
+// One turn cannot tell drift from the placements' scatter, but an interval this narrow has room for neither.
+bool placements_agree(const SamplingPolicy& policy, const Series& series,
+                      const std::vector<double>& medians) {
+  return medians.size() >= fewest_for_interval &&
+         series.samples.size() == samples_per_turn * medians.size() &&
+         half_width(widened(series.median, medians)) <= policy.one_turn_target;
 }
 
 }  // namespace
@@ -83,6 +90,7 @@ SamplingPolicy sampling_policy(bool software) {
           .warm_up_cap_seconds = 0.08,
           .wanted_samples = 30,
           .noise_target = 0.001,
+          .one_turn_target = 0.0015,
           .drift_limit = 0.01,
           .cap_seconds = 0.15,
           .hard_cap_seconds = 5,
@@ -103,7 +111,9 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
     }
     return sample;
   };
-  warm_up(policy, [&] { return take_checked(0); }, now);
+  // Preparing this many has run the kernel already, and one that is still slow counts as an outlier.
+  if (placements < policy.placements || placements == 1)
+    warm_up(policy, [&] { return take_checked(0); }, now);
 
   const double start = now();
   const bool alone = placements == 1;
@@ -121,9 +131,9 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
     series.unstable = drifts(level, policy.drift_limit);
     const bool quiet =
         half_width(series.median) <= policy.noise_target || placements_dominate(level, medians);
-    enough = has_enough(policy, series, quiet, now() - start);
+    enough = placements_agree(policy, series, medians) || has_enough(policy, series, quiet, now() - start);
   }
-  widen_to_placements(series.median, medians_of(by_placement));
+  series.median = widened(series.median, medians_of(by_placement));
   return series;
 }
 

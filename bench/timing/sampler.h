@@ -12,6 +12,7 @@ struct SamplingPolicy {
   double warm_up_cap_seconds = 0;  // for times that do not settle
   std::size_t wanted_samples = 0;  // before their noise is believed
   double noise_target = 0;         // half the median's interval, as a share of it
+  double one_turn_target = 0;      // the same, where one turn of the placements is enough
   double drift_limit = 0;
   double cap_seconds = 0;       // ends sampling once there are enough for an interval
   double hard_cap_seconds = 0;  // ends it in any case

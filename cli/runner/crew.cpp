@@ -8,8 +8,18 @@
 namespace rainbench::cli {
 namespace {
 
-// Neighbouring cases share a scene and a reference, so a child takes several.
-constexpr std::size_t longest_share = 8;
+constexpr std::size_t costly_share = 6;
+
+// A case's name goes pass/variant/job.
+bool same_but_for_variant(std::string_view one, std::string_view other) {
+  const auto pass_and_job = [](std::string_view name) {
+    const std::size_t variant = name.find('/');
+    const std::size_t job = name.find('/', variant + 1);
+    return job == std::string_view::npos ? std::pair(name, name)
+                                         : std::pair(name.substr(0, variant), name.substr(job));
+  };
+  return pass_and_job(one) == pass_and_job(other);
+}
 
 struct Hand {
   explicit Hand(const WorkerLaunch& launch) : supervisor(launch) {}
@@ -32,6 +42,17 @@ std::uint32_t jobs_for(std::size_t cases, std::uint32_t cores, std::optional<std
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(jobs, 1, most_jobs));
 }
 
+std::size_t next_share(std::span<const std::string> left, std::size_t hands, bool from_end) {
+  const std::size_t guided = (left.size() + 2 * hands - 1) / (2 * hands);
+  std::size_t share = from_end ? std::min(guided, costly_share) : guided;
+  const auto nth = [&](std::size_t index) -> const std::string& {
+    return left[from_end ? left.size() - 1 - index : index];
+  };
+  while (share < left.size() && left.size() > hands && same_but_for_variant(nth(share - 1), nth(share)))
+    ++share;
+  return share;
+}
+
 void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string& task,
                  const std::vector<std::string>& names, reports::Context& context,
                  const std::function<void(const Attempt&)>& report) {
@@ -47,7 +68,8 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
   std::size_t first = 0, left = names.size();
   const auto go_on = [&](Hand& hand) {
     if (hand.at == hand.end) {
-      const std::size_t share = std::min(longest_share, (left + hands.size() - 1) / hands.size());
+      const std::size_t share =
+          next_share(std::span(names).subspan(first, left), hands.size(), hand.from_end);
       left -= share;
       hand.at = hand.from_end ? first + left : std::exchange(first, first + share);
       hand.end = hand.at + share;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <map>
+
 #include "bench/ceilings/ceilings.h"
 #include "cli/console.h"
 #include "cli/runner/crew.h"
@@ -82,7 +82,7 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
   std::vector<std::string> wanted = unskipped(task, names);
   for (std::uint32_t round = 1; round <= repeats; ++round) {
     run_round(task, wanted, repeats == 1 ? task + 's' : fmt::format("{}s, round {},", task, round),
-              task == protocol::run_case ? plan_->jobs : 1);
+              task == protocol::run_row ? 1 : plan_->jobs);
   }
   std::erase_if(wanted, [&](const std::string& name) {
     return repeats > 1 || !plan_->expectations.surprised_by(attempts_.at(name).front());
@@ -166,12 +166,15 @@ reports::Results Session::results() const {
   reports::Results results = journal_.results();
   results.context.interrupted = stopped_early_;
   if (plan_->jobs > 1) {
-    // The cases ended in any order. Pictures that failed come last.
+    // The cases and pictures ended in any order. Among the cases, pictures that failed come last.
     std::map<std::string, std::ptrdiff_t> from_end;
     for (auto name = plan_->cases.begin(); name != plan_->cases.end(); ++name)
       from_end[*name] = name - plan_->cases.end();
     std::ranges::stable_sort(results.conformance, {},
                              [&](const reports::CaseResult& result) { return from_end[result.name]; });
+    std::ranges::sort(results.pictures, {}, [&](const reports::Picture& picture) {
+      return std::ranges::find(plan_->pictures, picture.path, picture_path);
+    });
   }
   // Ceilings that nobody asked for must not turn a run that measured nothing into a pass.
   const auto asked_for = [&](const reports::BenchmarkRow& row) {

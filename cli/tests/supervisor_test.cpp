@@ -64,6 +64,19 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   EXPECT_EQ(read("out/failures.csv"), "");
 }
 
+TEST(Shares, ShrinkAndKeepTheVariantsOfACaseTogether) {
+  std::vector<std::string> names;
+  for (int job = 0; job < 100; ++job) {
+    for (const std::string variant : {"plain", "tuned", "in-place", "more"})
+      names.push_back("lens/" + variant + '/' + std::to_string(job));
+  }
+  EXPECT_EQ(next_share(names, 8, false), 28U);
+  EXPECT_EQ(next_share(names, 8, true), 8U);
+  EXPECT_EQ(next_share(std::span(names).first(40), 8, false), 4U);
+  EXPECT_EQ(next_share(std::span(names).first(4), 8, false), 1U);
+  EXPECT_EQ(next_share({}, 8, true), 0U);
+}
+
 TEST(UsualJobs, AreLimitedByCasesCoresAndMemory) {
   constexpr std::uint64_t gib = 1U << 30;
   EXPECT_EQ(jobs_for(2000, 64, 128 * gib), 8U);
