@@ -35,7 +35,7 @@ class Frame {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const FrameParams& params) const;
 
-  // The same picture, faster: only one stage moves the frame, and the others change it where it lies. So both
+  // The same picture, but only one stage moves the frame, and the others change it where it lies. So both
   // images need SAMPLED and STORAGE usage, and the input is lost.
   void record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                        const FrameParams& params) const;
