@@ -76,7 +76,10 @@ std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
   std::map<double, double> floors;
   for (const Rows& variant : group_by(rows, [](const BenchmarkRow& row) { return row.variant; })) {
     const std::string& name = variant[0]->variant;
-    const int other_colour = name == "in-place" ? 2 : 1;
+    const bool in_place = name == "in-place";
+    // One band cannot show two floors, and that of a frame changed in place is lower.
+    const bool shows_floor = !in_place || variant.size() == rows.size();
+    const int other_colour = in_place ? 2 : 1;
     Series& series = chart.series.emplace_back(Series{name, name == "tuned" ? 0 : other_colour});
     for (const BenchmarkRow* row : variant) {
       const double x = sweep.measure(*row);
@@ -84,7 +87,7 @@ std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
                                fmt::format("{}: {} {}", row->name, time_cell(*row).text, interval_of(*row)),
                                has_wrong_output(*row)});
       if (row->copy_ratio) copies[x] = row->time / *row->copy_ratio;
-      if (row->floor_share) floors[x] = row->time * *row->floor_share;
+      if (row->floor_share && shows_floor) floors[x] = row->time * *row->floor_share;
     }
   }
   const auto add_guide = [&](const char* label, Stroke stroke, const std::map<double, double>& times) {

@@ -150,6 +150,19 @@ TEST(Report, DrawsAPassAndATechniqueThatItHasNeverHeardOf) {
   EXPECT_THAT(html, HasSubstr("target: 25 s"));
 }
 
+TEST(Report, KeepsTheFloorOfRowsInPlaceOutOfTheOthersBand) {
+  const auto band = [](double share_in_place) {
+    std::vector<BenchmarkRow> rows(3, made_up_row("hail", 100));
+    rows[1].width = rows[2].width = 2 * rows[0].width;
+    rows[2].variant = "in-place";
+    rows[2].floor_share = share_in_place;
+    const std::string html = html_report({made_up_run(rows)});
+    const std::string rest = html.substr(html.find("<path class=\"line band"));
+    return rest.substr(0, rest.find('>'));
+  };
+  EXPECT_EQ(band(0.01), band(0.9));
+}
+
 TEST(Report, SurvivesTheSmallestAndLargestTimes) {
   for (const double time : {1e-320, 1e308}) {
     std::vector<BenchmarkRow> rows{made_up_row("hail", time), made_up_row("mist", time)};
