@@ -17,6 +17,8 @@ void check_size(const Frames& frames, Extent size) {
 }
 
 Extent frame_size(const Frames& frames, Variant variant, std::optional<Extent> capacity) {
+  if (frames.in_place() && frames.input.layout != frames.output.layout)
+    throw gpu::Error("in place, the input is an output too, and must be in VK_IMAGE_LAYOUT_GENERAL");
   if (!frames.size) {
     check_size(frames, capacity.value_or(frames.input.size));
     return frames.input.size;

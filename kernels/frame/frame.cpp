@@ -1,7 +1,9 @@
 #include "kernels/frame/frame.h"
 
+#include <string>
 #include <utility>
 
+#include "kernels/common/in_place.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 
@@ -46,14 +48,17 @@ void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& d
 
 void Frame::record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                             const FrameParams& params) const {
-  if (frames.in_place())
-    throw gpu::Error("the splash cannot work in place, so a whole frame needs two images");
-  gpu::storage(frames.input);  // for its checks, whichever stages are drawn
+  try {
+    gpu::storage(frames.input);  // for its checks, whichever stages are drawn
+  } catch (const gpu::Error& error) {
+    throw gpu::Error(std::string("in place, the input is an output too, and ") + error.what());
+  }
   record_stages(recorder, frames, {frames.input, frames.output}, depth, params);
 }
 
 void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
                           const Depth& depth, const FrameParams& params) const {
+  check_two_images(frames);
   frame_size(frames, variant_, lens_.blur().size());
   gpu::storage(frames.output);  // for its checks, which would otherwise come with the last dispatch
   const bool rains = !changes_nothing(check_ranges(params.rain));

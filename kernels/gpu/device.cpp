@@ -6,6 +6,7 @@
 
 #include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/declare_format.h"
+#include "kernels/gpu/undeclared.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::gpu {
@@ -109,12 +110,12 @@ const Pipeline& Device::pipeline(std::string_view shader, Path path, Format targ
   check_storable(target);
   const ShaderInterface& declared = interface_of(shader);
   if (is_inset(path) && !declared.takes_inset) {
-    throw Unsupported(fmt::format(
+    throw Undeclared(fmt::format(
         "shader {} cannot draw a frame smaller than its images: sample through common/inset.glsl", shader));
   }
   if (info_of(target).stored_as != target && replaces(shader) && !declared.takes_target_format) {
-    throw Unsupported(fmt::format("shader {} cannot encode {}: store through encoded() of common/target.glsl",
-                                  shader, info_of(target).name));
+    throw Undeclared(fmt::format("shader {} cannot encode {}: store through encoded() of common/target.glsl",
+                                 shader, info_of(target).name));
   }
   const Spirv spirv =
       info_.writes_without_format ? spirv_of(shader) : with_declared_format(spirv_of(shader), target);

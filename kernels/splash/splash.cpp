@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "kernels/common/in_place.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
@@ -90,6 +91,7 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
     dispatch(recorder, "splash_plain", frames, params, walk, nullptr);
   } else if (changes_nothing(params)) {
     check_ranges(params);
+    check_two_images(frames);
     record_fastest_copy(recorder, frames, format_);
   } else {
     dispatch(recorder, "splash_tuned", frames, params, walk, nullptr);
@@ -104,8 +106,7 @@ void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, con
 void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                       const SplashParams& params, Walk walk, const Blur* blur) const {
   check_ranges(params);
-  if (frames.in_place() && !changes_nothing(params))
-    throw gpu::Error("the splash reads pixels far from their own, so it cannot work in place");
+  check_two_images(frames);
   const Extent size =
       frame_size(frames, variant_, blur != nullptr ? std::optional(blur->size()) : std::nullopt);
   const double alive = std::max(1 - params.age / params.duration, 0.0);

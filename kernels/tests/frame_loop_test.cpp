@@ -350,15 +350,21 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
   finish();
 }
 
-TEST_F(FrameLoop, OneImageIsRefusedWhereTheSplashDrawsAndCostsNothingWhereNothingDoes) {
+TEST_F(FrameLoop, OneImageIsRefusedInAnyWeatherAndAnInputInPlaceMustBeWritable) {
   const Frame effects = load();
   const Frames one{output->view(), output->view()};
   const FrameParams idle{.rain{.count = 0}, .splash{.age = 9}, .lens{.wetness = 0}};
   gpu::Activity activity = frame([&](gpu::Recorder& recorder) {
-    const auto refused = ThrowsMessage<gpu::Error>(HasSubstr("in place"));
-    EXPECT_THAT([&] { effects.record_in_place(recorder, one, {}, heaviest); }, refused);
-    EXPECT_THAT([&] { effects.record(recorder, one, {}, {.rain = idle.rain, .lens = idle.lens}); }, refused);
-    effects.record(recorder, one, {}, idle);
+    const auto refused = ThrowsMessage<gpu::Error>(HasSubstr("give two images"));
+    for (const FrameParams& params : {heaviest, idle}) {
+      EXPECT_THAT([&] { effects.record_in_place(recorder, one, {}, params); }, refused);
+      EXPECT_THAT([&] { effects.record(recorder, one, {}, params); }, refused);
+    }
+    Frames two{spare->view(), output->view()};
+    two.input.layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    const auto blames_input = ThrowsMessage<gpu::Error>(HasSubstr("the input is an output too"));
+    EXPECT_THAT([&] { effects.record_in_place(recorder, two, {}, idle); }, blames_input);
+    EXPECT_THAT([&] { frame_size({two.input, spare->view()}, Variant::tuned); }, blames_input);
   });
   EXPECT_EQ(activity.calls["vkCmdDispatch"], 0);
   finish();
