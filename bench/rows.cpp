@@ -116,9 +116,11 @@ class RowPlanner {
   void add_variants(RowSpec row, bool usual_count) {
     for (const std::string& variant : options_->suite.variants_of(*row.pass)) {
       row.variant = variant;
+      const bool named = !options_->suite.variants.empty();
+      row.showcase = row.in_place() && !named && is_showcase(row);
       if (!row.in_place()) {
         add_caches(row, usual_count);
-      } else if (row.label.empty() && (!options_->suite.variants.empty() || is_showcase(row))) {
+      } else if (row.showcase || (named && (row.label.empty() || row.play))) {
         add_caches(row, false);
       }
     }
@@ -126,8 +128,9 @@ class RowPlanner {
 
   // Unless they are asked for, only these rows are also timed in place.
   [[nodiscard]] bool is_showcase(const RowSpec& row) const {
-    return options_->suite.sizes.empty() && options_->sweeps.empty() && !row.requested && row.size &&
-           holds(axes_->detailed_sizes, *row.size) && row.format == formats_at(*row.size).front() &&
+    return options_->suite.sizes.empty() && options_->sweeps.empty() && !row.requested && row.label.empty() &&
+           row.size && holds(axes_->detailed_sizes, *row.size) &&
+           row.format == formats_at(*row.size).front() &&
            row.count.value_or(axes_->usual_count) == axes_->usual_count;
   }
 

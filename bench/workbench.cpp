@@ -7,6 +7,7 @@
 #include "bench/budget/over_time.h"
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/placements.h"
+#include "kernels/gpu/undeclared.h"
 #include "passes/inputs/sequence.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
@@ -300,6 +301,9 @@ std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std
     return std::nullopt;
   } catch (const gpu::DeviceLost&) {
     throw;
+  } catch (const gpu::Undeclared& error) {
+    row.reason = error.what();
+    row.waived = spec.showcase;
   } catch (const gpu::Unsupported& error) {
     row.reason = error.what();
   } catch (const InputError& error) {

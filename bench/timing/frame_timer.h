@@ -47,7 +47,7 @@ class FrameTimer {
   // From now on.
   void use_host_clock(std::string fault);
 
-  [[nodiscard]] double host_time() const;
+  [[nodiscard]] double host_time();
   [[nodiscard]] double batch_seconds() const { return frame_us_ * static_cast<double>(plan_.length()) / 1e6; }
   [[nodiscard]] const BatchPlan& plan() const { return plan_; }
   [[nodiscard]] const std::optional<std::string>& clock_fault() const { return clock_fault_; }

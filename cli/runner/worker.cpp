@@ -88,8 +88,9 @@ class Worker {
     const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
     if (!unmeasured) return reply;
     rig_.gpu().take_messages();
+    const char* const otherwise = unmeasured->waived ? protocol::waived : "";
     return {unmeasured->status == reports::Status::skip ? protocol::unmeasured : protocol::wrong,
-            unmeasured->reason, unmeasured->requested ? protocol::requested : ""};
+            unmeasured->reason, unmeasured->requested ? protocol::requested : otherwise};
   }
 
  private:

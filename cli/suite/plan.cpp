@@ -83,6 +83,14 @@ Names every_name(bench::Options options, Sources& sources) {
   return names;
 }
 
+std::string_view where_there_is_more(const Arguments& arguments, Parts parts, bench::Options options) {
+  if (!options.suite.variants.empty()) return "";
+  options.suite.variants = {in_place_variant};
+  if (parts.rows && !apply_filter(arguments, bench::row_names(options)).empty())
+    return ", and --variant in-place has such rows";
+  return options.suite.suite == Suite::quick ? ", and --suite full has more" : "";
+}
+
 void select_names(Plan& plan, const Arguments& arguments, Parts parts, const bench::Options& options,
                   Sources& sources) {
   if (plan.soak) {
@@ -96,10 +104,12 @@ void select_names(Plan& plan, const Arguments& arguments, Parts parts, const ben
   if (parts.rows) plan.rows = apply_filter(arguments, bench::row_names(options));
   if (plan.cases.empty() && plan.rows.empty()) {
     const Names filters = arguments.all("--filter");
-    throw InputError(fmt::format("nothing in the {} suite matches {}; --list without it prints the names{}",
+    const Names& variants = options.suite.variants;
+    throw InputError(fmt::format("nothing in the {} suite{} matches {}; --list without it prints the names{}",
                                  plan.context.suite,
+                                 variants.empty() ? "" : " with --variant " + join(variants, ","),
                                  filters.empty() ? "the selection" : "--filter " + shell_command(filters),
-                                 options.suite.suite == Suite::quick ? ", and --suite full has more" : ""));
+                                 where_there_is_more(arguments, parts, options)));
   }
   if (parts.rows) check_budget_axes(arguments, options, plan.rows);
   for (const BudgetRule& rule : plan.budgets) {

@@ -89,6 +89,19 @@ TEST_F(Released, ItsShadersAreNotRunInPlace) {
   EXPECT_TRUE(holds(shown, "shader lens_tuned does not say that it can work in place"));
 }
 
+TEST_F(Released, ItsShadersAreNotMissedWhereTheyOfferNothing) {
+  const std::string rows = " --filter '^lens/(tuned|in-place)/320x180/rgba16f/cold'";
+  const std::string gate = "rainbench gate --shaders kit/spirv --threshold 100000%" + rows;
+  EXPECT_TRUE(holds(expect_exit(0, gate).out, "1 skipped"));
+  EXPECT_TRUE(holds(expect_exit(1, gate + " --variant tuned,in-place").out, "1 missing"));
+
+  const std::string run = "rainbench run --filter '^lens/(tuned|in-place)/67x45/s?rgba?8/default'" + rows;
+  expect_exit(0, run + " --out ours && " + run + " --shaders kit/spirv --out theirs");
+  const std::string shown = expect_exit(0, "rainbench compare ours theirs --threshold 100000%").out;
+  EXPECT_TRUE(holds(shown, "Not compared: 3 cases"));
+  EXPECT_TRUE(holds(shown, "Not compared: 1 row"));
+}
+
 TEST_F(Released, ItsGateFindsTheSameWorkInThisBuild) {
   EXPECT_EQ(expect_exit(0, "./digests").out, read("digests.txt"));
 }

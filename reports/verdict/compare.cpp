@@ -58,6 +58,8 @@ class RunPair {
   std::map<std::string, RowEntry> next_;
 };
 
+bool is_waived(const auto& entry) { return entry.waived && entry.status == Status::skip && !entry.requested; }
+
 bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
 
 // A GPU changes its own clock, and rows that arithmetic binds follow it.
@@ -69,7 +71,7 @@ std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next)
                      change < 0 ? "lower" : "higher");
 }
 
-// Nothing for a row that neither run measured and that did not fail.
+// Nothing for a row that is waived, or that neither run measured and that did not fail.
 std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
                                        const CompareOptions& options, bool software) {
   const BenchmarkRow* base = pair.base(name).measured;
@@ -88,6 +90,7 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
     return ending(unmeasured->status == Status::fail ? Change::invalid : Change::crashed, unmeasured->reason);
   if (next == nullptr && base == nullptr && (unmeasured == nullptr || !unmeasured->requested))
     return std::nullopt;
+  if (next == nullptr && unmeasured != nullptr && is_waived(*unmeasured)) return std::nullopt;
   if (next == nullptr) return ending(Change::missing, unmeasured != nullptr ? unmeasured->reason : "");
   if (is_wrong(*next))
     return ending(next->status == Status::fail ? Change::wrong : Change::crashed, next->message);
@@ -166,7 +169,7 @@ void compare_cases(const Results& base, const Results& next, Comparison& compari
   }
   std::size_t old_failures = 0;
   for (const CaseResult& result : next.conformance) {
-    if (result.status != Status::skip) not_run.erase(result.name);
+    if (result.status != Status::skip || is_waived(result)) not_run.erase(result.name);
     if (is_unjudged(result)) not_run.try_emplace(result.name);
     if (not_run.contains(result.name))
       not_run[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
@@ -193,6 +196,17 @@ void note_absent_half(const Results& base, const Results& next, Comparison& comp
     note("conformance cases", "conform", "bench");
   if (!base.benchmarks.empty() && next.benchmarks.empty() && next.unmeasured.empty())
     note("benchmark rows", "bench", "conform");
+}
+
+void note_waived(const Results& next, Comparison& comparison) {
+  const auto note = [&](const auto& entries, const std::string& kind) {
+    const auto count = std::ranges::count_if(entries, [](const auto& entry) { return is_waived(entry); });
+    if (count == 0) return;
+    comparison.notes.push_back(fmt::format("Not compared: {} that a replaced shader does not offer to run.",
+                                           counted(static_cast<std::size_t>(count), kind)));
+  };
+  note(next.conformance, "case");
+  note(next.unmeasured, "row");
 }
 
 Verdict comparison_verdict(const Comparison& comparison, const Results& base, const Results& next) {
@@ -225,8 +239,10 @@ Verdict comparison_verdict(const Comparison& comparison, const Results& base, co
       comparison.shaders, [](const ComparedShader& shader) { return shader.growth <= Growth::same; });
   if (shares_a_shader && comparison.rows.empty() && next.unmeasured.empty())
     return {true, join(tally(false), ", ") + "; nothing was timed"};
-  const bool shares_a_case = std::ranges::any_of(
-      base.conformance, [](const CaseResult& result) { return result.status != Status::skip; });
+  const bool shares_a_case =
+      std::ranges::any_of(base.conformance,
+                          [](const CaseResult& result) { return result.status != Status::skip; }) &&
+      !std::ranges::all_of(next.conformance, [](const CaseResult& result) { return is_waived(result); });
   const bool only_cases = comparison.rows.empty() && next.unmeasured.empty() && shares_a_case;
   if (only_cases) return {true, "no new conformance failure; neither file has benchmarks"};
   if (comparison.rows.empty() && !comparison.shaders.empty())
@@ -272,6 +288,7 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   compare_cases(base, next, comparison);
   comparison.shaders = compare_shaders(base, next, options.threshold);
   note_absent_half(base, next, comparison);
+  note_waived(next, comparison);
 
   comparison.notes.push_back(fmt::format("The threshold is {:g}%.", 100 * options.threshold));
   if (software && !options.strict) {
