@@ -9,21 +9,30 @@
 namespace rainbench::conformance {
 namespace {
 
+// A batch cannot be cut into short submissions, so heavy frames are recorded anew.
+enum class Repeat : std::uint8_t { same_batch, recorded_anew };
+
 // Again on the same buffers, in one submission with other frames as a benchmark does, and on other buffers.
-void repeats_exactly(Trial& trial, const Kernel& kernel) {
+void expect_repeats(Trial& trial, const Kernel& kernel, Repeat repeat) {
   Job job = noisy_inputs({150, 90}, Format::rgba16f);
   if (!kernel.pass.is_own)
     job.settings = settings_for(kernel.pass, parse_settings("count=6000 radius=0.03 sight=6 players=33"));
   const std::vector<Output> first = trial.run(kernel.pass, job, kernel.variant);
 
   const std::unique_ptr<Prepared> prepared = kernel.pass.prepare(trial.gpu(), job, kernel.variant, 2);
-  const gpu::Batch batch = trial.gpu().record([&](gpu::Recorder& recorder) {
+  const auto frames = [&](gpu::Recorder& recorder) {
     for (const std::size_t set : {0, 1}) prepared->record(recorder, set);
     if (!prepared->overwrites_input()) prepared->record(recorder, 0);
-  });
+  };
+  std::optional<gpu::Batch> batch;
+  if (repeat == Repeat::same_batch) batch.emplace(trial.gpu().record(frames));
   for (int submission = 0; submission < 2; ++submission) {
     prepared->poison();
-    trial.gpu().run(batch);
+    if (batch) {
+      trial.gpu().run(*batch);
+    } else {
+      trial.gpu().run(frames);
+    }
     for (const std::size_t set : {0, 1}) {
       const std::vector<Output> again = prepared->read(set, {});
       for (std::size_t stage = 0; stage < first.size(); ++stage) {
@@ -33,13 +42,17 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
   }
 }
 
+void repeats_exactly(Trial& trial, const Kernel& kernel) {
+  expect_repeats(trial, kernel, Repeat::same_batch);
+}
+
 // Such short loops make a frame crowded. Its lists of strokes, and the sums that the overfull ones spill
 // into, must be left empty.
 void repeats_exactly_after_overflow(Trial& trial, const Kernel& kernel) {
   for (const std::uint32_t loops : {24, 240}) {
     const LoweredLimits limits(trial.gpu().device(),
                                [=](gpu::DeviceLimits& lowered) { lowered.loop_iterations = loops; });
-    repeats_exactly(trial, kernel);
+    expect_repeats(trial, kernel, Repeat::recorded_anew);
   }
 }
 
