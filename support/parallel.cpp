@@ -33,16 +33,18 @@ struct Loop {
 // own loop, which therefore ends even if they are all busy with others.
 class Helpers {
  public:
-  explicit Helpers(std::size_t count) {
-    while (threads_.size() < count)
-      threads_.emplace_back([this](const std::stop_token& stop) { help(stop); });
+  // Never stopped: on Windows, exit() holds a lock that an ending thread may need, so a join can hang.
+  static Helpers& start(std::size_t count) {
+    Helpers& helpers = *new Helpers;
+    for (; helpers.threads_ < count; ++helpers.threads_) std::thread(&Helpers::help, &helpers).detach();
+    return helpers;
   }
 
   void run(Loop& loop) {
     std::unique_lock lock(mutex_);
     open_.push_back(&loop);
     lock.unlock();
-    for (std::size_t i = 1; i < std::min(loop.count, threads_.size() + 1); ++i) opened_.notify_one();
+    for (std::size_t i = 1; i < std::min(loop.count, threads_ + 1); ++i) opened_.notify_one();
     loop.work();
     lock.lock();
     std::erase(open_, &loop);
@@ -50,9 +52,10 @@ class Helpers {
   }
 
  private:
-  void help(const std::stop_token& stop) {
+  [[noreturn]] void help() {
     std::unique_lock lock(mutex_);
-    while (opened_.wait(lock, stop, [&] { return !open_.empty(); })) {
+    while (true) {
+      opened_.wait(lock, [&] { return !open_.empty(); });
       Loop& loop = *open_.back();
       ++loop.helpers;
       lock.unlock();
@@ -64,16 +67,16 @@ class Helpers {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any opened_;
+  std::condition_variable opened_;
   std::vector<Loop*> open_;
-  std::vector<std::jthread> threads_;
+  std::size_t threads_ = 0;
 };
 
 }  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 1) return body(0);
-  static Helpers helpers(std::max(std::thread::hardware_concurrency(), 1U) - 1);
+  static Helpers& helpers = Helpers::start(std::max(std::thread::hardware_concurrency(), 1U) - 1);
   Loop loop{count, body};
   helpers.run(loop);
   if (loop.failure) std::rethrow_exception(loop.failure);

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <random>
 #include <thread>
@@ -11,6 +13,7 @@
 #include "support/os/folders.h"
 #include "support/os/process.h"
 #include "support/os/terminal.h"
+#include "support/parallel.h"
 
 namespace rainbench::os {
 namespace {
@@ -20,12 +23,25 @@ namespace fs = std::filesystem;
 
 constexpr const char* foreign = "pluie é 雨 🌧";
 
+void exit_beside_busy_threads() {
+  const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<unsigned> busy = 0;  // MinGW's std::latch sometimes never wakes
+  parallel_for(cores, [&](std::size_t) {
+    ++busy;
+    while (busy < cores) std::this_thread::yield();
+    if (std::this_thread::get_id() == caller) std::exit(7);
+    std::this_thread::sleep_for(1h);
+  });
+}
+
 // This program is its own child.
 TEST(Puppet, DISABLED_Obeys) {
   prepare_standard_streams();
   Parent parent;
   while (const auto order = parent.receive()) {
     if (order == "exit") std::_Exit(7);
+    if (order == "exit in a loop") exit_beside_busy_threads();
     if (order == "hang") std::this_thread::sleep_for(1h);
     if (order == "abort") std::abort();
     if (order == "print") {
@@ -54,6 +70,12 @@ TEST(Child, EchoesLinesUnchangedAndEndsWithTheChannel) {
   for (const std::string& line : {std::string("a\tb\r\x1a"), std::string(), std::string(300000, 'x')})
     EXPECT_EQ(ask(child, line).line, line);
   EXPECT_EQ(child.finish(60s).exit_status, 0);
+}
+
+TEST(Child, ExitsWithoutWaitingForTheThreadsOfParallelLoops) {
+  Child child(puppet());
+  child.send("exit in a loop");
+  EXPECT_EQ(child.finish(20s).exit_status, 7);
 }
 
 TEST(Child, GetsItsArgumentsAndVariablesWhole) {
