@@ -50,14 +50,19 @@ void Examiner::verify(LiveRow& live) {
     const std::vector<Output> actual = live.kernel->read(set, request.sample);
     request.actual = &actual;
     const std::optional<Format> storage = storage_of(pass, live.job);
-    const Verdict verdict = pass.chained ? judge(reference_of(pass, live.job, request), actual, storage)
-                                         : judge(expected_.get(), actual, storage);
+    const std::vector<Expected> chained =
+        pass.chained ? reference_of(pass, live.job, request) : std::vector<Expected>();
+    const std::vector<Expected>& expected = pass.chained ? chained : expected_.get();
+    const Verdict verdict = judge(expected, actual, storage);
+    live.row.evidence.judged_pass |= shows_own_pass(pass, live.job, expected);
     live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
     if (!verdict.passed()) {
       live.row.status = reports::Status::fail;
       live.row.message = verdict.message;
     }
   }
+  live.row.evidence.replacements.merge(gpu_->take_recorded_replacements());
+  if (pass.bar.only_repeats) live.row.evidence.sketch = sketch_of(live.picture(sets.back()).values);
   if (const std::vector<std::string> messages = gpu_->take_messages(); !messages.empty()) {
     live.row.status = reports::Status::fail;
     if (!live.row.message.empty()) live.row.message += "; ";

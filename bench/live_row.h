@@ -27,6 +27,11 @@ struct LiveRow {
     return twin ? std::move(twin) : spec.pass->prepare(gpu, job, spec.variant, sets);
   }
 
+  // All of what its latest frame on that set drew.
+  [[nodiscard]] Output picture(std::size_t set) const {
+    return std::move(kernel->read(set, {}).at(spec.pass->shown_stage(job.settings)));
+  }
+
   // The device memory that kernels hold.
   [[nodiscard]] std::uint64_t bytes_in_use(const gpu::Headless& gpu) const {
     return gpu.device().allocated_bytes() - (job.pool ? job.pool->idle_bytes() : 0);

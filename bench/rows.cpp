@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <span>
 
@@ -189,6 +190,13 @@ std::vector<std::string> names_of(const std::vector<RowSpec>& rows) {
 }
 
 }  // namespace
+
+double Play::frames_to_its_end() const {
+  constexpr double rounding = 1e-6;
+  double last = 0;
+  for (const Cue& cue : cues) last = std::max(last, cue.time - rounding);
+  return std::ceil(last * fps) + 1;
+}
 
 std::string to_string(Cache cache) { return cache == Cache::cold ? "cold" : "hot"; }
 

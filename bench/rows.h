@@ -27,6 +27,9 @@ struct Play {
   std::vector<Cue> cues;
   std::uint32_t frames = 0;
   double fps = 0;
+
+  // The fewest in which every cue has its turn.
+  [[nodiscard]] double frames_to_its_end() const;
 };
 
 struct Options {

@@ -111,6 +111,7 @@ void Workbench::await_full_speed() {
 
 LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
   const std::jthread busy = keep_busy();
+  gpu_->take_recorded_replacements();
   const Pass& pass = *spec.pass;
   const gpu::DeviceInfo& device = gpu_->info();
   const Settings settings = is_ceiling(pass) ? ceiling_settings(pass, device) : spec.settings;
@@ -224,6 +225,7 @@ reports::BenchmarkRow Workbench::measure_timeline(const RowSpec& spec) {
   const std::uint32_t checked = spec.rough ? 0 : std::min(play.frames, checked_moments);
   for (std::uint32_t i = 0; i < checked && live.row.status == reports::Status::pass; ++i) {
     const std::uint32_t frame = (2 * i + 1) * play.frames / (2 * checked);
+    gpu_->take_recorded_replacements();
     go_to(frame);
     verify(live);
     if (live.row.status != reports::Status::pass)
@@ -241,6 +243,11 @@ reports::BenchmarkRow Workbench::measure_timeline(const RowSpec& spec) {
   // Two runs do the same work if they play the same timeline, wherever each finds its peak.
   row.parameters = live.row.parameters;
   row.non_default = live.row.non_default;
+  for (const auto& [name, value] : sequence.further_parameters()) {
+    row.parameters[name] = value;
+    row.non_default->push_back(name);
+  }
+  row.evidence.add(live.row.evidence);
   row.input_hash = with_play(row.input_hash, play);
   row.error_share = std::max(row.error_share, live.row.error_share);
   if (live.row.status != reports::Status::pass) {

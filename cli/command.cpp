@@ -5,10 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/console.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
+
+Exit exit_for_quiet(const reports::Verdict& verdict) {
+  if (!verdict.passed()) print_progress(reports::verdict_line(verdict));
+  return exit_for(verdict);
+}
 
 std::uint32_t parse_whole(std::string_view text, std::string_view what, std::uint32_t min,
                           std::uint32_t max) {

@@ -8,11 +8,18 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/verdict/ledger.h"
+
 namespace rainbench::cli {
 
 enum class Exit { passed = 0, failed = 1, bad_input = 2, no_device = 3 };
 
-inline Exit verdict_exit(bool passed) { return passed ? Exit::passed : Exit::failed; }
+inline Exit exit_for(const reports::Verdict& verdict) {
+  return verdict.passed() ? Exit::passed : Exit::failed;
+}
+
+// For a command that prints no verdict unless it fails.
+Exit exit_for_quiet(const reports::Verdict& verdict);
 
 struct Flag {
   std::string name;   // "--size", or "PASS" for an argument given by position
@@ -66,6 +73,9 @@ class Arguments {
 // Parses `text` as a whole number in a range, also written as a power of two ("2^20").
 std::uint32_t parse_whole(std::string_view text, std::string_view what, std::uint32_t min, std::uint32_t max);
 
+// What --min-psnr and the like may be given for.
+enum class BarServes { references, own_passes, anything };
+
 struct Command {
   std::string name;
   std::string summary;  // empty hides the command from --help
@@ -73,6 +83,7 @@ struct Command {
   std::vector<std::string> examples;  // whole command lines
   // main() turns what it throws into a message and an exit status.
   std::function<Exit(const Arguments&)> run;
+  BarServes bar_serves = BarServes::references;
 };
 
 }  // namespace rainbench::cli

@@ -36,6 +36,7 @@ void Renderer::mark_for_renderdoc(const char* marker) {
 
 Output Renderer::render(const Job& job) {
   const std::size_t shown = pass_->shown_stage(job.settings);
+  ledger_.tick({reports::kinds::pass, pass_->name});  // or else this throws
   if (!gpu_) return values_of(pass_->reference(job, {}).at(shown));
 
   const std::unique_ptr<Prepared> prepared = pass_->prepare(*gpu_, job, kernel_->variant, 1);
@@ -53,12 +54,16 @@ Output Renderer::render(const Job& job) {
   }
   for (const std::string& message : gpu_->take_messages()) {
     print_warning(message);
-    valid_ = !kernel_->device.validate;
+    if (kernel_->device.validate)
+      ledger_.fail({reports::kinds::run, "layer", "the validation layer had something to say"});
   }
-  for (const auto& [shader, ran] : gpu_->replacements()) {
-    if (!ran) print_warning("this job does not run your " + shader);
+  ran_.merge(gpu_->take_recorded_replacements());
+  for (const std::string& shader : gpu_->replacements()) {
+    if (!ran_.contains(shader)) print_warning("this job does not run your " + shader);
   }
   return output;
 }
+
+Exit Renderer::conclude() const { return exit_for_quiet(ledger_.verdict("")); }
 
 }  // namespace rainbench::cli

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
+#include "cli/command.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/pass.h"
 
@@ -22,8 +24,8 @@ class Renderer {
   // The stage that the pass shows.
   Output render(const Job& job);
 
-  // False if the validation layer has had something to say.
-  [[nodiscard]] bool valid() const { return valid_; }
+  // It fails if the validation layer has had something to say.
+  [[nodiscard]] Exit conclude() const;
 
  private:
   void mark_for_renderdoc(const char* marker);
@@ -33,7 +35,8 @@ class Renderer {
   std::unique_ptr<gpu::Headless> gpu_;
   std::vector<std::string> notes_;
   bool capture_ = false;
-  bool valid_ = true;
+  std::set<std::string> ran_;
+  reports::Ledger ledger_;
 };
 
 }  // namespace rainbench::cli

@@ -17,7 +17,7 @@ Rig::Rig(const Arguments& arguments, Sources::Warn warn, std::chrono::seconds pa
     : device_(read_device(arguments)), sources_(read_source_files(arguments), std::move(warn)) {
   device_.wait_limit = patience;
   options_ = read_bench(arguments, true);
-  if (!arguments.has("--suite") && !gpu().info().software()) options_.suite.suite = Suite::full;
+  if (!arguments.has("--suite")) options_.suite.suite = default_suite(context());
 }
 
 gpu::Headless& Rig::gpu() { return gpu_ ? *gpu_ : gpu_.emplace(device_); }
@@ -35,8 +35,8 @@ reports::Context Rig::context() {
                 .own_passes = describe_own_passes()};
     context_->device.uuid = gpu().logical().uuid();
     context_->tuning = to_string(device_.tuning);
+    for (const std::string& shader : gpu().replacements()) context_->replacements[shader] = false;
   }
-  context_->replacements = gpu().replacements();
   return *context_;
 }
 

@@ -20,7 +20,7 @@ class Rig {
   Sources& sources() { return sources_; }
   [[nodiscard]] const bench::Options& options() const { return options_; }
   bench::Workbench& workbench();
-  // Names the device and the shaders, with those of the user's that have run so far.
+  // Names the device and the shaders.
   reports::Context context();
 
   const conformance::Cases& cases();

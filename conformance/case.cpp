@@ -36,6 +36,15 @@ void Trial::expect_allowed(const std::vector<Expected>& expected, const std::vec
   result_.pictures = std::move(found.pictures);
 }
 
+void Trial::expect_reference(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
+                             const std::vector<Output>& actual) {
+  expect_allowed(expected, actual, storage_of(pass, job));
+  result_.evidence.judged_pass |= shows_own_pass(pass, job, expected);
+  const Output& picture = actual.front();
+  if (pass.bar.only_repeats && picture.rows.size() == picture.size.height)
+    result_.evidence.sketch = sketch_of(picture.values);
+}
+
 void Trial::expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage) {
   expect_allowed({exactly(expected)}, {actual}, storage);
 }
@@ -105,6 +114,7 @@ reports::CaseResult run_case(const Case& test, Session& session) {
   const auto start = std::chrono::steady_clock::now();
   Trial trial(session, test.name);
   reports::CaseResult& result = trial.result();
+  session.gpu.take_recorded_replacements();
   try {
     const auto recycling = session.gpu.recycle(gpu::Recycler::small_blocks());
     test.run(trial);
@@ -120,6 +130,8 @@ reports::CaseResult run_case(const Case& test, Session& session) {
     trial.fail(error.what());
   }
 
+  result.evidence.replacements.merge(session.gpu.take_recorded_replacements());
+  if (result.status == reports::Status::skip) result.evidence = {};
   const std::vector<std::string> messages = session.gpu.take_messages();
   if (!messages.empty()) {
     result.driver_output = join(messages, "\n");

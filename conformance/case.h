@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@ struct SharedJob {
   Job job;
   std::optional<std::vector<Expected>> expected;
   std::vector<Output> fed;  // the stages of a chain from which `expected` was computed
-  std::map<std::string, std::vector<Output>> outputs;  // by variant, where variants are compared
+  std::map<std::string, std::vector<Output>> outputs;         // by variant, where variants are compared
+  std::map<std::string, std::set<std::string>> replacements;  // that made each of those
   std::map<std::string, double> seconds;
 };
 
@@ -48,6 +50,9 @@ class Trial {
   // Judges every value, and writes a failure's pictures.
   void expect_allowed(const std::vector<Expected>& expected, const std::vector<Output>& actual,
                       std::optional<Format> storage);
+  // The same against the pass's reference, which is what a user's own pass must be shown to meet.
+  void expect_reference(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
+                        const std::vector<Output>& actual);
   void expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage);
 
   void expect_near(std::string_view what, double actual, double expected, double bound);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "kernels/gpu/errors.h"
+#include "kernels/headless/headless.h"
 #include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
 #include "reference/numerics/storage.h"
@@ -39,19 +40,25 @@ Output rows_of(const Output& whole, const std::vector<std::uint32_t>& rows) {
   return part;
 }
 
-const std::vector<Output>& outputs_of(SharedJob& shared, const std::string& variant, const RunVariant& run) {
-  if (!shared.outputs.contains(variant)) shared.outputs.emplace(variant, run(variant));
+// Its shaders count as judged only in its own case, and not where it is the rival.
+const std::vector<Output>& outputs_of(Session& session, const std::string& variant, const RunVariant& run) {
+  SharedJob& shared = session.shared;
+  if (!shared.outputs.contains(variant)) {
+    session.gpu.take_recorded_replacements();
+    shared.outputs.emplace(variant, run(variant));
+    shared.replacements[variant] = session.gpu.take_recorded_replacements();
+  }
   return shared.outputs.at(variant);
 }
 
 // Null if the pass has no other variant that the device can run.
-const std::vector<Output>* rival_outputs(SharedJob& shared, const Pass& pass, const std::string& variant,
+const std::vector<Output>* rival_outputs(Session& session, const Pass& pass, const std::string& variant,
                                          const RunVariant& run) {
   for (const std::string& other : pass.variants()) {
     try {
-      if (other != variant) return &outputs_of(shared, other, run);
+      if (other != variant) return &outputs_of(session, other, run);
     } catch (const gpu::Unsupported&) {
-      continue;
+      session.gpu.take_recorded_replacements();
     }
   }
   return nullptr;
@@ -88,8 +95,9 @@ void cross_check(Trial& trial, const Pass& pass, const std::string& variant, con
                  std::uint32_t seed) {
   SharedJob& shared = trial.session().shared;
   const std::optional<Format> storage = storage_of(pass, shared.job);
-  const std::vector<Output>& actual = outputs_of(shared, variant, run);
-  const std::vector<Output>* rival = rival_outputs(shared, pass, variant, run);
+  const std::vector<Output>& actual = outputs_of(trial.session(), variant, run);
+  trial.result().evidence.replacements = shared.replacements.at(variant);
+  const std::vector<Output>* rival = rival_outputs(trial.session(), pass, variant, run);
 
   const HostWork work;
   const Extent size = actual.front().size;
@@ -114,7 +122,7 @@ void cross_check(Trial& trial, const Pass& pass, const std::string& variant, con
   judged.reserve(shared.expected->size());
   for (const Expected& stage : *shared.expected)
     judged.push_back(rows_of(actual.at(judged.size()), stage.rows));
-  trial.expect_allowed(*shared.expected, judged, storage);
+  trial.expect_reference(pass, shared.job, *shared.expected, judged);
 }
 
 }  // namespace rainbench::conformance

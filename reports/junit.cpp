@@ -100,7 +100,7 @@ std::string junit_xml(const Results& results) {
   // A job page must not look green for a run that failed as a whole.
   std::vector<JunitCase> run;
   const Verdict verdict = verdict_of(results);
-  if (!verdict.passed && (results.context.interrupted || failures_of(results).empty())) {
+  if (!verdict.passed() && (results.context.interrupted || failures_of(results).empty())) {
     run.push_back(junit_of(CaseResult{"complete", Status::fail}, verdict.reason));
   }
   std::vector<JunitCase> all;

@@ -17,6 +17,11 @@ constexpr std::size_t most_pairs = 18;
 constexpr std::size_t most_base_failures = 3;
 constexpr double row_seconds = 1;  // of a round, after which it adds no more pairs
 
+// Its whole interval lies above the threshold, which among many rows is no proof yet.
+bool is_suspect(const GateRow& row, double threshold) {
+  return row.undecided() && row.judgement.ratio.low > 1 + threshold;
+}
+
 class Gate {
  public:
   Gate(Sides& sides, const GatePlan& plan, std::size_t rows)
@@ -59,9 +64,16 @@ class Gate {
     return row.judgement.ratio.value > 1 + plan_->threshold;
   }
 
+  // Two noisy rounds can leave a large slow-down with an interval that reaches below the threshold.
+  [[nodiscard]] bool looks_far_slower(const GateRow& row) const {
+    return row.judgement.ratio.value > 1 + 2 * plan_->threshold;
+  }
+
   [[nodiscard]] bool is_due(const GateRow& row) const {
     if (!row.undecided()) return false;
-    if (row.rounds.empty() || plan_->now() - start_ < plan_->cap_seconds) return true;
+    if (row.rounds.empty() || is_suspect(row, plan_->threshold) || looks_far_slower(row) ||
+        plan_->now() - start_ < plan_->cap_seconds)
+      return true;
     const bool looks_changed = std::abs(std::log(row.judgement.ratio.value)) > std::log1p(plan_->threshold);
     return looks_changed && row.rounds.size() < rounds_to_prove;
   }
@@ -117,6 +129,9 @@ std::vector<GateRow> run_gate(Sides& sides, const std::vector<std::string>& name
   Gate gate(sides, plan, rows.size());
   for (std::size_t round = 1; round <= most_rounds; ++round) {
     if (!gate.run_round(round, rows)) break;
+  }
+  for (GateRow& row : rows) {
+    if (is_suspect(row, plan.threshold)) row.judgement.change = reports::Change::slower;
   }
   return rows;
 }

@@ -51,22 +51,27 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
   return table;
 }
 
-reports::Verdict gate_verdict(const std::vector<GateRow>& rows, bool strict) {
+reports::Verdict gate_verdict(const std::vector<GateRow>& rows, double threshold, bool strict,
+                              reports::Ledger ledger) {
+  const std::vector<reports::Entry> beside_rows = ledger.open();
   std::map<Change, std::size_t> counts;
-  bool compared = false;
-  bool failed = false;
+  std::vector<Estimate> unsure;
   for (const GateRow& row : rows) {
     const auto& [change, ratio] = row.judgement;
     ++counts[change];
-    compared = compared || has_ratio(change);
-    failed = failed || fails(change, strict && ratio.high >= 1);
+    if (row.undecided()) unsure.push_back(ratio);
+    enter_change(ledger, row.name, change, strict && ratio.high >= 1);
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [change, count] : counts)
     parts.push_back(fmt::format("{} {}", count, change_name(change)));
-  if (!compared) parts.emplace_back("no row was compared");
-  return {compared && !failed, join(parts, ", ")};
+  if (std::ranges::none_of(counts, [](const auto& count) { return has_ratio(count.first); }))
+    parts.emplace_back("no row was compared");
+  if (!beside_rows.empty()) parts.push_back(describe(beside_rows));
+  reports::Verdict verdict = ledger.verdict("");
+  verdict.reason = join(parts, ", ") + reports::doubt_of(unsure, threshold);
+  return verdict;
 }
 
 }  // namespace rainbench::bench

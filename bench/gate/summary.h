@@ -11,7 +11,9 @@ namespace rainbench::bench {
 // One line a row, with a note for each that has no ratio, and advice if any is unsure.
 reports::Table gate_table(const std::vector<GateRow>& rows, double threshold);
 
-// If `strict`, an unsure row fails unless its whole interval lies below 1.
-reports::Verdict gate_verdict(const std::vector<GateRow>& rows, bool strict);
+// Enters the rows in the ledger, which may hold more. If `strict`, an unsure row fails unless its whole
+// interval lies below 1.
+reports::Verdict gate_verdict(const std::vector<GateRow>& rows, double threshold, bool strict,
+                              reports::Ledger ledger = {});
 
 }  // namespace rainbench::bench

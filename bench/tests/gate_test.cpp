@@ -81,10 +81,14 @@ class SimulatedSides : public Sides {
   double shared_ = 0;
 };
 
+reports::Verdict verdict_on(const std::vector<GateRow>& rows, bool strict) {
+  return gate_verdict(rows, reports::default_threshold, strict);
+}
+
 int alarms_in_100(const Machine& machine, double ratio, std::size_t rows, double threshold = 0.05) {
   int alarms = 0;
   for (std::uint32_t seed = 0; seed < 100; ++seed) {
-    alarms += gate_verdict(SimulatedSides(machine, ratio, seed).gate(rows, threshold), false).passed ? 0 : 1;
+    alarms += verdict_on(SimulatedSides(machine, ratio, seed).gate(rows, threshold), false).passed() ? 0 : 1;
   }
   return alarms;
 }
@@ -138,7 +142,7 @@ TEST(Gate, AClearCaseTakesOneRoundAndOnlyASuspectASecond) {
   EXPECT_EQ(sides.verified["0"], 1);
   EXPECT_LT(rows[0].judgement.ratio.low, 1.1);
   EXPECT_GT(rows[0].judgement.ratio.high, 1.1);
-  EXPECT_EQ(gate_verdict(rows, true).reason, "1 slower, 4 same");
+  EXPECT_EQ(verdict_on(rows, true).reason, "1 slower, 4 same");
 }
 
 TEST(Gate, EachSideLeadsHalfThePairsInAnOrderThatChanges) {
@@ -156,8 +160,8 @@ TEST(Gate, EachSideLeadsHalfThePairsInAnOrderThatChanges) {
 }
 
 TEST(Gate, AFasterRowNeverFails) {
-  const reports::Verdict verdict = gate_verdict(SimulatedSides(quiet_gpu, 0.8, 1).gate(1, 0.05, 0), true);
-  EXPECT_TRUE(verdict.passed);
+  const reports::Verdict verdict = verdict_on(SimulatedSides(quiet_gpu, 0.8, 1).gate(1, 0.05, 0), true);
+  EXPECT_TRUE(verdict.passed());
   EXPECT_EQ(verdict.reason, "1 faster");
 }
 
@@ -165,15 +169,15 @@ TEST(Gate, ASpeedUpNeedsAsMuchProofAsASlowDownButDoesNotFailMeanwhile) {
   const std::vector<GateRow> rows = SimulatedSides({.software = true}, 0.88, 1).gate(5, 0.05, 0);
   EXPECT_EQ(rows[0].rounds.size(), 2U);
   EXPECT_EQ(rows[0].judgement.change, Change::unsure);
-  EXPECT_TRUE(gate_verdict({rows[0]}, true).passed);
+  EXPECT_TRUE(verdict_on({rows[0]}, true).passed());
 }
 
 TEST(Gate, ARowAtTheThresholdEndsUnsureAtTheCapAndFailsOnlyIfStrict) {
   SimulatedSides sides(quiet_gpu, 1.05, 1);
   const std::vector<GateRow> rows = sides.gate(1, 0.05, 10);
   EXPECT_NEAR(sides.seconds, 11, 1);
-  EXPECT_TRUE(gate_verdict(rows, false).passed);
-  EXPECT_FALSE(gate_verdict(rows, true).passed);
+  EXPECT_TRUE(verdict_on(rows, false).passed());
+  EXPECT_FALSE(verdict_on(rows, true).passed());
   EXPECT_NE(gate_table(rows, 0.05).notes.back().find("--time-cap"), std::string::npos);
 }
 
@@ -185,7 +189,29 @@ TEST(Gate, ARowThatLooksSlowerGetsMostRoundsButNotAll) {
 }
 
 TEST(Gate, TheCapCannotPassAClearSlowDown) {
-  EXPECT_FALSE(gate_verdict(SimulatedSides(quiet_gpu, 2, 1).gate(5, 0.05, 0), false).passed);
+  EXPECT_FALSE(verdict_on(SimulatedSides(quiet_gpu, 2, 1).gate(5, 0.05, 0), false).passed());
+}
+
+// The first round of so many rows outlasts the cap.
+TEST(Gate, AmongManyRowsOnABusyMachineTheCapCannotPassASlowDown) {
+  Machine busy = shared_cpu;
+  busy.sample_seconds = 0.05;
+  EXPECT_GE(alarms_in_100(busy, 1.35, 114), 99);
+  EXPECT_LE(alarms_in_100(busy, 1, 114), 1);
+}
+
+TEST(Gate, ARowWhoseIntervalLiesAboveTheThresholdIsMeasuredOnPastTheCap) {
+  const std::vector<GateRow> rows = SimulatedSides({.software = true}, 1.2, 1).gate(1'000, 0.05, 0);
+  EXPECT_EQ(rows[0].judgement.change, Change::slower);
+  EXPECT_GT(rows[0].rounds.size(), 2U);
+  EXPECT_EQ(rows[1].rounds.size(), 1U);
+}
+
+TEST(Gate, SaysWhatSlowDownItCouldHaveMissed) {
+  const std::vector<GateRow> rows{{.name = "a", .judgement{Change::unsure, {1.1, 0.95, 1.271}}},
+                                  {.name = "b", .judgement{Change::same, {1, 0.99, 1.01}}}};
+  EXPECT_EQ(verdict_line(verdict_on(rows, false)),
+            "PASS: 1 unsure, 1 same; a slow-down of up to 28% could have been missed");
 }
 
 TEST(Gate, FaultsOfTheNewSideFail) {
@@ -193,17 +219,17 @@ TEST(Gate, FaultsOfTheNewSideFail) {
                                 Change::added, Change::skipped}) {
     SimulatedSides sides(quiet_gpu, 1, 1);
     sides.obstacles["0"] = obstacle;
-    EXPECT_EQ(gate_verdict(sides.gate(2), false).passed,
+    EXPECT_EQ(verdict_on(sides.gate(2), false).passed(),
               obstacle == Change::added || obstacle == Change::skipped);
-    EXPECT_FALSE(gate_verdict(sides.gate(1), false).passed);
+    EXPECT_FALSE(verdict_on(sides.gate(1), false).passed());
   }
 }
 
 TEST(Gate, NanZeroAndNothingNeverPass) {
   for (const double ratio : {0.0, std::nan(""), HUGE_VAL}) {
-    EXPECT_FALSE(gate_verdict(SimulatedSides(quiet_gpu, ratio, 1).gate(2), false).passed);
+    EXPECT_FALSE(verdict_on(SimulatedSides(quiet_gpu, ratio, 1).gate(2), false).passed());
   }
-  EXPECT_FALSE(gate_verdict({}, false).passed);
+  EXPECT_FALSE(verdict_on({}, false).passed());
 }
 
 }  // namespace

@@ -30,6 +30,11 @@ class FrameTimer {
   double estimate_frame();
   void record_batches(double frame_us);
 
+  // For sample_cpu(), whose batches must not depend on whether this process came to trust its timestamps.
+  void record_cpu_batches(double frame_us);
+
+  void use_host_clock(std::string fault);
+
   // Runs the next batch. A reading that cannot be true sets clock_fault() and changes to the host's clock.
   double sample();
 
@@ -45,7 +50,6 @@ class FrameTimer {
   std::vector<reports::Stage> stages(double frame_us);
 
   // From now on.
-  void use_host_clock(std::string fault);
 
   [[nodiscard]] double host_time();
   [[nodiscard]] double batch_seconds() const { return frame_us_ * static_cast<double>(plan_.length()) / 1e6; }
@@ -60,6 +64,7 @@ class FrameTimer {
 
   void compile_and_list_shaders();
   [[nodiscard]] double batch_us() const;
+  void record_ring(double frame_us, double length_us);
   [[nodiscard]] BatchPlan allowed(const BatchPlan& plan) const;
   double pilot(std::size_t repeats);
   TimedBatch record(const BatchPlan& plan, std::size_t index);

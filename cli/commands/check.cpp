@@ -56,30 +56,32 @@ Expected clipped(Expected expected) {
 }
 
 // Whether a port that did nothing would pass. A file of codes would clip the frame.
-bool passes_untouched(const Image& frame, const std::vector<Expected>& expected, bool codes) {
-  if (frame.size() != expected[0].size) return false;
-  std::vector<Output> untouched{to_output("", frame)};
-  for (float& value : untouched[0].values) value = codes ? std::clamp(value, 0.0F, 1.0F) : value;
-  return judge(expected, untouched, std::nullopt).passed();
+bool passes_untouched(Image frame, const Expected& expected, bool codes) {
+  for (Rgba& texel : frame.texels()) {
+    for (float& value : texel) value = codes ? std::clamp(value, 0.0F, 1.0F) : value;
+  }
+  return passes_unchanged(frame, expected);
 }
 
-void print_verdict(const Verdict& verdict, const Bar& bar) {
-  const char* word = verdict.passed() ? "PASS" : "FAIL";
-  if (bar.min_psnr && verdict.wrong == 0) {
-    print_result(fmt::format("{}: {}\n", word, verdict.message));
-  } else if (verdict.passed()) {
-    print_result(fmt::format("PASS: all {} values lie within their bounds\n", verdict.compared));
-  } else {
-    print_result(
-        fmt::format("FAIL: {} of {} values lie outside their bounds\n", verdict.wrong, verdict.compared));
-  }
-  print_result(fmt::format("Largest error {:.4g}, PSNR {:.2f} dB; judged by {}\n", verdict.largest_error,
-                           verdict.psnr, bar.text()));
+reports::Verdict conclude(const Pass& pass, const Verdict& verdict, bool blind) {
+  const reports::Entry entry{
+      reports::kinds::run, pass.name,
+      pass.bar.min_psnr && verdict.wrong == 0 ? verdict.message
+      : verdict.passed()
+          ? fmt::format("all {} values lie within their bounds", verdict.compared)
+          : fmt::format("{} of {} values lie outside their bounds", verdict.wrong, verdict.compared)};
+  reports::Ledger ledger;
+  verdict.passed() ? ledger.tick(entry) : ledger.fail(entry);
+  if (blind && pass.bar.is_users())
+    ledger.require(
+        {reports::kinds::pass, pass.name, "the unchanged input meets your bar too, so it judges nothing"});
+  return ledger.verdict(entry.reason);
 }
 
 void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict, const Bar& bar,
                      const std::filesystem::path& out) {
-  print_verdict(verdict, bar);
+  print_result(fmt::format("Largest error {:.4g}, PSNR {:.2f} dB; judged by {}\n", verdict.largest_error,
+                           verdict.psnr, bar.text()));
   if (verdict.worst.share != 0 && (bar.max_error || !bar.min_psnr))
     print_result(reports::describe(*result.worst) + '\n');
   for (const reports::Picture& picture : result.pictures) {
@@ -145,6 +147,10 @@ Exit run_check(const Arguments& arguments) {
   const reports::CaseResult result =
       conformance::diagnose(pass.name, expected, actual, verdict, out ? out->drafts() : folder);
   if (out) out->publish();
+  const bool blind =
+      verdict.passed() && pass.writes_image() && passes_untouched(*job.frame, expected[0], codes);
+  const reports::Verdict conclusion = conclude(pass, verdict, blind);
+  print_result(verdict_line(conclusion) + '\n');
   print_diagnosis(result, verdict, bar, folder);
   print_result(caveat);
   if (!verdict.passed() && pass.writes_image()) {
@@ -161,13 +167,13 @@ Exit run_check(const Arguments& arguments) {
             "if the port computes its colours in half floats, it passes with --precision half");
     }
     for (const std::string& hint : hints) print_result(fmt::format("hint: {}\n", hint));
-  } else if (pass.writes_image() && passes_untouched(*job.frame, expected, codes)) {
+  } else if (blind && conclusion.passed()) {
     print_warning(fmt::format(
         "the input, unchanged, passes too, so this PASS does not show that your {} draws anything{}",
         pass.name,
         job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : ""));
   }
-  return verdict_exit(verdict.passed());
+  return exit_for(conclusion);
 }
 
 }  // namespace
@@ -187,7 +193,8 @@ Command check_command() {
       .groups = groups,
       .examples = {"rainbench check lens --input kit/input.exr --config kit/config.json --actual mine.exr",
                    "rainbench check wetness --set pitch=60 --actual mine.csv"},
-      .run = run_check};
+      .run = run_check,
+      .bar_serves = BarServes::anything};
 }
 
 }  // namespace rainbench::cli

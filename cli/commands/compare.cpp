@@ -9,8 +9,11 @@ namespace rainbench::cli {
 namespace {
 
 Exit compare_files(const Arguments& arguments) {
-  reports::CompareOptions options{.strict = arguments.has("--strict"),
-                                  .allow_different = arguments.has("--allow-different")};
+  reports::CompareOptions options{
+      .strict = arguments.has("--strict"),
+      .allow_different = arguments.has("--allow-different"),
+      .least_psnr = arguments.number("--min-psnr", 0, 300).value_or(reports::usual_picture_psnr),
+      .ignore_alpha = arguments.has("--ignore-alpha")};
   if (const auto threshold = arguments.text("--threshold"))
     options.threshold = reports::parse_threshold(*threshold);
   const reports::Results base = read_results_or_journal(*arguments.text("BASE"));
@@ -22,7 +25,7 @@ Exit compare_files(const Arguments& arguments) {
     write_file(std::filesystem::path(*out) / "compare.md", markdown_summary(comparison));
     write_file(std::filesystem::path(*out) / "compare.csv", to_csv(data_table(comparison)));
   }
-  return verdict_exit(comparison.verdict.passed);
+  return exit_for(comparison.verdict);
 }
 
 }  // namespace
@@ -35,11 +38,14 @@ Command compare_command() {
              {.name = "NEW", .help = "The results.json to judge", .required = true},
              {"--threshold", "PERCENT", "How much a row may slow, or a shader grow (default 5%)"},
              {"--strict", "", "Fail on an unsure row that may be slower"},
-             {"--allow-different", "", "Compare although the devices, parameters or inputs differ"},
+             {"--allow-different", "", "Compare although the devices, parameters, inputs or pictures differ"},
+             {"--min-psnr", "DB", "Of a pass without a reference, against the base's picture (default 50)"},
+             {"--ignore-alpha", "", "Compare only the colour of those pictures"},
              {"--out", "DIR", "Also write compare.md and compare.csv there"}}}},
           {"rainbench compare base/results.json new/results.json",
            "rainbench compare base/results.json new/results.json --threshold 1% --strict --out new"},
-          compare_files};
+          compare_files,
+          BarServes::anything};
 }
 
 }  // namespace rainbench::cli

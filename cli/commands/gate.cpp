@@ -12,6 +12,8 @@
 #include "cli/output_folder.h"
 #include "cli/rig.h"
 #include "cli/runner/gate_sides.h"
+#include "cli/suite/entries.h"
+#include "reports/verdict/verdict.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/os/signals.h"
@@ -64,10 +66,6 @@ WorkerLaunch read_launch(const Arguments& arguments, bench::Side side) {
 // Those of either side, so that a row which the change removed is missed.
 std::vector<std::string> select_gate_rows(const Arguments& arguments, const SideFacts& base,
                                           const SideFacts& changed) {
-  if (base.software != changed.software && !arguments.has("--suite")) {
-    throw InputError(
-        "one side is a software device and the other is not, so their suites differ: give --suite");
-  }
   std::vector<std::string> names = changed.rows;
   for (const std::string& name : base.rows) {
     if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
@@ -77,6 +75,98 @@ std::vector<std::string> select_gate_rows(const Arguments& arguments, const Side
   if (names.empty())
     throw InputError("--filter matches no benchmark; 'rainbench bench --list' prints their names");
   return names;
+}
+
+Likeness read_likeness(const Arguments& arguments) {
+  Bar bar = read_bar(arguments);
+  if (!bar.is_users()) bar.min_psnr = reports::usual_picture_psnr;
+  return {bar, arguments.has("--allow-different")};
+}
+
+// Gives what that leaves out.
+std::string choose_suite(WorkerSides& sides) {
+  const SideFacts& base = sides.facts(bench::Side::base);
+  const SideFacts& changed = sides.facts(bench::Side::changed);
+  if (base.software != changed.software) {
+    throw InputError(
+        "one side is a software device and the other is not, so their suites differ: give --suite");
+  }
+  const bool base_decides = base.context && default_suite(*base.context) == Suite::quick;
+  const reports::Context slower = base_decides ? *base.context : *changed.context;
+  sides.pin_suite(default_suite(slower));
+  return left_out_by_default(slower);
+}
+
+bool both_sides_have(const Arguments& arguments, const std::string& shader) {
+  const auto file = [&](const char* flag) {
+    const std::filesystem::path path =
+        std::filesystem::path(arguments.text(flag).value_or("")) / (shader + ".spv");
+    return arguments.has(flag) && std::filesystem::exists(path) ? read_file(path, UINT32_MAX) : flag;
+  };
+  return file("--shaders") == file("--base-shaders");
+}
+
+// What the user changed counts only in a row that both sides timed.
+reports::Ledger ledger_of_the_change(const Arguments& arguments, const WorkerSides& sides,
+                                     const std::vector<bench::GateRow>& rows) {
+  namespace kinds = reports::kinds;
+  const SideFacts& base = sides.facts(bench::Side::base);
+  const SideFacts& changed = sides.facts(bench::Side::changed);
+  reports::Ledger ledger;
+  for (const reports::Entry& entry : given_entries(*changed.context)) {
+    if (entry.kind == kinds::pass) {
+      ledger.require(entry);
+      ledger.require({kinds::timed_pass, entry.name, "no row compared your pass"});
+    } else if (!both_sides_have(arguments, entry.name)) {
+      ledger.require({entry.kind, entry.name, "no row compared your shader"});
+    }
+  }
+  for (const auto& [shader, unused] : base.context.value_or(reports::Context()).replacements) {
+    const auto ran = [&](const auto& row) { return row.second.replacements.contains(shader); };
+    if (!changed.context->replacements.contains(shader) && std::ranges::none_of(base.evidence, ran))
+      ledger.require({kinds::replacement, shader, "no row ran the base's shader"});
+  }
+  for (const bench::GateRow& row : rows) {
+    if (!changed.evidence.contains(row.name)) continue;
+    const reports::Evidence& evidence = changed.evidence.at(row.name);
+    if (evidence.judged_pass) ledger.tick({kinds::pass, pass_of(row.name)});
+    // A row that fails says enough.
+    if (!has_ratio(row.judgement.change) && !fails(row.judgement.change, false)) continue;
+    ledger.tick({kinds::timed_pass, pass_of(row.name)});
+    for (const std::string& shader : evidence.replacements) ledger.tick({kinds::replacement, shader});
+  }
+  return ledger;
+}
+
+std::vector<std::string> notes_on(const Arguments& arguments, const WorkerSides& sides,
+                                  const std::vector<bench::GateRow>& rows) {
+  const SideFacts& base = sides.facts(bench::Side::base);
+  const SideFacts& changed = sides.facts(bench::Side::changed);
+  std::vector<std::string> notes;
+  for (const auto& [row, difference] : sides.differences())
+    notes.push_back(fmt::format("{} is timed although {}.", row, difference));
+  if (std::ranges::any_of(
+          rows, [](const bench::GateRow& row) { return row.judgement.change == reports::Change::different; }))
+    notes.emplace_back("If the picture is meant to change, pass --allow-different.");
+  if (arguments.has("--pass") && !arguments.has("--base-pass"))
+    notes.emplace_back("Both sides run the manifests of --pass; --base-pass gives the base its own.");
+  for (const reports::OwnPass& pass : changed.context->own_passes) {
+    const auto same = [&](const reports::OwnPass& old) {
+      return old.name == pass.name && old.shaders == pass.shaders;
+    };
+    if (arguments.has("--base-pass") && base.context && std::ranges::any_of(base.context->own_passes, same))
+      notes.push_back(
+          fmt::format("--base-pass leads to the very same shaders of {} as --pass does.", pass.name));
+  }
+  if (base.method != changed.method) {
+    notes.push_back(fmt::format("Each side is timed in its own way, so ratios include that {}.",
+                                reports::method_difference(base.method, changed.method)));
+  }
+  if (sides.by_cpu_time())
+    notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
+  if (sides.used_host_clock())
+    notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
+  return notes;
 }
 
 Exit judge_sides(const Arguments& arguments) {
@@ -94,7 +184,10 @@ Exit judge_sides(const Arguments& arguments) {
   }
 
   read_sources(arguments);  // for its remarks, since the sides' output is not shown
-  WorkerSides sides(read_launch(arguments, bench::Side::base), read_launch(arguments, bench::Side::changed));
+  const Likeness likeness = read_likeness(arguments);
+  WorkerSides sides(read_launch(arguments, bench::Side::base), read_launch(arguments, bench::Side::changed),
+                    likeness);
+  const std::string left_out = arguments.has("--suite") ? "" : choose_suite(sides);
   const SideFacts base = sides.facts(bench::Side::base);
   const SideFacts changed = sides.facts(bench::Side::changed);
   const std::vector<std::string> names = select_gate_rows(arguments, base, changed);
@@ -103,17 +196,17 @@ Exit judge_sides(const Arguments& arguments) {
 
   reports::Table table = bench::gate_table(rows, plan.threshold);
   table.notes.insert(table.notes.begin(), {"base: " + base.description, "new: " + changed.description});
-  if (arguments.has("--pass") && !arguments.has("--base-pass"))
-    table.notes.emplace_back("Both sides run the manifests of --pass; --base-pass gives the base its own.");
-  if (sides.method() < bench::latest_method)
-    table.notes.push_back(
-        fmt::format("Both sides are timed by method {}, the latest that the base knows.", sides.method()));
-  if (sides.by_cpu_time())
-    table.notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
-  if (sides.used_host_clock())
-    table.notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
-  const reports::Verdict verdict = with_bars(
-      with_replacements(bench::gate_verdict(rows, arguments.has("--strict")), sides.seen()), sides.seen());
+  if (!left_out.empty()) table.notes.push_back(left_out);
+  for (std::string& note : notes_on(arguments, sides, rows)) table.notes.push_back(std::move(note));
+  reports::Verdict verdict = bench::gate_verdict(rows, plan.threshold, arguments.has("--strict"),
+                                                 ledger_of_the_change(arguments, sides, rows));
+  verdict.reason += reports::pictures_not_compared(sides.unpictured()) + bars_of(*changed.context);
+  if (!sides.pictured().empty() && !likeness.allow_different) {
+    verdict.reason += fmt::format(" (pictures against the base's: {})",
+                                  read_bar(arguments).is_users()
+                                      ? likeness.pictures.text()
+                                      : fmt::format("a PSNR of at least {} dB", reports::usual_picture_psnr));
+  }
   table.notes.push_back(reports::verdict_line(verdict));
   print_result(reports::to_console(table));
   if (out) {
@@ -122,7 +215,7 @@ Exit judge_sides(const Arguments& arguments) {
     write_file(out->drafts() / "gate.csv", reports::to_csv(table));
     out->publish();
   }
-  return verdict_exit(verdict.passed);
+  return exit_for(verdict);
 }
 
 Exit run_gate_command(const Arguments& arguments) {
@@ -151,6 +244,7 @@ Command gate_command() {
        {filter_flag(),
         {"--threshold", "PERCENT", "The slow-down that fails (default 5%)"},
         {"--strict", "", "Fail on a row that stays unsure"},
+        {"--allow-different", "", "Time a row although the sides' parameters, inputs or pictures differ"},
         {"--time-cap", "SECONDS", "When to stop measuring unsure rows again (default 60)"},
         {"--timeout", "SECONDS", "How long a side may stay silent before it counts as hung (default 120)"},
         {"--out", "DIR", "Also write gate.md and gate.csv there"}}}};
@@ -163,7 +257,8 @@ Command gate_command() {
                 "rainbench gate --shaders my-shaders --filter '^lens/tuned' --threshold 1%",
                 "rainbench gate --pass new/lens.json --base-pass old/lens.json --filter '^my-lens/'",
                 "rainbench gate --base-env VK_ICD_FILENAMES=old.json --new-env VK_ICD_FILENAMES=new.json"},
-      .run = run_gate_command};
+      .run = run_gate_command,
+      .bar_serves = BarServes::own_passes};
 }
 
 }  // namespace rainbench::cli

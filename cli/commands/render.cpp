@@ -73,7 +73,7 @@ Exit render_sequence(OneJob& request, const std::optional<KernelChoice>& kernel,
     print_warning(fmt::format("'{}' and any after it are left from a longer sequence", next.string()));
   print_result(fmt::format("Wrote {} to {}\n", numbered(path, 0, frames).string(),
                            numbered(path, frames - 1, frames).string()));
-  return verdict_exit(renderer.valid());
+  return renderer.conclude();
 }
 
 Exit run_render(const Arguments& arguments) {
@@ -96,7 +96,7 @@ Exit run_render(const Arguments& arguments) {
   } else {
     print_result(table);
   }
-  return verdict_exit(renderer.valid());
+  return renderer.conclude();
 }
 
 }  // namespace

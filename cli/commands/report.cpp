@@ -51,7 +51,7 @@ Exit report_files(const Arguments& arguments) {
   }
   print_result(console_summary(runs));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
-  return verdict_exit(reports::fleet_verdict(runs).passed);
+  return exit_for(reports::fleet_verdict(runs));
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ Exit report_shaders(const Arguments& arguments) {
   out.publish();
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
   print_result(reports::console_summary(results));
-  return verdict_exit(reports::verdict_of(results).passed);
+  return exit_for(reports::verdict_of(results));
 }
 
 }  // namespace

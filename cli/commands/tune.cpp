@@ -70,6 +70,17 @@ reports::Table searches_table(const bench::Tuned& tuned) {
   return table;
 }
 
+reports::Verdict tuning_verdict(const bench::Tuned& tuned) {
+  reports::Ledger ledger;
+  for (const bench::ShapeSearch& search : tuned.searches) {
+    const reports::Entry entry{reports::kinds::shader, search.shader};
+    search.tried > 0 ? ledger.tick(entry) : ledger.excuse(entry);
+  }
+  if (!tuned.faults.empty())
+    ledger.fail({reports::kinds::run, "shapes", reports::counted(tuned.faults.size(), "shape") + " failed"});
+  return ledger.verdict("");
+}
+
 Exit run_tune(const Arguments& arguments) {
   const std::filesystem::path file = arguments.text("--out").value_or("tuning.json");
   const kernels::Tuning earlier = earlier_tuning(file);
@@ -94,7 +105,7 @@ Exit run_tune(const Arguments& arguments) {
   plan.gate.software = reports::is_software(context.device);
   if (plan.gate.software && !threshold) plan.gate.threshold = reports::default_threshold;
   const bool quick = arguments.has("--suite") ? arguments.choice("--suite", {"quick", "full"}) == "quick"
-                                              : plan.gate.software || is_slow_gpu(context);
+                                              : default_suite(context) == Suite::quick;
   const std::vector<bench::RowSpec> rows = select_rows(arguments, quick);
   const WorkerLaunch launch =
       own_worker(arguments.with("--suite", {quick ? "quick" : "full"}).words(job_flags()), timeout);
@@ -123,7 +134,7 @@ Exit run_tune(const Arguments& arguments) {
   write_file(file, kernels::tuning_json(tuned.tuning));
   print_progress(fmt::format("{} in {}, for --tuning", reports::counted(tuned.tuning.shapes.size(), "shape"),
                              file.string()));
-  return verdict_exit(tuned.faults.empty());
+  return exit_for_quiet(tuning_verdict(tuned));
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ Exit Invocation::run() const {
     print_result(answer);
     return Exit::passed;
   }
-  use_own_passes(arguments);
+  use_own_passes(arguments, command->bar_serves);
   return command->run(arguments);
 }
 

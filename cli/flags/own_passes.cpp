@@ -36,11 +36,10 @@ FlagGroup own_flags() {
   return group;
 }
 
-void use_own_passes(const Arguments& arguments) {
+void use_own_passes(const Arguments& arguments, BarServes serves) {
   const Bar bar = read_bar(arguments);
-  // `check` holds its --actual to the bar.
   if (const auto words = arguments.words({bar_flags()});
-      !words.empty() && !arguments.has("--pass") && !arguments.has("--actual"))
+      !words.empty() && !arguments.has("--pass") && serves != BarServes::anything)
     throw InputError(words.front() + " serves only passes of your own, and no --pass is given");
   if (bar.half && bar.is_users()) print_warning("--precision has no effect beside a bar of your own");
   std::vector<Pass> passes;
@@ -51,7 +50,8 @@ void use_own_passes(const Arguments& arguments) {
     passes.push_back(load_own_pass(file, bar));
   }
   const auto has_reference = [](const Pass& pass) { return pass.implements != nullptr; };
-  if ((bar.half || bar.is_users()) && !passes.empty() && std::ranges::none_of(passes, has_reference))
+  if ((bar.half || (bar.is_users() && serves == BarServes::references)) && !passes.empty() &&
+      std::ranges::none_of(passes, has_reference))
     throw InputError("a precision or a bar needs a reference, and no manifest has \"implements\"");
   set_own_passes(std::move(passes));
 }
@@ -60,8 +60,8 @@ std::vector<reports::OwnPass> describe_own_passes() {
   std::vector<reports::OwnPass> described;
   for (const Pass& pass : all_passes()) {
     if (pass.is_own)
-      described.push_back(
-          {pass.name, pass.implements != nullptr ? pass.implements->name : "", pass.bar.text()});
+      described.push_back({pass.name, pass.implements != nullptr ? pass.implements->name : "",
+                           pass.bar.text(), shader_digest(pass)});
   }
   return described;
 }

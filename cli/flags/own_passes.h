@@ -13,7 +13,7 @@ Flag pass_flag();       // --pass, repeatable
 FlagGroup own_flags();  // that, and the bar
 
 // Adds the passes of --pass to all_passes(), before a command runs. Throws InputError.
-void use_own_passes(const Arguments& arguments);
+void use_own_passes(const Arguments& arguments, BarServes serves);
 
 std::vector<reports::OwnPass> describe_own_passes();
 

@@ -83,12 +83,9 @@ std::vector<std::string> apply_filter(const Arguments& arguments, const std::vec
   return kept;
 }
 
-void check_selection(const Arguments& arguments, const std::vector<std::string>& selected) {
-  if (selected.empty()) return;
-  const Settings settings = read_config(arguments).settings;
+void warn_of_unread_settings(const Arguments& arguments, const std::vector<std::string>& selected) {
   std::vector<const Pass*> passes;
   for (const Pass& pass : all_passes()) {
-    if (std::ranges::count(selected, pass.name, pass_of) > 0) check_settings(pass, settings);
     // Every other case brings parameters of its own.
     const auto takes_settings = [&](const std::string& name) {
       return pass_of(name) == pass.name && (name.ends_with("/input") || name.ends_with("/soak") ||
@@ -101,8 +98,17 @@ void check_selection(const Arguments& arguments, const std::vector<std::string>&
     if (played || std::ranges::any_of(selected, takes_settings) || std::ranges::any_of(selected, swept))
       passes.push_back(&pass);
   }
-  for (const auto& [name, value] : unread_by(passes, settings))
+  for (const auto& [name, value] : unread_by(passes, read_config(arguments).settings))
     print_warning("no selected row or `input` case reads " + name);
+}
+
+void check_selection(const Arguments& arguments, const std::vector<std::string>& selected) {
+  if (selected.empty()) return;
+  const Settings settings = read_config(arguments).settings;
+  for (const Pass& pass : all_passes()) {
+    if (std::ranges::count(selected, pass.name, pass_of) > 0) check_settings(pass, settings);
+  }
+  warn_of_unread_settings(arguments, selected);
   for (const std::string& expression : arguments.all("--filter")) {
     const Pattern pattern(expression, "--filter");
     if (std::ranges::none_of(selected, [&](const std::string& name) { return pattern.matches(name); }))

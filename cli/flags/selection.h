@@ -35,9 +35,9 @@ Flag filter_flag();  // --filter, repeatable
 // The names that match any --filter, in order. May be empty.
 std::vector<std::string> apply_filter(const Arguments& arguments, const std::vector<std::string>& names);
 
-// Refuses a parameter that the pass of a selected name refuses. Warns of one that none of them reads, and of
-// a
-// --filter that selects nothing.
+void warn_of_unread_settings(const Arguments& arguments, const std::vector<std::string>& selected);
+
+// That, and warns of a --filter that selects nothing. Refuses a parameter that a selected pass refuses.
 void check_selection(const Arguments& arguments, const std::vector<std::string>& selected);
 
 // "lens" for "lens/tuned/...".

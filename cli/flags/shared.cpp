@@ -139,6 +139,20 @@ SuiteOptions read_suite(const Arguments& arguments, bool software_device) {
           .variants = read_axis(arguments, "--variant", parse_variant_name)};
 }
 
+Suite default_suite(const reports::Context& context) {
+  // Below this a GPU would skip most rows of the full suite, and its host spend an hour on the cases.
+  constexpr double slow_bytes_per_second = 12e9;
+  return context.write_speed.value_or(0) < slow_bytes_per_second ? Suite::quick : Suite::full;
+}
+
+std::string left_out_by_default(const reports::Context& context) {
+  if (!context.write_speed || default_suite(context) == Suite::full) return {};
+  return fmt::format(
+      "This GPU writes about {:.1f} GB/s, so the default suite is quick. That leaves out the cases and rows "
+      "of 720p to 8K and of large counts; --size and --count add some, and --suite full all.",
+      *context.write_speed / 1e9);
+}
+
 FlagGroup axis_flags() {
   return {"Benchmarks",
           {{"--count", "LIST", "Particles a region, or players, as 65536 or 2^16", true},

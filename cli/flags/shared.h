@@ -30,6 +30,12 @@ FlagGroup suite_flags();  // --suite, --seed, and lists for --size, --format, --
 // Reads settings_flags() too. Without --suite, the suite is full on a GPU and quick on a software device.
 SuiteOptions read_suite(const Arguments& arguments, bool software_device);
 
+// Quick on a software device or a slow GPU.
+Suite default_suite(const reports::Context& context);
+
+// What the user of a slow GPU must be told of that; empty for any other device.
+std::string left_out_by_default(const reports::Context& context);
+
 FlagGroup axis_flags();  // lists for --count, --cache
 bench::Options read_bench(const Arguments& arguments, bool software_device);
 

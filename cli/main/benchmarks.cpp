@@ -10,6 +10,7 @@ namespace {
 
 // Gives the reason if there is no right result.
 std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, const bench::RowSpec& spec) {
+  run.require(reports::kinds::row, spec.name());
   std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> outcome;
   auto ending = run.guard([&] {
     check_settings(*spec.pass, run.rig.options().suite.settings);
@@ -28,6 +29,7 @@ std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, c
 
 // compare.py would show a failed row as 100 % faster, but sets no row against one in another unit.
 class JsonFile : public benchmark::JSONReporter {
+ public:
   void ReportRuns(const std::vector<Run>& runs) override {
     std::vector<Run> written = runs;
     for (Run& run : written) run.time_unit = run.error_occurred ? benchmark::kNanosecond : run.time_unit;
@@ -35,7 +37,47 @@ class JsonFile : public benchmark::JSONReporter {
   }
 };
 
-// `words` are all of the command line: the library does not tell its flags' values.
+// The library does not check what it writes to --benchmark_out.
+template <class Reporter>
+class CheckedFile : public Reporter {
+ public:
+  explicit CheckedFile(FrameworkRun& run, auto... options) : Reporter(options...), run_(&run) {}
+
+  void Finalize() override {
+    Reporter::Finalize();
+    if (this->GetOutputStream().flush()) return;
+    run_->guard([] { throw InputError("cannot write all of --benchmark_out: is the disk full?"); });
+  }
+
+ private:
+  FrameworkRun* run_;
+};
+
+// The library does not tell its flags' values. It takes them from the environment too.
+std::string library_flag(const std::vector<std::string>& words, const std::string& flag,
+                         const char* variable) {
+  const char* value = std::getenv(variable);
+  for (const std::string& word : words) {
+    if (word.starts_with(flag + '=')) value = word.c_str() + flag.size() + 1;
+  }
+  return value != nullptr ? value : "";
+}
+
+std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(FrameworkRun& run,
+                                                            const std::vector<std::string>& words) {
+  if (library_flag(words, "--benchmark_out", "BENCHMARK_OUT").empty()) return nullptr;
+  const std::string format = library_flag(words, "--benchmark_out_format", "BENCHMARK_OUT_FORMAT");
+  if (format == "console")
+    return std::make_unique<CheckedFile<benchmark::ConsoleReporter>>(run,
+                                                                     benchmark::ConsoleReporter::OO_None);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  if (format == "csv") return std::make_unique<CheckedFile<benchmark::CSVReporter>>(run);
+#pragma GCC diagnostic pop
+  return std::make_unique<CheckedFile<JsonFile>>(run);
+}
+
+// `words` are all of the command line.
 Exit run_benchmarks(const Arguments& arguments, const std::vector<std::string>& words) {
   const auto given = [&](std::string_view flag) {
     return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(flag); });
@@ -61,10 +103,8 @@ Exit run_benchmarks(const Arguments& arguments, const std::vector<std::string>& 
   benchmark::AddCustomContext(
       "columns",
       "Time is one frame on the device, whatever this library's build type. CPU is the cost of measuring it");
-  JsonFile file;
-  const bool json =
-      given("--benchmark_out=") && (!given("--benchmark_out_format") || given("--benchmark_out_format=json"));
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(nullptr, json ? &file : nullptr);
+  if (!given("--benchmark_list_tests")) run.announce();
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(nullptr, file_reporter(run, words).get());
   return given("--benchmark_list_tests") && matched > 0 && run.empty() ? Exit::passed : run.conclude();
 }
 

@@ -7,6 +7,9 @@
 #include "cli/main/framework.h"
 #include "reports/tables/findings.h"
 
+#include <cerrno>
+#include <system_error>
+
 namespace rainbench::cli {
 namespace {
 
@@ -17,6 +20,7 @@ class CaseTest : public testing::Test {
 
  private:
   void TestBody() override {
+    run_->require(reports::kinds::test, case_->name);
     reports::CaseResult result;
     if (const auto ending = run_->guard([&] { result = run_->rig.run(*case_, out_); }))
       FAIL() << "the run has ended: " << *ending;
@@ -44,12 +48,29 @@ class WholeRun : public testing::Environment {
 
   void TearDown() override {
     const reports::Verdict verdict = run_->verdict(shards_);
-    if (!verdict.passed && testing::UnitTest::GetInstance()->Passed()) ADD_FAILURE() << verdict.reason;
+    if (!verdict.passed() && testing::UnitTest::GetInstance()->Passed()) ADD_FAILURE() << verdict.reason;
   }
 
  private:
   FrameworkRun* run_;
   std::uint32_t shards_;
+};
+
+// GoogleTest does not check the writing of its report, which falls between these two events.
+class ReportCheck : public testing::EmptyTestEventListener {
+ public:
+  explicit ReportCheck(FrameworkRun& run) : run_(&run) {}
+
+ private:
+  void OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iteration*/) override { errno = 0; }
+  void OnTestProgramEnd(const testing::UnitTest& /*tests*/) override {
+    const int error = errno;
+    if (error != ENOSPC && error != EFBIG && error != EIO) return;
+    run_->guard(
+        [&] { throw InputError("cannot write the report: " + std::generic_category().message(error)); });
+  }
+
+  FrameworkRun* run_;
 };
 
 std::uint32_t variable(const char* name, std::uint32_t otherwise) {
@@ -71,11 +92,13 @@ Exit run_tests(const Arguments& arguments) {
                           [&]() -> CaseTest* { return new CaseTest(run, test, out); });
   }
   const bool listing = GTEST_FLAG_GET(list_tests);
-  if (!listing) print_progress(device_banner(run.rig.context().device));
+  if (!listing) run.announce();
+  testing::UnitTest::GetInstance()->listeners().Append(new ReportCheck(run));
   const bool passed = RUN_ALL_TESTS() == 0;
   // The first shard has a test unless the whole selection is empty.
   if (listing || (run.empty() && variable("GTEST_SHARD_INDEX", 0) > 0)) return Exit::passed;
-  return verdict_exit(run.conclude(shards) == Exit::passed && passed);
+  const Exit exit = run.conclude(shards);
+  return passed ? exit : Exit::failed;
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 #include "cli/console.h"
 #include "cli/errors.h"
 #include "cli/flags/command_line.h"
+#include "cli/flags/shared.h"
 #include "cli/rig.h"
+#include "cli/suite/entries.h"
 #include "reports/verdict/verdict.h"
 #include "support/error.h"
 
@@ -16,7 +18,21 @@ namespace rainbench::cli {
 class FrameworkRun {
  public:
   explicit FrameworkRun(const Arguments& arguments)
-      : rig(arguments, print_warning, std::chrono::seconds(120)) {}
+      : rig(arguments, print_warning, std::chrono::seconds(120)), arguments_(&arguments) {}
+
+  // Says what is about to run, and on what.
+  void announce() {
+    print_progress(device_banner(rig.context().device));
+    if (const std::string left_out = left_out_by_default(rig.context());
+        !left_out.empty() && !arguments_->has("--suite"))
+      print_progress(left_out);
+  }
+
+  // A test that the framework has selected. It must leave a record in `results`.
+  void require(const char* kind, const std::string& name) {
+    selected_.push_back(name);
+    add_selected(entries_, kind, name);
+  }
 
   // Runs one test's work, and gives the reason if that or an earlier one's ended the run: a lost device, say.
   std::optional<std::string> guard(const std::function<void()>& work) {
@@ -37,20 +53,26 @@ class FrameworkRun {
   reports::Verdict verdict(std::uint32_t shards = 1) {
     results.context = rig.context();
     results.context.shard.count = shards;
+    results.context.open = given_entries(results.context);
+    results.context.open.insert(results.context.open.end(), entries_.begin(), entries_.end());
     return reports::verdict_of(results);
   }
 
   Exit conclude(std::uint32_t shards = 1) {
     if (ending_) throw Failure(*ending_);
     if (empty()) throw InputError("nothing is selected");
+    warn_of_unread_settings(*arguments_, selected_);
     print_progress(reports::verdict_line(verdict(shards)));
-    return verdict_exit(verdict(shards).passed);
+    return exit_for(verdict(shards));
   }
 
   Rig rig;
   reports::Results results;
 
  private:
+  const Arguments* arguments_;
+  std::vector<std::string> selected_;
+  std::vector<reports::Entry> entries_;
   std::optional<Failure> ending_;
 };
 

@@ -54,7 +54,7 @@ std::size_t next_share(std::span<const std::string> left, std::size_t hands, boo
 }
 
 void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string& task,
-                 const std::vector<std::string>& names, reports::Context& context,
+                 const std::vector<std::string>& names, const reports::Context& context,
                  const std::function<void(const Attempt&)>& report) {
   // Each measures the device's speed as it opens it, so no work starts until all have. If they meet each
   // other, they only cut their submissions shorter.

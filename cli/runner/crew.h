@@ -20,7 +20,7 @@ std::size_t next_share(std::span<const std::string> left, std::size_t hands, boo
 
 // Shares the names among up to `jobs` children, and reports each attempt as it ends.
 void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string& task,
-                 const std::vector<std::string>& names, reports::Context& context,
+                 const std::vector<std::string>& names, const reports::Context& context,
                  const std::function<void(const Attempt&)>& report);
 
 }  // namespace rainbench::cli

@@ -6,9 +6,13 @@
 #include <cstdlib>
 
 #include "cli/errors.h"
+#include "cli/flags/selection.h"
+#include "passes/harness/verify.h"
+#include "passes/inputs/image_files.h"
 #include "reports/results/file.h"
 #include "reports/verdict/compare.h"
 #include "support/error.h"
+#include "support/os/folders.h"
 
 namespace rainbench::cli {
 namespace {
@@ -16,12 +20,8 @@ namespace {
 using bench::RowEnded;
 using reports::Change;
 
-// Of two replies to `open`. The first release sends only the digest.
-std::string work_difference(const protocol::Fields& base, const protocol::Fields& changed) {
-  if (base[2].empty() || changed[2].empty())
-    return base[1] == changed[1] ? "" : "the two builds give it different parameters or inputs";
-  return reports::workload_difference(reports::decode<reports::BenchmarkRow>(base[2]),
-                                      reports::decode<reports::BenchmarkRow>(changed[2]));
+reports::BenchmarkRow row_in(const protocol::Fields& reply) {
+  return reports::decode<reports::BenchmarkRow>(reply[2]);
 }
 
 // Nonsense reads as 0, which no row passes with.
@@ -29,9 +29,15 @@ double time_in(const protocol::Fields& reply) { return std::strtod(reply[1].c_st
 
 }  // namespace
 
-WorkerSides::WorkerSides(WorkerLaunch base, WorkerLaunch changed)
-    : launches_{std::move(base), std::move(changed)} {
+WorkerSides::WorkerSides(WorkerLaunch base, WorkerLaunch changed, const Likeness& likeness)
+    : launches_{std::move(base), std::move(changed)}, likeness_(likeness) {
   start();
+}
+
+void WorkerSides::pin_suite(Suite suite) {
+  for (WorkerLaunch& launch : launches_)
+    launch.command.insert(launch.command.end(), {"--suite", suite == Suite::quick ? "quick" : "full"});
+  if (suite == Suite::quick && !facts_[0].software) start();
 }
 
 void WorkerSides::start() {
@@ -55,11 +61,15 @@ void WorkerSides::start() {
     if (!facts_[side].description.empty() && facts_[side].description != descriptions[side][2])
       throw InputError(fmt::format("{} changed during the run, from {} to {}", launches_[side].role,
                                    facts_[side].description, descriptions[side][2]));
-    facts_[side] = {
-        descriptions[side][1] == "software",
-        descriptions[side][2],
-        {lists[side].begin() + 1, lists[side].end()},
-        std::max(1U, static_cast<std::uint32_t>(std::strtoul(descriptions[side][4].c_str(), nullptr, 10)))};
+    const protocol::Fields& said = descriptions[side];
+    SideFacts& facts = facts_[side];
+    if (said[4].empty())
+      throw InputError(launches_[side].role + " is too old for a gate: store its results, and use 'compare'");
+    facts.software = said[1] == "software";
+    facts.description = said[2];
+    facts.rows = {lists[side].begin() + 1, lists[side].end()};
+    facts.method = parse_whole(said[4], "its timing method", 1, UINT32_MAX);
+    if (said.size() > 5) facts.context = reports::decode<reports::Context>(said[5]);
     std::erase(facts_[side].rows, "");
   }
   // How well a driver spreads its work over the cores is part of its speed, which CPU time would hide.
@@ -84,43 +94,87 @@ void WorkerSides::end_row_unless_ok(const Replies& replies) {
     throw bench::BaseFailed(Change::added, "the base did not measure it: " + base[1]);
 }
 
+// The new side is verified even where the base has nothing to compare it with.
+void WorkerSides::verify_opened(const std::string& row, Replies& replies) {
+  const std::array opened{replies[0][0] == protocol::ok, replies[1][0] == protocol::ok};
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (opened[side]) links_[side]->send({protocol::verify});
+  }
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (!opened[side]) continue;
+    const protocol::Fields& reply = replies[side] = links_[side]->receive();
+    if (links_[side]->alive() && reply[2].starts_with('{'))
+      facts_[side].evidence[row] = row_in(reply).evidence;
+  }
+}
+
+// Empty if the pictures are alike, or if both are judged by a reference.
+std::string WorkerSides::picture_difference(const std::string& row) {
+  const std::optional<Sketch>& base = facts_[0].evidence[row].sketch;
+  const std::optional<Sketch>& changed = facts_[1].evidence[row].sketch;
+  if (!base && !changed) return {};
+  (facts_[0].context ? pictured_ : unpictured_).insert(pass_of(row));
+  if (!facts_[0].context || (base && changed && base->digest == changed->digest)) return {};
+
+  const os::TemporaryFolder folder;
+  const auto picture = [&](std::size_t side) {
+    const std::filesystem::path file = folder.path() / "picture.exr";
+    Replies replies{{{protocol::ok}, {protocol::ok}}};
+    replies[side] = links_[side]->ask({protocol::save, file.string()});
+    end_row_unless_ok(replies);
+    return to_output("the picture", read_rendered(file, Transfer::linear).image);
+  };
+  std::vector expected{exactly(picture(0))};
+  const std::vector actual{picture(1)};
+  if (actual[0].size != expected[0].size) return "its picture has another size than the base's";
+  likeness_.pictures.apply_to(expected[0]);
+  const Verdict verdict = judge(expected, actual, std::nullopt);
+  if (verdict.passed()) return {};
+  return fmt::format(
+      "its picture changed: against the base's, the PSNR is {:.1f} dB and the largest error {:.3g}",
+      verdict.psnr, verdict.largest_error);
+}
+
+void WorkerSides::end_row_if_different(const std::string& row, Change change, const std::string& difference) {
+  if (difference.empty()) return;
+  if (!likeness_.allow_different) throw RowEnded(change, difference);
+  differences_.try_emplace(row, difference);
+}
+
 void WorkerSides::open(const std::string& row, bool verify) {
   if (!links_[0]->alive() || !links_[1]->alive()) start();
   if (tuning_) end_row_unless_ok({{{protocol::ok}, links_[1]->ask({protocol::tune, *tuning_})}});
-
-  // The new side is verified even where the base has nothing to compare it with.
-  protocol::Fields request{protocol::open, row};
-  if (method() > 1) request.push_back(std::to_string(method()));
-  Replies replies = ask_both(request);
-  const std::array opened{replies[0][0] == protocol::ok, replies[1][0] == protocol::ok};
-  const std::string difference = opened[0] && opened[1] ? work_difference(replies[0], replies[1]) : "";
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (verify && opened[side]) links_[side]->send({protocol::verify});
-  }
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (verify && opened[side]) replies[side] = links_[side]->receive();
-  }
+  for (std::size_t side = 0; side < 2; ++side)
+    links_[side]->send({protocol::open, row, std::to_string(facts_[side].method)});
+  const Replies opened{links_[0]->receive(), links_[1]->receive()};
+  Replies replies = opened;
+  if (verify) verify_opened(row, replies);
   if (links_[1]->alive()) {
-    if (protocol::Fields status = links_[1]->ask_status(seen_); !links_[1]->alive())
+    if (protocol::Fields status = links_[1]->ask_status(facts_[1].context.value_or(reports::Context()));
+        !links_[1]->alive())
       replies[1] = std::move(status);
   }
   if (replies[0][0] == protocol::unmeasured && replies[1][0] == protocol::ok &&
       std::ranges::count(facts_[0].rows, row) == 0)
     throw RowEnded(Change::added, "the base has no such row");
   end_row_unless_ok(replies);
-  if (!difference.empty()) throw RowEnded(Change::incomparable, difference);
-
+  end_row_if_different(row, Change::incomparable,
+                       reports::workload_difference(row_in(opened[0]), row_in(opened[1])));
+  if (verify) end_row_if_different(row, Change::different, picture_difference(row));
   record_equal_batches();
 }
 
-// A longer batch spreads its start over more frames, and would look faster.
+// A longer batch spreads its start over more frames, and would look faster. The clock decides its length.
 void WorkerSides::record_equal_batches() {
   Replies replies = ask_in_turn({protocol::estimate});
   end_row_unless_ok(replies);
   const auto [shorter, longer] = std::minmax({time_in(replies[0]), time_in(replies[1])});
   // The batches of a far slower side must still end soon.
   constexpr double most_stretch = 8;
-  replies = ask_both({protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch))});
+  const bool by_host = replies[0][2] == protocol::host_clock || replies[1][2] == protocol::host_clock;
+  const char* const elapsed = by_host ? protocol::host_clock : protocol::gpu_clock;
+  replies = ask_both({protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch)),
+                      by_cpu_time_ ? protocol::cpu_clock : elapsed});
   end_row_unless_ok(replies);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
-#include <string>
-#include <vector>
+#include <set>
 
 #include "bench/tuning/tuner.h"
 #include "cli/runner/link.h"
@@ -14,14 +14,22 @@ struct SideFacts {
   bool software = false;
   std::string description;
   std::vector<std::string> rows;
-  std::uint32_t method = 1;  // the latest that it knows
+  std::uint32_t method = 0;
+  std::optional<reports::Context> context;            // a build before 0.2 gives none, and no evidence
+  std::map<std::string, reports::Evidence> evidence;  // by row
+};
+
+// How alike the two sides' work must be.
+struct Likeness {
+  Bar pictures{.min_psnr = reports::usual_picture_psnr};  // of a pass that has no reference
+  bool allow_different = false;
 };
 
 // The two sides as worker processes. They start, prepare and verify at once, but only one at a time is timed.
 class WorkerSides : public bench::TunedSides {
  public:
   // Starts both. Throws Failure or InputError for a side that cannot start, as restart() and open() do.
-  WorkerSides(WorkerLaunch base, WorkerLaunch changed);
+  WorkerSides(WorkerLaunch base, WorkerLaunch changed, const Likeness& likeness = {});
   WorkerSides(const WorkerSides&) = delete;
   WorkerSides& operator=(const WorkerSides&) = delete;
 
@@ -30,30 +38,41 @@ class WorkerSides : public bench::TunedSides {
   double sample(bench::Side side) override;
   void tune(const kernels::Tuning& tuning) override { tuning_ = kernels::tuning_json(tuning); }
 
+  // Each side measures its device to choose a suite, so from now on both are told which.
+  void pin_suite(Suite suite);
+
   [[nodiscard]] const SideFacts& facts(bench::Side side) const {
     return facts_[static_cast<std::size_t>(side)];
   }
-  // Both sides time by the latest method that both know.
-  [[nodiscard]] std::uint32_t method() const { return std::min(facts_[0].method, facts_[1].method); }
   [[nodiscard]] bool by_cpu_time() const { return by_cpu_time_; }
-  // Says which of the new side's changed shaders have run.
-  [[nodiscard]] const reports::Context& seen() const { return seen_; }
   [[nodiscard]] bool used_host_clock() const { return used_host_clock_; }
+
+  // By row, what was timed only because differences are allowed.
+  [[nodiscard]] const std::map<std::string, std::string>& differences() const { return differences_; }
+  // The passes whose pictures were compared, and those for which the base could give none.
+  [[nodiscard]] const std::set<std::string>& pictured() const { return pictured_; }
+  [[nodiscard]] const std::set<std::string>& unpictured() const { return unpictured_; }
 
  private:
   using Replies = std::array<protocol::Fields, 2>;
 
   void start();
+  void verify_opened(const std::string& row, Replies& replies);
+  std::string picture_difference(const std::string& row);
+  void end_row_if_different(const std::string& row, reports::Change change, const std::string& difference);
   void record_equal_batches();
   void end_row_unless_ok(const Replies& replies);
   Replies ask_both(const protocol::Fields& request);
   Replies ask_in_turn(const protocol::Fields& request);
 
   std::array<WorkerLaunch, 2> launches_;
+  Likeness likeness_;
   std::array<std::optional<WorkerLink>, 2> links_;
   std::array<SideFacts, 2> facts_;
-  reports::Context seen_;
   std::optional<std::string> tuning_;
+  std::map<std::string, std::string> differences_;
+  std::set<std::string> pictured_;
+  std::set<std::string> unpictured_;
   bool by_cpu_time_ = false;
   bool used_host_clock_ = false;
 };

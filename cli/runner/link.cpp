@@ -90,13 +90,12 @@ protocol::Fields WorkerLink::ask(const protocol::Fields& request) {
   return receive();
 }
 
-protocol::Fields WorkerLink::ask_status(reports::Context& context) {
+protocol::Fields WorkerLink::ask_status(const reports::Context& context) {
   protocol::Fields reply = ask({protocol::status});
   if (reply[0] != protocol::ok || reply[1].empty()) return reply;
   const auto reported = reports::decode<reports::Context>(reply[1]);
   if (!context.shader_hash.empty() && reports::shaders_label(reported) != reports::shaders_label(context))
     throw InputError("the shaders or their tuning changed during the run, so it cannot go on");
-  for (const auto& [shader, ran] : reported.replacements) context.replacements[shader] |= ran;
   for (const std::string& warning : std::span(reply).subspan(2)) {
     if (!warning.empty()) print_warning(warning);
   }

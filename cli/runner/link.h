@@ -33,9 +33,9 @@ class WorkerLink {
   // At least five fields, the absent ones empty. A crash, a hang or nonsense reads as a fatal reply.
   protocol::Fields receive();
   protocol::Fields ask(const protocol::Fields& request);
-  // Of a worker of this build: prints its warnings, and notes in `context` which replaced shaders have run.
+  // Of a worker of this build: prints its warnings.
   // Each worker reads the user's files again, so it throws InputError if `context` names other shaders.
-  protocol::Fields ask_status(reports::Context& context);
+  protocol::Fields ask_status(const reports::Context& context);
 
   [[nodiscard]] bool alive() const { return alive_; }
   // What the worker has printed since the last call.

@@ -22,6 +22,7 @@ inline constexpr const char* list = "list";
 inline constexpr const char* check_clock = "check-clock";
 inline constexpr const char* open = "open";
 inline constexpr const char* verify = "verify";
+inline constexpr const char* save = "save";
 inline constexpr const char* estimate = "estimate";
 inline constexpr const char* record = "record";
 inline constexpr const char* sample = "sample";

@@ -48,7 +48,8 @@ reports::Context identify(const WorkerLaunch& launch) {
   return context;
 }
 
-Attempt Supervisor::attempt(const std::string& task, const std::string& name, reports::Context& context) {
+Attempt Supervisor::attempt(const std::string& task, const std::string& name,
+                            const reports::Context& context) {
   begin(task, name);
   return end(context);
 }
@@ -71,7 +72,7 @@ void Supervisor::begin(const std::string& task, const std::string& name) {
   link_->send({task, name});
 }
 
-Attempt Supervisor::end(reports::Context& context) {
+Attempt Supervisor::end(const reports::Context& context) {
   Attempt outcome = attempt_from(name_, link_->receive());
   outcome.seconds = bench::steady_seconds() - start_;
   outcome.output = link_->take_output();

@@ -31,8 +31,8 @@ class Supervisor {
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
-  // By the request `task`. `context` learns which replaced shaders ran.
-  Attempt attempt(const std::string& task, const std::string& name, reports::Context& context);
+  // By the request `task`. `context` names the shaders that the child must have.
+  Attempt attempt(const std::string& task, const std::string& name, const reports::Context& context);
   void finish();
 
   // The same in steps, for several children at once. Only open() waits for the device, and end() for the
@@ -41,7 +41,7 @@ class Supervisor {
   void open();
   void begin(const std::string& task, const std::string& name);
   [[nodiscard]] bool can_end() { return link_->has_reply(); }
-  Attempt end(reports::Context& context);
+  Attempt end(const reports::Context& context);
   void hang_up();
 
  private:

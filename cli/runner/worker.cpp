@@ -14,7 +14,6 @@
 #include "cli/rig.h"
 #include "cli/runner/protocol.h"
 #include "cli/runner/records.h"
-#include "cli/runner/work_digest.h"
 #include "cli/version.h"
 #include "conformance/soak/run.h"
 #include "passes/harness/host_work.h"
@@ -101,11 +100,13 @@ class Worker {
 
   Fields describe() {
     const reports::Context context = rig_.context();
-    return {protocol::ok, context.device.type,
+    return {protocol::ok,
+            context.device.type,
             fmt::format("{}, shaders {}, on {}, {}", version_line(), reports::shaders_label(context),
                         reports::device_label(context.device), reports::driver_label(context.device)),
             reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
-            std::to_string(bench::latest_method)};
+            std::to_string(bench::latest_method),
+            reports::encode(context)};
   }
 
   Record run(const std::string& verb, const std::string& name) {
@@ -150,30 +151,38 @@ class Worker {
     if (verb == protocol::open) {
       live_ = workbench.open(*spec_,
                              request[2].empty() ? 1 : parse_whole(request[2], "the method", 1, UINT32_MAX));
-      const std::string frame_hash =
-          rig_.sources().input_hash(*spec_->pass, spec_->size.value_or(Extent{1, 1}), spec_->format);
-      return {protocol::ok, work_digest(live_->row, frame_hash), reports::encode(live_->row)};
+      return {protocol::ok, "", reports::encode(live_->row)};
     }
     bench::FrameTimer& timer = *live_->timer;
+    const auto elapsed_clock = [&] {
+      return timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
+    };
     if (verb == protocol::verify) {
       workbench.verify(*live_);
-      return {live_->row.status == reports::Status::pass ? protocol::ok : protocol::wrong,
-              live_->row.message};
+      return {live_->row.status == reports::Status::pass ? protocol::ok : protocol::wrong, live_->row.message,
+              reports::encode(live_->row)};
+    }
+    if (verb == protocol::save) {
+      const Output picture = live_->picture(timer.run_on_poison().back());
+      const HostWork work;
+      write_colour(request[1], to_image(picture), Transfer::linear);
+      return {protocol::ok};
     }
     if (verb == protocol::estimate) {
       workbench.await_full_speed();
-      return {protocol::ok, fmt::format("{}", timer.estimate_frame())};
+      return {protocol::ok, fmt::format("{}", timer.estimate_frame()), elapsed_clock()};
     }
     if (verb == protocol::record) {
       const std::jthread busy = workbench.keep_busy();
-      timer.record_batches(parse_number(request[1], "the frame's time"));
+      const double frame_us = parse_number(request[1], "the frame's time");
+      if (request[2] == protocol::host_clock) timer.use_host_clock("the other side has no other");
+      request[2] == protocol::cpu_clock ? timer.record_cpu_batches(frame_us) : timer.record_batches(frame_us);
       return {protocol::ok};
     }
     if (verb != protocol::sample) throw std::logic_error(fmt::format("the request '{}' is unknown", verb));
     const bool by_cpu = request[1] == protocol::cpu_clock;
     const double time = bench::sample_briefly([&] { return by_cpu ? timer.sample_cpu() : timer.sample(); });
-    const char* elapsed_clock = timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
-    return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed_clock};
+    return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed_clock()};
   }
 
   Fields warnings_;
@@ -203,18 +212,12 @@ Exit serve(const Arguments& arguments) {
       if (HostWork::goes_on()) send({protocol::busy});
     }
   };
-  std::jthread heart;
+  const std::jthread heart(beat);
   // Outside the try block: after a lost device, the reply must not wait for its destruction.
   std::optional<Worker> worker;
   try {
     worker.emplace(arguments, [&] { send({protocol::busy}); });
-    while (const auto line = parent.receive()) {
-      const Fields request = protocol::decode(*line);
-      // The first release sends neither of these, and would not understand.
-      if (!heart.joinable() && (request[0] == protocol::status || request.size() > 2))
-        heart = std::jthread(beat);
-      send(worker->answer(request));
-    }
+    while (const auto line = parent.receive()) send(worker->answer(protocol::decode(*line)));
     return Exit::passed;
   } catch (const std::exception& error) {
     const Failure failure = classify(error);
@@ -232,7 +235,8 @@ Command worker_command() {
   std::vector<FlagGroup> groups = rig_flags();
   groups.push_back(over_time_flags());
   groups.push_back({"Output", {{"--out", "DIR", "Where pictures go"}}});
-  return {.name = protocol::worker_command, .groups = groups, .run = serve};
+  return {
+      .name = protocol::worker_command, .groups = groups, .run = serve, .bar_serves = BarServes::anything};
 }
 
 }  // namespace rainbench::cli

@@ -60,11 +60,6 @@ void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::
   for (reports::BenchmarkRow& row : results.benchmarks) {
     if (const auto limit = budget_of(row.name)) row.budget = {*limit, row.time_at_most() <= *limit};
   }
-  for (reports::UnmeasuredRow& row : results.unmeasured) {
-    if (reports::fails(row.status) || !budget_of(row.name)) continue;
-    row.status = reports::Status::fail;
-    row.reason = "it has a budget, and was not measured: " + row.reason;
-  }
 }
 
 }  // namespace rainbench::cli

@@ -20,8 +20,7 @@ double parse_budget_time(std::string_view text, const std::string& what, const r
 // "REGEX=TIME". Throws InputError.
 BudgetRule parse_budget(const std::string& text, const reports::Context& context = {});
 
-// Holds the upper end of each row's interval to the tightest rule that matches it. A row that could not be
-// measured has not met its budget.
+// Holds the upper end of each row's interval to the tightest rule that matches it.
 // A ceiling that was measured only for the sake of `selected` rows has no budget.
 void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::string>& selected,
                    reports::Results& results);

@@ -126,7 +126,7 @@ Attempt Expectations::conclude(std::span<const Attempt> attempts) const {
         news.message);
     if (!news.result || unmeasured) news.result = usual->result;
   }
-  if (usual != attempts.end() && surprises == 1 && (news.status != Status::fail || unmeasured)) {
+  if (usual != attempts.end() && surprises == 1 && news.status == Status::pass) {
     news.status = Status::flake;
   } else if (expected != Status::pass) {
     news.message = prefixed(fmt::format("listed as {} in the expectations", reports::status_name(expected)),

@@ -25,8 +25,8 @@ struct Expectations {
   // Whether the attempt is news, and so is worth a second run.
   [[nodiscard]] bool surprised_by(const Attempt& attempt) const;
 
-  // The attempt that stands for all of one name's, with the final status. One surprise among several runs
-  // is a Flake, unless it is a wrong value, which is what a race looks like. Two are a failure.
+  // The attempt that stands for all of one name's, with the final status. A failure that is not listed
+  // stands, however rare. A listed one that passes once among several runs is a Flake.
   [[nodiscard]] Attempt conclude(std::span<const Attempt> attempts) const;
 };
 

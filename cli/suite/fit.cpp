@@ -40,7 +40,7 @@ std::string FitPlan::config_of(const reports::BenchmarkRow& answer) const {
 }
 
 std::optional<reports::BenchmarkRow> run_fit(
-    const FitPlan& plan, const WorkerLaunch& launch, reports::Context& context,
+    const FitPlan& plan, const WorkerLaunch& launch, const reports::Context& context,
     const std::function<void(const std::string&, const Attempt&)>& keep) {
   using reports::BenchmarkRow;
   std::optional<Supervisor> supervisor(std::in_place, launch);

@@ -31,7 +31,7 @@ struct FitPlan {
 // Searches, and gives `keep` each attempt that is a result. Returns the row that it ends at, which was kept,
 // with its fit and budget; none if no row could be measured.
 std::optional<reports::BenchmarkRow> run_fit(
-    const FitPlan& plan, const WorkerLaunch& launch, reports::Context& context,
+    const FitPlan& plan, const WorkerLaunch& launch, const reports::Context& context,
     const std::function<void(const std::string& task, const Attempt&)>& keep);
 
 }  // namespace rainbench::cli

@@ -91,6 +91,26 @@ std::string_view where_there_is_more(const Arguments& arguments, Parts parts, be
   return options.suite.suite == Suite::quick ? ", and --suite full has more" : "";
 }
 
+// A budget holds for all of a timeline, or else it is not met.
+void find_played_rows(Plan& plan, const bench::Options& options) {
+  if (!options.play) return;
+  for (const bench::RowSpec& row : bench::plan_rows(options)) {
+    if (row.play) plan.played_rows.insert(row.name());
+  }
+  const auto has_budget = [&](const std::string& name) {
+    return plan.played_rows.contains(name) &&
+           std::ranges::any_of(plan.budgets, [&](const BudgetRule& rule) { return rule.rows.matches(name); });
+  };
+  if (const double frames = options.play->frames_to_its_end();
+      options.play->frames < frames && std::ranges::any_of(plan.rows, has_budget)) {
+    throw InputError(
+        fmt::format("--budget must hold for the whole timeline, and --frames {} ends before its last entry: "
+                    "give --frames {} "
+                    "or more, or a lower --fps",
+                    options.play->frames, frames));
+  }
+}
+
 void select_names(Plan& plan, const Arguments& arguments, Parts parts, const bench::Options& options,
                   Sources& sources) {
   if (plan.soak) {
@@ -112,6 +132,7 @@ void select_names(Plan& plan, const Arguments& arguments, Parts parts, const ben
                                  where_there_is_more(arguments, parts, options)));
   }
   if (parts.rows) check_budget_axes(arguments, options, plan.rows);
+  find_played_rows(plan, options);
   for (const BudgetRule& rule : plan.budgets) {
     if (std::ranges::none_of(plan.rows, [&](const std::string& name) { return rule.rows.matches(name); })) {
       throw InputError(fmt::format("--budget '{}' matches no selected row; --list prints them", rule.text));
@@ -182,12 +203,6 @@ void add_sweep_pictures(Plan& plan, const bench::Options& options) {
 }
 
 }  // namespace
-
-bool is_slow_gpu(const reports::Context& context) {
-  // Below this a GPU would skip most rows of the full suite, and its host spend an hour on the cases.
-  constexpr double slow_bytes_per_second = 12e9;
-  return context.write_speed.value_or(HUGE_VAL) < slow_bytes_per_second;
-}
 
 Flag timeout_flag() {
   return {"--timeout", "SECONDS", "A case or row that takes longer has hung (default 120)"};
@@ -296,18 +311,11 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
       throw InputError(fmt::format("--budget is refused on {}: its times say nothing about a GPU",
                                    reports::device_label(plan.context.device)));
     }
-    const bool slow = is_slow_gpu(plan.context);
     if (arguments.has("--tuning") && tuned_on != plan.context.device.name)
       print_warning(
           fmt::format("the shapes of --tuning were found on {}, and may be slow on this device", tuned_on));
-    options = read_bench(arguments, software || slow);
-    if (slow && !arguments.has("--suite") && !plan.soak) {
-      plan.context.left_out = fmt::format(
-          "This GPU writes about {:.1f} GB/s, so the default suite is quick. That leaves out the cases and "
-          "rows of 720p "
-          "to 8K and of large counts; --size and --count add some, and --suite full all.",
-          *plan.context.write_speed / 1e9);
-    }
+    options = read_bench(arguments, default_suite(plan.context) == Suite::quick);
+    if (!arguments.has("--suite") && !plan.soak) plan.context.left_out = left_out_by_default(plan.context);
   }
   const BuildIdentity build = build_identity();
   plan.context.date = utc_now();
@@ -322,7 +330,7 @@ Plan make_plan(const Arguments& arguments, Parts parts) {
 
   select_names(plan, arguments, parts, options, sources);
   // A software device has the cores busy already, and a slow GPU is itself what the cases wait for.
-  if (!arguments.has("--jobs") && !plan.soak && plan.context.write_speed && !is_slow_gpu(plan.context))
+  if (!arguments.has("--jobs") && !plan.soak && default_suite(plan.context) == Suite::full)
     plan.jobs = jobs_for(plan.cases.size(), std::thread::hardware_concurrency(), os::available_memory());
   add_ceilings(plan, options);
   if (parts.pictures) add_pictures(plan);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct Plan {
   std::vector<std::string> cases;
   std::vector<std::string> rows;
   std::vector<std::string> rows_and_ceilings;
+  std::set<std::string> played_rows;  // that time the timeline
   std::vector<std::string> pictures;  // "lens/picture"
   Expectations expectations;
   std::vector<BudgetRule> budgets;
@@ -46,9 +48,6 @@ struct Plan {
   // A shell command that runs one name again by itself. `task` is the request that ran it.
   [[nodiscard]] std::string reproducing_command(std::string_view task, const Attempt& outcome) const;
 };
-
-// Whether it gets the quick suite by default, as a software device does.
-bool is_slow_gpu(const reports::Context& context);
 
 Flag timeout_flag();
 std::vector<FlagGroup> suite_command_flags(Parts parts);

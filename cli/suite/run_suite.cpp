@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/flags/shared.h"
 #include "cli/output_folder.h"
+#include "cli/suite/entries.h"
 #include "cli/suite/session.h"
 #include "reports/results/file.h"
 #include "reports/results/selection.h"
@@ -57,7 +58,7 @@ std::string write_fit(const OutputFolder& out, const FitPlan& fit, const reports
   const auto answer =
       std::ranges::find_if(results.benchmarks, [](const auto& row) { return row.fit.has_value(); });
   if (answer == results.benchmarks.end()) return "Nothing fits: no value could be measured and confirmed";
-  if (!reports::verdict_of(results).passed) return "No configuration is written, since the run failed";
+  if (!reports::verdict_of(results).passed()) return "No configuration is written, since the run failed";
   write_file(out.drafts() / FitPlan::file_name, fit.config_of(*answer));
   std::vector<std::string> words{"--config", (out.path() / FitPlan::file_name).string()};
   if (answer->width > 0) words.insert(words.end(), {"--size", reports::size_of(*answer)});
@@ -103,6 +104,7 @@ Exit run_suite(const Arguments& arguments, Parts parts, const std::optional<FitP
     plan.rows_and_ceilings.clear();
     plan.budgets.clear();
   }
+  plan.context.open = planned_entries(plan);
   if (arguments.has("--list")) {
     for (const auto* names : {&plan.cases, &plan.rows})
       print_result(names->empty() ? "" : join(*names, "\n") + '\n');
@@ -131,7 +133,7 @@ Exit run_suite(const Arguments& arguments, Parts parts, const std::optional<FitP
   print_result(reports::console_summary(results));
   if (fit) print_progress(ending);
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
-  return verdict_exit(reports::verdict_of(results).passed);
+  return exit_for(reports::verdict_of(results));
 }
 
 }  // namespace rainbench::cli

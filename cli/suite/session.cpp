@@ -12,6 +12,7 @@
 #include "cli/suite/soak.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::cli {
 namespace {
@@ -93,21 +94,17 @@ void Session::run_task(const std::string& task, const std::vector<std::string>& 
 void Session::run_round(const std::string& task, const std::vector<std::string>& names,
                         const std::string& label, std::uint32_t jobs) {
   std::size_t done = 0;
-  reports::Context unjudged;  // a shader that only drew a picture has not been judged
   std::vector<std::string> crowded_out;
-  attempt_all(plan_->worker(folder_), jobs, task, names, task == protocol::draw_picture ? unjudged : context_,
-              [&](const Attempt& attempt) {
-                ++done;
-                // The others may have had the memory or the time that it lacked.
-                if (jobs > 1 && attempt.status == reports::Status::skip)
-                  return crowded_out.push_back(attempt.name);
-                report(task, attempt, fmt::format("{} {}/{}", label, done, names.size()));
-              });
+  attempt_all(plan_->worker(folder_), jobs, task, names, context_, [&](const Attempt& attempt) {
+    ++done;
+    // The others may have had the memory or the time that it lacked.
+    if (jobs > 1 && attempt.status == reports::Status::skip) return crowded_out.push_back(attempt.name);
+    report(task, attempt, fmt::format("{} {}/{}", label, done, names.size()));
+  });
   if (!crowded_out.empty()) run_round(task, crowded_out, "alone");
 }
 
 void Session::report(const std::string& task, const Attempt& attempt, const std::string& place) {
-  if (context_.replacements != journal_.results().context.replacements) journal_.add(context_);
   const Attempt outcome = enter(task, attempt);
   const auto print = outcome.status == reports::Status::pass ? print_step : print_progress;
   print(fmt::format("[{}] {}", place, progress_line(attempt, outcome.status)));
@@ -183,6 +180,7 @@ reports::Results Session::results() const {
   if (!plan_->fit && std::ranges::none_of(results.benchmarks, asked_for)) results.benchmarks.clear();
   bench::relate_to_ceilings(results.benchmarks);
   apply_budgets(plan_->budgets, plan_->rows, results);
+  settle(results);
   return results;
 }
 

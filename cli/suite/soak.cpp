@@ -101,6 +101,7 @@ void Soak::count(const Attempt& attempt) {
   }
   ++tally.passed;
   const auto& result = std::get<CaseResult>(*attempt.result);
+  tally.evidence.add(result.evidence);
   if (result.worst && (!tally.worst || result.worst->share > tally.worst->share)) {
     tally.worst = result.worst;
     tally.worst_job = attempt.job;
@@ -143,6 +144,8 @@ void Soak::conclude(Attempt outcome) {
   auto& result = std::get<CaseResult>(*outcome.result);
   result.name = outcome.name;
   result.requested = true;
+  result.evidence.add(tally.evidence);
+  result.evidence.sketch.reset();  // of a job that no other run has
   result.notes.push_back(reports::counted(tally.passed, "job") + " passed");
   if (tally.skipped > 0) {
     result.notes.push_back(fmt::format("{} not judged, the last because {}",

@@ -33,6 +33,7 @@ class Soak {
     double seconds = 0;
     std::optional<reports::WorstValue> worst;
     std::string worst_job;
+    reports::Evidence evidence;
     std::vector<std::string> slow_jobs;
   };
 

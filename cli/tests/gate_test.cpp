@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/runner/gate_sides.h"
-#include "cli/runner/work_digest.h"
 #include "cli/tests/program.h"
 #include "kernels/gpu/shader.h"
+#include "reports/results/file.h"
 
 namespace rainbench::cli {
 namespace {
@@ -17,13 +17,16 @@ class GateCommand : public ProgramTest {
 
   // A build that speaks version 1 as docs/gating.md gives it. `cases` come first among its answers.
   void write_version_1_base(const std::string& cases) const {
-    write_base(R"(exec <&3 >&3
+    write("row.json", reports::encode(reports::BenchmarkRow{.input_hash = "other"}));
+    write_base("opened() { printf 'ok\\t\\t%s\\n' \"$(cat " + shell_command({path("row.json")}) + ")\"; }\n" +
+               R"(exec <&3 >&3
 printf 'rainbench-gate\t1\n'
 while read -r request row; do
   case $request in
     )" + cases +
                R"(
-    describe) printf 'ok\tsoftware\tan old build\t\ta later field\n' ;;
+    describe) printf 'ok\tsoftware\tan old build\t\t1\n' ;;
+    open) opened ;;
     list) printf 'ok\tdispatch/tuned/hot\tremoved/tuned/cold\n' ;;
     *) printf 'ok\n' ;;
   esac
@@ -51,22 +54,24 @@ TEST_F(GateCommand, ComparesABuildWithItselfAndWritesItsTables) {
 }
 
 TEST_F(GateCommand, GivesBothSidesTheSameBatchesAndAClockThatBothHave) {
-  write_version_1_base(R"(describe) printf 'ok\tsoftware\ta build\t%s\n' "$3" ;;
-    estimate) printf 'ok\t%s\n' "$2" ;;
+  write_version_1_base(R"(describe) printf 'ok\tsoftware\ta build\t%s\t1\n' "$3" ;;
+    estimate) printf 'ok\t%s\t%s\n' "$2" "$4" ;;
     record|sample) echo "$request $row" >>"$1"; printf 'ok\t100\tgpu\n' ;;)");
   const auto requests = [&](const std::string& estimate, const std::string& clock,
-                            const std::vector<std::string>& environment) {
+                            const std::vector<std::string>& environment, const std::string& elapsed = "gpu") {
     for (const char* log : {"base.log", "new.log"}) write(log, "");
     WorkerSides sides({"base", {path("base"), path("base.log"), "50", "cpu"}, {}, 60},
-                      {"new", {path("base"), path("new.log"), estimate, clock}, environment, 60});
+                      {"new", {path("base"), path("new.log"), estimate, clock, elapsed}, environment, 60});
     sides.open("row", false);
     for (const bench::Side side : {bench::Side::base, bench::Side::changed}) sides.sample(side);
     EXPECT_EQ(read("base.log"), read("new.log"));
     return read("new.log");
   };
-  EXPECT_EQ(requests("70", "cpu", {}), "record 50\nsample cpu\n");
-  EXPECT_EQ(requests("8000", "", {}), "record 1000\nsample \n");
-  EXPECT_EQ(requests("30", "cpu", {"LP_NUM_THREADS=1"}), "record 30\nsample \n");
+  EXPECT_EQ(requests("70", "cpu", {}), "record 50\tcpu\nsample cpu\n");
+  EXPECT_EQ(requests("8000", "", {}), "record 1000\tgpu\nsample \n");
+  EXPECT_EQ(requests("30", "cpu", {"LP_NUM_THREADS=1"}), "record 30\tgpu\nsample \n");
+  EXPECT_EQ(requests("70", "", {}, "host"), "record 50\thost\nsample \n");
+  EXPECT_EQ(requests("70", "cpu", {}, "host"), "record 50\tcpu\nsample cpu\n");
 }
 
 TEST_F(GateCommand, ComparesTwoDrivers) {
@@ -88,12 +93,12 @@ TEST_F(GateCommand, ARowThatOnlyTheBaseHasFails) {
   const Outcome outcome = expect_exit(1, gate + "--base ./base --filter '^removed|^dispatch'");
   EXPECT_TRUE(holds(outcome.out, "1 missing"));
   EXPECT_TRUE(holds(outcome.out, "base: an old build"));
-  EXPECT_TRUE(holds(outcome.out, "different parameters or inputs"));
+  EXPECT_TRUE(holds(outcome.out, "the inputs differ"));
 }
 
 TEST_F(GateCommand, BlamesACrashOrHangOnItsRowAndSideAndGoesOn) {
   write_version_1_base(R"(open) case $row in
-      $1-dies) kill -KILL $$ ;; $1-hangs) exec sleep 600 ;; $1-babbles) echo hello ;; *) echo ok ;; esac ;;
+      $1-dies*) kill -KILL $$ ;; $1-hangs*) exec sleep 600 ;; $1-babbles*) echo hello ;; *) opened ;; esac ;;
     sample) printf 'ok\t100\tgpu\n' ;;)");
   WorkerSides sides({"base", {path("base"), "base"}, {}, 3}, {"new", {path("base"), "new"}, {}, 3});
   const std::vector<bench::GateRow> rows =
@@ -124,16 +129,6 @@ TEST_F(GateCommand, MeasuresARowAgainAfterOneCrashOfTheBase) {
   EXPECT_TRUE(holds(outcome.out, "PASS: 2 same"));
 }
 
-TEST(WorkDigest, IgnoresALaterParameterAtItsDefault) {
-  reports::BenchmarkRow row{
-      .pass = "frame", .parameters{{"lens.edge", "0.012"}}, .non_default = std::vector<std::string>()};
-  const std::string released = work_digest(row, "inputs");
-  row.parameters["lens.gain"] = "1";
-  EXPECT_EQ(work_digest(row, "inputs"), released);
-  row.non_default->push_back("lens.gain");
-  EXPECT_NE(work_digest(row, "inputs"), released);
-}
-
 TEST_F(GateCommand, SaysThatCtrlCLeftNoVerdict) {
   write_version_1_base("open) kill -INT $PPID ;;");
   const Outcome outcome = expect_exit(130, gate + "--base ./base --filter '^dispatch' --out tables");
@@ -149,6 +144,8 @@ TEST_F(GateCommand, RefusesABaseThatIsNoWorkerOrSpeaksAnotherVersion) {
   EXPECT_TRUE(holds(expect_exit(2, gate + "--base ./base").err, "no such command"));
   write_base(R"(printf 'rainbench-gate\t2\n' >&3)");
   EXPECT_TRUE(holds(expect_exit(2, gate + "--base ./base").err, "version 2"));
+  write_version_1_base(R"(describe) printf 'ok\tsoftware\tthe first release\n' ;;)");
+  EXPECT_TRUE(holds(expect_exit(2, gate + "--base ./base").err, "too old for a gate"));
 }
 
 TEST_F(GateCommand, NamesBadInputAndTheSideWithoutADriver) {

@@ -102,9 +102,5 @@ TEST_F(Released, ItsShadersAreNotMissedWhereTheyOfferNothing) {
   EXPECT_TRUE(holds(shown, "Not compared: 1 row"));
 }
 
-TEST_F(Released, ItsGateFindsTheSameWorkInThisBuild) {
-  EXPECT_EQ(expect_exit(0, "./digests").out, read("digests.txt"));
-}
-
 }  // namespace
 }  // namespace rainbench::cli

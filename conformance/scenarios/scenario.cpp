@@ -74,8 +74,8 @@ void compare_changing_frames(Trial& trial, const Subject& subject, const std::st
     kernel->change(job.settings = parse_settings(settings));
     const KernelRun run = run_kernel(trial.gpu(), *kernel);
     for (const std::string& note : run.notes) trial.note(note);
-    trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &run.outputs}), run.outputs,
-                         storage_of(pass, job));
+    trial.expect_reference(pass, job, pass.reference(job, {precision_of(trial.gpu()), {}, &run.outputs}),
+                           run.outputs);
   }
 }
 
@@ -107,7 +107,7 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
     shared.fed.clear();
     shared.expected = pass.reference(job, {precision_of(trial.gpu()), sample, &actual});
   }
-  trial.expect_allowed(*shared.expected, actual, storage_of(pass, job));
+  trial.expect_reference(pass, job, *shared.expected, actual);
   if (pass.chained) shared.fed = std::move(actual);
 }
 

@@ -75,6 +75,7 @@ void note_if_slow(Trial& trial, const Pass& pass) {
   };
   const double tuned_seconds = best_seconds(usual_variant);
   const double plain_seconds = best_seconds(plain);
+  trial.gpu().take_recorded_replacements();  // nobody judges these frames
   if (is_slow(tuned_seconds, plain_seconds))
     trial.note(
         fmt::format("{}, {:.4g} ms against {:.4g}", slow_note, 1e3 * tuned_seconds, 1e3 * plain_seconds));

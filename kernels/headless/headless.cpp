@@ -31,7 +31,9 @@ struct Headless::State {
     const Api& api = device.api();
     api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
     for (const auto& [name, spirv] : options.shaders) {
-      if (device.replaces(name)) replaced.emplace(name, spirv);
+      if (!device.replaces(name)) continue;
+      replaced.emplace(name, spirv);
+      replacements.insert(name);
     }
     for (const Guest& guest : options.guests) replaced.try_emplace(guest.name, guest.spirv, guest.group_size);
   }
@@ -48,6 +50,7 @@ struct Headless::State {
                   .first;
     if (const std::string excess = needs->second.beyond(device.limits()); !excess.empty())
       throw Unsupported(fmt::format("shader {} {}", name, excess));
+    if (replacements.contains(name)) recorded_replacements.insert(name);
   }
 
   LogicalDevice logical;
@@ -62,6 +65,8 @@ struct Headless::State {
   std::optional<double> bytes_per_second;
   std::map<std::string, ShaderNeeds> replaced;
   std::map<std::string, ShaderNeeds> recorded;
+  std::set<std::string> replacements;
+  std::set<std::string> recorded_replacements;
 };
 
 std::vector<DeviceInfo> list_devices() { return Instance(false).describe_devices(); }
@@ -127,10 +132,10 @@ Headless::~Headless() {
 
 Device& Headless::device() const { return state_->device; }
 
-std::map<std::string, bool> Headless::replacements() const {
-  std::map<std::string, bool> ran;
-  for (const auto& [name, needs] : state_->replaced) ran[name] = state_->recorded.contains(name);
-  return ran;
+const std::set<std::string>& Headless::replacements() const { return state_->replacements; }
+
+std::set<std::string> Headless::take_recorded_replacements() {
+  return std::exchange(state_->recorded_replacements, {});
 }
 
 Recycler::Service Headless::recycle(const Recycler::Policy& policy) { return {state_->recycler, policy}; }

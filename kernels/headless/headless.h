@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 #include <cmath>
+#include <set>
 
 #include "kernels/gpu/recorder.h"
 #include "kernels/headless/guest.h"
@@ -52,8 +53,9 @@ class Headless {
   [[nodiscard]] const DeviceInfo& info() const { return device().info(); }
 
   [[nodiscard]] LogicalDevice& logical() const;
-  // The guests and the replacement shaders that differ from ours, and whether each has been recorded.
-  [[nodiscard]] std::map<std::string, bool> replacements() const;
+  // The replacement shaders that differ from ours, and those of them that were recorded since the last call.
+  [[nodiscard]] const std::set<std::string>& replacements() const;
+  std::set<std::string> take_recorded_replacements();
 
   // Throws Unsupported for a shader that exceeds the device's limits as they now stand.
   Batch record(const std::function<void(Recorder&)>& commands);

@@ -2,7 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace rainbench {
+
+void Bar::apply_to(Expected& expected) const {
+  expected.rules = {ignore_alpha ? 3U : 4U, min_psnr, max_error || !min_psnr};
+  if (!is_users()) return;
+  const auto bound = static_cast<float>(max_error.value_or(std::pow(10, -min_psnr.value_or(0) / 20)));
+  for (Allowed& allowed : expected.values) allowed = {allowed.value, bound};
+  for (Alternative& other : expected.alternatives) other.allowed.bound = bound;
+}
 
 std::string Bar::text() const {
   std::string words = half ? "the derived bounds for half precision" : "the derived bounds";

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "reference/output.h"
+
 namespace rainbench {
 
 // What an output must meet to pass. By default every value lies within its derived bound.
@@ -14,6 +16,9 @@ struct Bar {
   bool only_repeats = false;  // there is no reference: what is expected is another run's output
 
   [[nodiscard]] bool is_users() const { return max_error || min_psnr; }
+  // Holds an output to this bar. Bounds that are not the user's stay as they are.
+  void apply_to(Expected& expected) const;
+
   // "the derived bounds", "your bar of a PSNR of at least 40 dB, without alpha".
   [[nodiscard]] std::string text() const;
 };

@@ -31,14 +31,7 @@ Pass as_port(Pass pass, const Bar& bar, bool our_blur) {
   pass.reference = [bar, our_blur, ours = pass.reference](const Job& job, ReferenceRequest request) {
     request.precision = {request.precision.subtexel_bits, true, !our_blur, bar.half};
     std::vector<Expected> stages = ours(job, request);
-    for (Expected& stage : stages) {
-      stage.rules = {bar.ignore_alpha ? 3U : 4U, bar.min_psnr, bar.max_error || !bar.min_psnr};
-      if (!bar.is_users()) continue;
-      const auto bound =
-          static_cast<float>(bar.max_error.value_or(std::pow(10, -bar.min_psnr.value_or(0) / 20)));
-      for (Allowed& allowed : stage.values) allowed = {allowed.value, bound};
-      for (Alternative& other : stage.alternatives) other.allowed.bound = bound;
-    }
+    for (Expected& stage : stages) bar.apply_to(stage);
     return stages;
   };
   return pass;

@@ -168,6 +168,19 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
   return verdict;
 }
 
+bool passes_unchanged(const Image& frame, const Expected& expected) {
+  if (frame.size() != expected.size) return false;
+  const Output unchanged = to_output("", frame, {0, 0, expected.rows});
+  Verdict verdict{.psnr = HUGE_VAL};
+  judge_stage(verdict, 0, expected, unchanged, std::nullopt);
+  return verdict.passed();
+}
+
+bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected) {
+  return pass.is_own &&
+         !(pass.bar.is_users() && passes_unchanged(*job.frame, expected.at(pass.shown_stage(job.settings))));
+}
+
 KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample) {
   kernel.poison();
   gpu.run([&](gpu::Recorder& recorder) { kernel.record(recorder, 0); });

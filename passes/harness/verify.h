@@ -45,6 +45,12 @@ Allowed best_fit(const Expected& expected, std::size_t index, float actual);
 Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
               std::optional<Format> storage);
 
+// Whether a pass that only copied this frame would meet what is expected.
+bool passes_unchanged(const Image& frame, const Expected& expected);
+
+// Whether a user's pass that meets these has shown anything by it: its bar may be too loose for the job.
+bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected);
+
 struct KernelRun {
   std::vector<Output> outputs;
   std::vector<std::string> notes;

@@ -32,6 +32,20 @@ Settings model_share(const Settings& settings, const FrameParams& start) {
   return share;
 }
 
+// As "wetness.NAME". The others choose samples and players, of which a sequence has its own.
+Settings changed_in_model(const Settings& share, const FrameParams& start) {
+  const Pass& model = find_pass("wetness");
+  const std::vector<Parameter> usual = model.parameters(model_share({}, start));
+  Settings changed;
+  for (const Parameter& given : model.parameters(share)) {
+    const bool unread =
+        given.name == "seconds" || given.name == "players" || given.name == "every" || given.name == "seed";
+    if (!unread && given.value != std::ranges::find(usual, given.name, &Parameter::name)->value)
+      changed["wetness." + given.name] = given.value;
+  }
+  return changed;
+}
+
 }  // namespace
 
 Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const Cue> cues,
@@ -50,6 +64,7 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const C
   }
   Job model{.settings = model_share(settings, start_)};
   const WetnessParams params = with_settings(WetnessParams{}, model.settings);
+  further_parameters_ = changed_in_model(model.settings, start_);
   model.timeline = exposure_timeline(cues_, model.settings);
   model.settings["seconds"] = exact_text(seconds);
   model.settings["players"] = model.settings["every"] = "1";
@@ -57,7 +72,10 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const C
   steps_a_second_ = params.rate;
 
   situation_ = {.exposure = params.initial, .impact = start_.splash.impact};
-  if (settings_.contains("splash.age")) hit_time_ = -start_.splash.age;
+  if (settings_.contains("splash.age")) {
+    hit_time_ = -start_.splash.age;
+    further_parameters_["splash.begun"] = "true";
+  }
   for (const Cue& cue : cues_) {
     const Situation then = cue.applied_to({});
     if (cue.changes.contains("camera")) cameras_.push_back({cue.time, then.camera});

@@ -31,6 +31,9 @@ class Sequence {
 
   Moment next();
 
+  // What decides its frames beside the cues and the values of the pass's parameters. Empty by default.
+  [[nodiscard]] const Settings& further_parameters() const { return further_parameters_; }
+
  private:
   struct Keyframe {
     double time = 0;
@@ -40,6 +43,7 @@ class Sequence {
 
   double fps_;
   Settings settings_;
+  Settings further_parameters_;
   FrameParams start_;
   kernels::RegionManager regions_;
   std::vector<Cue> cues_;

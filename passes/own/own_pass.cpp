@@ -10,6 +10,7 @@
 #include "passes/own/run/prepare.h"
 #include "passes/own/run/step_pipeline.h"
 #include "passes/own/values.h"
+#include "support/digest.h"
 
 namespace rainbench {
 namespace {
@@ -107,6 +108,12 @@ Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar) {
   pass.is_own = true;
   pass.program = program;
   return pass;
+}
+
+std::string shader_digest(const Pass& pass) {
+  Digest digest;
+  for (const own::Step& step : pass.program->steps) digest.add(std::as_bytes(std::span(step.spirv)));
+  return digest.hex();
 }
 
 std::vector<gpu::Guest> own_shaders() {

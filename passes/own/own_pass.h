@@ -10,6 +10,9 @@ namespace rainbench {
 // The pass that a manifest describes. Throws InputError.
 Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar);
 
+// Of the SPIR-V of its steps.
+std::string shader_digest(const Pass& pass);
+
 // Of the user's passes among all_passes(): the shaders that the device must be opened for.
 std::vector<gpu::Guest> own_shaders();
 

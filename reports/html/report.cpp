@@ -29,7 +29,7 @@ std::string banner(const Verdict& verdict, const std::string& title, const std::
                      text_element("h1", "", title), details_html);
 }
 
-std::string run_banner(const Results& results, Gallery& gallery) {
+std::string run_banner(const Results& results, const Verdict& verdict, Gallery& gallery) {
   const Context& context = results.context;
   std::string details =
       text_element("p", "", driver_label(context.device)) + text_element("p", "", run_label(context)) +
@@ -40,7 +40,7 @@ std::string run_banner(const Results& results, Gallery& gallery) {
     const auto rain = std::ranges::find(results.pictures, headline->pass, &Picture::title);
     if (rain != results.pictures.end()) details += gallery.backdrop(*rain);
   }
-  return banner(verdict_of(results), run_title(context), details);
+  return banner(verdict, run_title(context), details);
 }
 
 std::string tile(std::string_view label, std::string_view figure, std::string_view remark,
@@ -173,7 +173,7 @@ std::string report_body(const std::vector<Results>& runs) {
   Gallery gallery;
   const std::vector<const Results*> latest = latest_runs(runs);
   if (runs.size() == 1) {
-    const std::string top = run_banner(runs[0], gallery);
+    const std::string top = run_banner(runs[0], verdict_of(runs[0]), gallery);
     return top + block("page", run_sections(runs[0], gallery, ""));
   }
 
@@ -188,16 +188,20 @@ std::string report_body(const std::vector<Results>& runs) {
                       block("run", text_element("p", "lead", run_label(run.context)) +
                                        text_element("p", "lead", work_label(run.context)) +
                                        run_sections(run, gallery, fmt::format("device{}-", i + 1))),
-                      latest.size() == 1 || !verdict.passed);
+                      latest.size() == 1 || !verdict.passed());
   }
-  return (latest.size() == 1 ? run_banner(*latest[0], gallery)
+  const Table standing = standing_table(runs);
+  return (latest.size() == 1 ? run_banner(*latest[0], fleet_verdict(runs), gallery)
                              : banner(fleet_verdict(runs), counted(latest.size(), "device"), names)) +
-         block("page", fleet_card(latest) + sections_html({devices_section(latest),
-                                                           compilers_section(runs),
-                                                           trend_section(by_device(runs)),
-                                                           {"Runs", "", folded_if_long(runs_table(runs))},
-                                                           {"Latest run in detail", "", details}},
-                                                          ""));
+         block("page",
+               fleet_card(latest) + sections_html({{"Earlier failures", "",
+                                                    standing.rows.empty() ? "" : folded_if_long(standing)},
+                                                   devices_section(latest),
+                                                   compilers_section(runs),
+                                                   trend_section(by_device(runs)),
+                                                   {"Runs", "", folded_if_long(runs_table(runs))},
+                                                   {"Latest run in detail", "", details}},
+                                                  ""));
 }
 
 }  // namespace

@@ -34,6 +34,26 @@ void visit_fields(auto& io, MaybeConst<OwnPass> auto& pass) {
   io.required("name", pass.name);
   io.optional("implements", pass.implements);
   io.optional("bar", pass.bar);
+  io.optional("shaders", pass.shaders);
+}
+
+void visit_fields(auto& io, MaybeConst<Entry> auto& entry) {
+  io.required("kind", entry.kind);
+  io.required("name", entry.name);
+  io.required("reason", entry.reason);
+}
+
+void visit_fields(auto& io, MaybeConst<Sketch> auto& sketch) {
+  io.required("digest", sketch.digest);
+  io.required("pixels", sketch.pixels);
+  io.required("colour", sketch.colour);
+  io.required("alpha", sketch.alpha);
+}
+
+void visit_fields(auto& io, MaybeConst<Evidence> auto& evidence) {
+  io.optional("replacements", evidence.replacements);
+  io.optional("judged_pass", evidence.judged_pass);
+  io.optional("sketch", evidence.sketch);
 }
 
 void visit_fields(auto& io, MaybeConst<SoakExtent> auto& soak) {
@@ -69,6 +89,7 @@ void visit_fields(auto& io, MaybeConst<Context> auto& context) {
   io.optional("config", context.config);
   io.optional("set", context.set);
   io.optional("tuning", context.tuning);
+  io.optional("open", context.open);
 }
 
 void visit_fields(auto& io, MaybeConst<Stage> auto& stage) {
@@ -184,6 +205,7 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.optional("memory_bytes", row.memory_bytes);
   io.optional("uploaded_bytes", row.uploaded_bytes);
   io.optional("stages", row.stages);
+  io.optional("evidence", row.evidence);
   io.required("samples", row.samples);
 }
 
@@ -230,6 +252,7 @@ void visit_fields(auto& io, MaybeConst<CaseResult> auto& result) {
   io.optional("notes", result.notes);
   io.optional("pictures", result.pictures);
   io.optional("curves", result.curves);
+  io.optional("evidence", result.evidence);
   visit_failure_fields(io, result);
 }
 

@@ -43,9 +43,12 @@ void scale_times(BenchmarkRow& row, double scale) {
   }
 }
 
-// The first release called a wrong output a flake if it came only once.
+// Version 0.1 called a failure a flake if it came only once, though the user had not listed it.
 void correct_flake(Status& status, const std::string& message) {
-  if (status == Status::flake && message.starts_with("Fail in ")) status = Status::fail;
+  for (const Status failure : {Status::fail, Status::crash, Status::timeout}) {
+    if (status == Status::flake && message.starts_with(fmt::format("{} in ", status_name(failure))))
+      status = failure;
+  }
 }
 
 // Keeps the keys in the order of visit_fields. The whole file has one record a line, which suits diff and
@@ -100,11 +103,17 @@ class JsonWriter {
     for (const Item& value : values) items.push_back(line_break_ + text(value));
     members_.push_back(fmt::format("{}:[{}]", text(key), join(items, ",")));
   }
+  void required(const std::string& key, const std::set<std::string>& names) {
+    required(key, std::vector(names.begin(), names.end()));
+  }
   template <typename Value>
   void required(const std::string& key, const std::optional<Value>& value) {
     if (value) required(key, *value);
   }
   void optional(const std::string& key, const auto& value) { required(key, value); }
+  void optional(const std::string& key, const Evidence& evidence) {
+    if (!evidence.empty()) required(key, evidence);
+  }
   void derived(const std::string& key, const auto& value) { required(key, value); }
 
  private:
@@ -172,6 +181,11 @@ class JsonReader {
       reader.read(items.emplace_back());
     }
   }
+  void read(std::set<std::string>& names) const {
+    std::vector<std::string> listed;
+    read(listed);
+    names = {listed.begin(), listed.end()};
+  }
   template <typename Value>
   void read(std::map<std::string, Value>& values) const {
     expect(json_.is_object(), "an object");
@@ -204,6 +218,10 @@ class JsonReader {
 
   void finish(Context& context) const {
     expect(context.refresh.value_or(1) > 0, "at a refresh rate above 0");
+    if (json_.contains("open")) return;
+    for (const auto& [shader, judged] : context.replacements) {
+      if (!judged) context.open.push_back(replacement_entry(shader));
+    }
   }
   void finish(Fit& fit) const { expect(fit.tried.size() == fit.times.size(), "a time for each value tried"); }
   void finish(Played& played) const {
@@ -226,6 +244,7 @@ class JsonReader {
     if (!json_.contains("role")) row.role = released_role(row.pass);
   }
   void finish(CaseResult& result) const { correct_flake(result.status, result.message); }
+  void finish(UnmeasuredRow& row) const { correct_flake(row.status, row.reason); }
 
   const Json& json_;
   std::string place_;

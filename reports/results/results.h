@@ -4,8 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "reports/results/entry.h"
+#include "support/sketch.h"
 
 // What results.json holds. Times are in microseconds.
 namespace rainbench::reports {
@@ -34,6 +38,7 @@ struct OwnPass {
   std::string name;
   std::string implements;  // empty if it has no reference
   std::string bar;         // what it was judged by, in words
+  std::string shaders;     // a digest of its SPIR-V
 };
 
 // The random jobs that ran in place of a suite.
@@ -59,7 +64,7 @@ struct Context {
   std::vector<std::string> layers;
   std::string job;        // a digest of the user's parameters, timeline and files; empty without any
   std::string selection;  // a digest of the names of all shards together
-  std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each ran
+  std::map<std::string, bool> replacements;  // the user's changed shaders, and whether each was judged
   std::optional<SoakExtent> soak;
   std::vector<OwnPass> own_passes;
   std::string label;              // the user's name for the run
@@ -68,6 +73,21 @@ struct Context {
   std::string config;
   std::vector<std::string> set;  // each --set
   std::string tuning;            // the shapes of --tuning; empty without any
+  std::vector<Entry> open;       // what the run must show, less what it is known to have shown
+};
+
+// What a case or row has shown of the user's shaders and passes.
+struct Evidence {
+  std::set<std::string> replacements;  // the shaders whose output was judged
+  bool judged_pass = false;            // so was its pass, and by no bar that the input meets unchanged
+  std::optional<Sketch> sketch;        // of the output of a pass that has no reference
+
+  // Of other work, so the sketch stays as it is.
+  void add(const Evidence& more) {
+    replacements.insert(more.replacements.begin(), more.replacements.end());
+    judged_pass = judged_pass || more.judged_pass;
+  }
+  [[nodiscard]] bool empty() const { return replacements.empty() && !judged_pass && !sketch; }
 };
 
 // deqp-runner's statuses.
@@ -178,6 +198,7 @@ struct BenchmarkRow {
   std::optional<Played> timeline;
   std::optional<Sustained> sustained;
   std::optional<Fit> fit;
+  Evidence evidence;
 
   // What a budget must hold.
   [[nodiscard]] double time_at_most() const {
@@ -246,6 +267,7 @@ struct CaseResult {
   std::string conditions;  // its seed and the like, if it was merged into a run with others
   bool waived =
       false;  // skipped since a replacement shader lacks an optional ability, so no comparison misses it
+  Evidence evidence;
 };
 
 // What the user's own flags describe, and the device could not run.

@@ -56,7 +56,7 @@ Cell fleet_answer(const Results& run, const BenchmarkRow* row) {
   if (row != nullptr && has_wrong_output(*row)) return {"wrong output", Tone::bad};
   if (row != nullptr && row->budget && !row->budget->met) return {"over budget", Tone::bad};
   const Verdict verdict = verdict_of(run);
-  if (!verdict.passed) return {"failed", Tone::bad};
+  if (!verdict.passed()) return {"failed", Tone::bad};
   if (row == nullptr) return {verdict.only_compiled ? "only compiled" : "not timed", Tone::muted};
   return row->budget ? Cell("fits", Tone::good) : Cell("no budget", Tone::muted);
 }
@@ -78,6 +78,7 @@ std::vector<Table> fleet_overview(const std::vector<Results>& runs) {
   for (const History& history : by_device(runs)) {
     if (history.size() > 1) tables.push_back(trend_table(history));
   }
+  tables.push_back(standing_table(runs));
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   for (const Table& table : shaders_side_by_side(runs)) tables.push_back(table);
   return tables;
@@ -91,13 +92,30 @@ Table runs_table(const std::vector<Results>& runs) {
     for (const Results* run : history) {
       const Verdict verdict = verdict_of(*run);
       const Context& context = run->context;
-      const Tone tone = verdict.passed ? Tone::good : Tone::bad;
+      const Tone tone = verdict.passed() ? Tone::good : Tone::bad;
       table.rows.push_back({Cell(verdict_word(verdict), verdict.only_compiled ? Tone::plain : tone),
                             run_title(context), driver_label(context.device), context.commit,
                             shaders_label(context), context.date, verdict.reason});
     }
   }
   return without_empty_columns(table);
+}
+
+Table standing_table(const std::vector<Results>& runs) {
+  constexpr std::size_t most_listed = 30;
+  Table table{"Failures that no later run answers",
+              {{"device"}, {"shaders"}, {"date"}, {"name"}, {"what happened"}}};
+  for (const auto& [run, open] : standing_failures(runs)) {
+    for (const Entry& entry : open) {
+      table.rows.push_back({run_title(run->context), shaders_label(run->context), run->context.date,
+                            entry.name, Cell(entry.reason, Tone::bad)});
+    }
+  }
+  if (table.rows.size() > most_listed) {
+    table.notes.push_back(fmt::format("And {} more.", table.rows.size() - most_listed));
+    table.rows.resize(most_listed);
+  }
+  return table;
 }
 
 std::string device_title(const Results& run, const std::vector<const Results*>& among) {

@@ -13,6 +13,9 @@ namespace rainbench::reports {
 
 Table runs_table(const std::vector<Results>& runs);
 
+// Each of standing_failures().
+Table standing_table(const std::vector<Results>& runs);
+
 // The run's title, with its driver where that alone tells it from another's.
 std::string device_title(const Results& run, const std::vector<const Results*>& among);
 

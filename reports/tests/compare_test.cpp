@@ -118,7 +118,7 @@ TEST_F(Compare, FailsOnlyWhenSlower) {
 
 TEST_F(Compare, UnsureSaysWhatToDoAndFailsWhenStrict) {
   retime(105);
-  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure");
+  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure; a slow-down of up to 6% could have been missed");
   EXPECT_THAT(text(), HasSubstr("rainbench gate"));
   EXPECT_EQ(line({.strict = true}), "FAIL: 1 row unsure");
   retime(95.2);
@@ -132,7 +132,7 @@ TEST_F(Compare, TakesNoMoreFromManySamplesThanTheirPlacementsAllow) {
   lens.samples.front() = lens.time_low = 104;
   EXPECT_EQ(line(), "FAIL: 1 row slower");
   lens.placements = 9;
-  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure");
+  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure; a slow-down of up to 8% could have been missed");
 }
 
 TEST_F(Compare, SaysWhenTheSameGpuRanAtAnotherClock) {
@@ -149,17 +149,64 @@ TEST_F(Compare, SaysWhenTheSameGpuRanAtAnotherClock) {
 TEST_F(Compare, OnSoftwareOnlyFourTimesSlowerFails) {
   base.context.device.type = next.context.device.type = "software";
   retime(390);
-  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure");
+  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure; a slow-down of up to 293% could have been missed");
   EXPECT_THAT(text(), HasSubstr("only a row more than 4 times slower fails"));
   retime(410);
   EXPECT_EQ(line(), "FAIL: 1 row slower");
+}
+
+TEST_F(Compare, OnSoftwareARowFailsIfItDoublesWhileTheOthersHold) {
+  const auto run = [](const std::vector<double>& times) {
+    Results results = made_up_run({});
+    results.context.device.type = "software";
+    for (const double time : times)
+      results.benchmarks.push_back(made_up_row(fmt::format("pass{}", results.benchmarks.size()), time));
+    return results;
+  };
+  base = run({100, 100, 100, 100, 100});
+  for (const std::vector<double>& slower :
+       {std::vector<double>{250, 100, 103, 98, 101}, {350, 140, 140, 140, 140}}) {
+    next = run(slower);
+    EXPECT_EQ(line(), "FAIL: 1 row slower");
+    EXPECT_THAT(line({.threshold = 3}), testing::StartsWith("PASS"));
+  }
+  for (const std::vector<double>& busy :
+       {std::vector<double>{250, 250, 250, 250, 250}, {250, 100, 240, 110, 170}, {180, 100, 100, 100, 100}}) {
+    next = run(busy);
+    EXPECT_THAT(line(), testing::StartsWith("PASS"));
+  }
+}
+
+TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
+  std::vector<float> picture(4 * 64 * 64, 0.5F);
+  const auto draw = [&](Results& run) {
+    run.benchmarks[1].evidence.sketch = run.conformance[0].evidence.sketch = sketch_of(picture);
+    run = parse_results(results_json(run));
+  };
+  draw(next);
+  EXPECT_THAT(line(), testing::StartsWith("PASS: 2 rows same; the picture of lens was not compared"));
+  draw(base);
+  EXPECT_EQ(line(), "PASS: 2 rows same");
+  picture[1000] = 0.6F;  // 61 dB
+  draw(next);
+  EXPECT_EQ(line(), "PASS: 2 rows same");
+  EXPECT_THAT(line({.least_psnr = 62}), testing::StartsWith("FAIL"));
+  std::ranges::fill(picture, 0.0F);
+  draw(next);
+  EXPECT_EQ(line(), "FAIL: 1 new conformance failure, 1 row different");
+  EXPECT_EQ(line({.allow_different = true}), "PASS: 2 rows same");
+}
+
+TEST_F(Compare, WhatTheNewRunNeverJudgedFails) {
+  next.context.open = {{"of-a-later-release", "x", "not shown"}};
+  EXPECT_EQ(line(), "FAIL: not shown: x");
 }
 
 TEST_F(Compare, OnSoftwareANoisyRowIsNotTheSameByLuck) {
   base.context.device.type = next.context.device.type = "software";
   retime(100);
   next.benchmarks[1].samples = {50, 60, 80, 100, 130, 160, 200};
-  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure");
+  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure; a slow-down of up to 101% could have been missed");
 }
 
 TEST_F(Compare, WrongMissingAndCrashedRowsFail) {
@@ -196,11 +243,11 @@ TEST_F(Compare, NanZeroAndEmptyNeverPassOnEitherSide) {
   damaged[6].benchmarks.clear();
   damaged[7] = made_up_run({});
   for (std::size_t i = 0; i < damaged.size(); ++i) {
-    EXPECT_FALSE(compare(good, damaged[i], {}).verdict.passed) << i;
-    EXPECT_FALSE(compare(damaged[i], good, {}).verdict.passed) << i;
+    EXPECT_FALSE(compare(good, damaged[i], {}).verdict.passed()) << i;
+    EXPECT_FALSE(compare(damaged[i], good, {}).verdict.passed()) << i;
   }
-  EXPECT_FALSE(compare(damaged[7], damaged[7], {}).verdict.passed);
-  EXPECT_TRUE(compare(damaged[6], damaged[6], {}).verdict.passed) << "two conformance runs";
+  EXPECT_FALSE(compare(damaged[7], damaged[7], {}).verdict.passed());
+  EXPECT_TRUE(compare(damaged[6], damaged[6], {}).verdict.passed()) << "two conformance runs";
   next.context.interrupted = true;
   EXPECT_EQ(line(), "FAIL: the new run was interrupted");
 }
@@ -217,7 +264,7 @@ TEST_F(Compare, APictureThatIsNowDrawnIsNotMissing) {
   base.conformance.push_back({"lens/picture", Status::flake});
   EXPECT_EQ(line(), "FAIL: 1 case missing");
   next.pictures.push_back({"lens"});
-  EXPECT_TRUE(compare(base, next, {}).verdict.passed);
+  EXPECT_TRUE(compare(base, next, {}).verdict.passed());
 }
 
 TEST_F(Compare, ACaseThatOnlyTheBaseRanFails) {
@@ -227,8 +274,8 @@ TEST_F(Compare, ACaseThatOnlyTheBaseRanFails) {
   const Comparison skipped = compare(base, next, {});
   for (const std::string& output : {text(), markdown_summary(skipped), to_csv(data_table(skipped))})
     EXPECT_THAT(output, testing::AllOf(HasSubstr("lens/a"), HasSubstr("skipped: too large")));
-  EXPECT_TRUE(compare(next, next, {}).verdict.passed) << "skipped in both";
-  EXPECT_TRUE(compare(next, base, {}).verdict.passed) << "no longer skipped";
+  EXPECT_TRUE(compare(next, next, {}).verdict.passed()) << "skipped in both";
+  EXPECT_TRUE(compare(next, base, {}).verdict.passed()) << "no longer skipped";
 
   next.conformance.clear();
   EXPECT_EQ(line(), "FAIL: 1 case missing");

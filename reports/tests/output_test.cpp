@@ -179,8 +179,10 @@ TEST(Report, ComparesOnlyRowsThatDidTheSameWork) {
   EXPECT_EQ(table.rows.at(0).back().text, "–");
   EXPECT_EQ(table.rows.at(1).back().text, "120 µs");
 
+  runs[1].benchmarks[0].status = Status::fail;
+  EXPECT_TRUE(fleet_verdict(runs).passed()) << "an old failure has been mended";
   runs[0].benchmarks[0].status = Status::fail;
-  EXPECT_TRUE(fleet_verdict(runs).passed) << "an old failure has been mended";
+  EXPECT_FALSE(fleet_verdict(runs).passed()) << "but not by other work";
   runs[0].context.device.name = "Beta";
   EXPECT_EQ(fleet_verdict(runs).reason, "1 of 2 devices failed");
   EXPECT_THAT(console_summary(runs), HasSubstr("Devices side by side"));

@@ -115,13 +115,13 @@ TEST(RunVerdict, FollowsTheStatuses) {
     const bool passes = status == Status::pass || status == Status::skip || status == Status::flake ||
                         status == Status::expected_fail;
     Results results = made_up_run({made_up_row("lens", 80)}, {{"a", status}});
-    EXPECT_EQ(verdict_of(results).passed, passes) << name;
+    EXPECT_EQ(verdict_of(results).passed(), passes) << name;
     results.conformance.clear();
     results.unmeasured = {{"b", status}};
-    EXPECT_EQ(verdict_of(results).passed, passes) << name;
+    EXPECT_EQ(verdict_of(results).passed(), passes) << name;
     results.unmeasured.clear();
     results.benchmarks[0].status = status;
-    EXPECT_EQ(verdict_of(results).passed, passes) << name;
+    EXPECT_EQ(verdict_of(results).passed(), passes) << name;
   }
 }
 
@@ -171,10 +171,10 @@ TEST(Merge, JoinsShardsAndKeepsWhatTheyShareOnce) {
 TEST(Merge, LosesNoFailure) {
   ResultsFile second = shard_file(2, 2);
   second.results.benchmarks[0].status = Status::fail;
-  EXPECT_FALSE(verdict_of(merge_runs({shard_file(1, 2), second}).at(0)).passed);
+  EXPECT_FALSE(verdict_of(merge_runs({shard_file(1, 2), second}).at(0)).passed());
   second = shard_file(2, 2);
   second.results.context.interrupted = true;
-  EXPECT_FALSE(verdict_of(merge_runs({shard_file(1, 2), second}).at(0)).passed);
+  EXPECT_FALSE(verdict_of(merge_runs({shard_file(1, 2), second}).at(0)).passed());
 }
 
 TEST(Merge, RefusesShardsThatAreMissingRepeatedOrForeign) {
@@ -196,12 +196,12 @@ TEST(Merge, APictureMayGoWrongInEveryShardAndIsMendedByALaterOne) {
   std::vector<ResultsFile> files{shard_file(1, 2), shard_file(2, 2)};
   for (ResultsFile& file : files) file.results.conformance.push_back({"lens/picture", Status::crash});
   const Results crashed = merge_runs(files).at(0);
-  EXPECT_FALSE(verdict_of(crashed).passed);
+  EXPECT_FALSE(verdict_of(crashed).passed());
 
   Results later = made_up_run({}, {{"other"}});
   later.context.date = "2027-01-01T00:00:00Z";
   later.pictures.push_back({"lens"});
-  EXPECT_TRUE(verdict_of(merge_runs({{"crashed", crashed}, {"later", later}}).at(0)).passed);
+  EXPECT_TRUE(verdict_of(merge_runs({{"crashed", crashed}, {"later", later}}).at(0)).passed());
 }
 
 TEST(Verdict, CountsAFlakyRow) {

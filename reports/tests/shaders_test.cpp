@@ -63,7 +63,7 @@ TEST(Shaders, FailOnANewSpillAtAnyThreshold) {
   EXPECT_EQ(against_lens(compiled_run({compiled_lens, {.name = "more", .spills = 1}})),
             "FAIL: 1 shader spilling");
   const Results spilling = lens_with(&CompiledShader::spills, 4);
-  EXPECT_TRUE(compare(spilling, spilling, {}).verdict.passed);
+  EXPECT_TRUE(compare(spilling, spilling, {}).verdict.passed());
 }
 
 TEST(Shaders, FailWhereTheyOrTheirFiguresAreMissing) {
@@ -72,7 +72,7 @@ TEST(Shaders, FailWhereTheyOrTheirFiguresAreMissing) {
         lens_with(&CompiledShader::spills, std::nullopt), made_up_run({made_up_row("lens", 9)})})
     EXPECT_EQ(against_lens(next), "FAIL: 1 shader missing");
   const Results bare = compiled_run({{"lens", {{"Code size", 9}}}});
-  EXPECT_FALSE(compare(bare, bare, {}).verdict.passed);
+  EXPECT_FALSE(compare(bare, bare, {}).verdict.passed());
   EXPECT_THAT(refusal([] { against_lens(compiled_run({compiled_lens, compiled_lens})); }),
               HasSubstr("two shaders"));
 }
@@ -91,14 +91,14 @@ TEST(Shaders, StandSideBySideAndAreNeverSaidToPass) {
   EXPECT_EQ(tables.at(0).rows.at(0).at(1).text, "777");
   EXPECT_EQ(tables.at(1).columns.size(), 2);
   for (const std::vector<Results>& some : {runs, {runs[0]}}) {
-    EXPECT_TRUE(fleet_verdict(some).passed);
+    EXPECT_TRUE(fleet_verdict(some).passed());
     for (const std::string& text : {console_summary(some), markdown_summary(some), html_report(some)}) {
       EXPECT_THAT(text, HasSubstr("nothing was run or judged"));
       EXPECT_THAT(text, Not(HasSubstr("PASS")));
     }
   }
   EXPECT_THAT(html_report(runs), Not(HasSubstr("<b>")));
-  EXPECT_FALSE(verdict_of(compiled_run({{.name = "lens", .skipped = "big"}})).passed);
+  EXPECT_FALSE(verdict_of(compiled_run({{.name = "lens", .skipped = "big"}})).passed());
 }
 
 TEST(Shaders, JoinARunOfTheirBuildAndHideNoFailure) {
@@ -109,10 +109,10 @@ TEST(Shaders, JoinARunOfTheirBuildAndHideNoFailure) {
     ASSERT_EQ(runs.size(), 1);
     EXPECT_EQ(runs[0].shaders.size(), 1);
     EXPECT_EQ(runs[0].context.suite, "full");
-    EXPECT_FALSE(fleet_verdict(runs).passed);
+    EXPECT_FALSE(fleet_verdict(runs).passed());
   }
   compiled.results.context.commit = "later";
-  EXPECT_FALSE(fleet_verdict(merge_runs({ran, compiled})).passed);
+  EXPECT_FALSE(fleet_verdict(merge_runs({ran, compiled})).passed());
 }
 
 }  // namespace

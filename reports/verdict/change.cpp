@@ -65,8 +65,8 @@ bool fails(Change change, bool doubt_fails) {
 }
 
 std::string_view change_name(Change change) {
-  constexpr std::array names{"slower", "wrong",  "crashed", "invalid", "missing", "incomparable",
-                             "unsure", "faster", "same",    "new",     "skipped"};
+  constexpr std::array names{"slower",       "wrong",  "crashed", "different", "invalid", "missing",
+                             "incomparable", "unsure", "faster",  "same",      "new",     "skipped"};
   return names.at(static_cast<std::size_t>(change));
 }
 
@@ -88,6 +88,39 @@ TimeChange judge_time(const BenchmarkRow& base, const BenchmarkRow& next, double
   }
   const Change change = change_when_blind(ratio, 1 + threshold);
   return {change == Change::same ? Change::unsure : change, ratio};
+}
+
+bool stands_out(const Estimate& ratio, std::vector<double> others, double threshold) {
+  // A burst of load can double a few rows, but then it rarely leaves the others within a quarter.
+  constexpr double far = 2, surely = 1.5, steady = 1.25;
+  if (others.size() < 2 || ratio.low <= 1 + threshold) return false;
+  std::ranges::sort(others);
+  const double drift = estimate_median(others).value;
+  return others[others.size() * 3 / 4] < steady * drift && ratio.value > far * drift &&
+         ratio.low > std::max(surely, 1 + threshold) * drift;
+}
+
+void enter_change(Ledger& ledger, const std::string& row, Change change, bool doubt_fails) {
+  const Entry entry{kinds::row, row, std::string(change_name(change))};
+  if (fails(change, doubt_fails)) return ledger.fail(entry);
+  has_ratio(change) ? ledger.tick(entry) : ledger.excuse(entry);
+}
+
+std::string doubt_of(std::span<const Estimate> unsure, double threshold) {
+  double most = 0;
+  for (const Estimate& ratio : unsure) most = std::max(most, ratio.high - 1);
+  if (most <= threshold) return {};
+  return fmt::format("; a slow-down of up to {:.0f}% could have been missed", std::ceil(100 * most));
+}
+
+std::string pictures_not_compared(const std::set<std::string>& passes) {
+  if (passes.empty()) return {};
+  return fmt::format("; the picture of {} was not compared, since the base holds nothing to compare it with",
+                     join(std::vector(passes.begin(), passes.end()), " and "));
+}
+
+std::string method_difference(std::uint32_t base, std::uint32_t next) {
+  return base == next ? "" : fmt::format("the timing method changed from {} to {}", base, next);
 }
 
 }  // namespace rainbench::reports

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "reports/results/median.h"
 #include "reports/results/results.h"
+#include "reports/verdict/ledger.h"
 
 // What became of one row between two runs or builds. `compare` and `gate` both fail by these rules.
 namespace rainbench::reports {
@@ -13,6 +15,7 @@ enum class Change {
   slower,
   wrong,         // the new side's output
   crashed,       // the new side
+  different,     // a pass without a reference draws another picture
   invalid,       // a time that cannot be true
   missing,       // the base has it or the user asked for it, and the new side does not measure it
   incomparable,  // the two do different work, or the base keeps crashing
@@ -41,6 +44,9 @@ std::string_view change_name(Change change);
 // 0.05 for "5%". Throws InputError.
 double parse_threshold(std::string_view text);
 
+// Where a pass has no reference and the user gives no bar, its picture is held to the base's by this.
+inline constexpr double usual_picture_psnr = 50;
+
 struct TimeChange {
   Change change = Change::unsure;
   Estimate ratio;  // new over base
@@ -48,5 +54,20 @@ struct TimeChange {
 
 // Both rows must have valid times.
 TimeChange judge_time(const BenchmarkRow& base, const BenchmarkRow& next, double threshold, bool software);
+
+// On a software device, whose speed drifts. `others` are the ratios of other rows, which show that drift.
+bool stands_out(const Estimate& ratio, std::vector<double> others, double threshold);
+
+// Enters a row. It is ticked only if it has a ratio.
+void enter_change(Ledger& ledger, const std::string& row, Change change, bool doubt_fails);
+
+// "; a slow-down of up to 48% could have been missed", from the ratios of the unsure rows.
+std::string doubt_of(std::span<const Estimate> unsure, double threshold);
+
+// "; the picture of my-pass was not compared, ..."; empty for no pass.
+std::string pictures_not_compared(const std::set<std::string>& passes);
+
+// "the timing method changed from 3 to 4"; empty if it did not.
+std::string method_difference(std::uint32_t base, std::uint32_t next);
 
 }  // namespace rainbench::reports

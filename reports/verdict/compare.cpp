@@ -71,6 +71,16 @@ std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next)
                      change < 0 ? "lower" : "higher");
 }
 
+// How a pass without a reference now draws another picture; empty if it does not, or nothing tells.
+std::string picture_difference(const Evidence& base, const Evidence& next, const CompareOptions& options) {
+  if (!base.sketch || !next.sketch) return {};
+  const double psnr = estimate_psnr(*base.sketch, *next.sketch, !options.ignore_alpha);
+  if (psnr >= options.least_psnr) return {};
+  return fmt::format(
+      "its picture changed: the PSNR against the base's is about {:.0f} dB, and the bar {:g} dB", psnr,
+      options.least_psnr);
+}
+
 // Nothing for a row that is waived, or that neither run measured and that did not fail.
 std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
                                        const CompareOptions& options, bool software) {
@@ -100,18 +110,18 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   if (is_wrong(*base))
     return ending(Change::added, "the base's output was wrong, so its time is no baseline");
 
+  const std::string picture = picture_difference(base->evidence, next->evidence, options);
+  if (!picture.empty() && !options.allow_different) return ending(Change::different, picture);
   const auto [change, ratio] = judge_time(*base, *next, options.threshold, software);
   row.ratio = ratio;
-  std::vector<std::string> remarks{
-      workload_difference(*base, *next),
-      base->unstable || next->unstable ? "unstable" : "",
-      base->clock != next->clock ? "timed by different clocks" : "",
-      pair.on_one_driver() ? clock_difference(*base, *next) : "",
-      base->method != next->method
-          ? fmt::format("the timing method changed from {} to {}", base->method, next->method)
-          : "",
-      has_wrong_output(*next) ? "wrong, as expected" : "",
-      next->budget && !next->budget->met ? "over its budget" : ""};
+  std::vector<std::string> remarks{workload_difference(*base, *next),
+                                   base->unstable || next->unstable ? "unstable" : "",
+                                   base->clock != next->clock ? "timed by different clocks" : "",
+                                   pair.on_one_driver() ? clock_difference(*base, *next) : "",
+                                   method_difference(base->method, next->method),
+                                   picture,
+                                   has_wrong_output(*next) ? "wrong, as expected" : "",
+                                   next->budget && !next->budget->met ? "over its budget" : ""};
   std::erase(remarks, "");
   return ending(change, join(remarks, "; "));
 }
@@ -160,29 +170,75 @@ void note_changed_context(Comparison& comparison) {
     comparison.notes.emplace_back("The base run was interrupted, so it may lack rows.");
 }
 
-void compare_cases(const Results& base, const Results& next, Comparison& comparison) {
-  std::set<std::pair<std::string, Status>> before;
-  std::map<std::string, std::string> not_run;  // with the reason
-  for (const CaseResult& result : base.conformance) {
-    before.emplace(result.name, result.status);
-    if (result.status != Status::skip) not_run[result.name] = "not in the new run";
+// The rows of other passes tell best how the machine's speed has moved, since one shader slows many rows.
+void find_rows_that_stand_out(std::vector<ComparedRow>& rows, double threshold) {
+  const auto pass_in = [](const ComparedRow& row) {
+    return std::string_view(row.name).substr(0, row.name.find('/'));
+  };
+  for (ComparedRow& row : rows) {
+    // Only to save work: no such row stands out.
+    if (row.change != Change::unsure || row.ratio->low <= 1 + threshold) continue;
+    std::vector<double> others, of_other_passes;
+    for (const ComparedRow& other : rows) {
+      if (!other.ratio || &other == &row) continue;
+      others.push_back(other.ratio->value);
+      if (pass_in(other) != pass_in(row)) of_other_passes.push_back(other.ratio->value);
+    }
+    if (!stands_out(*row.ratio, of_other_passes.size() > 1 ? of_other_passes : others, threshold)) continue;
+    row.change = Change::slower;
+    row.fails = true;
+    row.detail = "the other rows hold" + (row.detail.empty() ? "" : "; " + row.detail);
   }
+}
+
+void find_new_failures(const Results& base, const Results& next, const CompareOptions& options,
+                       Comparison& comparison) {
+  std::map<std::string, const CaseResult*> before;
+  for (const CaseResult& result : base.conformance) before.emplace(result.name, &result);
   std::size_t old_failures = 0;
   for (const CaseResult& result : next.conformance) {
-    if (result.status != Status::skip || is_waived(result)) not_run.erase(result.name);
-    if (is_unjudged(result)) not_run.try_emplace(result.name);
-    if (not_run.contains(result.name))
-      not_run[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
-    if (!fails(result.status)) continue;
-    if (before.contains({result.name, result.status})) {
+    const auto found = before.find(result.name);
+    const bool as_before = found != before.end() && found->second->status == result.status;
+    if (fails(result.status) && as_before) {
       ++old_failures;
-    } else {
+    } else if (fails(result.status)) {
       comparison.new_failures.push_back(result);
+    } else if (as_before && result.status == Status::pass && !options.allow_different) {
+      const std::string picture = picture_difference(found->second->evidence, result.evidence, options);
+      if (!picture.empty()) comparison.new_failures.push_back({result.name, Status::fail, 0, picture});
     }
   }
-  for (const Picture& picture : next.pictures) not_run.erase(picture_case(picture.title));
   if (old_failures > 0) comparison.notes.push_back(counted(old_failures, "case") + " failed in both runs.");
-  for (const auto& [name, reason] : not_run) comparison.missing_cases.push_back({name, reason});
+}
+
+// Each case that the base ran, or the user asked for, must have run. Gives those that did not.
+std::vector<MissingCase> enter_cases(Ledger& ledger, const Results& base, const Results& next) {
+  std::set<std::string> ran_before;
+  for (const CaseResult& result : base.conformance) {
+    if (result.status == Status::skip) continue;
+    ran_before.insert(result.name);
+    ledger.require({kinds::test, result.name, "missing"});
+  }
+  std::map<std::string, std::string> skipped;
+  for (const CaseResult& result : next.conformance) {
+    const Entry entry{kinds::test, result.name, "missing"};
+    if (result.status != Status::skip) {
+      ran_before.contains(result.name) ? ledger.tick(entry) : ledger.excuse(entry);
+      continue;
+    }
+    skipped[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
+    if (is_waived(result)) ledger.excuse(entry);
+    if (is_unjudged(result)) ledger.require(entry);
+  }
+  for (const Picture& picture : next.pictures) ledger.excuse({kinds::test, picture_case(picture.title)});
+
+  std::vector<MissingCase> missing;
+  for (const Entry& entry : ledger.unjudged()) {
+    if (entry.kind == kinds::test)
+      missing.push_back(
+          {entry.name, skipped.contains(entry.name) ? skipped.at(entry.name) : "not in the new run"});
+  }
+  return missing;
 }
 
 void note_absent_half(const Results& base, const Results& next, Comparison& comparison) {
@@ -209,45 +265,61 @@ void note_waived(const Results& next, Comparison& comparison) {
   note(next.unmeasured, "row");
 }
 
-Verdict comparison_verdict(const Comparison& comparison, const Results& base, const Results& next) {
-  const auto tally = [&](bool failing) {
-    std::map<std::pair<std::string, std::string_view>, std::size_t> counts;
-    for (const ComparedRow& row : comparison.rows) {
-      if (row.fails == failing) ++counts[{"row", change_name(row.change)}];
+// Of the passes without a reference that both ran, those of which the base holds no picture.
+std::set<std::string> passes_not_pictured(const Results& base, const Results& next) {
+  std::set<std::string> passes;
+  const auto search = [&](const auto& before, const auto& after) {
+    std::set<std::string> bare;
+    for (const auto& entry : before) {
+      if (entry.status == Status::pass && !entry.evidence.sketch) bare.insert(entry.name);
     }
-    for (const ComparedShader& shader : comparison.shaders) {
-      if (fails(shader.growth) == failing) ++counts[{"shader", growth_name(shader.growth)}];
+    for (const auto& entry : after) {
+      if (entry.evidence.sketch && bare.contains(entry.name))
+        passes.insert(entry.name.substr(0, entry.name.find('/')));
     }
-    std::vector<std::string> parts;
-    parts.reserve(counts.size());
-    for (const auto& [outcome, count] : counts)
-      parts.push_back(fmt::format("{} {}", counted(count, outcome.first), outcome.second));
-    return parts;
   };
-  std::vector<std::string> faults = tally(true);
-  if (!comparison.new_failures.empty())
-    faults.push_back(counted(comparison.new_failures.size(), "new conformance failure"));
-  if (!comparison.missing_cases.empty())
-    faults.push_back(counted(comparison.missing_cases.size(), "case") + " missing");
-  if (next.context.interrupted) faults.emplace_back("the new run was interrupted");
-  if (!faults.empty()) return {false, join(faults, ", ")};
+  search(base.benchmarks, next.benchmarks);
+  search(base.conformance, next.conformance);
+  return passes;
+}
 
-  if (std::ranges::any_of(comparison.rows, has_ratio, &ComparedRow::change)) {
-    return {true, join(tally(false), ", ")};
+// A case that fails as it did in the base is known, and does not fail the comparison.
+void enter_changes(Ledger& ledger, const Comparison& comparison, const Results& next) {
+  for (const Entry& entry : ledger_of(next).unjudged()) {
+    // A run that did not finish fails by itself, and what it lacks of the base is missing.
+    if (entry.kind != kinds::test && entry.kind != kinds::row) ledger.require(entry);
   }
-  const bool shares_a_shader = std::ranges::any_of(
-      comparison.shaders, [](const ComparedShader& shader) { return shader.growth <= Growth::same; });
-  if (shares_a_shader && comparison.rows.empty() && next.unmeasured.empty())
-    return {true, join(tally(false), ", ") + "; nothing was timed"};
-  const bool shares_a_case =
-      std::ranges::any_of(base.conformance,
-                          [](const CaseResult& result) { return result.status != Status::skip; }) &&
-      !std::ranges::all_of(next.conformance, [](const CaseResult& result) { return is_waived(result); });
-  const bool only_cases = comparison.rows.empty() && next.unmeasured.empty() && shares_a_case;
-  if (only_cases) return {true, "no new conformance failure; neither file has benchmarks"};
-  if (comparison.rows.empty() && !comparison.shaders.empty())
-    return {false, "the files have no figure of a shader in common"};
-  return {false, "the files have no measured row in common"};
+  if (next.context.interrupted) ledger.fail({kinds::run, "end", "the new run was interrupted"});
+
+  for (const ComparedRow& row : comparison.rows) enter_change(ledger, row.name, row.change, row.fails);
+
+  if (const std::size_t failures = comparison.new_failures.size(); failures > 0)
+    ledger.fail({kinds::run, "cases", counted(failures, "new conformance failure")});
+
+  for (const ComparedShader& shader : comparison.shaders) {
+    const Entry entry{kinds::shader, shader.name, std::string(growth_name(shader.growth))};
+    if (fails(shader.growth)) ledger.fail(entry);
+    shader.growth <= Growth::same ? ledger.tick(entry) : ledger.excuse(entry);
+  }
+
+  // Where there are rows, cases alone do not earn a pass.
+  const bool has_rows = !comparison.rows.empty() || !next.unmeasured.empty();
+  if (has_rows && ledger.verdict("").passed() &&
+      std::ranges::none_of(comparison.rows, has_ratio, &ComparedRow::change))
+    ledger.fail({kinds::run, "times", "the files have no measured row in common"});
+}
+
+std::string comparison_summary(const Comparison& comparison, double threshold) {
+  std::vector<Entry> entries;
+  std::vector<Estimate> unsure;
+  for (const ComparedRow& row : comparison.rows) {
+    entries.push_back({kinds::row, row.name, std::string(change_name(row.change))});
+    if (row.change == Change::unsure) unsure.push_back(*row.ratio);
+  }
+  for (const ComparedShader& shader : comparison.shaders)
+    entries.push_back({kinds::shader, shader.name, std::string(growth_name(shader.growth))});
+  if (entries.empty()) return "no new conformance failure; neither file has benchmarks";
+  return describe(entries) + (comparison.rows.empty() ? "; nothing was timed" : doubt_of(unsure, threshold));
 }
 
 }  // namespace
@@ -285,7 +357,10 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   for (const std::string& name : pair.names()) {
     if (auto row = compare_row(name, pair, options, software)) comparison.rows.push_back(std::move(*row));
   }
-  compare_cases(base, next, comparison);
+  if (software) find_rows_that_stand_out(comparison.rows, options.threshold);
+  Ledger ledger;
+  comparison.missing_cases = enter_cases(ledger, base, next);
+  find_new_failures(base, next, options, comparison);
   comparison.shaders = compare_shaders(base, next, options.threshold);
   note_absent_half(base, next, comparison);
   note_waived(next, comparison);
@@ -294,7 +369,7 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   if (software && !options.strict) {
     comparison.notes.push_back(
         fmt::format("A stored file from a software device cannot see drift, so only a row more than {:g} "
-                    "times slower fails.",
+                    "times slower fails, or one twice as slow while the others hold.",
                     blind_ratio));
   }
   if (std::ranges::count(comparison.rows, Change::unsure, &ComparedRow::change) > 0) {
@@ -302,7 +377,14 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
         fmt::format("To settle unsure rows, time both builds in pairs with `rainbench gate`{}.",
                     software ? "" : ", or measure both again on an idle machine"));
   }
-  comparison.verdict = with_replacements(comparison_verdict(comparison, base, next), next.context);
+  if (std::ranges::count(comparison.rows, Change::different, &ComparedRow::change) > 0)
+    comparison.notes.emplace_back("If the picture is meant to change, pass --allow-different.");
+  enter_changes(ledger, comparison, next);
+  comparison.verdict =
+      ledger.verdict(comparison_summary(comparison, options.threshold),
+                     comparison.shaders.empty() ? "the files have nothing in common"
+                                                : "the files have no figure of a shader in common");
+  comparison.verdict.reason += pictures_not_compared(passes_not_pictured(base, next));
   return comparison;
 }
 

@@ -14,7 +14,9 @@ namespace rainbench::reports {
 struct CompareOptions {
   double threshold = default_threshold;
   bool strict = false;           // an unsure row that may be slower fails
-  bool allow_different = false;  // devices, parameters and inputs
+  bool allow_different = false;  // devices, parameters, inputs and pictures
+  double least_psnr = usual_picture_psnr;
+  bool ignore_alpha = false;
 };
 
 struct ComparedRow {

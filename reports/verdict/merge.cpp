@@ -26,10 +26,13 @@ std::string machine_of(const Context& context) {
          (usual ? "" : ", " + refresh_of(context));
 }
 
+std::string program_identity(const Context& context) {
+  return fmt::format("{}, {}, version {}, commit {}{}", device_label(context.device),
+                     driver_label(context.device), context.version, context.commit, machine_of(context));
+}
+
 std::string build_identity(const Context& context) {
-  return fmt::format("{}, {}, version {}, commit {}, shaders {}{}", device_label(context.device),
-                     driver_label(context.device), context.version, context.commit, shaders_label(context),
-                     machine_of(context));
+  return fmt::format("{}, shaders {}", program_identity(context), shaders_label(context));
 }
 
 std::string run_identity(const Context& context) {
@@ -65,7 +68,9 @@ void append_rows(Results& run, const Results& part) {
 void append_part(Results& run, const Results& part) {
   run.context.date = std::min(run.context.date, part.context.date);
   run.context.interrupted = run.context.interrupted || part.context.interrupted;
-  run.context.validated = run.context.validated || part.context.validated;
+  if (!part.context.suite.empty())
+    run.context.validated = part.context.validated && (run.context.validated || run.context.suite.empty());
+  run.context.open.insert(run.context.open.end(), part.context.open.begin(), part.context.open.end());
   for (const auto& [shader, ran] : part.context.replacements) run.context.replacements[shader] |= ran;
   for (const std::string& layer : part.context.layers) {
     if (std::ranges::count(run.context.layers, layer) == 0) run.context.layers.push_back(layer);
@@ -125,6 +130,7 @@ std::size_t dealt_cases(const Results& shard) {
 std::string mismatch(const Results& first, const Results& other) {
   if (first.context.selection != other.context.selection) return "they select different names";
   if (first.context.job != other.context.job) return "their parameters or input files differ";
+  if (first.context.validated != other.context.validated) return "only one of them is validated";
   // The first release records neither, but dealt out its cases in turn.
   const bool even =
       dealt_cases(first) - dealt_cases(other) <= 1 || first.context.interrupted || other.context.interrupted;
@@ -153,11 +159,12 @@ Results join_shards(std::vector<const ResultsFile*> shards) {
     }
     append_part(run, shards[i]->results);
   }
+  settle(run);
   return run;
 }
 
 // One entry of any kind, as far as superseding goes.
-struct Entry {
+struct Outcome {
   bool fails = false;
   bool skipped = false;
   std::string conditions;
@@ -165,9 +172,9 @@ struct Entry {
   const CaseResult* result = nullptr;
 };
 
-std::map<std::string, Entry> entries_of(const Results& run) {
-  std::map<std::string, Entry> entries;
-  const auto add = [&](const auto& entry, bool failing) -> Entry& {
+std::map<std::string, Outcome> outcomes_of(const Results& run) {
+  std::map<std::string, Outcome> entries;
+  const auto add = [&](const auto& entry, bool failing) -> Outcome& {
     return entries[entry.name] = {failing || entries[entry.name].fails, entry.status == Status::skip,
                                   entry.conditions.empty() ? conditions_of(run.context) : entry.conditions};
   };
@@ -179,7 +186,7 @@ std::map<std::string, Entry> entries_of(const Results& run) {
   return entries;
 }
 
-bool supersedes(const Entry& later, const Entry& earlier) {
+bool supersedes(const Outcome& later, const Outcome& earlier) {
   if (!earlier.fails || later.fails) return true;
   if (later.skipped || later.conditions != earlier.conditions) return false;
   // The first release records parameters only in rows, and in the notes of cases.
@@ -198,27 +205,64 @@ bool supersedes(const Entry& later, const Entry& earlier) {
 // is nothing: `later` then repeats it.
 bool absorb(Results& later, Results earlier) {
   const bool adds_shaders = verdict_of(earlier).only_compiled && later.shaders.empty();
-  const std::map<std::string, Entry> theirs = entries_of(later);
+  const std::map<std::string, Outcome> theirs = outcomes_of(later);
   std::map<std::string, std::string> kept;  // with their conditions
-  for (const auto& [name, entry] : entries_of(earlier)) {
+  for (const auto& [name, entry] : outcomes_of(earlier)) {
     if (!theirs.contains(name) || !supersedes(theirs.at(name), entry)) kept[name] = entry.conditions;
   }
-  const auto settle = [&](auto& old, auto& recent) {
+  const auto share_out = [&](auto& old, auto& recent) {
     std::erase_if(old, [&](const auto& entry) { return !kept.contains(entry.name); });
     std::erase_if(recent, [&](const auto& entry) { return kept.contains(entry.name); });
     for (auto& entry : old) entry.conditions = kept.at(entry.name);
     // The context is about to stand for both runs.
     for (auto& entry : recent) entry.conditions = theirs.at(entry.name).conditions;
   };
-  settle(earlier.conformance, later.conformance);
-  settle(earlier.benchmarks, later.benchmarks);
-  settle(earlier.unmeasured, later.unmeasured);
+  share_out(earlier.conformance, later.conformance);
+  share_out(earlier.benchmarks, later.benchmarks);
+  share_out(earlier.unmeasured, later.unmeasured);
   if (!adds_shaders && earlier.conformance.empty() && earlier.benchmarks.empty() &&
       earlier.unmeasured.empty())
     return false;
   earlier.context.date = later.context.date;  // which places the whole in a trend
   append_part(later, earlier);
+  settle(later);
   return true;
+}
+
+// Whether the two runs may have computed that case or row with different shaders.
+bool has_other_shaders(const Context& one, const Context& other, const std::string& name) {
+  if (one.shader_hash == other.shader_hash) return false;
+  const auto own = [&](const Context& context) -> const OwnPass* {
+    const auto found = std::ranges::find(context.own_passes, name.substr(0, name.find('/')), &OwnPass::name);
+    return found == context.own_passes.end() ? nullptr : &*found;
+  };
+  if (own(one) == nullptr || own(other) == nullptr)
+    return !one.replacements.empty() || !other.replacements.empty();
+  return own(one)->shaders.empty() || own(one)->shaders != own(other)->shaders;
+}
+
+// What is open in `earlier`, and is shown by none of the runs that follow it.
+std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* const> following) {
+  std::vector<Entry> open = ledger_of(earlier).open();
+  if (open.empty()) return open;
+  const std::map<std::string, Outcome> before = outcomes_of(earlier);
+  for (const Results* later : following) {
+    const Ledger ledger = ledger_of(*later);
+    const std::map<std::string, Outcome> after = outcomes_of(*later);
+    std::erase_if(open, [&](const Entry& entry) {
+      // The entries that it left open stand for an interrupted run.
+      if (entry.kind == kinds::run) return true;
+      const bool has_outcome = entry.kind == kinds::test || entry.kind == kinds::row;
+      if (!has_outcome || !before.contains(entry.name))
+        return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
+      if (!after.contains(entry.name) || after.at(entry.name).skipped) return false;
+      return has_other_shaders(earlier.context, later->context, entry.name) ||
+             (earlier.context.tuning == later->context.tuning &&
+              supersedes(after.at(entry.name), before.at(entry.name)));
+    });
+    if (open.empty()) break;
+  }
+  return open;
 }
 
 }  // namespace
@@ -271,18 +315,54 @@ std::vector<const Results*> latest_runs(const std::vector<Results>& runs) {
   return latest;
 }
 
+std::vector<StandingFailure> standing_failures(const std::vector<Results>& runs) {
+  const std::vector<const Results*> latest = latest_runs(runs);
+  const std::vector<History> histories = by_device(runs);
+  std::vector<StandingFailure> failures;
+  for (std::size_t device = 0; device < latest.size(); ++device) {
+    History history = histories[device];
+    std::erase_if(history, [&](const Results* run) {
+      return program_identity(run->context) != program_identity(latest[device]->context);
+    });
+    for (std::size_t i = 0; history[i] != latest[device]; ++i) {
+      std::vector<Entry> open = unanswered(*history[i], std::span(history).subspan(i + 1));
+      if (!open.empty()) failures.push_back({history[i], std::move(open)});
+    }
+  }
+  return failures;
+}
+
 Verdict fleet_verdict(const std::vector<Results>& runs) {
   const std::vector<const Results*> latest = latest_runs(runs);
-  if (latest.size() == 1) return verdict_of(*latest[0]);
-  const auto failed =
-      std::ranges::count_if(latest, [](const Results* run) { return !verdict_of(*run).passed; });
-  if (failed > 0) return {false, fmt::format("{} of {} devices failed", failed, latest.size())};
-  const std::size_t compiled =
-      std::ranges::count_if(latest, [](const Results* run) { return verdict_of(*run).only_compiled; });
+  const std::vector<StandingFailure> standing = standing_failures(runs);
+  if (latest.size() == 1 && standing.empty()) return verdict_of(*latest[0]);
+
+  Ledger ledger;
+  std::size_t failed = 0;
+  std::size_t compiled = 0;
+  for (const Results* run : latest) {
+    const Verdict verdict = verdict_of(*run);
+    failed += verdict.passed() ? 0 : 1;
+    compiled += verdict.only_compiled ? 1 : 0;
+    if (verdict.passed()) ledger.tick({kinds::run, build_identity(run->context)});
+  }
+  if (failed > 0) {
+    ledger.fail({kinds::run, "latest",
+                 latest.size() == 1 ? verdict_of(*latest[0]).reason
+                                    : fmt::format("{} of {} devices failed", failed, latest.size())});
+  }
+  if (!standing.empty()) {
+    ledger.fail({kinds::run, "earlier",
+                 fmt::format("{} failed, and no later one passes the same work",
+                             counted(standing.size(), "earlier run"))});
+  }
   const std::string passed = counted(latest.size() - compiled, "device") + " passed";
-  if (compiled == 0) return {!latest.empty(), passed};
-  if (compiled < latest.size()) return {true, fmt::format("{}, {} only compiled for", passed, compiled)};
-  return {true, fmt::format("for {} devices; nothing was run or judged", compiled), true};
+  Verdict verdict = ledger.verdict(compiled == 0 ? passed
+                                   : compiled < latest.size()
+                                       ? fmt::format("{}, {} only compiled for", passed, compiled)
+                                       : fmt::format("for {} devices; nothing was run or judged", compiled));
+  verdict.only_compiled = verdict.passed() && compiled == latest.size();
+  return verdict;
 }
 
 }  // namespace rainbench::reports

@@ -23,7 +23,15 @@ using History = std::vector<const Results*>;
 std::vector<History> by_device(const std::vector<Results>& runs);
 
 std::vector<const Results*> latest_runs(const std::vector<Results>& runs);
-// Passes if the latest run of every device does.
+// A run before a device's latest, by the same build and driver, and what no later run has shown of it.
+struct StandingFailure {
+  const Results* run = nullptr;
+  std::vector<Entry> open;
+};
+
+std::vector<StandingFailure> standing_failures(const std::vector<Results>& runs);
+
+// Passes if the latest run of every device does, and no failure stands.
 Verdict fleet_verdict(const std::vector<Results>& runs);
 
 }  // namespace rainbench::reports

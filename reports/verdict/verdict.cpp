@@ -15,40 +15,74 @@
 namespace rainbench::reports {
 namespace {
 
-constexpr const char* unjudged = "that the flags ask for could not run";
-
 std::string what_happened(Status status) {
   if (status == Status::crash) return "crashed";
   if (status == Status::timeout) return "timed out";
   return status == Status::unexpected_pass ? "passed unexpectedly" : "failed";
 }
 
-std::vector<std::string> run_faults(const Results& results) {
-  std::map<std::pair<std::string, std::string>, std::size_t> counts;
-  for (const CaseResult& result : results.conformance) {
-    if (fails(result.status)) ++counts[{"case", what_happened(result.status)}];
-    if (is_unjudged(result)) ++counts[{"case", unjudged}];
+std::string pass_in(const std::string& name) { return name.substr(0, name.find('/')); }
+
+// A case, or a row that may have no time.
+void enter_outcome(Ledger& ledger, const char* kind, const auto& record) {
+  if (fails(record.status)) {
+    ledger.fail({kind, record.name, what_happened(record.status)});
+  } else if (is_unjudged(record)) {
+    ledger.fail({kind, record.name, "that the flags ask for could not run"});
+  } else if (record.status == Status::skip) {
+    ledger.excuse({kind, record.name});
+  } else {
+    ledger.tick({kind, record.name});
   }
-  for (const BenchmarkRow& row : results.benchmarks) {
-    if (const std::string fault = fault_of(row); !fault.empty()) ++counts[{"row", fault}];
-  }
-  for (const UnmeasuredRow& row : results.unmeasured) {
-    if (fails(row.status)) ++counts[{"row", what_happened(row.status)}];
-    if (is_unjudged(row)) ++counts[{"row", unjudged}];
-  }
-  std::vector<std::string> faults;
-  if (results.context.interrupted) faults.emplace_back("the run was interrupted");
-  for (const auto& [fault, count] : counts)
-    faults.push_back(counted(count, fault.first) + " " + fault.second);
-  return faults;
 }
 
-Verdict compiled_verdict(const std::vector<CompiledShader>& shaders) {
+void enter_evidence(Ledger& ledger, const std::string& name, const Evidence& evidence) {
+  for (const std::string& shader : evidence.replacements) ledger.tick({kinds::replacement, shader});
+  if (evidence.judged_pass) ledger.tick({kinds::pass, pass_in(name)});
+}
+
+void enter_row(Ledger& ledger, const BenchmarkRow& row) {
+  const std::string fault = fault_of(row);
+  fault.empty() ? ledger.tick({kinds::row, row.name}) : ledger.fail({kinds::row, row.name, fault});
+  enter_evidence(ledger, row.name, row.evidence);
+  ledger.tick({kinds::timed_pass, row.pass});
+  if (row.budget) ledger.tick({kinds::budget, row.name});
+  if (row.timeline) ledger.tick({kinds::timeline, row.pass});
+  if (row.fit) ledger.tick({kinds::fit, row.fit->parameter});
+}
+
+bool is_only_compiled(const Results& results) {
+  return results.conformance.empty() && results.benchmarks.empty() && results.unmeasured.empty() &&
+         !results.shaders.empty();
+}
+
+std::string compiled_summary(const std::vector<CompiledShader>& shaders) {
   const std::size_t compiled = std::ranges::count(shaders, "", &CompiledShader::skipped);
-  if (compiled == 0) return {false, "every shader was skipped"};
   const std::string skips =
       compiled < shaders.size() ? fmt::format(", {} skipped", shaders.size() - compiled) : "";
-  return {true, fmt::format("{}{}; nothing was run or judged", counted(compiled, "shader"), skips), true};
+  return fmt::format("{}{}; nothing was run or judged", counted(compiled, "shader"), skips);
+}
+
+std::string run_summary(const Results& results) {
+  const auto count = [&](Status status) -> std::size_t {
+    return std::ranges::count(results.conformance, status, &CaseResult::status) +
+           std::ranges::count(results.unmeasured, status, &UnmeasuredRow::status);
+  };
+  std::vector<std::string> parts;
+  const auto mention = [&](std::size_t number, const std::string& text) {
+    if (number > 0) parts.push_back(text);
+  };
+  const auto with_rows = [&](Status status) {
+    return count(status) + std::ranges::count(results.benchmarks, status, &BenchmarkRow::status);
+  };
+  mention(count(Status::pass), counted(count(Status::pass), "case") + " passed");
+  mention(results.benchmarks.size(), counted(results.benchmarks.size(), "row") + " measured");
+  mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
+  mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
+  mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
+  if (!results.unmeasured.empty() && std::ranges::all_of(results.benchmarks, is_ceiling))
+    parts.emplace_back("but no pass was timed");
+  return join(parts, ", ");
 }
 
 }  // namespace
@@ -67,21 +101,12 @@ void refuse_repeated_names(const Results& results, const std::string& what) {
   check(results.shaders, "shaders");
 }
 
-Verdict with_replacements(Verdict verdict, const Context& context) {
-  std::vector<std::string> idle;
-  for (const auto& [name, ran] : context.replacements) {
-    if (!ran) idle.push_back(name);
-  }
-  if (!verdict.passed || idle.empty()) return verdict;
-  return {idle.size() < context.replacements.size() || context.shard.count > 1,
-          fmt::format("{}, but your {} never ran", verdict.reason, join(idle, " and "))};
-}
-
-Verdict with_bars(Verdict verdict, const Context& context) {
+std::string bars_of(const Context& context) {
   std::map<std::string, std::vector<std::string>> passes;
   for (const OwnPass& pass : context.own_passes) passes[pass.bar].push_back(pass.name);
-  for (const auto& [bar, names] : passes) verdict.reason += fmt::format(" ({}: {})", join(names, ", "), bar);
-  return verdict;
+  std::string text;
+  for (const auto& [bar, names] : passes) text += fmt::format(" ({}: {})", join(names, ", "), bar);
+  return text;
 }
 
 std::string fault_of(const BenchmarkRow& row) {
@@ -91,42 +116,49 @@ std::string fault_of(const BenchmarkRow& row) {
   return row.budget && !row.budget->met ? "over budget" : "";
 }
 
+Ledger ledger_of(const Results& results) {
+  const Context& context = results.context;
+  Ledger ledger;
+  for (const Entry& entry : context.open) ledger.require(entry);
+  if (context.interrupted) ledger.fail({kinds::run, "end", "the run was interrupted"});
+  for (const auto& [shader, judged] : context.replacements) {
+    if (judged) ledger.tick({kinds::replacement, shader});
+  }
+  for (const CaseResult& result : results.conformance) {
+    enter_outcome(ledger, kinds::test, result);
+    enter_evidence(ledger, result.name, result.evidence);
+  }
+  for (const BenchmarkRow& row : results.benchmarks) enter_row(ledger, row);
+  for (const UnmeasuredRow& row : results.unmeasured) enter_outcome(ledger, kinds::row, row);
+  for (const Picture& picture : results.pictures) ledger.excuse({kinds::test, picture_case(picture.title)});
+  for (const CompiledShader& shader : results.shaders) {
+    const Entry entry{kinds::shader, shader.name};
+    shader.skipped.empty() && is_only_compiled(results) ? ledger.tick(entry) : ledger.excuse(entry);
+  }
+  if (context.shard.count > 1) {
+    ledger.defer_if(
+        [](const Entry& entry) { return std::ranges::count(kinds::shared_by_shards, entry.kind) > 0; });
+  }
+  return ledger;
+}
+
+void settle(Results& results) {
+  const Ledger ledger = ledger_of(results);
+  results.context.open = ledger.open();
+  for (auto& [shader, judged] : results.context.replacements)
+    judged = ledger.is_ticked({kinds::replacement, shader});
+}
+
 Verdict verdict_of(const Results& results) {
-  if (const auto faults = run_faults(results); !faults.empty())
-    return with_bars({false, join(faults, ", ")}, results.context);
-
-  const auto count = [&](Status status) -> std::size_t {
-    return std::ranges::count(results.conformance, status, &CaseResult::status) +
-           std::ranges::count(results.unmeasured, status, &UnmeasuredRow::status);
-  };
-  const std::size_t selected =
-      results.conformance.size() + results.benchmarks.size() + results.unmeasured.size();
-  if (selected == 0 && !results.shaders.empty()) return compiled_verdict(results.shaders);
-  if (selected == 0) return {false, "nothing was selected"};
-  if (selected == count(Status::skip)) return {false, "everything was skipped"};
-
-  std::vector<std::string> parts;
-  const auto mention = [&](std::size_t number, const std::string& text) {
-    if (number > 0) parts.push_back(text);
-  };
-  const auto with_rows = [&](Status status) {
-    return count(status) + std::ranges::count(results.benchmarks, status, &BenchmarkRow::status);
-  };
-  mention(count(Status::pass), counted(count(Status::pass), "case") + " passed");
-  mention(results.benchmarks.size(), counted(results.benchmarks.size(), "row") + " measured");
-  mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
-  mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
-  mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
-  if (!results.unmeasured.empty() && std::ranges::all_of(results.benchmarks, is_ceiling))
-    parts.emplace_back("but no pass was timed");
-  return with_bars(with_replacements({true, join(parts, ", ")}, results.context), results.context);
+  const bool compiled = is_only_compiled(results);
+  const Ledger ledger = ledger_of(results);
+  const bool empty = results.conformance.empty() && results.unmeasured.empty();
+  Verdict verdict = compiled ? ledger.verdict(compiled_summary(results.shaders), "every shader was skipped")
+                             : ledger.verdict(run_summary(results),
+                                              empty ? "nothing was selected" : "everything was skipped");
+  verdict.only_compiled = compiled && verdict.passed();
+  verdict.reason += bars_of(results.context);
+  return verdict;
 }
-
-std::string verdict_word(const Verdict& verdict) {
-  if (!verdict.passed) return "FAIL";
-  return verdict.only_compiled ? "COMPILED" : "PASS";
-}
-
-std::string verdict_line(const Verdict& verdict) { return verdict_word(verdict) + ": " + verdict.reason; }
 
 }  // namespace rainbench::reports

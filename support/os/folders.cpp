@@ -6,6 +6,8 @@
 #include "support/os/native.h"
 #include "support/os/write.h"
 
+#include <random>
+
 namespace rainbench::os {
 
 void check_writable(const std::filesystem::path& file) {
@@ -31,6 +33,18 @@ FolderLock::FolderLock(const std::filesystem::path& folder) {
     throw InputError(
         fmt::format("another rainbench is writing to '{}': give each its own --out", folder.string()));
   }
+}
+
+TemporaryFolder::TemporaryFolder()
+    : path_(std::filesystem::temp_directory_path() /
+            ("rainbench-" + std::to_string(std::random_device()()))) {
+  if (std::error_code error; !std::filesystem::create_directory(path_, error))
+    throw InputError("cannot make the temporary folder '" + path_.string() + "': " + error.message());
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 LineLog::LineLog(std::filesystem::path path) : path_(std::move(path)) {

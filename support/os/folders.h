@@ -20,6 +20,20 @@ class FolderLock {
   std::shared_ptr<void> lock_;
 };
 
+// A new folder among the system's temporary files, which goes with this object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // A new file whose lines outlive a killed process. A line that does not fit leaves no part behind.
 class LineLog {
  public:
