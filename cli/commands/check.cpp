@@ -74,7 +74,7 @@ reports::Verdict conclude(const Pass& pass, const Verdict& verdict, bool blind) 
   verdict.passed() ? ledger.tick(entry) : ledger.fail(entry);
   if (blind && pass.bar.is_users())
     ledger.require(
-        {reports::kinds::pass, pass.name, "the unchanged input meets your bar too, so it judges nothing"});
+        {reports::kinds::run, "bar", "the unchanged input meets your bar too, so it judges nothing"});
   return ledger.verdict(entry.reason);
 }
 

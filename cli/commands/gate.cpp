@@ -116,15 +116,15 @@ reports::Ledger ledger_of_the_change(const Arguments& arguments, const WorkerSid
   for (const reports::Entry& entry : given_entries(*changed.context)) {
     if (entry.kind == kinds::pass) {
       ledger.require(entry);
-      ledger.require({kinds::timed_pass, entry.name, "no row compared your pass"});
+      ledger.require({kinds::timed_pass, entry.name, "was never compared"});
     } else if (!both_sides_have(arguments, entry.name)) {
-      ledger.require({entry.kind, entry.name, "no row compared your shader"});
+      ledger.require({entry.kind, entry.name, "never ran in a compared row"});
     }
   }
   for (const auto& [shader, unused] : base.context.value_or(reports::Context()).replacements) {
     const auto ran = [&](const auto& row) { return row.second.replacements.contains(shader); };
     if (!changed.context->replacements.contains(shader) && std::ranges::none_of(base.evidence, ran))
-      ledger.require({kinds::replacement, shader, "no row ran the base's shader"});
+      ledger.require({kinds::replacement, shader, "of the base never ran"});
   }
   for (const bench::GateRow& row : rows) {
     if (!changed.evidence.contains(row.name)) continue;

@@ -14,8 +14,8 @@ std::vector<Entry> given_entries(const reports::Context& context) {
   for (const reports::OwnPass& pass : context.own_passes) {
     entries.push_back({kinds::pass, pass.name,
                        find_pass(pass.name).bar.is_users()
-                           ? "no case or row judged your pass by a bar that the unchanged input fails"
-                           : "no case or row judged your pass"});
+                           ? "never ran in a case or row where the unchanged input misses your bar"
+                           : "never ran in a judged case or row"});
   }
   return entries;
 }
@@ -24,7 +24,7 @@ void add_selected(std::vector<Entry>& entries, std::string_view kind, const std:
   entries.push_back({std::string(kind), name, "never ran"});
   const auto is_its_own = [&](const Pass& pass) { return pass.is_own && pass.name == pass_of(name); };
   if (kind == kinds::row && std::ranges::any_of(all_passes(), is_its_own))
-    entries.push_back({kinds::timed_pass, pass_of(name), "no row timed your pass"});
+    entries.push_back({kinds::timed_pass, pass_of(name), "was never timed"});
 }
 
 std::vector<Entry> planned_entries(const Plan& plan) {
@@ -34,7 +34,7 @@ std::vector<Entry> planned_entries(const Plan& plan) {
                 [&](const Entry& entry) { return skipped(entry.name) || skipped(entry.name + '/'); });
   for (const std::string& name : plan.cases) add_selected(entries, kinds::test, name);
   if (plan.fit) {
-    entries.push_back({kinds::fit, plan.fit->parameter, "no value was confirmed"});
+    entries.push_back({kinds::fit, plan.fit->parameter, "has no confirmed value"});
     return entries;
   }
   for (const std::string& name : plan.rows) {
@@ -43,7 +43,7 @@ std::vector<Entry> planned_entries(const Plan& plan) {
     if (skipped(name)) continue;
     add_selected(entries, kinds::row, name);
     if (plan.played_rows.contains(name))
-      entries.push_back({kinds::timeline, pass_of(name), "no row played the timeline"});
+      entries.push_back({kinds::timeline, pass_of(name), "never played the timeline"});
   }
   return entries;
 }

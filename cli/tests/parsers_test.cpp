@@ -94,7 +94,7 @@ TEST(ExpectationFile, NamesTheBadLine) {
   EXPECT_TRUE(holds(refusal_of([&] { parse_patterns("ok\n(", "f", patterns); }), "f:2:"));
 }
 
-TEST(Conclusion, OneCrashIsAFlakeAndOneWrongOutputAFailure) {
+TEST(Conclusion, OneCrashOrWrongOutputFailsUnlessItIsListed) {
   const Expectations expectations{.failures = {{"known", Status::fail}}, .flakes = {Pattern("^flaky", "")}};
   const auto conclude = [&](const std::string& name, std::initializer_list<Status> statuses) {
     std::vector<Attempt> attempts;
@@ -105,7 +105,9 @@ TEST(Conclusion, OneCrashIsAFlakeAndOneWrongOutputAFailure) {
   EXPECT_EQ(conclude("new", {pass}), pass);
   EXPECT_EQ(conclude("new", {fail}), fail);
   EXPECT_EQ(conclude("new", {fail, pass}), fail);
-  EXPECT_EQ(conclude("new", {crash, pass}), flake);
+  EXPECT_EQ(conclude("new", {crash, pass}), crash);
+  EXPECT_EQ(conclude("new", {pass, timeout, pass}), timeout);
+  EXPECT_EQ(conclude("known", {crash, fail, fail, fail, fail}), crash);
   EXPECT_EQ(conclude("new", {fail, crash}), fail);
   EXPECT_EQ(conclude("new", {fail, skip}), fail);
   EXPECT_EQ(conclude("new", {pass, timeout, pass, fail}), timeout);
@@ -118,12 +120,12 @@ TEST(Conclusion, OneCrashIsAFlakeAndOneWrongOutputAFailure) {
   EXPECT_EQ(conclude("flaky", {crash, crash}), flake);
 }
 
-TEST(Conclusion, AFlakyRowKeepsTheMeasurementOfItsRerun) {
+TEST(Conclusion, ARowThatFailedOnceKeepsTheMeasurementOfItsRerun) {
   const std::vector<Attempt> attempts{
       {.name = "row", .status = Status::fail, .result = reports::UnmeasuredRow{"row"}},
       {.name = "row", .status = Status::pass, .result = reports::BenchmarkRow{.name = "row"}}};
   const Attempt outcome = Expectations{}.conclude(attempts);
-  EXPECT_EQ(outcome.status, Status::flake);
+  EXPECT_EQ(outcome.status, Status::fail);
   EXPECT_TRUE(outcome.result && std::holds_alternative<reports::BenchmarkRow>(*outcome.result));
 }
 
@@ -142,17 +144,14 @@ TEST(Budgets, JudgeTheUpperEndByTheTightestRule) {
                                           {.name = "lens/b", .time = 90, .time_high = 100},
                                           {.name = "lens/c", .time_high = std::nan("")},
                                           {.name = "rain", .time_high = 999},
-                                          {.name = "lens/unselected", .time_high = 999}},
-                           .unmeasured = {{.name = "lens/d"}, {.name = "snow"}}};
+                                          {.name = "lens/unselected", .time_high = 999}}};
   apply_budgets({parse_budget("lens=1ms"), parse_budget("lens=100us")},
-                {"lens/a", "lens/b", "lens/c", "lens/d", "rain", "snow"}, results);
+                {"lens/a", "lens/b", "lens/c", "rain"}, results);
   EXPECT_FALSE(results.benchmarks[0].budget->met);
   EXPECT_TRUE(results.benchmarks[1].budget->met);
   EXPECT_FALSE(results.benchmarks[2].budget->met);
   EXPECT_FALSE(results.benchmarks[3].budget);
   EXPECT_FALSE(results.benchmarks[4].budget);
-  EXPECT_EQ(results.unmeasured[0].status, Status::fail);
-  EXPECT_EQ(results.unmeasured[1].status, Status::skip);
 }
 
 TEST(Journals, KeepTheLatestRecordOfEachNameAndDropACutOffLine) {

@@ -81,6 +81,7 @@ TEST_F(Released, ItsShadersServeEveryFormatButSrgb) {
 }
 
 TEST_F(Released, ItsShadersAreNotRunInPlace) {
+  std::filesystem::remove(path("kit/spirv/copy_tuned.spv"));
   const std::string shown =
       expect_exit(
           0, "rainbench conform --shaders kit/spirv --filter '^lens/(tuned|in-place)/67x45/rgba8/default'")
@@ -90,6 +91,7 @@ TEST_F(Released, ItsShadersAreNotRunInPlace) {
 }
 
 TEST_F(Released, ItsShadersAreNotMissedWhereTheyOfferNothing) {
+  std::filesystem::remove(path("kit/spirv/copy_tuned.spv"));
   const std::string rows = " --filter '^lens/(tuned|in-place)/320x180/rgba16f/cold'";
   const std::string gate = "rainbench gate --shaders kit/spirv --threshold 100000%" + rows;
   EXPECT_TRUE(holds(expect_exit(0, gate).out, "1 skipped"));

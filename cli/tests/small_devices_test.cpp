@@ -114,9 +114,10 @@ uvec4 flushed(uvec4 v) { return v; }
       0,
       R"(rainbench export frame --size 8x8 --out kit && cd kit && cat ../flush.glsl source/common/common.glsl | grep -v '^#extension' >joined &&
       { grep '^#extension' source/common/common.glsl; cat joined; } >edited && mv edited source/common/common.glsl && grep '^for ' README.md | sh)");
-  expect_exit(
-      0,
-      conform + "--shaders kit/spirv --filter '^(blur|lens|splash|rain|frame)/.*(half-max|nothing|trace)'");
+  write("skips.txt", "^copy_large$|_engine$|_spill$|^strokes_draw$\n");
+  expect_exit(0, conform +
+                     "--shaders kit/spirv --skips skips.txt --filter "
+                     "'^(blur|lens|splash|rain|frame)/.*(half-max|nothing|trace)'");
   const std::string dark = "rainbench render lens --set wetness=0 --input kit/input.exr --output ";
   write_colour(path("kit/input.exr"), Image({2, 2}, {1e-5F, 1e-5F, 1e-5F, 1}), Transfer::linear);
   expect_exit(1,

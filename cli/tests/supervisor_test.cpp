@@ -135,11 +135,19 @@ TEST_F(Supervisor, CallsADriverThatCrashesOnOpeningUnusable) {
   EXPECT_FALSE(exists("out"));
 }
 
-TEST_F(Supervisor, TellsAFlakeByRunningItAgain) {
-  expect_exit(0, with_fault("crash FAULT_ONCE=1") + three_cases);
-  EXPECT_EQ(statuses_of(results()), "Pass Flake Pass");
-  expect_exit(0, "rm faulty.pid; " + with_fault("crash FAULT_ONCE=1") + three_cases + " --repeat 3");
+TEST_F(Supervisor, OneCrashOrLostDeviceFailsUnlessFlakesListsIt) {
+  const auto once = [](const std::string& fault) {
+    return "rm -f faulty.pid; " + with_fault(fault + " FAULT_ONCE=1") + three_cases;
+  };
+  for (const char* fault : {"crash", "lose"}) {
+    expect_exit(1, once(fault));
+    EXPECT_EQ(statuses_of(results()), "Pass Crash Pass");
+  }
+  expect_exit(1, once("crash") + " --repeat 3");
   EXPECT_TRUE(holds(results().conformance.at(1).message, "Crash in 1 of 3 runs"));
+  write("flakes.txt", "13x9\n");
+  expect_exit(0, once("crash") + " --flakes flakes.txt");
+  EXPECT_EQ(statuses_of(results()), "Pass Flake Pass");
 }
 
 TEST_F(Supervisor, FailsAnOutputThatWasWrongOnce) {

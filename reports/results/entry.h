@@ -9,7 +9,7 @@ namespace rainbench::reports {
 struct Entry {
   std::string kind;  // text, so that the kinds of a later release stay open in this one
   std::string name;
-  std::string reason;  // why it is open, while it is
+  std::string reason;  // why it is open, while it is; it reads on from the name
 };
 
 namespace kinds {
@@ -36,7 +36,7 @@ inline constexpr std::array shared_by_shards{replacement, pass, timeline, timed_
 }  // namespace kinds
 
 inline Entry replacement_entry(const std::string& shader) {
-  return {kinds::replacement, shader, "no case or row judged your shader"};
+  return {kinds::replacement, shader, "never ran in a judged case or row"};
 }
 
 }  // namespace rainbench::reports

@@ -198,8 +198,8 @@ TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
 }
 
 TEST_F(Compare, WhatTheNewRunNeverJudgedFails) {
-  next.context.open = {{"of-a-later-release", "x", "not shown"}};
-  EXPECT_EQ(line(), "FAIL: not shown: x");
+  next.context.open = {{"of-a-later-release", "x", "was not shown"}};
+  EXPECT_EQ(line(), "FAIL: x was not shown");
 }
 
 TEST_F(Compare, OnSoftwareANoisyRowIsNotTheSameByLuck) {

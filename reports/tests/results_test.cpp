@@ -204,6 +204,76 @@ TEST(Merge, APictureMayGoWrongInEveryShardAndIsMendedByALaterOne) {
   EXPECT_TRUE(verdict_of(merge_runs({{"crashed", crashed}, {"later", later}}).at(0)).passed());
 }
 
+TEST(Merge, IsValidatedOnlyIfEveryPartIs) {
+  std::vector<ResultsFile> shards{shard_file(1, 2), shard_file(2, 2)};
+  shards[1].results.context.validated = true;
+  EXPECT_THAT(merge_refusal(shards), HasSubstr("only one of them is validated"));
+  for (ResultsFile& file : shards) file.results.context.shard = {};
+  EXPECT_FALSE(merge_runs(shards).at(0).context.validated);
+  EXPECT_FALSE(merge_runs({shards[1], shards[0]}).at(0).context.validated);
+  shards[0].results.context.validated = true;
+  EXPECT_TRUE(merge_runs(shards).at(0).context.validated);
+}
+
+TEST(Merge, AShardLeavesTheUsersShadersToTheWhole) {
+  std::vector<ResultsFile> shards{shard_file(1, 2), shard_file(2, 2)};
+  for (ResultsFile& file : shards) {
+    file.results.context.open = {replacement_entry("lens_tuned")};
+    settle(file.results);
+    file.results = parse_results(results_json(file.results));
+    EXPECT_TRUE(verdict_of(file.results).passed());
+  }
+  EXPECT_EQ(verdict_line(fleet_verdict(merge_runs(shards))),
+            "FAIL: lens_tuned never ran in a judged case or row");
+  shards[1].results.conformance[0].evidence.replacements = {"lens_tuned"};
+  EXPECT_TRUE(fleet_verdict(merge_runs(shards)).passed());
+  EXPECT_TRUE(merge_runs(shards).at(0).context.open.empty());
+}
+
+TEST(Merge, AFailureStandsUntilTheSameWorkOrAChangedShaderPasses) {
+  Results failed = made_up_run({}, {{"mine/a", Status::fail}});
+  failed.context.date = "2025-01-01T00:00:00Z";
+  failed.context.own_passes = {{.name = "mine", .shaders = "1"}};
+  const auto passes_after = [&](const std::string& name, const std::function<void(Context&)>& change) {
+    Results later = made_up_run({}, {{name}});
+    later.context.own_passes = failed.context.own_passes;
+    change(later.context);
+    return fleet_verdict(merge_runs({{"failed", failed}, {"later", later}})).passed();
+  };
+  const auto another_pass = [](Context& context) { context.shader_hash = "other"; };
+  EXPECT_FALSE(passes_after("theirs/a", another_pass));
+  EXPECT_TRUE(passes_after("mine/a", another_pass));
+  for (const char* name : {"theirs/a", "mine/a"})
+    EXPECT_FALSE(passes_after(name, [](Context& context) { context.tuning = "lens_tuned 8x8"; })) << name;
+  const auto reseeded = [&](Context& context) {
+    another_pass(context);
+    context.seed = 1;
+  };
+  EXPECT_FALSE(passes_after("mine/a", reseeded));
+  EXPECT_TRUE(passes_after("mine/a", [&](Context& context) {
+    reseeded(context);
+    context.own_passes[0].shaders = "2";
+  }));
+}
+
+TEST(Merge, ASecondFailureDoesNotAnswerTheFirst) {
+  std::vector<ResultsFile> files;
+  for (const auto& [seed, status] : {std::pair(1U, Status::fail), {2, Status::fail}, {2, Status::pass}}) {
+    files.push_back({"run", made_up_run({}, {{"a", status}})});
+    files.back().results.context.seed = seed;
+  }
+  EXPECT_FALSE(fleet_verdict(merge_runs(files)).passed());
+}
+
+TEST(ResultsFile, AnUnlistedCrashThatWasStoredAsAFlakeFails) {
+  for (const auto& [message, passes] : {std::pair("Crash in 1 of 2 runs", false),
+                                        {"Timeout in 1 of 5 runs", false},
+                                        {"Crash, a known flake", true}}) {
+    const Results stored = made_up_run({}, {{.name = "a", .status = Status::flake, .message = message}});
+    EXPECT_EQ(verdict_of(parse_results(results_json(stored))).passed(), passes) << message;
+  }
+}
+
 TEST(Verdict, CountsAFlakyRow) {
   Results run = made_up_run({made_up_row("lens", 80)});
   run.benchmarks[0].status = Status::flake;

@@ -12,7 +12,8 @@ namespace rainbench::reports {
 
 Ledger::Ledger() {
   // Lets a test see that a command's verdict comes from here.
-  if (const char* name = std::getenv("RAINBENCH_MADE_UP_ENTRY")) require({"made-up", name, "nothing ticked"});
+  if (const char* name = std::getenv("RAINBENCH_MADE_UP_ENTRY"))
+    require({"made-up", name, "was never ticked"});
 }
 
 void Ledger::raise(const Entry& entry, State state) {
@@ -76,7 +77,7 @@ std::string describe(std::span<const Entry> entries) {
     } else if (std::ranges::count(kinds::counted, kind) > 0) {
       parts.push_back(fmt::format("{} {}", counted(names.size(), kind), reason));
     } else {
-      parts.push_back(fmt::format("{}: {}", reason, join(names, " and ")));
+      parts.push_back(fmt::format("{} {}", join(names, " and "), reason));
     }
   }
   return join(parts, ", ");

@@ -65,7 +65,7 @@ class Ledger {
   std::map<Key, std::pair<State, std::string>> entries_;  // with their reasons
 };
 
-// "2 cases failed, no case or row judged your shader: lens_plain"
+// "2 cases failed, lens_plain never ran in a judged case or row"
 std::string describe(std::span<const Entry> entries);
 
 // "PASS", "FAIL" or "COMPILED".

@@ -208,6 +208,10 @@ bool absorb(Results& later, Results earlier) {
   const std::map<std::string, Outcome> theirs = outcomes_of(later);
   std::map<std::string, std::string> kept;  // with their conditions
   for (const auto& [name, entry] : outcomes_of(earlier)) {
+    // One run holds one outcome of a name, so two failures of different work stay in two runs.
+    if (entry.fails && theirs.contains(name) && theirs.at(name).fails &&
+        theirs.at(name).conditions != entry.conditions)
+      return false;
     if (!theirs.contains(name) || !supersedes(theirs.at(name), entry)) kept[name] = entry.conditions;
   }
   const auto share_out = [&](auto& old, auto& recent) {
@@ -255,7 +259,7 @@ std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* c
       const bool has_outcome = entry.kind == kinds::test || entry.kind == kinds::row;
       if (!has_outcome || !before.contains(entry.name))
         return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
-      if (!after.contains(entry.name) || after.at(entry.name).skipped) return false;
+      if (!after.contains(entry.name) || !ledger.is_ticked(entry)) return false;
       return has_other_shaders(earlier.context, later->context, entry.name) ||
              (earlier.context.tuning == later->context.tuning &&
               supersedes(after.at(entry.name), before.at(entry.name)));
