@@ -46,6 +46,10 @@ class OwnPassTest : public testing::Test {
 
   void write(const std::string& name, std::string_view text) const { write_file(folder_ / name, text); }
 
+  void link(const std::string& name, const std::string& folder) const {
+    std::filesystem::create_directory_symlink(folder, folder_ / name);
+  }
+
   [[nodiscard]] Pass load(const std::string& manifest) const {
     write("pass.json", manifest);
     return load_own_pass(folder_ / "pass.json", {});
@@ -151,6 +155,33 @@ TEST_F(OwnPassTest, SourceIsTakenAsPeopleSaveIt) {
   EXPECT_EQ(
       draw(load(with_step(R"("shader": "shaders/both.hlsl", "entry": "CS", "bind": {"result": "output"})"))),
       (Rgba{0, 0.5, 1, 1}));
+}
+
+TEST_F(OwnPassTest, AnIncludeBehindALinkIsTheFileThatGlslcFinds) {
+  link("effects", "engine/effects");
+  write("gain.glsl", "#define OUTER 0.25\n");
+  write("engine/gain.glsl", "#define INNER 0.5\n");
+  for (const std::string mark : {"", "\xef\xbb\xbf"}) {
+    write("engine/effects/a.frag",
+          mark + "#version 450\n#include \"../gain.glsl\"\n#include \"../../gain.glsl\"" + R"(
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(INNER, OUTER, 0, 1); })");
+    EXPECT_EQ(draw(load(with_step(R"("shader": "effects/../effects/a.frag")"))), (Rgba{0.5, 0.25, 0, 1}));
+  }
+}
+
+TEST_F(OwnPassTest, AFileMayIncludeItselfOnlyBehindAGuard) {
+  write(
+      "b.frag",
+      "#version 450\n#include \"one.glsl\"\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }");
+  write("two.glsl", "#include \"one.glsl\"\n");
+  write("one.glsl", "#ifndef ONE\n#define ONE\n#include \"two.glsl\"\n#endif\n");
+  EXPECT_EQ(refusal(with_step(R"("shader": "b.frag")")), "accepted");
+  write("one.glsl", "#include \"two.glsl\"\n");
+  EXPECT_THAT(refusal(with_step(R"("shader": "b.frag")")), HasSubstr("includes itself"));
+  write("one.glsl", "\xef\xbb\xbf#include \"absent.glsl\"\n");
+  EXPECT_THAT(refusal(with_step(R"("shader": "b.frag")")),
+              testing::AllOf(HasSubstr("absent.glsl"), testing::Not(HasSubstr("copies"))));
 }
 
 TEST_F(OwnPassTest, ValuesTakeTheirMembersTypesAndLayout) {

@@ -26,7 +26,8 @@ void note_signal(int signal);
 // The process behind a Child, with its channel and its standard streams.
 class Process {
  public:
-  Process(const std::vector<std::string>& command, const std::vector<std::string>& environment);
+  Process(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+          std::optional<std::size_t> most_memory);
   ~Process();
 
   void write(std::string_view bytes);

@@ -29,8 +29,9 @@ struct Child::State {
   std::string output;
   std::optional<Ending> ending;
 
-  State(const std::vector<std::string>& command, const std::vector<std::string>& environment)
-      : process(command, environment) {}
+  State(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+        std::optional<std::size_t> most_memory)
+      : process(command, environment, most_memory) {}
   ~State() { kill_and_reap(); }
 
   void pump(int milliseconds) {
@@ -52,8 +53,9 @@ struct Child::State {
   }
 };
 
-Child::Child(const std::vector<std::string>& command, const std::vector<std::string>& environment)
-    : state_(std::make_unique<State>(command, environment)) {}
+Child::Child(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+             std::optional<std::size_t> most_memory)
+    : state_(std::make_unique<State>(command, environment, most_memory)) {}
 
 Child::~Child() = default;
 

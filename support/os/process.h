@@ -35,8 +35,9 @@ class Child {
   };
 
   // `command` starts with the program's path. `environment` holds NAME=VALUE pairs to add to our own.
-  // Throws InputError if the program cannot be started.
-  explicit Child(const std::vector<std::string>& command, const std::vector<std::string>& environment = {});
+  // Its allocations fail beyond `most_memory` bytes. Throws InputError if the program cannot be started.
+  explicit Child(const std::vector<std::string>& command, const std::vector<std::string>& environment = {},
+                 std::optional<std::size_t> most_memory = {});
   ~Child();
 
   // Adds the newline. A child that has ended shows at the next receive().

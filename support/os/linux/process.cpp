@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -81,7 +82,8 @@ struct Process::Handles {
   Descriptor printed;
 };
 
-Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment)
+Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                 std::optional<std::size_t> most_memory)
     : handles_(std::make_unique<Handles>()) {
   std::vector<std::string> words = command;
   std::vector<std::string> entries = environment_with(environment);
@@ -98,6 +100,10 @@ Process::Process(const std::vector<std::string>& command, const std::vector<std:
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(127);
+    if (most_memory) {
+      const rlimit limit{*most_memory, *most_memory};
+      setrlimit(RLIMIT_DATA, &limit);
+    }
     dup2(its_output.get(), STDOUT_FILENO);
     dup2(its_output.get(), STDERR_FILENO);
     dup2(its_channel.get(), channel_in_child);

@@ -35,11 +35,13 @@ std::wstring environment_block(const std::vector<std::string>& added) {
 }
 
 // Closing the job kills all that is in it, and a crash there shows no dialog.
-Handle make_job() {
+Handle make_job(std::optional<std::size_t> most_memory) {
   Handle job = own(CreateJobObjectW(nullptr, nullptr));
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags =
       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  if (most_memory) limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+  limits.ProcessMemoryLimit = most_memory.value_or(0);
   if (!job || !SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits))
     throw std::system_error(last_error(), "cannot start a child");
   return job;
@@ -48,14 +50,16 @@ Handle make_job() {
 }  // namespace
 
 struct Process::Handles {
-  Handle job = make_job();
+  Handle job;
   Handle process;
   Pipe channel;
   Pipe printed;
 };
 
-Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment)
+Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment,
+                 std::optional<std::size_t> most_memory)
     : handles_(std::make_unique<Handles>()) {
+  handles_->job = make_job(most_memory);
   std::filesystem::path program = widen(command.front());
   if (std::error_code ignored; !std::filesystem::exists(program, ignored)) program += ".exe";
   std::wstring line;
