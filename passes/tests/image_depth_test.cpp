@@ -4,6 +4,7 @@
 
 #include "passes/inputs/depth.h"
 #include "passes/tests/image_exr_fixtures.h"
+#include "reference/numerics/storage.h"
 
 namespace rainbench {
 namespace {
@@ -93,6 +94,39 @@ TEST_F(DepthFiles, NeitherTheSkyNorOneNearPixelMakesItMetres) {
     EXPECT_EQ(read_depth(path, {.encoding = DepthEncoding::hardware, .planes{{1, INFINITY}}}, {}).at(0, 0),
               INFINITY);
   }
+}
+
+TEST_F(DepthFiles, RefusesADepthBufferThatWentThroughTooFewBits) {
+  using Store = std::function<double(double)>;
+  const auto codes = [](double last) { return Store([=](double z) { return std::round(z * last) / last; }); };
+  const Store half = [](double z) { return reference::quantise(static_cast<float>(z), half_channel); };
+  const Store srgb = [&](double z) { return light_from_srgb(codes(255)(srgb_from_light(z))); };
+  const Store bytes_as_half = [&](double z) { return half(codes(255)(z)); };
+  // Walls at 1 to 12 m, and the sky.
+  const auto outcome = [&](const Store& store, DepthEncoding encoding, double near_metres) {
+    Plane depth({13, 1});
+    for (std::uint32_t x = 0; x < 13; ++x) {
+      const double reversed = x == 0 ? 0 : (1.0 / x - 1e-3) / (1 / near_metres - 1e-3);
+      depth.at(x, 0) =
+          static_cast<float>(store(encoding == DepthEncoding::hardware ? 1 - reversed : reversed));
+    }
+    write_depth(path, depth);
+    return refusal_of([&] { return metres({.encoding = encoding, .planes{{near_metres, 1000}}}); });
+  };
+  using enum DepthEncoding;
+  for (const Store& store : {codes(255), srgb, bytes_as_half, codes(1023), half})
+    EXPECT_THAT(outcome(store, hardware, 0.01), HasSubstr("too coarse"));
+  EXPECT_THAT(outcome(codes(255), reversed_z, 0.1), AllOf(HasSubstr("too coarse"), HasSubstr("8 bits")));
+
+  for (const DepthEncoding encoding : {hardware, reversed_z}) {
+    for (const Store& store : {Store(std::identity{}), codes(0xffffff), codes(0xffff)})
+      EXPECT_EQ(outcome(store, encoding, 0.01), "nothing was refused");
+    EXPECT_EQ(outcome(half, encoding, 0.1), "nothing was refused");
+    EXPECT_EQ(outcome(codes(255), encoding, 1), "nothing was refused");
+  }
+  EXPECT_EQ(outcome(half, reversed_z, 0.01), "nothing was refused");
+  EXPECT_EQ(metres_in({{"Z", 1}}, {.encoding = hardware, .planes{{0.01, 1000}}}), 1000);
+  EXPECT_EQ(warnings, "");
 }
 
 TEST_F(DepthFiles, DepthOfFieldIsNoDepth) {
