@@ -62,11 +62,15 @@ Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actu
     const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
     for (std::uint32_t i = 0; i < values.size(); ++i) {
       if (i % expected.channels >= rules.judged_channels) continue;
-      const Allowed allowed = best_fit(expected, row * values.size() + i, values[i]);
+      const std::size_t index = row * values.size() + i;
+      const Allowed allowed = best_fit(expected, index, values[i]);
       const double error = share_of_bound(values[i], {allowed.value, 1});
       tally.largest_error = std::max(tally.largest_error, error);
       (i % expected.channels == 3 ? tally.alpha : tally.colour).add({error * error, 1});
-      const double share = share_used(values[i], allowed, storage, i % expected.channels);
+      // Another run's infinity vouches for nothing. Only a reference can allow one, as an alternative.
+      const double share = std::isfinite(expected.values[index].value)
+                               ? share_used(values[i], allowed, storage, i % expected.channels)
+                               : HUGE_VAL;
       tally.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
       if (tally.compared++ > 0 && share <= tally.worst.share) continue;
       tally.worst = {stage,
@@ -115,6 +119,7 @@ double float_spacing(double value) {
 
 std::string how_far_off(const WorstValue& worst) {
   if (std::isnan(worst.actual)) return "so it was never written, or was computed as NaN";
+  if (std::isinf(worst.actual)) return "so it overflowed, or was divided by zero";
   const std::string ulps = fmt::format("{:.4g} ULP off", worst.ulps);
   if (worst.bound == 0) return ulps + ", where it must be exact";
   if (worst.share <= 1) return fmt::format("{}, within its bound of {:.3g}", ulps, worst.bound);
@@ -157,8 +162,8 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
   const Rules& rules = expected[worst.stage].rules;
   if (rules.second_run) {
     verdict.message = fmt::format(
-        "{} of {} values are NaN, were never written or differ between two runs; one is at ({}, {}) channel "
-        "{}: {:.7g}, then {:.7g}",
+        "{} of {} values are infinite or NaN, were never written or differ between two runs; one is at "
+        "({}, {}) channel {}: {:.7g}, then {:.7g}",
         verdict.wrong, verdict.compared, worst.x, worst.y, worst.channel, worst.actual, worst.expected);
   } else if (rules.least_psnr && verdict.wrong == 0) {
     verdict.message =

@@ -37,6 +37,15 @@ TEST_F(Judging, TheBoundItselfPassesAndTheNextFloatFailsWithItsPlace) {
   EXPECT_THAT(verdict().message, testing::HasSubstr("stage at (1, 3)"));
 }
 
+TEST_F(Judging, InfinityFailsThoughAnotherRunHasItToo) {
+  for (const float value : {INFINITY, -INFINITY}) {
+    std::ranges::fill(actual.values, value);
+    EXPECT_EQ(judge({exactly(actual)}, {actual}, std::nullopt).wrong, 12U);
+    expected.rules = {.least_psnr = 0, .bounds_bind = false};
+    EXPECT_FALSE(verdict().passed());
+  }
+}
+
 TEST_F(Judging, ALargeOutputIsCountedWholeAndTheFirstOfItsWorstValuesIsNamed) {
   expected = {Rows<Allowed>::blank("stage", {1000, 200}, 1, {})};
   actual = Output::blank("stage", {1000, 200}, 1, {});
