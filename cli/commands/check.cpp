@@ -106,10 +106,12 @@ Exit run_check(const Arguments& arguments) {
   const Job job = request.job();
   std::vector<Output> actual;
   std::string lossy_compression;
+  Transfer transfer = Transfer::srgb;
   if (pass.writes_image()) {
     const Decoded rendered = read_rendered(file, request.files.png, console_remarks());
     actual.push_back(to_output(pass.name, rendered.image));
     lossy_compression = rendered.lossy_compression;
+    transfer = rendered.transfer;
   } else {
     actual.push_back(read_actual_table(file, pass, job));
   }
@@ -123,7 +125,7 @@ Exit run_check(const Arguments& arguments) {
                     pass.name == "blur" ? ", and round the copies' sizes up" : ""));
   }
 
-  const bool coarse = codes && !eight_bits_hold(job.format, request.files.png);
+  const bool coarse = codes && !eight_bits_hold(job.format, transfer);
   if (pass.writes_image() && !coarse) store_in_format(actual[0], job.format);
   Verdict verdict =
       judge(coarse ? std::vector{clipped(expected[0])} : expected, actual, storage_of(pass, job));
@@ -131,7 +133,7 @@ Exit run_check(const Arguments& arguments) {
                                 "not judged; an EXR is judged exactly\n"
                               : "";
   if (coarse && !bar.is_users()) {
-    const std::size_t bright = allow_for_eight_bits(expected[0], request.files.png);
+    const std::size_t bright = allow_for_eight_bits(expected[0], transfer);
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
                          bright > 0 ? fmt::format(", which clips {} values above 1", bright) : "");
     // The wider bounds lie about their own middles, from which no error is measured.

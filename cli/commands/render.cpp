@@ -63,8 +63,10 @@ Exit render_sequence(OneJob& request, const std::optional<KernelChoice>& kernel,
     const Moment moment = sequence.next();
     const Output output =
         renderer.render(request.sources.job(request.pass, moment.settings, request.size, request.format));
-    write_uninterrupted(
-        [&] { write_colour(numbered(path, frame, frames), to_image(output), request.files.png); });
+    write_uninterrupted([&] {
+      write_colour(numbered(path, frame, frames), to_image(output),
+                   request.files.png.value_or(Transfer::srgb));
+    });
     print_step(fmt::format(
         "[frames {}/{}] {:.2f} s, wetness {:.3f}{}", frame + 1, frames, moment.time, moment.wetness,
         moment.shifts.empty() ? "" : fmt::format(", {} regions moved", moment.shifts.size())));
@@ -90,7 +92,8 @@ Exit run_render(const Arguments& arguments) {
   Renderer renderer(request.pass, kernel);
   const Output output = renderer.render(job);
   if (request.pass.writes_image()) {
-    write_uninterrupted([&] { write_colour(*path, to_image(output), request.files.png); });
+    write_uninterrupted(
+        [&] { write_colour(*path, to_image(output), request.files.png.value_or(Transfer::srgb)); });
   } else if (const std::string table = request.pass.to_csv(job, output); path) {
     write_uninterrupted([&] { write_file(*path, table); });
   } else {

@@ -84,7 +84,8 @@ FlagGroup source_flags() {
            {"--normals-grid", "COLSxROWS", "The file is an atlas of pages, row by row"},
            {"--texture", "FILE", "A seamless streak texture, for the passes that scroll one"},
            {"--texture-channel", "r|g|b|a", "Default: the one channel that varies, else the first"},
-           {"--png", "srgb|linear", "How 8-bit colour files are read and written (default srgb)"}}};
+           {"--png", "srgb|linear",
+            "How 8-bit colour files are read and written (default srgb; ours say which)"}}};
 }
 
 SourceFiles read_source_files(const Arguments& arguments) {
@@ -105,7 +106,7 @@ SourceFiles read_source_files(const Arguments& arguments) {
           .depth = arguments.text("--depth"),
           .normals = {normals.begin(), normals.end()},
           .texture = arguments.text("--texture"),
-          .png = read_enum<Transfer>(arguments, "--png", {"srgb", "linear"}).value_or(Transfer::srgb),
+          .png = read_enum<Transfer>(arguments, "--png", {"srgb", "linear"}),
           .green = read_enum<Green>(arguments, "--normals-green", {"down", "up"}).value_or(Green::down),
           .input_layer = arguments.text("--input-layer"),
           .depth_layout{.channel = arguments.text("--depth-channel"),

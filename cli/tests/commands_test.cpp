@@ -281,7 +281,7 @@ TEST_F(Commands, CheckNamesTheUsualMistakes) {
                     "red and blue"));
   EXPECT_TRUE(holds(verdict("--actual kit/expected.png --png linear"), "holds sRGB"));
   write_colour(path("linear.png"), right, Transfer::linear);
-  EXPECT_TRUE(holds(verdict("--actual linear.png"), "--png linear"));
+  EXPECT_TRUE(holds(verdict("--actual linear.png --png srgb"), "--png linear"));
   EXPECT_FALSE(holds(verdict("--actual kit/expected.exr --set opacity=0.8"), "hint"));
 
   write_colour(path("flipped.exr"), made_by([&](auto x, auto y) { return input.at(x, 63 - y); }),
@@ -294,7 +294,7 @@ TEST_F(Commands, CheckNamesTheUsualMistakes) {
   expect_exit(
       0, R"(rainbench render lens --variant reference --input kit/input.exr --set wetness=0 --output in.png &&
       rainbench render lens --variant reference --input in.png --png linear --output gamma.png)");
-  EXPECT_TRUE(holds(expect_exit(1, "rainbench check lens --input in.png --actual gamma.png").out,
+  EXPECT_TRUE(holds(expect_exit(1, "rainbench check lens --input in.png --actual gamma.png --png srgb").out,
                     "computed on sRGB"));
 }
 

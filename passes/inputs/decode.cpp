@@ -14,9 +14,10 @@ Remarks about(const std::filesystem::path& path, const Remarks& remarks) {
 Decoded decode_image(std::string_view bytes, const codecs::Request& request, const Remarks& remarks) {
   if (codecs::is_exr(bytes)) return codecs::decode_exr_colour(bytes, request, remarks);
   if (request.layer) throw InputError("it is not an EXR file, and has no layers for --input-layer");
-  Image image = codecs::upright(codecs::decode_with_stb(bytes, request.transfer), bytes);
-  if (request.role != codecs::Role::data) codecs::check_declared_colour(bytes, request.transfer, remarks);
-  return {std::move(image)};
+  const Transfer transfer = request.transfer.value_or(codecs::own_transfer(bytes).value_or(Transfer::srgb));
+  Image image = codecs::upright(codecs::decode_with_stb(bytes, transfer), bytes);
+  if (request.role != codecs::Role::data) codecs::check_declared_colour(bytes, transfer, remarks);
+  return {.image = std::move(image), .transfer = transfer};
 }
 
 Image decode_finite_image(std::string_view bytes, const codecs::Request& request, const Remarks& remarks) {

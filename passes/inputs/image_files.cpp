@@ -23,14 +23,15 @@ std::string lower_extension(const std::filesystem::path& path) { return to_lower
 
 }  // namespace
 
-Image read_colour(const std::filesystem::path& path, Transfer transfer,
+Image read_colour(const std::filesystem::path& path, std::optional<Transfer> transfer,
                   const std::optional<std::string>& layer, const Remarks& remarks) {
   return decode_file(path, "a frame", [&](std::string_view bytes) {
     return decode_finite_image(bytes, {codecs::Role::frame, transfer, layer}, about(path, remarks));
   });
 }
 
-Decoded read_rendered(const std::filesystem::path& path, Transfer transfer, const Remarks& remarks) {
+Decoded read_rendered(const std::filesystem::path& path, std::optional<Transfer> transfer,
+                      const Remarks& remarks) {
   return decode_file(path, "an image", [&](std::string_view bytes) {
     return decode_image(bytes, {codecs::Role::output, transfer}, about(path, remarks));
   });
@@ -73,7 +74,7 @@ std::string encode_png(const Image& image, Transfer transfer) {
       if (!opaque) *code++ = reference::to_unorm8(texel[3]);
     }
   });
-  return codecs::encode_png_codes(codes, image.size());
+  return codecs::with_declared_colour(codecs::encode_png_codes(codes, image.size()), transfer);
 }
 
 }  // namespace rainbench

@@ -20,17 +20,20 @@ struct Remarks {
   Listener warn = [](const std::string&) {};
 };
 
-// PNG, JPEG, TGA, Radiance HDR or EXR, as linear light. Refuses NaN and infinity.
-Image read_colour(const std::filesystem::path& path, Transfer transfer,
+// PNG, JPEG, TGA, Radiance HDR or EXR, as linear light. Refuses NaN and infinity. Without `transfer`,
+// codes are sRGB, but for a PNG that we wrote as linear.
+Image read_colour(const std::filesystem::path& path, std::optional<Transfer> transfer,
                   const std::optional<std::string>& layer = {}, const Remarks& remarks = {});
 
 struct Decoded {
   Image image;
-  std::string lossy_compression;  // an EXR's, by name; empty if it keeps every value
+  std::string lossy_compression;         // an EXR's, by name; empty if it keeps every value
+  Transfer transfer = Transfer::linear;  // as which it was read
 };
 
 // The same without that refusal, for an output that is about to be judged.
-Decoded read_rendered(const std::filesystem::path& path, Transfer transfer, const Remarks& remarks = {});
+Decoded read_rendered(const std::filesystem::path& path, std::optional<Transfer> transfer,
+                      const Remarks& remarks = {});
 
 // Refuses an extension that write_colour cannot write, before any work is spent.
 void check_image_extension(const std::filesystem::path& path);

@@ -17,7 +17,7 @@ struct SourceFiles {
   std::optional<std::filesystem::path> depth;
   std::vector<std::filesystem::path> normals;
   std::optional<std::filesystem::path> texture;
-  Transfer png = Transfer::srgb;
+  std::optional<Transfer> png;
   Green green = Green::down;
   std::optional<std::string> input_layer;
   DepthLayout depth_layout;

@@ -73,6 +73,18 @@ TEST_F(DeclaredColour, ALinearPngAsksForItsFlag) {
   }
 }
 
+TEST_F(DeclaredColour, OurPngsSayWhatTheyHoldAndAreReadSo) {
+  for (const Transfer transfer : {Transfer::srgb, Transfer::linear}) {
+    const std::string png = encode_png(Image({1, 1}, Rgba{0.2F, 0.2F, 0.2F, 1}), transfer);
+    EXPECT_THAT(png, HasSubstr(transfer == Transfer::srgb ? "sRGB" : "gAMA" + words({100000})));
+    const Image image = read_colour(saved("ours.png", png), std::nullopt, {}, remarks);
+    EXPECT_NEAR(image.at(0, 0)[0], 0.2, 0.002);
+    EXPECT_EQ(encode_png(image, transfer), png);
+    EXPECT_EQ(warning_for(png, transfer), "");
+    EXPECT_NE(warning_for(png, transfer == Transfer::srgb ? Transfer::linear : Transfer::srgb), "");
+  }
+}
+
 TEST_F(DeclaredColour, OtherColourIsNamed) {
   EXPECT_THAT(warning_for(png_with(chunk("gAMA", words({55556})))), HasSubstr("gamma 1.8"));
   EXPECT_THAT(

@@ -15,7 +15,7 @@ enum class Role { frame, output, data };  // data is not colour: normals and str
 
 struct Request {
   Role role = Role::data;
-  Transfer transfer = Transfer::linear;
+  std::optional<Transfer> transfer = Transfer::linear;  // without it, own_transfer() or else sRGB
   std::optional<std::string> layer;
 };
 
@@ -24,6 +24,11 @@ Image decode_with_stb(std::string_view bytes, Transfer transfer);
 
 // `codes` holds rows of 1, 3 or 4 channels.
 std::string encode_png_codes(std::span<const std::uint8_t> codes, Extent size);
+
+// Adds the chunks that give a PNG's transfer curve, and name us as its writer.
+std::string with_declared_colour(std::string png, Transfer transfer);
+// The curve of such a PNG. Other writers' declarations are not relied on.
+std::optional<Transfer> own_transfer(std::string_view bytes);
 
 // Refuse the forms that stb misreads or does not know, and headers that promise more than the file holds:
 // stb would fill in the whole image first.

@@ -1,4 +1,5 @@
-// Declarations are named and not applied: a port is judged on the values that its engine holds.
+// Other writers' declarations are named and not applied: a port is judged on the values that its engine
+// holds.
 #include <fmt/format.h>
 #include <stb/stb_image.h>
 
@@ -11,6 +12,18 @@
 
 namespace rainbench::codecs {
 namespace {
+
+using namespace std::string_view_literals;
+
+// Whole chunks: length, type, content and checksum.
+constexpr auto srgb_chunk = "\0\0\0\1sRGB\0\xae\xce\x1c\xe9"sv;
+constexpr auto linear_chunk = "\0\0\0\4gAMA\0\1\x86\xa0\x31\xe8\x96\x5f"sv;
+constexpr auto writer_chunk = "\0\0\0\x12tEXtSoftware\0rainbench\x69\x1b\xab\x54"sv;
+constexpr std::size_t after_png_header = 33;
+
+std::string own_chunks(Transfer transfer) {
+  return std::string(transfer == Transfer::srgb ? srgb_chunk : linear_chunk).append(writer_chunk);
+}
 
 constexpr Primaries rec709{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
 constexpr std::array<std::pair<std::string_view, Primaries>, 5> known_primaries{
@@ -107,7 +120,21 @@ void check_primaries(const Primaries& primaries, const Remarks& remarks) {
                   name, fmt::join(primaries, " ")));
 }
 
+std::string with_declared_colour(std::string png, Transfer transfer) {
+  png.insert(after_png_header, own_chunks(transfer));
+  return png;
+}
+
+std::optional<Transfer> own_transfer(std::string_view bytes) {
+  for (const Transfer transfer : {Transfer::srgb, Transfer::linear}) {
+    if (is_png(bytes) && bytes_at(bytes, after_png_header).starts_with(own_chunks(transfer))) return transfer;
+  }
+  return std::nullopt;
+}
+
 void check_declared_colour(std::string_view bytes, Transfer transfer, const Remarks& remarks) {
+  if (own_transfer(bytes) == Transfer::srgb && transfer == Transfer::linear)
+    remarks.warn("was written by rainbench as sRGB, but is read as linear; leave out --png");
   if (is_png(bytes)) check_png(bytes, transfer, remarks);
   if (const std::string_view segment = jpeg_segment(bytes, {"ICC_PROFILE\0", 12}); !segment.empty())
     check_profile(bytes_at(segment, 2), "unnamed", transfer, remarks);
