@@ -105,12 +105,24 @@ const BenchmarkRow* headline_row(const Results& results) {
   }));
 }
 
+std::vector<std::string> unequal_parameters(const BenchmarkRow& row, const BenchmarkRow& other) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : row.parameters) {
+    const auto theirs = other.parameters.find(name);
+    if (theirs != other.parameters.end() && theirs->second != value) names.push_back(name);
+  }
+  return names;
+}
+
 const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant) {
   const auto job = [](const BenchmarkRow& of) {
     return std::tie(of.pass, of.label, of.width, of.height, of.format, of.count, of.cache, of.sweep);
   };
   const auto found = std::ranges::find_if(results.benchmarks, [&](const BenchmarkRow& other) {
-    return other.variant == variant && job(other) == job(row) && has_valid_time(other);
+    // Rows of one run have the same files, though a user's pass may read more of them.
+    return other.variant == variant && job(other) == job(row) && has_valid_time(other) &&
+           unequal_parameters(row, other).empty() &&
+           (other.input_hash == row.input_hash || other.conditions == row.conditions);
   });
   return found == results.benchmarks.end() ? nullptr : &*found;
 }

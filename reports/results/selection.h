@@ -45,6 +45,9 @@ Rows typical_rows(const Results& results);
 // The cost of all the rain together: the typical cold, tuned row of `frame`, or null.
 const BenchmarkRow* headline_row(const Results& results);
 
+// Of the parameters that both have.
+std::vector<std::string> unequal_parameters(const BenchmarkRow& row, const BenchmarkRow& other);
+
 // The row that differs from `row` only in having this variant, or null.
 const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant);
 

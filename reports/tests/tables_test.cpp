@@ -1,4 +1,5 @@
 #include "reports/html/report.h"
+#include "reports/tables/own_passes.h"
 #include "reports/tables/summary.h"
 #include "reports/tables/timing.h"
 #include "reports/tests/made_up.h"
@@ -14,6 +15,21 @@ TEST(Tables, RenderInEachFormat) {
   EXPECT_EQ(
       to_markdown(table),
       "### Title\n\n| name | time |\n| --- | --: |\n| a,b | 5 µs |\n| c |  |\n| d | 12.5 ms |\n\n- note\n\n");
+}
+
+TEST(Tables, YourPassIsDividedOnlyByTheSameWork) {
+  Results run = made_up_run({made_up_row("mine", 70, "own"), made_up_row("lens", 20)});
+  run.context.own_passes = {{"mine", "lens", "the derived bounds"}};
+  BenchmarkRow& mine = run.benchmarks[0];
+  mine.parameters["its_own"] = "3";
+  mine.input_hash = "with a depth";
+  EXPECT_THAT(to_console(own_pass_table(run)), HasSubstr("× tuned"));
+  mine.conditions = "seed 0, job of another frame";
+  EXPECT_THAT(to_console(own_pass_table(run)), Not(HasSubstr("× tuned")));
+  mine.conditions.clear();
+  mine.parameters["opacity"] = "0";
+  EXPECT_THAT(to_console(own_pass_table(run)),
+              testing::AllOf(Not(HasSubstr("× tuned")), HasSubstr("differ in opacity")));
 }
 
 TEST(Tables, TheCsvHoldsPlacementsAnyClockSpeedAndTheMethod) {
