@@ -6,6 +6,7 @@
 
 #include "bench/budget/over_time.h"
 #include "bench/ceilings/ceilings.h"
+#include "bench/empty_sky.h"
 #include "bench/timing/placements.h"
 #include "kernels/gpu/undeclared.h"
 #include "passes/inputs/sequence.h"
@@ -235,43 +236,42 @@ reports::BenchmarkRow Workbench::measure_timeline(const RowSpec& spec) {
 
   RowSpec peak = spec;
   peak.settings = moments[played.peak];
-  reports::BenchmarkRow row = measure_frame(peak);
-  for (const auto& [name, value] : row.parameters) {
-    if (live.row.parameters.at(name) != value) played.parameters[name] = value;
-  }
-  row.timeline = std::move(played);
-  // Two runs do the same work if they play the same timeline, wherever each finds its peak.
-  row.parameters = live.row.parameters;
-  row.non_default = live.row.non_default;
-  for (const auto& [name, value] : sequence.further_parameters()) {
-    row.parameters[name] = value;
-    row.non_default->push_back(name);
-  }
-  row.evidence.add(live.row.evidence);
-  row.input_hash = with_play(row.input_hash, play);
-  row.error_share = std::max(row.error_share, live.row.error_share);
-  if (live.row.status != reports::Status::pass) {
-    row.status = live.row.status;
-    row.message = live.row.message;
-  }
-  row.notes.push_back(
-      fmt::format("the output was checked at the peak, and at {} of the {} frames", checked, play.frames));
-  return row;
+  return measure_frame(peak, [&](reports::BenchmarkRow row) {
+    row.timeline = played;
+    for (const auto& [name, value] : row.parameters) {
+      if (live.row.parameters.at(name) != value) row.timeline->parameters[name] = value;
+    }
+    // Two runs do the same work if they play the same timeline, wherever each finds its peak.
+    row.parameters = live.row.parameters;
+    row.non_default = live.row.non_default;
+    for (const auto& [name, value] : sequence.further_parameters()) {
+      row.parameters[name] = value;
+      row.non_default->push_back(name);
+    }
+    row.evidence.add(live.row.evidence);
+    row.input_hash = with_play(row.input_hash, play);
+    row.error_share = std::max(row.error_share, live.row.error_share);
+    if (live.row.status != reports::Status::pass) {
+      row.status = live.row.status;
+      row.message = live.row.message;
+    }
+    row.notes.push_back(
+        fmt::format("the output was checked at the peak, and at {} of the {} frames", checked, play.frames));
+    return row;
+  });
 }
 
-reports::BenchmarkRow Workbench::measure_frame(const RowSpec& spec) {
+reports::BenchmarkRow Workbench::measure_frame(const RowSpec& spec, const Completion& complete) {
   LiveRow live = open(spec);
   reports::BenchmarkRow& row = live.row;
   FrameTimer& timer = *live.timer;
 
   time(live);
-  if (spec.rough) return std::move(row);
+  if (spec.rough) return complete(std::move(row));
   row.repeats = static_cast<std::uint32_t>(timer.plan().repeats);
   row.host_time = timer.host_time();
   row.stages = timer.stages(row.time);
   row.uploaded_bytes = live.kernel->uploaded_bytes();
-  if (spec.sustain_seconds > 0)
-    row.sustained = sustain(spec.sustain_seconds, [&] { return timer.sample(); }, alive);
   row.clock = timer.clock_fault() ? "host" : "gpu";
   if (timer.clock_fault()) row.notes.push_back("timed by the host's clock: " + *timer.clock_fault());
   if (row.samples.size() < fewest_for_interval) {
@@ -280,17 +280,32 @@ reports::BenchmarkRow Workbench::measure_frame(const RowSpec& spec) {
     row.notes.emplace_back("too few placements in memory for the interval to cover their scatter");
   }
   verify(live);
+  if (spec.sustain_seconds > 0) {
+    const auto tell = [&](const reports::Sustained& run) {
+      reports::BenchmarkRow unfinished = complete(row);
+      unfinished.sustained = run;
+      unfinished.notes.push_back(
+          fmt::format("it was interrupted before its {:g} s of load were over", spec.sustain_seconds));
+      so_far(unfinished);
+    };
+    row.sustained = sustain(spec.sustain_seconds, [&] { return timer.sample(); }, tell);
+    verify(live);
+  }
 
   const std::jthread busy = keep_busy();
   for (std::string& note : live.kernel->notes()) row.notes.push_back(std::move(note));
 
   live.close();
-  return std::move(row);
+  return complete(std::move(row));
 }
 
 std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> Workbench::attempt(const RowSpec& spec) {
+  const bool empty_sky = sky_of(spec, options_->settings) == Sky::empty;
+  if (empty_sky && spec.sweep.empty()) refuse_empty_sky(spec);
   reports::BenchmarkRow row;
   const auto unmeasured = attempt_row(spec, [&] { row = measure(spec); });
+  row.empty_sky = empty_sky;
+  if (empty_sky) row.notes.emplace_back("no particle is in sight: see regions and ceiling");
   if (!unmeasured) return row;
   gpu_->take_messages();  // they belong to this row, not to the next
   return *unmeasured;

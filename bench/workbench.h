@@ -29,8 +29,11 @@ class Workbench {
 
   // Called between the steps of a row that is long on purpose, to tell it from one that hangs.
   std::function<void()> alive = [] {};
+  // Likewise while a row is sustained, with the row as it would stand if the run were interrupted now.
+  std::function<void(const reports::BenchmarkRow&)> so_far = [](const reports::BenchmarkRow&) {};
 
-  // As measure(), but says why there is no measurement. Only a lost device throws.
+  // As measure(), but says why there is no measurement. Only a lost device throws, and an empty sky that no
+  // sweep asked for.
   std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> attempt(const RowSpec& spec);
 
   // Judges what the timed batches write, and sets the row's status, error share and message.
@@ -43,7 +46,8 @@ class Workbench {
  private:
   void lend_pool(Job& job);
   void time(LiveRow& live);
-  reports::BenchmarkRow measure_frame(const RowSpec& spec);
+  using Completion = std::function<reports::BenchmarkRow(reports::BenchmarkRow)>;
+  reports::BenchmarkRow measure_frame(const RowSpec& spec, const Completion& complete = std::identity{});
   reports::BenchmarkRow measure_timeline(const RowSpec& spec);
 
   gpu::Headless* gpu_;

@@ -71,6 +71,7 @@ Pass emitter_pass() {
           .shaders = streak_shaders("emitter", {"emitter_upload"}),
           .parameters = parameters_of<EmitterParams>(),
           .workload = emitter_workload,
+          .particles = [](const Settings& settings) { return with_settings(EmitterParams{}, settings).rain; },
           .reference = expect_emitter};
 }
 

@@ -147,6 +147,7 @@ Pass frame_pass() {
                                           "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),
       .parameters = parameters_of<FrameParams>(),
       .workload = chain_workload,
+      .particles = [](const Settings& settings) { return with_settings(FrameParams{}, settings).rain; },
       .reference = expect_chain,
       .shown_stage = [](const Settings&) { return 2; }};
 }

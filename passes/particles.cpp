@@ -34,6 +34,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
               [=](const Settings& settings, Extent size, Format format) {
                 return streak_workload(with_settings(defaults, settings), size, format);
               },
+          .particles = [=](const Settings& settings) { return with_settings(defaults, settings); },
           .reference =
               [=](const Job& job, const ReferenceRequest& request) {
                 return one_stage(reference::particles(canvas_of(job, request), depth_of(job),

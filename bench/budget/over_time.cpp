@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <set>
 #include <vector>
 
@@ -21,39 +22,64 @@ reports::Played time_frames(std::uint32_t frames, const std::function<double(std
 }
 
 reports::Sustained sustain(double seconds, const std::function<double()>& take,
-                           const std::function<void()>& alive, const std::function<double()>& now) {
+                           const std::function<void(const reports::Sustained&)>& so_far,
+                           const std::function<double()>& now) {
   constexpr double stretches = 120;
   constexpr double longest_silence = 0.25;
-  reports::Sustained run{.window = std::min(60.0, seconds / 2)};
-  std::vector<double> first;
-  std::vector<double> last;
+  constexpr double longest_window = 60;
+  struct Sample {
+    double start;
+    double end;
+    double time;
+  };
+  std::vector<Sample> early;
+  std::deque<Sample> late;
+  reports::Sustained run;
+  const auto as_of = [&](double length) {
+    reports::Sustained summed = run;
+    summed.window = std::min(longest_window, length / 2);
+    std::vector<double> first, last;
+    for (const Sample& sample : early) {
+      if (sample.start < summed.window) first.push_back(sample.time);
+    }
+    for (const Sample& sample : late) {
+      if (sample.end > length - summed.window) last.push_back(sample.time);
+    }
+    summed.first = median(first);
+    const Estimate at_end = estimate_median(last);
+    summed.last = at_end.value;
+    summed.last_high = at_end.high;
+    return summed;
+  };
+
   std::vector<double> stretch;
   const double start = now();
   for (double spent = 0, stretch_start = 0, told = 0; spent < seconds;) {
     const double time = take();
-    if (spent < run.window) first.push_back(time);
-    spent = now() - start;
-    if (spent > seconds - run.window) last.push_back(time);
+    const Sample sample{spent, now() - start, time};
+    spent = sample.end;
+    if (sample.start < longest_window) early.push_back(sample);
+    late.push_back(sample);
+    while (late.front().end < std::min(spent, seconds) - longest_window) late.pop_front();
     stretch.push_back(time);
-    if (spent >= told + longest_silence) {
-      alive();
-      told = spent;
-    }
     // A few samples alone would pass a hiccup off as the lowest speed.
-    const bool complete =
-        spent >= stretch_start + seconds / stretches && stretch.size() >= fewest_for_interval;
-    if (complete || (spent >= seconds && run.times.empty())) {
+    const bool enough = stretch.size() >= fewest_for_interval;
+    if ((enough && spent >= stretch_start + seconds / stretches) || (spent >= seconds && run.times.empty())) {
       run.seconds.push_back(spent);
       run.times.push_back(median(stretch));
       stretch.clear();
       stretch_start = spent;
     }
+    if (spent < told + longest_silence) continue;
+    reports::Sustained unfinished = as_of(spent);
+    if (stretch.size() >= fewest_for_interval || run.times.empty()) {
+      unfinished.seconds.push_back(spent);
+      unfinished.times.push_back(median(stretch));
+    }
+    so_far(unfinished);
+    told = spent;
   }
-  run.first = median(first);
-  const Estimate at_end = estimate_median(last);
-  run.last = at_end.value;
-  run.last_high = at_end.high;
-  return run;
+  return as_of(seconds);
 }
 
 }  // namespace rainbench::bench

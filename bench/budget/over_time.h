@@ -13,9 +13,9 @@ namespace rainbench::bench {
 // not taken for the peak.
 reports::Played time_frames(std::uint32_t frames, const std::function<double(std::uint32_t frame)>& time_of);
 
-// Calls `take` without a pause for so long, and `alive` now and then.
+// Calls `take` without a pause for so long, and four times a second gives `so_far` the run as if it ended.
 reports::Sustained sustain(double seconds, const std::function<double()>& take,
-                           const std::function<void()>& alive,
+                           const std::function<void(const reports::Sustained&)>& so_far,
                            const std::function<double()>& now = steady_seconds);
 
 }  // namespace rainbench::bench

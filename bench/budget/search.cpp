@@ -11,11 +11,13 @@ namespace {
 
 using reports::Estimate;
 using reports::FitOutcome;
+using Costs = std::map<double, std::optional<Estimate>>;
 
 constexpr double resolution = 0.02;
 // Times from separate processes differ by up to this much, which no interval covers.
 constexpr double usual_headroom = 0.01;
 constexpr int most_confirmations = 4;
+constexpr int most_fresh_starts = 6;
 
 class Search {
  public:
@@ -24,35 +26,78 @@ class Search {
 
   SearchResult run() {
     take(range_.lowest);
+    // A load that has passed may have made a value seem too dear. So the one that a result rests on is
+    // measured afresh, and if it has room after all, the search goes on from there.
+    for (int round = 0; round < most_fresh_starts; ++round) {
+      const SearchResult result = answer();
+      const bool none_fits = result.outcome == FitOutcome::nothing && first_measured() != costs_.end();
+      const std::optional<double> doubted = none_fits ? first_measured()->first : result.above;
+      if (!doubted || doubted == result.value || !costs_.at(*doubted)) return result;
+      costs_[*doubted] = (*cost_of_)(*doubted, Take::fresh);
+      const double cost = at_most(*doubted);
+      const double headroom = none_fits || doubted == range_.highest ? 0 : usual_headroom;
+      if (cost > budget_ * (1 - headroom)) return result;
+      std::erase_if(costs_, [&](const auto& each) { return each.second && each.second->high > cost; });
+      latest_ = {*doubted, *doubted};
+      if (round > 0) steering_ = Take::fresh;  // rough times have misled it twice
+    }
+    return {FitOutcome::unconfirmed, latest_.second, {}, rises()};
+  }
+
+ private:
+  SearchResult answer() {
     take(range_.highest);
     // Ends that agree say nothing of a hump or a dip between them.
-    if (fits(range_.lowest) == fits(range_.highest)) take(rounded(middle(range_.lowest, range_.highest)));
+    if (costs_.size() == 2 && fits(costs_.begin()->first) == fits(range_.highest))
+      take(rounded(middle(range_.lowest, range_.highest)));
+    look_above_the_unmeasured();
 
     std::optional<double> refuted;
     double headroom = usual_headroom;
     for (int round = 0; round < most_confirmations; ++round, headroom *= 2) {
       const bool takes_all = !refuted && fits(range_.highest);
-      std::optional<double> answer = takes_all ? range_.highest : narrow(budget_ * (1 - headroom));
-      if (!answer) answer = narrow(budget_);
-      const bool none_fits = !answer;
-      if (none_fits) answer = cheapest();
-      if (!answer) return {FitOutcome::nothing, refuted, {}, rises()};
-      const std::optional<double> above = first_misfit_above(*answer);
-      costs_[*answer] = (*cost_of_)(*answer, Take::fresh);
-      if (fits(*answer)) {
-        const bool all_fit = std::ranges::all_of(costs_, [&](const auto& each) { return fits(each.first); });
-        return {all_fit ? FitOutcome::everything : FitOutcome::found, answer, above, rises()};
+      const double target = budget_ * (1 - headroom);
+      std::optional<double> value = takes_all ? range_.highest : narrow(target);
+      if (!value) value = narrow(budget_);
+      const bool none_fits = !value;
+      if (none_fits) value = cheapest();
+      if (!value) return {FitOutcome::nothing, refuted, {}, rises()};
+      std::optional<double> above = first_misfit_above(*value);
+      // On its way that may meet a value with room to spare, beyond one that only seemed to have none.
+      for (auto larger = narrow(target); larger > value; larger = narrow(target)) {
+        value = larger;
+        above = first_misfit_above(*value);
       }
-      if (none_fits) return {FitOutcome::nothing, answer, {}, rises()};
-      refuted = answer;
+      costs_[*value] = (*cost_of_)(*value, Take::fresh);
+      if (fits(*value)) {
+        const bool all_fit = std::ranges::all_of(costs_, [&](const auto& each) { return fits(each.first); });
+        return {all_fit ? FitOutcome::everything : FitOutcome::found, value, above, rises()};
+      }
+      if (none_fits) return {FitOutcome::nothing, value, {}, rises()};
+      refuted = value;
     }
     return {FitOutcome::unconfirmed, refuted, {}, rises()};
   }
 
- private:
+  // Where the lowest values have no cost, as under an empty sky, all that fit may lie just above them.
+  void look_above_the_unmeasured() {
+    while (std::ranges::none_of(costs_, [&](const auto& each) { return fits(each.first); })) {
+      const auto first = first_measured();
+      if (first == costs_.begin() || first == costs_.end()) return;
+      const double low = std::prev(first)->first;
+      const double next = rounded(middle(low, first->first));
+      if (first->first - low <= step_at(low) || costs_.contains(next)) return;
+      take(next);
+    }
+  }
+
+  [[nodiscard]] Costs::const_iterator first_measured() const {
+    return std::ranges::find_if(costs_, [](const auto& each) { return each.second.has_value(); });
+  }
+
   void take(double value) {
     if (costs_.contains(value)) return;
-    costs_[value] = (*cost_of_)(value, Take::searching);
+    costs_[value] = (*cost_of_)(value, steering_);
     latest_ = {latest_.second, value};
   }
 
@@ -146,7 +191,8 @@ class Search {
   SearchRange range_;
   double budget_;
   const CostOf* cost_of_;
-  std::map<double, std::optional<Estimate>> costs_;
+  Take steering_ = Take::searching;
+  Costs costs_;
   std::pair<double, double> latest_{range_.lowest, range_.lowest};
 };
 

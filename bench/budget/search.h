@@ -29,7 +29,8 @@ struct SearchResult {
 };
 
 // A value fits if the upper end of its interval does. The answer lies within 2 % of a value that leaves less
-// than 1 % of the budget spare, and has fitted again in a fresh measurement.
+// than 1 % of the budget spare, and has fitted again in a fresh measurement. After that, a fresh
+// measurement has found no room at `above`.
 SearchResult search(const SearchRange& range, double budget, const CostOf& cost_of);
 
 }  // namespace rainbench::bench

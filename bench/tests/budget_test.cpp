@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <random>
+#include <set>
 #include <vector>
 
 #include "bench/budget/over_time.h"
@@ -24,18 +25,22 @@ struct MadeUpDevice {
   double fresh_factor = 1;
   unsigned seed = 0;
   std::vector<double> taken;
-  std::optional<double> confirmed;
+  std::set<double> confirmed;
+  std::size_t load_start = 0;  // from this take on, and before that one, all is so many times slower
+  std::size_t load_end = 0;
+  double load = 1;
 
   SearchResult fit(double budget, const SearchRange& range = particles) {
     std::mt19937 random(seed);
     return search(range, budget, [&](double value, Take take) -> std::optional<Estimate> {
       EXPECT_TRUE(value >= range.lowest && value <= range.highest &&
                   (!range.whole || value == std::floor(value)));
+      const double slowed = taken.size() >= load_start && taken.size() < load_end ? load : 1;
       taken.push_back(value);
       const double scatter = noise * (static_cast<double>(random() % 2001) / 1000 - 1);
-      const double time = curve(value) * (1 + scatter) * (take == Take::fresh ? fresh_factor : 1);
+      const double time = slowed * curve(value) * (1 + scatter) * (take == Take::fresh ? fresh_factor : 1);
       if (std::isnan(time)) return std::nullopt;
-      if (take == Take::fresh && time * (1 + noise) <= budget) confirmed = value;
+      if (take == Take::fresh && time * (1 + noise) <= budget) confirmed.insert(value);
       return Estimate{time, time * (1 - noise), time * (1 + noise)};
     });
   }
@@ -51,12 +56,12 @@ TEST(Search, FindsTheEdgeOfASmoothCostInFewSteps) {
     const SearchResult result = device.fit(150);
     ASSERT_EQ(result.outcome, FitOutcome::found);
     EXPECT_TRUE(result.rises);
-    EXPECT_EQ(result.value, device.confirmed);
+    EXPECT_TRUE(device.confirmed.contains(*result.value));
     EXPECT_LE(curve(*result.value), 149);
     EXPECT_GT(curve(*result.value * 1.08), 150);
     EXPECT_GT(curve(*result.above) * 1.002, 150);
     EXPECT_LT(*result.above, *result.value * 1.15);
-    EXPECT_LE(device.taken.size(), 12U);
+    EXPECT_LE(device.taken.size(), 13U);  // the value above is measured too
   }
 }
 
@@ -67,10 +72,42 @@ TEST(Search, NoiseNeverGivesAnAnswerThatIsOverTheBudget) {
     ASSERT_LE(device.taken.size(), 60U) << seed;
     if (result.outcome == FitOutcome::unconfirmed) continue;
     ASSERT_EQ(result.outcome, FitOutcome::found) << seed;
-    EXPECT_EQ(result.value, device.confirmed) << seed;
+    EXPECT_TRUE(device.confirmed.contains(*result.value)) << seed;
     EXPECT_LE(straight_cost(*result.value), 150) << seed;
     EXPECT_GT(straight_cost(*result.value), 125) << seed;
   }
+}
+
+TEST(Search, ALoadThatHasPassedDoesNotLowerTheAnswer) {
+  int searches = 0;
+  for (const double load : {1.05, 1.3, 2.0, 10.0}) {
+    for (std::size_t start = 0; start < 8; ++start) {
+      for (const std::size_t takes : {1, 2, 3, 5, 8, 12}) {
+        MadeUpDevice device{
+            .curve = straight_cost, .load_start = start, .load_end = start + takes, .load = load};
+        const SearchResult result = device.fit(150);
+        if (device.taken.size() <= device.load_end) continue;  // it has not passed
+        ++searches;
+        ASSERT_TRUE(result.value);
+        EXPECT_EQ(result.outcome, FitOutcome::found) << load << " from " << start << " for " << takes;
+        EXPECT_LE(straight_cost(*result.value), 150) << load << " from " << start << " for " << takes;
+        EXPECT_GT(straight_cost(*result.value), 145) << load << " from " << start << " for " << takes;
+      }
+    }
+  }
+  EXPECT_GT(searches, 0);
+}
+
+TEST(Search, RoughTimesThatAreAlwaysTooHighDoNotLowerTheAnswer) {
+  const auto gentle = [](double count) { return 140 + count / 1e6; };
+  const SearchResult result = MadeUpDevice{.curve = gentle, .fresh_factor = 0.97}.fit(150);
+  EXPECT_EQ(result.outcome, FitOutcome::found);
+  EXPECT_NEAR(0.97 * gentle(*result.value), 148.5, 0.5);
+}
+
+TEST(Search, LooksJustAboveValuesThatHaveNoCost) {
+  MadeUpDevice device{[](double x) { return x < 40 ? std::nan("") : 100 + x; }};
+  EXPECT_NEAR(*device.fit(150, {1, 1000}).value, 48, 1);
 }
 
 TEST(Search, StopsJustBelowAStep) {
@@ -159,17 +196,23 @@ TEST(OverTime, AHiccupIsNotThePeak) {
 
 TEST(OverTime, SetsTheFirstMinuteAgainstTheLast) {
   double clock = 0;
-  int signs_of_life = 0;
+  std::vector<reports::Sustained> so_far;
+  const auto keep = [&](const reports::Sustained& run) { so_far.push_back(run); };
   const auto throttled = [&] { return (clock += 0.125) < 200 ? 100.0 : 125.0; };
-  const reports::Sustained run = sustain(600, throttled, [&] { ++signs_of_life; }, [&] { return clock; });
+  const reports::Sustained run = sustain(600, throttled, keep, [&] { return clock; });
   EXPECT_EQ(run.window, 60);
   EXPECT_EQ(run.first, 100);
   EXPECT_EQ(run.last, 125);
   EXPECT_EQ(run.times.size(), 120U);
   EXPECT_EQ(run.seconds.back(), 600);
-  EXPECT_GE(signs_of_life, 600);
+  ASSERT_EQ(so_far.size(), 2400U);
+  EXPECT_EQ(so_far.front().times, std::vector{100.0});
+  const reports::Sustained& after_300_s = so_far[1199];
+  EXPECT_EQ(after_300_s.seconds.back(), 300);
+  EXPECT_EQ(after_300_s.first, 100);
+  EXPECT_EQ(after_300_s.last, 125);
 
-  const reports::Sustained one_sample = sustain(0.1, throttled, [] {}, [&] { return clock; });
+  const reports::Sustained one_sample = sustain(0.1, throttled, keep, [&] { return clock; });
   EXPECT_EQ(one_sample.times, std::vector{125.0});
   EXPECT_EQ(one_sample.first, one_sample.last);
 }

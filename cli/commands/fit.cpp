@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bench/axes.h"
+#include "bench/empty_sky.h"
 #include "cli/commands/commands.h"
 #include "cli/flags/budget.h"
 #include "cli/flags/own_passes.h"
@@ -102,6 +103,11 @@ Exit fit(const Arguments& given) {
   plan.range =
       plan.parameter == FitPlan::size ? heights(plan.row, ends) : values(plan.row, plan.parameter, ends);
   if (plan.range.lowest >= plan.range.highest) throw InputError("--range: LOW must be below HIGH");
+  if (plan.row.play) check_not_cued(plan.parameter, plan.row.play->cues, "--vary");
+  const auto [lowest, highest, whole] = plan.range;
+  if (std::max(plan.sky_at(lowest), plan.sky_at(highest)) == bench::Sky::empty &&
+      bench::sky_of(plan.row, plan.config.settings) != bench::Sky::in_sight)
+    bench::refuse_empty_sky(plan.row_at(plan.sky_at(highest) == bench::Sky::empty ? highest : lowest));
   reports::Context named;
   name_run(given, named);
   plan.budget = parse_budget_time(*given.text("--budget"), "--budget", named);

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "bench/empty_sky.h"
 #include "bench/gate/summary.h"
 #include "bench/workbench.h"
 #include "cli/commands/commands.h"
@@ -72,6 +73,7 @@ std::vector<std::string> select_gate_rows(const Arguments& arguments, const Side
   }
   names = apply_filter(arguments, names);
   check_selection(arguments, names);
+  bench::check_skies(read_bench(arguments, changed.software), names);
   if (names.empty())
     throw InputError("--filter matches no benchmark; 'rainbench bench --list' prints their names");
   return names;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "bench/empty_sky.h"
 #include "bench/gate/summary.h"
 #include "cli/commands/commands.h"
 #include "cli/console.h"
@@ -45,7 +46,8 @@ void keep_unsearched(kernels::Tuning earlier, bench::Tuned& tuned) {
 }
 
 std::vector<bench::RowSpec> select_rows(const Arguments& arguments, bool quick) {
-  std::vector<bench::RowSpec> rows = bench::rows_to_tune(read_bench(arguments, quick));
+  const bench::Options options = read_bench(arguments, quick);
+  std::vector<bench::RowSpec> rows = bench::rows_to_tune(options);
   std::vector<std::string> names;
   names.reserve(rows.size());
   for (const bench::RowSpec& row : rows) names.push_back(row.name());
@@ -53,6 +55,7 @@ std::vector<bench::RowSpec> select_rows(const Arguments& arguments, bool quick) 
   if (names.empty())
     throw InputError("--filter matches no tuned, cold row of a pass that has a shape to choose");
   check_selection(arguments, names);
+  bench::check_skies(options, names);
   std::erase_if(rows, [&](const bench::RowSpec& row) { return std::ranges::count(names, row.name()) == 0; });
   return rows;
 }

@@ -7,6 +7,7 @@
 #include <set>
 #include <string_view>
 
+#include "bench/empty_sky.h"
 #include "cli/console.h"
 #include "cli/flags/config.h"
 #include "cli/flags/selection.h"
@@ -65,6 +66,25 @@ std::vector<bench::Sweep> read_sweeps(const Arguments& arguments) {
   return sweeps;
 }
 
+// The rows' names hold the values that they take in place of these.
+void note_replaced(const bench::Options& options, const std::vector<bench::RowSpec>& rows) {
+  std::set<std::string> notes;
+  for (const bench::RowSpec& row : rows) {
+    if (row.sweep.empty() && (!row.count || options.counts.empty())) continue;
+    const Settings given = settings_for(*row.pass, options.suite.settings);
+    for (const auto& [name, value] : row.sweep) {
+      for (const std::string& parameter : row.reached_by(name)) {
+        if (given.contains(parameter) || (parameter == row.pass->rows.count && !options.counts.empty()))
+          notes.insert(fmt::format("--sweep {} replaces the other value that is given for it", name));
+      }
+    }
+    if (!row.count_is_swept && !options.counts.empty() && given.contains(row.pass->rows.count) &&
+        std::ranges::count(options.counts, parse_number(given.at(row.pass->rows.count), "count")) == 0)
+      notes.emplace("--count replaces the count of --config");
+  }
+  for (const std::string& note : notes) print_progress("note: " + note);
+}
+
 }  // namespace
 
 Flag sweep_flag() {
@@ -120,6 +140,8 @@ void check_budget_axes(const Arguments& arguments, const bench::Options& options
           "--sweep: no selected row reads {}; --list without --filter prints the names", sweep.name));
   }
 
+  note_replaced(options, rows);
+
   const auto headline =
       std::ranges::find_if(rows, [](const bench::RowSpec& row) { return row.pass->rows.headline; });
   if (const auto& play = options.play) {
@@ -136,12 +158,16 @@ void check_budget_axes(const Arguments& arguments, const bench::Options& options
               fmt::format("--sweep: the timeline drives {}, whatever value a row is named for", name));
       }
     }
+    for (const bench::Sweep& sweep : options.sweeps) check_not_cued(sweep.name, play->cues, "--sweep");
     const double end = play->frames / play->fps;
     if (std::ranges::any_of(play->cues, [&](const Cue& cue) { return cue.time > end; }))
       print_warning(fmt::format("the timeline goes on after the {:g} s that --frames and --fps cover", end));
   } else if (headline != rows.end() && !options.suite.timeline.empty()) {
     print_warning("the rows of 'frame' do not read the timeline; --frames N plays it");
   }
+
+  // `fit` looks at the values that it tries, and not at the row that it starts from.
+  if (!arguments.has("--vary")) bench::check_skies(options, selected);
 
   if (options.sustain_seconds == 0) return;
   const auto sustained =

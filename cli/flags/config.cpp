@@ -58,7 +58,26 @@ std::vector<Cue> parse_timeline(const Parsed& entries) {
   return cues;
 }
 
+// What these settings give for the keys that the timeline's entries at time 0 would replace at once.
+Settings cued_at_start(const Cue& cue, const Settings& settings) {
+  Settings cued;
+  if (cue.time > 0) return cued;
+  for (const char* pass : {"frame", "wetness"}) {
+    for (const auto& [name, value] : settings_for(find_pass(pass), settings)) {
+      if (const std::string key = split(name, '.').back(); cue.changes.contains(key)) cued[key] = value;
+    }
+  }
+  return cued;
+}
+
 }  // namespace
+
+void check_not_cued(const std::string& name, std::span<const Cue> timeline, std::string_view flag) {
+  if (std::ranges::any_of(timeline,
+                          [&](const Cue& cue) { return !cued_at_start(cue, {{name, ""}}).empty(); }))
+    throw InputError(
+        fmt::format("{}: the timeline sets {} at time 0, so no value would be read", flag, name));
+}
 
 Config parse_config(std::string_view json) {
   Parsed root = parse_strictly(json, max_config_depth, max_timeline_entries);
@@ -68,6 +87,19 @@ Config parse_config(std::string_view json) {
   root.erase("timeline");
   add_settings(config.settings, "", root);
   return config;
+}
+
+Settings read_set(const Arguments& arguments) {
+  Settings given;
+  for (const std::string& assignment : arguments.all("--set")) {
+    Settings one;
+    assign(one, assignment);
+    const auto& [name, value] = *one.begin();
+    if (given.try_emplace(name, value).first->second != value) {
+      throw InputError(fmt::format("--set gives '{}' two values: {} and {}", name, given[name], value));
+    }
+  }
+  return given;
 }
 
 Config read_config(const Arguments& arguments) {
@@ -80,16 +112,9 @@ Config read_config(const Arguments& arguments) {
       throw InputError(fmt::format("config '{}': {}", *file, error.what()));
     }
   }
-  Settings given;
-  for (const std::string& assignment : arguments.all("--set")) {
-    Settings one;
-    assign(one, assignment);
-    const auto& [name, value] = *one.begin();
-    if (given.try_emplace(name, value).first->second != value) {
-      throw InputError(fmt::format("--set gives '{}' two values: {} and {}", name, given[name], value));
-    }
-  }
+  const Settings given = read_set(arguments);
   config.settings = overridden(std::move(config.settings), given);
+  for (Cue& cue : config.timeline) cue.changes = overridden(cue.changes, cued_at_start(cue, given));
   return config;
 }
 

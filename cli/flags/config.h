@@ -20,8 +20,12 @@ struct Config {
 // A JSON object of parameters; {"rain": {"count": 9}} stands for rain.count. Throws InputError.
 Config parse_config(std::string_view json);
 
-// --config with --set on top.
+Settings read_set(const Arguments& arguments);
+// --config with --set on top, also of the timeline's entries at time 0.
 Config read_config(const Arguments& arguments);
+
+// Throws InputError if such an entry would replace every value that `flag` gives the parameter.
+void check_not_cued(const std::string& name, std::span<const Cue> timeline, std::string_view flag);
 
 // These two give the text that parse_config reads.
 std::string config_json(const Config& config);

@@ -52,6 +52,19 @@ std::string parse_variant_name(const std::string& text) {
   return to_lower(text);
 }
 
+// A file gives way to a flag, but one flag does not give way to another.
+void check_counts_agree(const Settings& set, const std::vector<std::uint32_t>& counts) {
+  for (const Pass& pass : all_passes()) {
+    const Settings share = settings_for(pass, set);
+    const auto count = share.find(pass.rows.count);
+    if (counts.empty() || count == share.end()) continue;
+    if (std::ranges::count(counts, parse_number(count->second, count->first)) == 0) {
+      throw InputError(fmt::format("--count and --set both give the {} of {}, and differ: give only one",
+                                   count->first, pass.name));
+    }
+  }
+}
+
 }  // namespace
 
 std::string format_names(std::string_view separator) {
@@ -166,6 +179,7 @@ bench::Options read_bench(const Arguments& arguments, bool software_device) {
   bench::Options options{.suite = read_suite(arguments, software_device),
                          .counts = read_axis(arguments, "--count", parse_count),
                          .caches = read_axis(arguments, "--cache", parse_cache_mode)};
+  check_counts_agree(read_set(arguments), options.counts);
   read_budget_axes(arguments, options);
   return options;
 }

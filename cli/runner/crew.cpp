@@ -5,6 +5,8 @@
 #include <thread>
 #include <utility>
 
+#include "support/os/signals.h"
+
 namespace rainbench::cli {
 namespace {
 
@@ -86,7 +88,12 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       continue;
     }
-    report(done->supervisor.end(context));
+    try {
+      report(done->supervisor.end(context));
+    } catch (const os::Interrupted&) {
+      if (const auto unfinished = done->supervisor.unfinished()) report(*unfinished);
+      throw;
+    }
     ++reported;
     ++done->at;
     go_on(*done);

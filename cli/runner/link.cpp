@@ -41,7 +41,12 @@ bool WorkerLink::await_line(Seconds at_most) {
     os::Child::Received received = child_.receive(std::min(left, at_most));
     if (received.event == os::Child::Event::timed_out && left > at_most) return false;
     silent_since_ = std::chrono::steady_clock::now();
-    if (received.line != protocol::busy) line_ = std::move(received);
+    const protocol::Fields fields = padded_fields(received.line);
+    if (fields[0] != protocol::busy) {
+      line_ = std::move(received);
+    } else if (!fields[1].empty()) {
+      so_far_ = fields[1];
+    }
   }
   return true;
 }

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <optional>
+#include <utility>
+
 #include "cli/runner/protocol.h"
 #include "reports/results/results.h"
 #include "support/os/process.h"
@@ -38,6 +40,8 @@ class WorkerLink {
   protocol::Fields ask_status(const reports::Context& context);
 
   [[nodiscard]] bool alive() const { return alive_; }
+  // The latest record that came with `busy` since the last call, if any.
+  std::string take_so_far() { return std::exchange(so_far_, {}); }
   // What the worker has printed since the last call.
   std::string take_output() { return child_.take_output(); }
   // The end of that, to follow a message.
@@ -55,6 +59,7 @@ class WorkerLink {
   os::Child child_;
   std::chrono::steady_clock::time_point silent_since_;
   std::optional<os::Child::Received> line_;
+  std::string so_far_;
   bool alive_ = true;
   bool has_replied_ = false;
 };

@@ -69,6 +69,7 @@ void Supervisor::begin(const std::string& task, const std::string& name) {
   open();
   name_ = name;
   start_ = bench::steady_seconds();
+  link_->take_so_far();
   link_->send({task, name});
 }
 
@@ -78,6 +79,14 @@ Attempt Supervisor::end(const reports::Context& context) {
   outcome.output = link_->take_output();
   // This also finds a child that died after its reply, for which the next name is not to blame.
   if (link_->alive()) link_->ask_status(context);
+  return outcome;
+}
+
+std::optional<Attempt> Supervisor::unfinished() {
+  const std::string record = link_->take_so_far();
+  if (record.empty()) return std::nullopt;
+  Attempt outcome = attempt_from(name_, {protocol::ok, record});
+  outcome.seconds = bench::steady_seconds() - start_;
   return outcome;
 }
 

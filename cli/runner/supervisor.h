@@ -42,6 +42,8 @@ class Supervisor {
   void begin(const std::string& task, const std::string& name);
   [[nodiscard]] bool can_end() { return link_->has_reply(); }
   Attempt end(const reports::Context& context);
+  // After end() was interrupted: what the child had measured by then, if anything.
+  std::optional<Attempt> unfinished();
   void hang_up();
 
  private:

@@ -41,12 +41,12 @@ Extent picture_size(Extent own) {
 class Worker {
  public:
   // The parent's timeout ends a hang, without touching the hung device.
-  Worker(const Arguments& arguments, std::function<void()> alive)
+  Worker(const Arguments& arguments, std::function<void(const Fields&)> send)
       : rig_(
             arguments, [this](const std::string& text) { warnings_.push_back(text); },
             std::chrono::hours(48)),
         out_(arguments.text("--out").value_or(".")),
-        alive_(std::move(alive)) {
+        send_(std::move(send)) {
     // Any other device has its memory from the host's.
     if (rig_.gpu().info().type == "discrete") os::keep_freed_memory();
   }
@@ -120,7 +120,8 @@ class Worker {
   Record measure(const std::string& name, bool rough) {
     bench::RowSpec spec = bench::row_named(rig_.options(), name);
     spec.rough = rough;
-    rig_.workbench().alive = alive_;
+    rig_.workbench().alive = [this] { send_({protocol::busy}); };
+    rig_.workbench().so_far = [this](const Record& row) { send_({protocol::busy, encode_record(row)}); };
     return std::visit([](const auto& row) { return Record(row); }, rig_.workbench().attempt(spec));
   }
 
@@ -188,7 +189,7 @@ class Worker {
   Fields warnings_;
   Rig rig_;
   std::filesystem::path out_;
-  std::function<void()> alive_;
+  std::function<void(const Fields&)> send_;
   const bench::RowSpec* spec_ = nullptr;
   std::optional<bench::LiveRow> live_;
 };
@@ -216,7 +217,7 @@ Exit serve(const Arguments& arguments) {
   // Outside the try block: after a lost device, the reply must not wait for its destruction.
   std::optional<Worker> worker;
   try {
-    worker.emplace(arguments, [&] { send({protocol::busy}); });
+    worker.emplace(arguments, send);
     while (const auto line = parent.receive()) send(worker->answer(protocol::decode(*line)));
     return Exit::passed;
   } catch (const std::exception& error) {

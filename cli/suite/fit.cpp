@@ -30,12 +30,20 @@ bench::RowSpec FitPlan::row_at(double value) const {
 
 std::string FitPlan::config_of(const reports::BenchmarkRow& answer) const {
   // A row has a count and defaults of its own, which `render` would not know.
+  const auto qualified = [&](const std::string& name) {
+    return name.find('.') == std::string::npos ? fmt::format("{}.{}", row.pass->name, name) : name;
+  };
   Settings given;
   for (const auto& [name, value] : row.settings) {
     if (!settings_for(*row.pass, config.settings).contains(name) || name == row.pass->rows.count)
-      given[name.find('.') == std::string::npos ? fmt::format("{}.{}", row.pass->name, name) : name] = value;
+      given[qualified(name)] = value;
   }
-  if (parameter != size) given = overridden(given, {{parameter, answer.fit->value}});
+  if (parameter != size) {
+    // A bare name would also replace what the user gave for other passes.
+    const bool replaces = overridden(config.settings, {{parameter, ""}}).size() <= config.settings.size();
+    const std::string name = replaces ? qualified(row.reached_by(parameter).front()) : parameter;
+    given = overridden(given, {{name, answer.fit->value}});
+  }
   return config_json({overridden(config.settings, given), config.timeline});
 }
 
@@ -62,6 +70,13 @@ std::optional<reports::BenchmarkRow> run_fit(
   std::map<double, BenchmarkRow> afresh;
   const bench::SearchResult found = bench::search(
       plan.range, plan.budget, [&](double value, bench::Take take) -> std::optional<reports::Estimate> {
+        if (plan.sky_at(value) == bench::Sky::empty) {
+          const reports::UnmeasuredRow empty{.name = plan.row_at(value).name(),
+                                             .reason = "empty sky: no particle is in sight"};
+          keep(protocol::run_row,
+               {.name = empty.name, .status = empty.status, .message = empty.reason, .result = empty});
+          return std::nullopt;
+        }
         const bool fresh = take == bench::Take::fresh;
         if (fresh) {
           supervisor->finish();
@@ -95,9 +110,6 @@ std::optional<reports::BenchmarkRow> run_fit(
       ending->fit->tried.push_back(each);
       ending->fit->times.push_back(time);
     }
-    // One that could not be tried has been kept already.
-    if (found.above && tried.contains(*found.above) && !afresh.contains(*found.above))
-      ask(protocol::run_row, ending->fit->above);
     const bench::RowSpec answer = plan.row_at(value);
     if (answer.size) {
       ask(protocol::run_row,

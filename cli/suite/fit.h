@@ -5,7 +5,7 @@
 #include <string>
 
 #include "bench/budget/search.h"
-#include "bench/rows.h"
+#include "bench/empty_sky.h"
 #include "cli/flags/config.h"
 #include "cli/runner/supervisor.h"
 
@@ -24,6 +24,9 @@ struct FitPlan {
 
   [[nodiscard]] std::string text_of(double value) const;
   [[nodiscard]] bench::RowSpec row_at(double value) const;
+  [[nodiscard]] bench::Sky sky_at(double value) const {
+    return bench::sky_of(row_at(value), config.settings);
+  }
   // A --config file with all that it takes to get this row again, but for its size.
   [[nodiscard]] std::string config_of(const reports::BenchmarkRow& answer) const;
 };

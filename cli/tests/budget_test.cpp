@@ -106,6 +106,80 @@ TEST_F(Affording, AFitWritesItsAnswerOnlyIfThereIsOne) {
   EXPECT_FALSE(exists("rainbench-fit/fit.json"));
 }
 
+TEST_F(Affording, AFitKeepsWhatWasGivenForOtherPasses) {
+  expect_exit(0, fit("", "snow --size 16x9 --vary count --range 10,20 --set rain.count=7 --budget 100s"));
+  EXPECT_EQ(read("rainbench-fit/fit.json"), "{\n  \"rain.count\": 7,\n  \"snow.count\": 20\n}\n");
+}
+
+TEST_F(Affording, AnEmptySkyIsNotTimed) {
+  const std::string high = " --size 16x9 --set camera=0,60,0 --set count=99 ";
+  for (const char* command :
+       {"rainbench bench --filter ^rain/tuned", "rainbench run --filter ^snow/tuned",
+        "rainbench bench --filter ^emitter", "rainbench gate --filter ^frame/tuned",
+        "rainbench tune --filter ^frame", "rainbench_benchmarks --benchmark_filter=^rain/tuned",
+        "rainbench bench --filter ^rain --sweep seed=1,2", "rainbench bench --filter ^frame --frames 3",
+        "rainbench fit rain --vary count --budget 1s"}) {
+    const std::string said = expect_exit(2, command + high).err;
+    EXPECT_TRUE(holds(said, "regions") && holds(said, "ceiling")) << command << said;
+  }
+  expect_exit(0, "rainbench conform --filter '^rain/tuned/.*input'" + high);
+
+  write("descent.json", R"({"timeline": [{"time": 2, "camera": [0, 2, 0]}]})");
+  write("indoors.json", R"({"timeline": [{"time": 0, "outdoors": false}]})");
+  write("shelter.json", R"({"timeline": [{"time": 2, "camera": [0, 2, 0], "outdoors": false}]})");
+  const std::string list = "rainbench bench --list --suite quick --filter ^frame" + high;
+  for (const auto& [flags, status] : {std::pair{"--set regions=8", 0},
+                                      {"--set ceiling=70", 0},
+                                      {"--set opacity=0", 0},
+                                      {"--config descent.json --frames 3 --fps 1", 0},
+                                      {"--config indoors.json --frames 3 --fps 1", 0},
+                                      {"--config shelter.json --frames 3 --fps 1", 2}})
+    expect_exit(status, list + flags);
+}
+
+TEST_F(Affording, SweepsAndFitsMarkAnEmptySky) {
+  const std::string high = " --size 16x9 --set camera=0,60,0 --set count=99 --out out ";
+  EXPECT_TRUE(holds(
+      expect_exit(0, "rainbench bench --filter ^rain/tuned --cache hot --sweep ceiling=20,70" + high).out,
+      "empty sky"));
+  EXPECT_TRUE(row("out", "rain/tuned/16x9/rgba16f/99/hot/ceiling=20").empty_sky);
+  EXPECT_FALSE(row("out", "rain/tuned/16x9/rgba16f/99/hot/ceiling=70").empty_sky);
+
+  // From 15 m above the rain, a view of 60 degrees loses it when it dips by less than 19.
+  const Outcome fitted =
+      expect_exit(0, fit("", "rain --set ceiling=45 --vary pitch --range=-40,0 --budget 100s" + high));
+  EXPECT_TRUE(holds(fitted.out, "empty sky"));
+  EXPECT_TRUE(holds(fitted.out, "fits 100 s is -1"));
+}
+
+TEST_F(Affording, NoFlagDropsAnother) {
+  const std::string list = "rainbench bench --list --suite quick --filter ^frame ";
+  for (const char* set : {"count=5", "rain.count=5", "players=5"})
+    EXPECT_TRUE(holds(expect_exit(2, list + "--count 9 --set " + set).err, "--count and --set"));
+  expect_exit(0, list + "--count 8 --set count=2^3");
+  EXPECT_TRUE(holds(expect_exit(0, list + "--sweep seed=1,2 --set seed=3").err, "--sweep seed replaces"));
+
+  write("start.json", R"({"count": 5, "timeline": [{"time": 0, "pitch": 0}]})");
+  EXPECT_TRUE(holds(expect_exit(0, list + "--count 9 --config start.json").err, "--count replaces"));
+  EXPECT_TRUE(
+      holds(expect_exit(2, list + "--config start.json --frames 2 --sweep pitch=0,9").err, "at time 0"));
+  const std::string curve = "rainbench render wetness --variant reference --set seconds=1 --set pitch=60";
+  write("cued.json", R"({"timeline": [{"time": 0, "pitch": 0}]})");
+  EXPECT_EQ(expect_exit(0, curve + " --config cued.json").out, expect_exit(0, curve).out);
+}
+
+TEST_F(Affording, CtrlCKeepsASustainedRunsSamples) {
+  // Nothing shows when the load begins, so each try waits longer.
+  expect_exit(130, R"(for wait in 2 4 8 16 32; do
+      timeout --preserve-status -s INT $wait rainbench bench --filter ^blur/tuned --size 8x8 --cache hot --sustain 600 --out out
+      status=$?; grep -qs '"last_high"' out/results.json && exit $status; done)");
+  const reports::BenchmarkRow kept = row("out", "blur/tuned/8x8/rgba16f/hot");
+  ASSERT_TRUE(kept.sustained);
+  EXPECT_GT(kept.sustained->last, 0);
+  EXPECT_LT(kept.sustained->seconds.back(), 600);
+  EXPECT_TRUE(reports::read_results(path("out/results.json")).context.interrupted);
+}
+
 TEST_F(Affording, WhatCrashesOrIsWrongNeverFits) {
   for (const auto& [fault, verdict] : {std::pair{"crash", "1 row crashed"}, {"idle", "wrong"}}) {
     const Outcome outcome =

@@ -54,6 +54,28 @@ double particle_pixels(const ParticleParams& params, Extent size) {
   });
 }
 
+bool layer_in_sight(const ParticleParams& params, Extent size) {
+  const double gap = std::max(params.camera[1] - params.ceiling, -params.camera[1]);
+  if (params.regions == 8 || gap <= 0) return true;
+  if (gap >= params.sight) return false;
+  // Some ray of the view must be steep enough to get there. A streak reaches a little into the view.
+  const double needed = (gap - params.length / 2 - params.radius) / params.sight;
+  const double towards = params.camera[1] < 0 ? 1 : -1;
+  const double pitch = params.pitch * std::numbers::pi / 180, roll = params.roll * std::numbers::pi / 180;
+  const double focal = focal_length(params, size);
+  constexpr int steps = 64;
+  for (int row = 0; row <= steps; ++row) {
+    const double up = (0.5 + params.shift[1] - 1.0 * row / steps) * size.height / focal;
+    for (int column = 0; column <= steps; ++column) {
+      const double across = (1.0 * column / steps - 0.5 - params.shift[0]) * size.width / focal;
+      const double right = (params.mirrored ? -across : across) / params.stretch;
+      const double rise = std::sin(pitch) + std::cos(pitch) * (up * std::cos(roll) - right * std::sin(roll));
+      if (towards * rise > needed * std::sqrt(1 + right * right + up * up)) return true;
+    }
+  }
+  return false;
+}
+
 void check_affordable(const ParticleParams& params, Extent size) {
   constexpr double most = 1e10;
   if (const double estimate = particle_pixels(params, size); estimate > most) {

@@ -11,6 +11,9 @@ double focal_length(const ParticleParams& params, Extent size);
 // The pixels that all streaks cover together, counted once for each streak.
 double particle_pixels(const ParticleParams& params, Extent size);
 
+// Whether any part of the particles' layer lies in view and within `sight`. With 8 regions it always does.
+bool layer_in_sight(const ParticleParams& params, Extent size);
+
 // Throws InputError if particle_pixels() is over 10^10.
 void check_affordable(const ParticleParams& params, Extent size);
 

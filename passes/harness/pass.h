@@ -134,6 +134,9 @@ struct Pass {
   // Reads only the settings and the frame's size, so it can refuse a job (InputError) before any allocation.
   std::function<Workload(const Settings&, Extent, Format)> workload;
 
+  // The particles that it draws under these settings. Empty for a pass that draws none.
+  std::function<ParticleParams(const Settings&)> particles;
+
   // What each judged stage must hold.
   std::function<std::vector<Expected>(const Job&, const ReferenceRequest&)> reference;
 

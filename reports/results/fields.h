@@ -190,6 +190,7 @@ void visit_fields(auto& io, MaybeConst<BenchmarkRow> auto& row) {
   io.optional("clock", row.clock);
   io.optional("clock_speed", row.clock_speed);
   io.optional("unstable", row.unstable);
+  io.optional("empty_sky", row.empty_sky);
   io.optional("copy_ratio", row.copy_ratio);
   io.optional("floor_share", row.floor_share);
   io.optional("budget", row.budget);

@@ -199,6 +199,7 @@ struct BenchmarkRow {
   std::optional<Sustained> sustained;
   std::optional<Fit> fit;
   Evidence evidence;
+  bool empty_sky = false;  // it has particles, and none is in sight
 
   // What a budget must hold.
   [[nodiscard]] double time_at_most() const {

@@ -107,13 +107,16 @@ Cell time_cell(const BenchmarkRow& row) {
   if (row.status == Status::fail) return {"WRONG " + time, Tone::bad};
   if (has_wrong_output(row)) return {"wrong " + time, Tone::warning};
   if (row.budget && !row.budget->met) return {"OVER " + time, Tone::bad};
+  if (row.empty_sky) return {time + " (empty sky)", Tone::warning};
   return {time, row.unstable ? Tone::warning : Tone::plain};
 }
 
 Cell caution_of(const BenchmarkRow& row) {
   const std::string fault =
       has_wrong_output(row) && !fails(row.status) ? "wrong, as expected" : fault_of(row);
-  return fault.empty() ? Cell(row.unstable ? "unstable" : "", Tone::warning) : Cell(fault, Tone::bad);
+  if (!fault.empty()) return {fault, Tone::bad};
+  if (row.empty_sky) return {"empty sky", Tone::warning};
+  return {row.unstable ? "unstable" : "", Tone::warning};
 }
 
 std::string interval_of(const BenchmarkRow& row) {
