@@ -6,6 +6,7 @@
 #include "bench/gate/summary.h"
 #include "bench/workbench.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/gate_verdict.h"
 #include "cli/console.h"
 #include "cli/flags/own_passes.h"
 #include "cli/flags/selection.h"
@@ -13,8 +14,6 @@
 #include "cli/output_folder.h"
 #include "cli/rig.h"
 #include "cli/runner/gate_sides.h"
-#include "cli/suite/entries.h"
-#include "reports/verdict/verdict.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/os/signals.h"
@@ -79,12 +78,6 @@ std::vector<std::string> select_gate_rows(const Arguments& arguments, const Side
   return names;
 }
 
-Likeness read_likeness(const Arguments& arguments) {
-  Bar bar = read_bar(arguments);
-  if (!bar.is_users()) bar.min_psnr = reports::usual_picture_psnr;
-  return {bar, arguments.has("--allow-different")};
-}
-
 // Gives what that leaves out.
 std::string choose_suite(WorkerSides& sides) {
   const SideFacts& base = sides.facts(bench::Side::base);
@@ -97,78 +90,6 @@ std::string choose_suite(WorkerSides& sides) {
   const reports::Context slower = base_decides ? *base.context : *changed.context;
   sides.pin_suite(default_suite(slower));
   return left_out_by_default(slower);
-}
-
-bool both_sides_have(const Arguments& arguments, const std::string& shader) {
-  const auto file = [&](const char* flag) {
-    const std::filesystem::path path =
-        std::filesystem::path(arguments.text(flag).value_or("")) / (shader + ".spv");
-    return arguments.has(flag) && std::filesystem::exists(path) ? read_file(path, UINT32_MAX) : flag;
-  };
-  return file("--shaders") == file("--base-shaders");
-}
-
-// What the user changed counts only in a row that both sides timed.
-reports::Ledger ledger_of_the_change(const Arguments& arguments, const WorkerSides& sides,
-                                     const std::vector<bench::GateRow>& rows) {
-  namespace kinds = reports::kinds;
-  const SideFacts& base = sides.facts(bench::Side::base);
-  const SideFacts& changed = sides.facts(bench::Side::changed);
-  reports::Ledger ledger;
-  for (const reports::Entry& entry : given_entries(*changed.context)) {
-    if (entry.kind == kinds::pass) {
-      ledger.require(entry);
-      ledger.require({kinds::timed_pass, entry.name, "was never compared"});
-    } else if (!both_sides_have(arguments, entry.name)) {
-      ledger.require({entry.kind, entry.name, "never ran in a compared row"});
-    }
-  }
-  for (const auto& [shader, unused] : base.context.value_or(reports::Context()).replacements) {
-    const auto ran = [&](const auto& row) { return row.second.replacements.contains(shader); };
-    if (!changed.context->replacements.contains(shader) && std::ranges::none_of(base.evidence, ran))
-      ledger.require({kinds::replacement, shader, "of the base never ran"});
-  }
-  for (const bench::GateRow& row : rows) {
-    if (!changed.evidence.contains(row.name)) continue;
-    const reports::Evidence& evidence = changed.evidence.at(row.name);
-    if (evidence.judged_pass) ledger.tick({kinds::pass, pass_of(row.name)});
-    // A row that fails says enough.
-    if (!has_ratio(row.judgement.change) && !fails(row.judgement.change, false)) continue;
-    ledger.tick({kinds::timed_pass, pass_of(row.name)});
-    for (const std::string& shader : evidence.replacements) ledger.tick({kinds::replacement, shader});
-  }
-  return ledger;
-}
-
-std::vector<std::string> notes_on(const Arguments& arguments, const WorkerSides& sides,
-                                  const std::vector<bench::GateRow>& rows) {
-  const SideFacts& base = sides.facts(bench::Side::base);
-  const SideFacts& changed = sides.facts(bench::Side::changed);
-  std::vector<std::string> notes;
-  for (const auto& [row, difference] : sides.differences())
-    notes.push_back(fmt::format("{} is timed although {}.", row, difference));
-  if (std::ranges::any_of(
-          rows, [](const bench::GateRow& row) { return row.judgement.change == reports::Change::different; }))
-    notes.emplace_back("If the picture is meant to change, pass --allow-different.");
-  if (arguments.has("--pass") && !arguments.has("--base-pass"))
-    notes.emplace_back("Both sides run the manifests of --pass; --base-pass gives the base its own.");
-  for (const reports::OwnPass& pass : changed.context->own_passes) {
-    const auto same = [&](const reports::OwnPass& old) {
-      return old.name == pass.name && old.shaders == pass.shaders;
-    };
-    if (arguments.has("--base-pass") && base.context && std::ranges::any_of(base.context->own_passes, same))
-      notes.push_back(
-          fmt::format("--base-pass leads to the very same shaders of {} as --pass does.", pass.name));
-  }
-  if (base.method != changed.method) {
-    notes.push_back(fmt::format("Each side is timed in its own way, so ratios include that {}.",
-                                reports::method_difference(base.method, changed.method)));
-  }
-  if (sides.by_cpu_time())
-    notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
-  if (sides.used_host_clock())
-    notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
-  return notes;
 }
 
 Exit judge_sides(const Arguments& arguments) {
@@ -186,9 +107,8 @@ Exit judge_sides(const Arguments& arguments) {
   }
 
   read_sources(arguments);  // for its remarks, since the sides' output is not shown
-  const Likeness likeness = read_likeness(arguments);
   WorkerSides sides(read_launch(arguments, bench::Side::base), read_launch(arguments, bench::Side::changed),
-                    likeness);
+                    read_likeness(arguments));
   const std::string left_out = arguments.has("--suite") ? "" : choose_suite(sides);
   const SideFacts base = sides.facts(bench::Side::base);
   const SideFacts changed = sides.facts(bench::Side::changed);
@@ -200,15 +120,7 @@ Exit judge_sides(const Arguments& arguments) {
   table.notes.insert(table.notes.begin(), {"base: " + base.description, "new: " + changed.description});
   if (!left_out.empty()) table.notes.push_back(left_out);
   for (std::string& note : notes_on(arguments, sides, rows)) table.notes.push_back(std::move(note));
-  reports::Verdict verdict = bench::gate_verdict(rows, plan.threshold, arguments.has("--strict"),
-                                                 ledger_of_the_change(arguments, sides, rows));
-  verdict.reason += reports::pictures_not_compared(sides.unpictured()) + bars_of(*changed.context);
-  if (!sides.pictured().empty() && !likeness.allow_different) {
-    verdict.reason += fmt::format(" (pictures against the base's: {})",
-                                  read_bar(arguments).is_users()
-                                      ? likeness.pictures.text()
-                                      : fmt::format("a PSNR of at least {} dB", reports::usual_picture_psnr));
-  }
+  const reports::Verdict verdict = verdict_on(arguments, sides, rows, plan.threshold);
   table.notes.push_back(reports::verdict_line(verdict));
   print_result(reports::to_console(table));
   if (out) {

@@ -99,7 +99,9 @@ void attempt_all(const WorkerLaunch& launch, std::size_t jobs, const std::string
     go_on(*done);
   }
   for (Hand& hand : hands) hand.supervisor.hang_up();
-  for (Hand& hand : hands) hand.supervisor.finish();
+  for (Hand& hand : hands) {
+    if (const auto crash = hand.supervisor.finish(); crash && !crash->name.empty()) report(*crash);
+  }
 }
 
 }  // namespace rainbench::cli

@@ -113,10 +113,9 @@ std::string WorkerLink::last_words() {
   return said.empty() ? "" : ": " + said.substr(said.size() - std::min(said.size(), most_characters));
 }
 
-void WorkerLink::finish() {
+std::string WorkerLink::finish() {
   const os::Child::Ending ending = child_.finish(patience_of(*launch_));
-  if (ending.exit_status != 0)
-    print_warning("while closing the device, the process " + ending.description + last_words());
+  return ending.exit_status == 0 ? "" : "while closing the device, its process " + ending.description;
 }
 
 std::string WorkerLink::explain_silence(os::Child::Event event) {

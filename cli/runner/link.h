@@ -46,9 +46,9 @@ class WorkerLink {
   std::string take_output() { return child_.take_output(); }
   // The end of that, to follow a message.
   std::string last_words();
-  // Lets it close the device. finish() also waits for that, and warns if it goes wrong.
+  // Lets it close the device. finish() also waits for that, and says how it went wrong, if it did.
   void hang_up() { child_.hang_up(); }
-  void finish();
+  std::string finish();
 
  private:
   bool await_line(std::chrono::duration<double> at_most);

@@ -3,6 +3,7 @@
 #include "bench/timing/sampler.h"
 #include "cli/errors.h"
 #include "reports/results/file.h"
+#include "reports/results/status.h"
 
 namespace rainbench::cli {
 namespace {
@@ -44,7 +45,7 @@ Attempt attempt_from(const std::string& name, const protocol::Fields& reply) {
 reports::Context identify(const WorkerLaunch& launch) {
   WorkerLink link(launch);
   reports::Context context = open_device(link);
-  link.finish();
+  link.finish();  // a later child, which has done some work, reports a crash here
   return context;
 }
 
@@ -78,7 +79,13 @@ Attempt Supervisor::end(const reports::Context& context) {
   outcome.seconds = bench::steady_seconds() - start_;
   outcome.output = link_->take_output();
   // This also finds a child that died after its reply, for which the next name is not to blame.
-  if (link_->alive()) link_->ask_status(context);
+  if (!link_->alive()) return outcome;
+  const protocol::Fields status = link_->ask_status(context);
+  if (!link_->alive() && !reports::fails(outcome.status)) {
+    outcome.status = Status::crash;
+    outcome.message = "after its result, " + status[1];
+    outcome.output += link_->take_output();
+  }
   return outcome;
 }
 
@@ -94,8 +101,10 @@ void Supervisor::hang_up() {
   if (link_ && link_->alive()) link_->hang_up();
 }
 
-void Supervisor::finish() {
-  if (link_ && link_->alive()) link_->finish();
+std::optional<Attempt> Supervisor::finish() {
+  const std::string fault = link_ && link_->alive() ? link_->finish() : "";
+  if (fault.empty()) return std::nullopt;
+  return Attempt{name_, Status::crash, fault, link_->take_output()};
 }
 
 }  // namespace rainbench::cli

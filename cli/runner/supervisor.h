@@ -33,7 +33,8 @@ class Supervisor {
 
   // By the request `task`. `context` names the shaders that the child must have.
   Attempt attempt(const std::string& task, const std::string& name, const reports::Context& context);
-  void finish();
+  // A crash while the device is closed counts against the last name.
+  [[nodiscard]] std::optional<Attempt> finish();
 
   // The same in steps, for several children at once. Only open() waits for the device, and end() for the
   // work.

@@ -52,6 +52,12 @@ std::optional<reports::BenchmarkRow> run_fit(
     const std::function<void(const std::string&, const Attempt&)>& keep) {
   using reports::BenchmarkRow;
   std::optional<Supervisor> supervisor(std::in_place, launch);
+  const auto close_device = [&] {
+    const std::optional<Attempt> crash = supervisor->finish();
+    if (!crash) return;
+    keep(crash->name.ends_with(reports::picture_case("")) ? protocol::draw_picture : protocol::run_row,
+         *crash);
+  };
   const auto ask = [&](const char* task, const std::string& name) -> std::optional<BenchmarkRow> {
     Attempt attempt = supervisor->attempt(task, name, context);
     // A value that is too much for the device only does not fit.
@@ -79,7 +85,7 @@ std::optional<reports::BenchmarkRow> run_fit(
         }
         const bool fresh = take == bench::Take::fresh;
         if (fresh) {
-          supervisor->finish();
+          close_device();
           supervisor.emplace(launch);
         }
         const auto row = ask(fresh ? protocol::run_row : protocol::try_row, plan.row_at(value).name());
@@ -121,7 +127,7 @@ std::optional<reports::BenchmarkRow> run_fit(
       keep(protocol::draw_picture,
            supervisor->attempt(protocol::draw_picture, reports::picture_case(answer.name()), context));
   }
-  supervisor->finish();
+  close_device();
   return ending;
 }
 

@@ -63,7 +63,10 @@ void Session::soak() {
     journal_.add(context_);
     report(protocol::run_job, outcome, "soak");
   }).run();
-  supervisor.finish();
+  if (std::optional<Attempt> crash = supervisor.finish()) {
+    crash->name = journal_.results().conformance.back().name;
+    report(protocol::run_job, *crash, "soak");
+  }
 }
 
 std::vector<std::string> Session::unskipped(const std::string& task, const std::vector<std::string>& names) {
@@ -99,7 +102,7 @@ void Session::run_round(const std::string& task, const std::vector<std::string>&
     ++done;
     // The others may have had the memory or the time that it lacked.
     if (jobs > 1 && attempt.status == reports::Status::skip) return crowded_out.push_back(attempt.name);
-    report(task, attempt, fmt::format("{} {}/{}", label, done, names.size()));
+    report(task, attempt, fmt::format("{} {}/{}", label, std::min(done, names.size()), names.size()));
   });
   if (!crowded_out.empty()) run_round(task, crowded_out, "alone");
 }

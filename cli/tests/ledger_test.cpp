@@ -81,6 +81,16 @@ TEST_F(Earning, EachReplacedShaderIsJudgedOrWaived) {
   expect_exit(0, gate + "--shaders mine --base-shaders mine --filter ^copy");
 }
 
+TEST_F(Earning, AGateNamesAShaderThatNoRowOfItsPassRuns) {
+  const std::string harmless = "s/^#version 450/&\\nshared uint pad[9];/";
+  const std::string lens = gate + "--shaders mine --filter ^lens/";
+  expect_exit(0, edit_shader("lens", "copy_large", harmless));
+  expect_exit(1, lens);
+  expect_exit(0, edit_shader("lens", "lens_tuned", harmless));
+  EXPECT_TRUE(holds(expect_exit(0, lens).out, "no row runs copy_large"));
+  expect_exit(1, lens + "tuned");
+}
+
 TEST_F(Earning, APassWhoseRowsAreAllSkippedFails) {
   // The device has no room for the frames of the suite's rows.
   const std::string cramped = with_fault("") + "BUDGET_MIB=1 ";

@@ -150,6 +150,16 @@ TEST_F(Supervisor, OneCrashOrLostDeviceFailsUnlessFlakesListsIt) {
   EXPECT_EQ(statuses_of(results()), "Pass Flake Pass");
 }
 
+TEST_F(Supervisor, ACrashWhileClosingTheDeviceCountsAgainstTheLastName) {
+  const std::string crashing = with_fault("crash-at-end") + "rainbench conform --size 8x8 --out out ";
+  const std::string cases = crashing + "--filter ^blur/plain/5x3/";
+  EXPECT_TRUE(holds(expect_exit(1, cases).out, "while closing the device"));
+  EXPECT_EQ(statuses_of(results()), "Pass Crash");
+  write("flakes.txt", "^blur/\n");
+  expect_exit(0, cases + " --flakes flakes.txt");
+  expect_exit(1, crashing + "--soak 0.01 --filter ^blur/plain");
+}
+
 TEST_F(Supervisor, FailsAnOutputThatWasWrongOnce) {
   const std::string once = "rm -f faulty.pid; " + with_fault("idle FAULT_ONCE=1") + "rainbench ";
   const std::string job =

@@ -46,7 +46,7 @@ void enter_row(Ledger& ledger, const BenchmarkRow& row) {
   fault.empty() ? ledger.tick({kinds::row, row.name}) : ledger.fail({kinds::row, row.name, fault});
   enter_evidence(ledger, row.name, row.evidence);
   ledger.tick({kinds::timed_pass, row.pass});
-  if (row.budget) ledger.tick({kinds::budget, row.name});
+  if (row.budget && !row.empty_sky) ledger.tick({kinds::budget, row.name});
   if (row.timeline) ledger.tick({kinds::timeline, row.pass});
   if (row.fit) ledger.tick({kinds::fit, row.fit->parameter});
 }

@@ -117,6 +117,8 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
   }
   if (std::string_view(name) == "vkGetDeviceProcAddr")
     return reinterpret_cast<PFN_vkVoidFunction>(device_function);
+  if (std::string_view(name) == "vkDestroyDevice" && chosen_fault() == "crash-at-end")
+    return reinterpret_cast<PFN_vkVoidFunction>(crash);
   if (std::string_view(name) == "vkCreateImage") return reinterpret_cast<PFN_vkVoidFunction>(create_image);
   return stopwatch::device_function(next_device_function, name,
                                     disguise::device_function(next_device_function, device, name));
