@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(rainbench VERSION 0.1.0 DESCRIPTION "Vulkan benchmark and conformance suite for real-time rain"
+project(rainbench VERSION 0.2.0 DESCRIPTION "Vulkan benchmark and conformance suite for real-time rain"
         LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -32,12 +32,12 @@ install(DIRECTORY kernels support DESTINATION include/rainbench FILES_MATCHING P
 install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h
         PATTERN formats.h EXCLUDE)
 install(EXPORT rainbench NAMESPACE rainbench:: FILE rainbench-targets.cmake DESTINATION lib/cmake/rainbench)
-write_basic_package_version_file(rainbench-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(rainbench-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-config-version.cmake
         DESTINATION lib/cmake/rainbench)
 
 set(documents share/doc/rainbench)
-install(FILES LICENSE NOTICES.md README.md DESTINATION ${documents})
+install(FILES CHANGELOG.md LICENSE NOTICES.md README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents} USE_SOURCE_PERMISSIONS)
 set(packages libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
              libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
