@@ -37,17 +37,8 @@ Buffer::Buffer(Device& device, std::uint64_t bytes, Memory memory, VkBufferUsage
                                 .usage = more_usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   buffer_ = device.create<VkBuffer>(api.vkCreateBuffer, info, api.vkDestroyBuffer, "create a buffer");
-  VkMemoryRequirements requirements{};
-  api.vkGetBufferMemoryRequirements(device.handle(), handle(), &requirements);
-  allocation_ = Allocation(device, requirements, memory);
-  check(api.vkBindBufferMemory(device.handle(), handle(), allocation_.handle(), allocation_.block().offset),
-        "bind a buffer's memory");
-  if (memory == Memory::device) return;
-  void* address = allocation_.block().mapped;
-  if (address == nullptr)
-    check(api.vkMapMemory(device.handle(), allocation_.handle(), 0, VK_WHOLE_SIZE, 0, &address),
-          "map a buffer");
-  mapped_ = {static_cast<std::byte*>(address), bytes};
+  allocation_ = Allocation(device, handle(), memory);
+  if (memory != Memory::device) mapped_ = {allocation_.mapped(), bytes};
 }
 
 VkFormat to_vulkan(Format format) { return static_cast<VkFormat>(info_of(format).vulkan); }
@@ -57,7 +48,9 @@ bool holds_depth(VkFormat format) {
          format == VK_FORMAT_D32_SFLOAT || holds_stencil(format);
 }
 
-Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : size_(size), format_(format) {
+Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
+             std::optional<std::uint32_t> layers)
+    : size_(size), format_(format), layers_(layers.value_or(1)) {
   Device& device = setup.device();
   const Api& api = device.api();
   if (size.pixels() == 0) throw Error(fmt::format("an image of {}x{} is empty", size.width, size.height));
@@ -76,27 +69,24 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
       .format = stored,
       .extent{size.width, size.height, 1},
       .mipLevels = 1,
-      .arrayLayers = 1,
+      .arrayLayers = layers_,
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = usage_of(format, access) | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
-  VkMemoryRequirements requirements{};
-  api.vkGetImageMemoryRequirements(device.handle(), handle(), &requirements);
-  allocation_ = Allocation(device, requirements, Memory::device);
-  check(api.vkBindImageMemory(device.handle(), handle(), allocation_.handle(), allocation_.block().offset),
-        "bind an image's memory");
+  allocation_ = Allocation(device, handle());
 
   const auto view_as = [&](VkFormat seen) {
     const VkImageViewUsageCreateInfo not_stored{
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
         .usage = info.usage & ~VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT}};
-    const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                          .pNext = seen != stored ? &not_stored : nullptr,
-                                          .image = handle(),
-                                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                          .format = seen,
-                                          .subresourceRange{aspect(), 0, 1, 0, 1}};
+    const VkImageViewCreateInfo view_info{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .pNext = seen != stored ? &not_stored : nullptr,
+        .image = handle(),
+        .viewType = layers ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+        .format = seen,
+        .subresourceRange{aspect(), 0, 1, 0, layers_}};
     return device.create<VkImageView>(api.vkCreateImageView, view_info, api.vkDestroyImageView,
                                       "create an image view");
   };
@@ -111,7 +101,7 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access) : siz
       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .image = handle(),
       .subresourceRange{holds_stencil(format) ? aspect() | VK_IMAGE_ASPECT_STENCIL_BIT : aspect(), 0, 1, 0,
-                        1}};
+                        layers_}};
   api.vkCmdPipelineBarrier(setup.commands(), VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &to_general);
 }

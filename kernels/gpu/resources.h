@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <memory>
+#include <optional>
 
 #include "kernels/gpu/device.h"
 #include "reference/params/types.h"
@@ -10,15 +11,16 @@
 
 namespace rainbench::gpu {
 
-// From the device's allocator, if it has one.
+// The memory of one buffer or image, from the device's allocator if it has one. It may be a part of a larger
+// block, so it binds and maps itself, and gives out no VkDeviceMemory.
 class Allocation {
  public:
   Allocation() = default;
-  Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory);
+  Allocation(Device& device, VkBuffer buffer, Memory memory);
+  Allocation(Device& device, VkImage image);
 
-  [[nodiscard]] VkDeviceMemory handle() const { return held_ ? block().memory : VK_NULL_HANDLE; }
-  // Only an allocator's blocks have an offset, and come mapped.
-  [[nodiscard]] const MemoryBlock& block() const { return held_.get_deleter().block; }
+  // Null for Memory::device.
+  [[nodiscard]] std::byte* mapped() const { return mapped_; }
 
  private:
   struct Release {
@@ -28,7 +30,10 @@ class Allocation {
     void operator()(Device* device) const;
   };
 
+  const MemoryBlock& take(Device& device, const VkMemoryRequirements& requirements, Memory memory);
+
   std::unique_ptr<Device, Release> held_{nullptr, Release{0, nullptr, {}}};
+  std::byte* mapped_ = nullptr;
 };
 
 class Buffer {
@@ -75,11 +80,13 @@ bool holds_depth(VkFormat format);
 class Image {
  public:
   // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays. Throws Unsupported for a
-  // writable one in a format that the device cannot store.
-  Image(Recorder& setup, Extent size, VkFormat format, Access access = Access::read_write);
+  // writable one in a format that the device cannot store. With `layers` it is an array.
+  Image(Recorder& setup, Extent size, VkFormat format, Access access = Access::read_write,
+        std::optional<std::uint32_t> layers = {});
 
   [[nodiscard]] VkImage handle() const { return image_.get(); }
   [[nodiscard]] Extent size() const { return size_; }
+  [[nodiscard]] std::uint32_t layers() const { return layers_; }
   // Views and copies take only the depth of a format that has a stencil too.
   [[nodiscard]] VkImageAspectFlags aspect() const;
   [[nodiscard]] std::size_t texel_bytes() const;
@@ -92,6 +99,7 @@ class Image {
   Handle<VkImageView> unorm_view_;
   Extent size_;
   VkFormat format_;
+  std::uint32_t layers_;
 };
 
 }  // namespace rainbench::gpu

@@ -43,10 +43,12 @@ void Recorder::upload(const Buffer& buffer, std::span<const std::byte> bytes) {
 void Recorder::upload(const Image& image, std::span<const std::byte> texels) { copy(stage(texels), image); }
 
 void Recorder::copy(const Buffer& from, const Image& to) {
-  if (const std::size_t needed = to.size().pixels() * to.texel_bytes(); from.bytes() != needed) {
+  if (const std::size_t needed = to.size().pixels() * to.layers() * to.texel_bytes();
+      from.bytes() != needed) {
     throw Error(fmt::format("cannot upload {} bytes to an image of {}", from.bytes(), needed));
   }
-  const VkBufferImageCopy region = band_of(to, 0, to.size().height, 0);
+  VkBufferImageCopy region = band_of(to, 0, to.size().height, 0);
+  region.imageSubresource.layerCount = to.layers();
   if (pacing_ != nullptr) pacing_->before_transfer(from.bytes());
   full_barrier();
   device_->api().vkCmdCopyBufferToImage(commands_, from.handle(), to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,

@@ -33,7 +33,30 @@ VkMemoryRequirements in_whole_granules(const VkMemoryRequirements& requirements,
 
 }  // namespace
 
-Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
+Allocation::Allocation(Device& device, VkBuffer buffer, Memory memory) {
+  const Api& api = device.api();
+  VkMemoryRequirements requirements{};
+  api.vkGetBufferMemoryRequirements(device.handle(), buffer, &requirements);
+  const MemoryBlock& block = take(device, requirements, memory);
+  check(api.vkBindBufferMemory(device.handle(), buffer, block.memory, block.offset),
+        "bind a buffer's memory");
+  if (memory == Memory::device) return;
+  // Only a block of our own comes unmapped, and it has no offset.
+  void* address = block.mapped;
+  if (address == nullptr)
+    check(api.vkMapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &address), "map a buffer");
+  mapped_ = static_cast<std::byte*>(address);
+}
+
+Allocation::Allocation(Device& device, VkImage image) {
+  VkMemoryRequirements requirements{};
+  device.api().vkGetImageMemoryRequirements(device.handle(), image, &requirements);
+  const MemoryBlock& block = take(device, requirements, Memory::device);
+  check(device.api().vkBindImageMemory(device.handle(), image, block.memory, block.offset),
+        "bind an image's memory");
+}
+
+const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
   const std::string action =
       fmt::format("allocate {:.4g} MiB", static_cast<double>(requirements.size) / mebibyte);
   const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
@@ -58,6 +81,7 @@ Allocation::Allocation(Device& device, const VkMemoryRequirements& requirements,
   held_ = {&device, release};
   if (release.lender != nullptr && memory != Memory::device && release.block.mapped == nullptr)
     throw Error(fmt::format("cannot {}: the allocator must map memory that the host uses", action));
+  return held_.get_deleter().block;
 }
 
 void Allocation::Release::operator()(Device* device) const {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "passes/harness/image_pass.h"
 #include "passes/own/run/bound_step.h"
-#include "passes/own/run/page_array.h"
 #include "passes/own/values.h"
+#include "reference/numerics/storage.h"
 
 namespace rainbench::own {
 namespace {
@@ -20,6 +21,25 @@ Image grey_image(const StreakTexture& streaks) {
     return Rgba{value, value, value, 1};
   });
   return image;
+}
+
+// With the values that their files hold, as half floats, since some devices filter 8-bit texels to only 8
+// bits.
+gpu::Buffer stage_pages(gpu::Device& device, const FlipBook& pages) {
+  std::array<std::uint16_t, 256> halves{};
+  for (std::size_t code = 0; code < halves.size(); ++code)
+    halves[code] = reference::to_half(static_cast<float>(code) / 255);
+  gpu::Buffer staged(device, pages.size() * pages.front().size().pixels() * bytes_per_pixel(Format::rgba16f),
+                     gpu::Memory::upload);
+  std::byte* next = staged.mapped().data();
+  for (const NormalPage& page : pages) {
+    for (const Rgba8& codes : page.texels()) {
+      const std::array texel{halves[codes[0]], halves[codes[1]], halves[codes[2]], halves[codes[3]]};
+      std::memcpy(next, texel.data(), sizeof texel);
+      next += sizeof texel;
+    }
+  }
+  return staged;
 }
 
 Job with_depth(Job job) {
@@ -94,11 +114,12 @@ class PreparedProgram : public Prepared {
 
   // `count` images, each filled from `content` if there is that.
   FramePool::Images make(std::size_t count, Extent size, VkFormat format, gpu::Access access,
-                         const std::optional<gpu::Buffer>& content = {}) {
+                         const std::optional<gpu::Buffer>& content = {},
+                         std::optional<std::uint32_t> layers = {}) {
     FramePool::Images images;
     gpu_->run([&](gpu::Recorder& setup) {
       while (images.size() < count) {
-        images.push_back(std::make_shared<const gpu::Image>(setup, size, format, access));
+        images.push_back(std::make_shared<const gpu::Image>(setup, size, format, access, layers));
         if (content) setup.copy(*content, *images.back());
       }
     });
@@ -121,6 +142,9 @@ class PreparedProgram : public Prepared {
                            : pool.inputs(sets);
       case Origin::depth:
         return pool.depths(with_depth(job), sets);
+      case Origin::normals:
+        return make(1, job.pages->front().size(), gpu::to_vulkan(Format::rgba16f), gpu::Access::read_only,
+                    stage_pages(gpu_->device(), *job.pages), static_cast<std::uint32_t>(job.pages->size()));
       case Origin::streaks:
         return upload(1, grey_image(*job.streaks), Format::rgba16f);
       case Origin::file:
@@ -134,11 +158,6 @@ class PreparedProgram : public Prepared {
 
   void add_image(const std::string& name, const ImageRole& role, const Job& job, FramePool& pool) {
     if (role.origin == Origin::our_blur) return;
-    if (role.origin == Origin::normals) {
-      const gpu::ImageView view = pages_.emplace(*gpu_, *job.pages).view();
-      for (Views& views : views_) views[name] = view;
-      return;
-    }
     const FramePool::Images& images = (role.origin == Origin::steps ? written_ : read_)[name] =
         images_for(name, role, job, pool);
     for (std::size_t set = 0; set < views_.size(); ++set)
@@ -160,7 +179,6 @@ class PreparedProgram : public Prepared {
   Shapes shapes_;
   std::map<std::string, FramePool::Images> read_;
   std::map<std::string, FramePool::Images> written_;
-  std::optional<PageArray> pages_;
   std::vector<kernels::Blur> blurs_;
   std::vector<Views> views_;  // of each set
   std::vector<BoundStep> steps_;
