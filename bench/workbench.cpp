@@ -9,6 +9,7 @@
 #include "bench/empty_sky.h"
 #include "bench/timing/placements.h"
 #include "kernels/gpu/undeclared.h"
+#include "passes/harness/filler.h"
 #include "passes/inputs/sequence.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
@@ -31,6 +32,7 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   row.pass = spec.pass->name;
   row.variant = spec.variant;
   row.role = role_of(*spec.pass);
+  row.method = timing_method;
   if (spec.size) {
     row.width = spec.size->width;
     row.height = spec.size->height;
@@ -110,7 +112,7 @@ void Workbench::await_full_speed() {
   if (watch_) watch_->await_full_speed();
 }
 
-LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
+LiveRow Workbench::open(const RowSpec& spec) {
   const std::jthread busy = keep_busy();
   gpu_->take_recorded_replacements();
   const Pass& pass = *spec.pass;
@@ -132,12 +134,8 @@ LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
   if (spec.depth_buffer) live.job.depth_buffer = spec.depth_buffer;
-  live.job.writable_inputs = method < 3;
   lend_pool(live.job);
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
-  live.job.shared_scratch = method < 2;
-  const bool rotates_scratch = spec.cache == Cache::cold && pass.has_scratch && !live.job.shared_scratch;
-  live.row.method = pass.reads.frame && method >= 3 ? 3 : rotates_scratch ? 2 : 1;
 
   // One set first: several are each padded and share the textures, so their total does not tell its memory.
   const std::uint64_t before = live.bytes_in_use(*gpu_);
@@ -145,10 +143,11 @@ LiveRow Workbench::open(const RowSpec& spec, std::uint32_t method) {
   live.row.memory_bytes = live.bytes_in_use(*gpu_) - before;
   const std::uint64_t scratch = live.row.memory_bytes - std::min(live.row.memory_bytes, workload.set_bytes);
   if (const std::size_t wanted =
-          cold_sets(workload, device, rotates_scratch ? scratch : 0, spec.in_place() ? 2 : 1);
+          cold_sets(workload, device, pass.has_scratch ? scratch : 0, spec.in_place() ? 2 : 1);
       spec.cache == Cache::cold && wanted > 1)
     sets = prepare_sets(*gpu_, live, wanted);
   live.timer = std::make_unique<FrameTimer>(*gpu_, *live.kernel, sets, clock_fault_);
+  live.row.notes = unlike_a_game(*gpu_, live.job);
   live.row.working_set_bytes = sets * touched_bytes(workload);
   if (spec.cache == Cache::cold && live.row.working_set_bytes < cold_bytes(device) / 2) {
     live.row.notes.emplace_back("the working set is small enough to stay in a cache");

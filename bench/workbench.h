@@ -12,9 +12,8 @@
 
 namespace rainbench::bench {
 
-// How rows are timed. Under method 1, the sets of a cold row shared their kernel's scratch memory. Under
-// 1 and 2, input images had STORAGE usage.
-inline constexpr std::uint32_t latest_method = 3;
+// Stored in each row. It rises when the way that rows are timed changes, and a build knows only this one.
+inline constexpr std::uint32_t timing_method = 4;
 
 // Prepares, measures and verifies rows on one device.
 class Workbench {
@@ -24,7 +23,7 @@ class Workbench {
   Workbench& operator=(const Workbench&) = delete;
 
   // These two throw gpu::Unsupported, or InputError for a job that the pass refuses.
-  LiveRow open(const RowSpec& spec, std::uint32_t method = latest_method);
+  LiveRow open(const RowSpec& spec);
   reports::BenchmarkRow measure(const RowSpec& spec);
 
   // Called between the steps of a row that is long on purpose, to tell it from one that hangs.

@@ -5,6 +5,7 @@
 #include "bench/ceilings/ceilings.h"
 #include "bench/timing/statistics.h"
 #include "bench/workbench.h"
+#include "passes/harness/image_pass.h"
 
 namespace rainbench::bench {
 namespace {
@@ -164,13 +165,14 @@ TEST_F(Measuring, AColdRowRotatesTheKernelsOwnMemoryToo) {
     const Pass& pass = find_pass(name);
     const RowSpec spec{
         .pass = &pass, .size = Extent{67, 53}, .settings = settings_for(pass, {{"count", "100"}})};
-    const auto bytes_a_set = [&](std::uint32_t method) {
-      const LiveRow live = workbench.open(spec, method);
-      EXPECT_EQ(live.row.method, method);
-      return (live.bytes_in_use(gpu) - live.row.memory_bytes) / (live.timer->plan().sets - 1);
-    };
+    const LiveRow live = workbench.open(spec);
+    EXPECT_EQ(live.row.method, 4U);
+    const std::uint64_t bytes_a_set =
+        (live.bytes_in_use(gpu) - live.row.memory_bytes) / (live.timer->plan().sets - 1);
+    const std::uint64_t before = live.bytes_in_use(gpu);
+    const FrameSets frames_alone(gpu, live.job, 1);
     constexpr std::uint64_t quarter_copy = std::uint64_t{17} * 14 * 8;
-    EXPECT_GT(bytes_a_set(latest_method), bytes_a_set(1) + quarter_copy) << name;
+    EXPECT_GT(bytes_a_set, live.bytes_in_use(gpu) - before + quarter_copy) << name;
   }
 }
 

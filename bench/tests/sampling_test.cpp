@@ -134,22 +134,6 @@ TEST(Clock, ACpuClockThatCountsInTicksIsNotUsed) {
   EXPECT_FALSE(is_fine(10000, 0));
 }
 
-TEST(Clock, RefusesTimesThatCannotBeTrue) {
-  EXPECT_FALSE(fault_in({.device_us = 90, .wall_us = 100}));
-  for (const double device_us : {0.0, 101.0, std::nan("")}) EXPECT_TRUE(fault_in({device_us, 100}));
-}
-
-TEST(Clock, MustGrowWithTheWork) {
-  int calls = 0;
-  const auto honest_after_a_stall = [&](std::size_t pieces) {
-    const double time = static_cast<double>(pieces) + (calls++ == 0 ? 5000 : 2);
-    return Reading{time, time + 50};
-  };
-  EXPECT_FALSE(fault_in_scaling(honest_after_a_stall));
-  EXPECT_TRUE(fault_in_scaling([](std::size_t) { return Reading{10, 1000}; }));
-  EXPECT_TRUE(fault_in_scaling([](std::size_t) { return Reading{0, 1000}; }));
-}
-
 TEST(Rotation, SetsOutgrowTheCacheWithinMemory) {
   const auto sets = [](std::uint64_t set_mib, std::uint64_t memory_mib, const char* type = "discrete") {
     return cold_sets({.bytes_read = set_mib << 20, .set_bytes = set_mib << 20},

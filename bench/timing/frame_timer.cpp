@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "bench/ceilings/ceilings.h"
 #include "bench/timing/sampler.h"
 #include "kernels/headless/pacer.h"
 
@@ -22,23 +21,6 @@ double microseconds_for(const std::function<void()>& work) {
 }
 
 }  // namespace
-
-std::optional<std::string> find_clock_fault(gpu::Headless& gpu) {
-  if (gpu.info().timestamp_bits == 0) return "the queue has no timestamps";
-  const auto kernel = dispatch_ceiling().prepare(gpu, {}, usual_variant, 1);
-  gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });
-  gpu::Timestamps timestamps(gpu.device(), 2);
-  return fault_in_scaling([&](std::size_t pieces) {
-    const gpu::Batch batch = gpu.record([&](gpu::Recorder& recorder) {
-      timestamps.reset(recorder);
-      timestamps.mark(recorder);
-      for (std::size_t piece = 0; piece < pieces; ++piece) kernel->record(recorder, 0);
-      timestamps.mark(recorder);
-    });
-    const double wall_us = microseconds_for([&] { gpu.run(batch); });
-    return Reading{timestamps.intervals_ns().front() / 1000, wall_us};
-  });
-}
 
 FrameTimer::FrameTimer(gpu::Headless& gpu, Prepared& kernel, std::size_t sets,
                        std::optional<std::string> clock_fault)

@@ -8,12 +8,11 @@
 #include "bench/timing/rotation.h"
 #include "kernels/gpu/timestamps.h"
 #include "kernels/headless/headless.h"
+#include "passes/harness/pass.h"
+#include "passes/harness/timestamp_check.h"
 #include "reports/results/results.h"
 
 namespace rainbench::bench {
-
-// Why this device's timestamps cannot be used, if they cannot.
-std::optional<std::string> find_clock_fault(gpu::Headless& gpu);
 
 // Times a prepared kernel with batches that are recorded once. All times are microseconds for one frame.
 class FrameTimer {

@@ -105,7 +105,7 @@ class Worker {
             fmt::format("{}, shaders {}, on {}, {}", version_line(), reports::shaders_label(context),
                         reports::device_label(context.device), reports::driver_label(context.device)),
             reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
-            std::to_string(bench::latest_method),
+            std::to_string(bench::timing_method),
             reports::encode(context)};
   }
 
@@ -150,8 +150,7 @@ class Worker {
     const std::string& verb = request[0];
     bench::Workbench& workbench = rig_.workbench();
     if (verb == protocol::open) {
-      live_ = workbench.open(*spec_,
-                             request[2].empty() ? 1 : parse_whole(request[2], "the method", 1, UINT32_MAX));
+      live_ = workbench.open(*spec_);
       return {protocol::ok, "", reports::encode(live_->row)};
     }
     bench::FrameTimer& timer = *live_->timer;

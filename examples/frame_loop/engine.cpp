@@ -181,6 +181,7 @@ Engine::Texture Engine::make_texture(VkExtent2D size, VkFormat format, VkImageUs
   return {image, own<VkImageView>(vkCreateImageView, view_info, vkDestroyImageView)};
 }
 
+// So that a GPU may compress them, all are attachments, and only the result is a storage image.
 Engine::Targets Engine::make_targets(const Frame& frame, VkExtent2D size) {
   Targets targets{
       .size = size,
@@ -188,8 +189,9 @@ Engine::Targets Engine::make_targets(const Frame& frame, VkExtent2D size) {
           make_texture(size, colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT),
       .depth = make_texture(size, depth_format,
                             VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT),
-      .result =
-          make_texture(size, colour_format, VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT)};
+      .result = make_texture(size, colour_format,
+                             VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+                                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT)};
   const std::array views{targets.scene.view, targets.depth.view};
   const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                      .renderPass = render_pass_,

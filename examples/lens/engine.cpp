@@ -91,7 +91,7 @@ VkDeviceMemory Engine::allocate(const VkMemoryRequirements& needs, VkMemoryPrope
   throw std::runtime_error("the device has no suitable memory");
 }
 
-Engine::Texture Engine::make_texture(std::uint32_t width, std::uint32_t height) {
+Engine::Texture Engine::make_texture(std::uint32_t width, std::uint32_t height, VkImageUsageFlags usage) {
   Texture texture{.size{width, height, 1}};
   const VkImageCreateInfo image_info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                      .imageType = VK_IMAGE_TYPE_2D,
@@ -100,7 +100,7 @@ Engine::Texture Engine::make_texture(std::uint32_t width, std::uint32_t height) 
                                      .mipLevels = 1,
                                      .arrayLayers = 1,
                                      .samples = VK_SAMPLE_COUNT_1_BIT,
-                                     .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+                                     .usage = usage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   texture.image = own<VkImage>(vkCreateImage, image_info, vkDestroyImage);

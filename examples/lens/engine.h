@@ -23,8 +23,9 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  // These record into `commands`. A texture stays in VK_IMAGE_LAYOUT_GENERAL.
-  Texture make_texture(std::uint32_t width, std::uint32_t height);
+  // These record into `commands`. A texture stays in VK_IMAGE_LAYOUT_GENERAL. It is a colour attachment,
+  // since some GPUs compress nothing else.
+  Texture make_texture(std::uint32_t width, std::uint32_t height, VkImageUsageFlags usage);
   void upload(const Texture& texture) const;
   void download(const Texture& texture) const;
 

@@ -25,9 +25,9 @@ bool run() {
   using namespace rainbench;
 
   Engine engine;
-  const Engine::Texture scene = engine.make_texture(size.width, size.height);
-  const Engine::Texture dry = engine.make_texture(size.width, size.height);
-  const Engine::Texture wet = engine.make_texture(size.width, size.height);
+  const Engine::Texture scene = engine.make_texture(size.width, size.height, VK_IMAGE_USAGE_SAMPLED_BIT);
+  const Engine::Texture dry = engine.make_texture(size.width, size.height, VK_IMAGE_USAGE_STORAGE_BIT);
+  const Engine::Texture wet = engine.make_texture(size.width, size.height, VK_IMAGE_USAGE_STORAGE_BIT);
   draw_checker(scene);
   engine.upload(scene);
 

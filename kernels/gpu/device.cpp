@@ -93,6 +93,13 @@ const ShaderInterface& Device::interface_of(std::string_view shader) {
   return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;
 }
 
+bool Device::offers(VkFormat format, VkFormatFeatureFlags features) const {
+  VkFormatProperties offered{};
+  reinterpret_cast<PFN_vkGetPhysicalDeviceFormatProperties>(handles_.load(
+      handles_.instance, "vkGetPhysicalDeviceFormatProperties"))(handles_.physical, format, &offered);
+  return (offered.optimalTilingFeatures & features) == features;
+}
+
 void Device::check_storable(Format format) const {
   if (std::ranges::count(info_.unstorable_formats, format) == 0) return;
   throw Unsupported(

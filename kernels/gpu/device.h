@@ -27,7 +27,8 @@ struct DeviceHandles {
   bool pipeline_statistics = false;  // VK_KHR_pipeline_executable_properties is enabled
   VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
   Allocator* allocator =
-      nullptr;  // kernels/memory/allocator.h; without one, each resource allocates for itself
+      nullptr;                // kernels/memory/allocator.h; without one, each resource allocates for itself
+  bool format_lists = false;  // Vulkan 1.2 is in use, or VK_KHR_image_format_list is enabled
 };
 
 enum class Sampling {
@@ -59,6 +60,9 @@ class Device {
   void abandon() { owner_.abandoned = true; }
   [[nodiscard]] bool abandoned() const { return owner_.abandoned; }
   [[nodiscard]] const Owner& owner() const { return owner_; }
+
+  // Whether images of the format have all these features.
+  [[nodiscard]] bool offers(VkFormat format, VkFormatFeatureFlags features) const;
 
   // Throws Unsupported if shaders cannot write this format here.
   void check_storable(Format format) const;

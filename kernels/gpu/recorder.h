@@ -92,6 +92,9 @@ class Recorder {
   void copy(const Buffer& from, const Buffer& to, std::span<const VkBufferCopy> regions);
   void copy_rows(const Image& from, std::span<const std::uint32_t> rows, const Buffer& to);
 
+  // For commands that others record: a set of up to 8 bindings of the kinds above, which lasts until begin().
+  VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
+
   // Makes all earlier writes visible to all later commands and to the host.
   void full_barrier();
 
@@ -109,7 +112,6 @@ class Recorder {
               Items items);
   void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
   void add_pool();
-  VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
   const Buffer& stage(std::span<const std::byte> bytes);
 
   Device* device_;

@@ -16,13 +16,16 @@ bool holds_stencil(VkFormat format) {
 }
 
 // Beyond sampling and transfers.
-VkImageUsageFlags usage_of(VkFormat format, Access access) {
+VkImageUsageFlags usage_of(const Device& device, VkFormat format, Access access) {
   if (holds_depth(format)) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-  if (access == Access::drawn) return VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  const VkImageUsageFlags attachment = device.offers(format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)
+                                           ? VkImageUsageFlags{VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}
+                                           : 0;
+  if (access == Access::drawn) return attachment;
   // Storage is optional for halves of one or two channels, and nothing writes to them.
   if (access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT)
     return 0;
-  return VK_IMAGE_USAGE_STORAGE_BIT;
+  return VK_IMAGE_USAGE_STORAGE_BIT | (find_format(format) != nullptr ? attachment : 0);
 }
 
 }  // namespace
@@ -62,8 +65,14 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
   if (frame != nullptr && access == Access::read_write) device.check_storable(frame->format);
   // Few devices store sRGB, so such an image is UNORM, and only the view that is sampled decodes.
   const VkFormat stored = frame != nullptr ? to_vulkan(frame->stored_as) : format;
+  // Without the list, AMD and Intel GPUs do not compress an image whose views differ in format.
+  const std::array viewed{stored, format};
+  const VkImageFormatListCreateInfo list{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
+                                         .viewFormatCount = viewed.size(),
+                                         .pViewFormats = viewed.data()};
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .pNext = stored != format && device.handles().format_lists ? &list : nullptr,
       .flags = stored != format ? VkImageCreateFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
       .imageType = VK_IMAGE_TYPE_2D,
       .format = stored,
@@ -71,8 +80,8 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
       .mipLevels = 1,
       .arrayLayers = layers_,
       .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage_of(format, access) | VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-               VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+      .usage = usage_of(device, format, access) | VK_IMAGE_USAGE_SAMPLED_BIT |
+               VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   allocation_ = Allocation(device, handle());
 
@@ -115,6 +124,7 @@ std::size_t Image::texel_bytes() const {
   switch (format_) {
     case VK_FORMAT_D16_UNORM:
     case VK_FORMAT_R16_SFLOAT:
+    case VK_FORMAT_R16_UINT:
       return 2;
     case VK_FORMAT_D24_UNORM_S8_UINT:
     case VK_FORMAT_D32_SFLOAT:

@@ -66,8 +66,14 @@ struct ImageView {
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;  // an input may be in any that shaders can read
 };
 
-// Mali, for one, compresses only the images that no shader may write.
-enum class Access { read_write, read_only, drawn };
+// The usage decides whether a GPU compresses an image: RADV does so only for an attachment, and Mali only if
+// no shader may store to it.
+enum class Access {
+  read_write,  // a storage image; in a frame's format also a colour attachment, if the device can draw into
+               // that
+  read_only,   // a texture
+  drawn,       // an attachment and no storage image, as a game's frame is
+};
 
 class Recorder;
 

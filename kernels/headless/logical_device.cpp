@@ -42,8 +42,8 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
   const std::vector<VkExtensionProperties> offered = extensions_of(physical);
   const GuestFeatures asked(physical, offered, guests);
   std::vector<const char*> extensions = asked.extensions;
-  for (const char* name :
-       {"VK_KHR_portability_subset", VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
+  for (const char* name : {"VK_KHR_portability_subset", VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME,
+                           VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
     if (has_extension(offered, name)) extensions.push_back(name);
   }
   const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
@@ -68,7 +68,13 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
       .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
   check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
-  return {vkGetInstanceProcAddr, instance.handle(), physical, device, instance.debug_utils(), statistics};
+  return {.load = vkGetInstanceProcAddr,
+          .instance = instance.handle(),
+          .physical = physical,
+          .device = device,
+          .debug_labels = instance.debug_utils(),
+          .pipeline_statistics = statistics,
+          .format_lists = has_extension(offered, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME)};
 }
 
 void refuse_unless_it_fits(const Device& device, const Guest& shader) {

@@ -12,13 +12,8 @@ namespace rainbench {
 VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuffer>& buffer) {
   if (!buffer) return VK_FORMAT_R32_SFLOAT;
   const auto format = static_cast<VkFormat>(buffer->info().vulkan);
-  const gpu::DeviceHandles& handles = device.handles();
-  VkFormatProperties offered{};
-  reinterpret_cast<PFN_vkGetPhysicalDeviceFormatProperties>(handles.load(
-      handles.instance, "vkGetPhysicalDeviceFormatProperties"))(handles.physical, format, &offered);
-  constexpr VkFormatFeatureFlags needed =
-      VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
-  if ((offered.optimalTilingFeatures & needed) != needed)
+  if (!device.offers(format,
+                     VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
     throw gpu::Unsupported(
         fmt::format("the device has no {} depth buffer that shaders can sample", buffer->info().name));
   if (!device.info().queue_has_graphics)

@@ -11,7 +11,7 @@ namespace rainbench {
 // Throws gpu::Unsupported if the device lacks the format.
 VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuffer>& buffer);
 
-// Host memory that holds the depth, ready to be copied to any number of images.
+// Host memory that holds the depth, ready to fill any number of images.
 gpu::Buffer stage_depth(gpu::Device& device, const Plane& metres, const std::optional<DepthBuffer>& buffer);
 
 }  // namespace rainbench

@@ -1,6 +1,7 @@
 #include "passes/harness/frame_pool.h"
 
 #include "passes/harness/depth_upload.h"
+#include "passes/harness/filler.h"
 #include "passes/harness/transfer.h"
 
 namespace rainbench {
@@ -8,25 +9,13 @@ namespace {
 
 bool is_idle(const std::shared_ptr<const gpu::Image>& image) { return image.use_count() == 1; }
 
-// So that it crosses the bus only once, if there is room for that.
-std::optional<gpu::Buffer> copy_on_device(gpu::Recorder& setup, const gpu::Buffer& staged) {
-  try {
-    gpu::Buffer copy(setup.device(), staged.bytes());
-    setup.copy(staged, copy, std::array{VkBufferCopy{0, 0, staged.bytes()}});
-    return copy;
-  } catch (const gpu::Unsupported&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 FramePool::FramePool(gpu::Headless& gpu, const Job& job)
     : gpu_(&gpu),
       frame_(job.frame),
       size_(job.frame->size()),
-      inputs_{gpu::to_vulkan(job.format),
-              job.writable_inputs ? gpu::Access::read_write : gpu::Access::read_only,
+      inputs_{gpu::to_vulkan(job.format), gpu::Access::drawn,
               stage_image(gpu.device(), *job.frame, job.format)},
       outputs_{gpu::to_vulkan(job.format)} {}
 
@@ -40,7 +29,7 @@ FramePool::Images FramePool::outputs(std::size_t count) { return lend(outputs_, 
 
 FramePool::Images FramePool::depths(const Job& job, std::size_t count) {
   if (job.depth != depth_.lock() || job.depth_buffer != depth_buffer_) {
-    depths_ = {depth_format_on(gpu_->device(), job.depth_buffer), inputs_.access,
+    depths_ = {depth_format_on(gpu_->device(), job.depth_buffer), gpu::Access::drawn,
                stage_depth(gpu_->device(), *job.depth, job.depth_buffer)};
     depth_ = job.depth;
     depth_buffer_ = job.depth_buffer;
@@ -56,16 +45,14 @@ FramePool::Images FramePool::lend(Shelf& shelf, std::size_t count) {
   if (lent.size() == count) return lent;
 
   Images made;
-  std::optional<gpu::Buffer> nearby;
+  const Filler* filler = shelf.content ? &Filler::of(*gpu_, shelf.format) : nullptr;
   gpu_->run([&](gpu::Recorder& setup) {
     while (lent.size() + made.size() < count) {
       const std::uint64_t before = gpu_->device().allocated_bytes();
       made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format, shelf.access));
       shelf.bytes_each = gpu_->device().allocated_bytes() - before;
     }
-    if (!shelf.content) return;
-    if (made.size() > 2) nearby = copy_on_device(setup, *shelf.content);
-    for (const auto& image : made) setup.copy(nearby ? *nearby : *shelf.content, *image);
+    if (shelf.content) filler->fill(setup, *shelf.content, made);
   });
   // Only now: if one allocation fails, none of the uploads runs.
   for (Images* images : {&shelf.images, &lent}) images->insert(images->end(), made.begin(), made.end());

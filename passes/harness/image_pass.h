@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kernels/copy/copy.h"
+#include "passes/harness/filler.h"
 #include "passes/harness/frame_pool.h"
 #include "passes/harness/pass.h"
 #include "passes/harness/scratch.h"
@@ -94,7 +95,7 @@ class PreparedFilter : public PreparedImage {
         params(sets.with_depth_range(with_settings(defaults, job.settings))),
         in_place(job.in_place),
         defaults_(sets.with_depth_range(defaults)) {
-    const std::size_t count = has_scratch && !job.shared_scratch ? set_count : 1;
+    const std::size_t count = has_scratch ? set_count : 1;
     gpu.run([&](gpu::Recorder& setup) {
       while (kernels_.size() < count)
         kernels_.push_back(make(setup, params, kernels_.empty() ? nullptr : &kernel(0)));
@@ -112,12 +113,12 @@ class PreparedFilter : public PreparedImage {
     }
   }
 
-  // By a shader, since a card may compress what a shader stores as it does what a game draws.
   void rewind() override {
     if (!in_place) return;
+    const Filler& filler = Filler::of(headless, gpu::to_vulkan(format));
     headless.run([&](gpu::Recorder& recorder) {
       for (std::size_t set = 0; set < sets.outputs().size(); ++set)
-        kernels::record_fastest_copy(recorder, {sets.input(set), overwritten(set)}, format);
+        filler.refill(recorder, sets.input(set), overwritten(set));
     });
   }
 

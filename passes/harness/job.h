@@ -27,9 +27,7 @@ struct Job {
 
   // Where kernels get the frame's images. Without one they make their own.
   std::shared_ptr<FramePool> pool;
-  bool shared_scratch = false;   // all sets use one kernel's scratch memory, which then stays in the cache
-  bool in_place = false;         // the kernel gets a copy of the frame, and overwrites it
-  bool writable_inputs = false;  // unlike a game's
+  bool in_place = false;  // the kernel gets a copy of the frame, and overwrites it
 };
 
 }  // namespace rainbench

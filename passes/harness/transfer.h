@@ -9,7 +9,7 @@
 // Between the host's images and tables and the device's.
 namespace rainbench {
 
-// Host memory that holds the image in the format, ready to be copied to any number of images.
+// Host memory that holds the image in the format, ready to fill any number of images.
 gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format);
 
 std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages);

@@ -2,8 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
+#include "passes/harness/depth_upload.h"
 #include "passes/harness/transfer.h"
 #include "passes/inputs/sources.h"
+#include "reference/params/formats.h"
 
 namespace rainbench {
 namespace {
@@ -41,7 +45,7 @@ TEST_F(Pool, LendsAnImageAgainOnlyOnceItIsBack) {
 TEST_F(Pool, KeepsNoImageWhoseUploadNeverRan) {
   pool.inputs(1);
   gpu::DeviceLimits limits = gpu.info().limits;
-  limits.memory_bytes = 2 * pool.idle_bytes();
+  limits.memory_bytes = 3 * pool.idle_bytes();  // one is for the texture that they are drawn from
   gpu.device().restrict_limits(limits);
   EXPECT_THROW(pool.inputs(3), gpu::Unsupported);
   for (const auto& image : pool.inputs(2)) EXPECT_TRUE(holds_the_frame(*image));
@@ -49,12 +53,74 @@ TEST_F(Pool, KeepsNoImageWhoseUploadNeverRan) {
   EXPECT_EQ(gpu.device().allocated_bytes(), 0U);
 }
 
-TEST_F(Pool, FillsManyImagesWithOrWithoutRoomForACopyOnTheDevice) {
-  for (const auto& image : pool.inputs(3)) EXPECT_TRUE(holds_the_frame(*image));
-  gpu::DeviceLimits limits = gpu.info().limits;
-  limits.memory_bytes = 2 * pool.idle_bytes();
-  gpu.device().restrict_limits(limits);
-  for (const auto& image : pool.inputs(6)) EXPECT_TRUE(holds_the_frame(*image));
+struct MadeImage {
+  VkImageUsageFlags usage = 0;
+  std::vector<VkFormat> listed;
+  bool copied_to = false;
+};
+std::map<VkImage, MadeImage> made_images;
+gpu::Api unwatched;
+
+void watch_images(gpu::Headless& gpu) {
+  auto& api = const_cast<gpu::Api&>(gpu.device().api());
+  unwatched = api;
+  api.vkCreateImage = [](VkDevice device, const VkImageCreateInfo* info,
+                         const VkAllocationCallbacks* allocator, VkImage* image) {
+    const VkResult result = unwatched.vkCreateImage(device, info, allocator, image);
+    MadeImage& made = made_images[*image] = {info->usage};
+    if (const auto* list = static_cast<const VkImageFormatListCreateInfo*>(info->pNext))
+      made.listed.assign(list->pViewFormats, list->pViewFormats + list->viewFormatCount);
+    return result;
+  };
+  api.vkCmdCopyBufferToImage = [](VkCommandBuffer commands, VkBuffer from, VkImage to, auto... rest) {
+    made_images.at(to).copied_to = true;
+    unwatched.vkCmdCopyBufferToImage(commands, from, to, rest...);
+  };
+}
+
+TEST_F(Pool, MakesFramesAsAGameDoesInEveryFormat) {
+  watch_images(gpu);
+  constexpr VkImageUsageFlags attachment = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  constexpr VkImageUsageFlags both = attachment | VK_IMAGE_USAGE_STORAGE_BIT;
+  for (const Format format : all_formats()) {
+    SCOPED_TRACE(info_of(format).name);
+    const Job other = job_of({40, 24}, format);
+    FramePool frames(gpu, other);
+    for (const auto& input : frames.inputs(2)) {
+      const MadeImage& made = made_images.at(input->handle());
+      EXPECT_EQ(made.usage & both, attachment);
+      EXPECT_FALSE(made.copied_to);
+      EXPECT_TRUE(std::ranges::equal(to_image(read_image(gpu, "input", *input, format, {})).texels(),
+                                     other.frame->texels()));
+    }
+    const MadeImage& output = made_images.at(frames.outputs(1).front()->handle());
+    EXPECT_EQ(output.usage & both, both);
+    EXPECT_EQ(output.listed, format == Format::srgb8
+                                 ? std::vector({VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_SRGB})
+                                 : std::vector<VkFormat>());
+  }
+}
+
+TEST_F(Pool, DrawsEveryBitOfADepth) {
+  watch_images(gpu);
+  std::vector<std::optional<DepthBuffer>> kinds{std::nullopt};
+  std::ranges::copy(all_depth_buffers(), std::back_inserter(kinds));
+  std::vector<std::uint32_t> rows(job.depth->height());
+  std::iota(rows.begin(), rows.end(), 0);
+  for (const std::optional<DepthBuffer>& kind : kinds) {
+    SCOPED_TRACE(kind ? kind->name() : "metres");
+    Job other = job;
+    other.depth_buffer = kind;
+    const FramePool::Images depth = pool.depths(other, 1);
+    EXPECT_FALSE(made_images.at(depth.front()->handle()).copied_to);
+    const gpu::Buffer given = stage_depth(gpu.device(), *job.depth, kind);
+    const gpu::Buffer drawn(gpu.device(), given.bytes(), gpu::Memory::readback);
+    gpu.run([&](gpu::Recorder& recorder) { recorder.copy_rows(*depth.front(), rows, drawn); });
+    if (kind && kind->format == DepthFormat::d24) {
+      for (std::size_t spare = 3; spare < drawn.bytes(); spare += 4) drawn.mapped()[spare] = {};
+    }
+    EXPECT_TRUE(std::ranges::equal(given.mapped(), drawn.mapped()));
+  }
 }
 
 TEST_F(Pool, ServesOneFrameInOneFormat) {

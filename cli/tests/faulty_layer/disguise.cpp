@@ -49,6 +49,11 @@ VkDeviceSize budget() {
   return text != nullptr ? std::strtoull(text, nullptr, 10) << 20 : VK_WHOLE_SIZE;
 }
 
+bool cannot_draw(std::string_view what) {
+  const char* given = std::getenv("CANNOT_DRAW");
+  return given != nullptr && given == what;
+}
+
 void alter(VkPhysicalDeviceProperties& properties) {
   if (std::getenv("DEVICE_IS_GPU") != nullptr) properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
   const Description* device = described();
@@ -76,6 +81,8 @@ bool lacks_storage(VkFormat format) {
 void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties* properties) {
   next_of<get_format>(physical, format, properties);
   if (lacks_storage(format)) properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+  if (cannot_draw("r11g11b10") && format == VK_FORMAT_B10G11R11_UFLOAT_PACK32)
+    properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
 }
 
 void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* properties) {
@@ -100,6 +107,7 @@ void get_queues(VkPhysicalDevice physical, std::uint32_t* count, VkQueueFamilyPr
   next_of<get_queues>(physical, count, families);
   if (described() != nullptr && families != nullptr)
     families->timestampValidBits = described()->timestamp_bits;
+  if (cannot_draw("at-all") && families != nullptr) families->queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
 }
 
 void get_memory(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties2* memory) {
@@ -140,19 +148,35 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* info, const VkAll
                                          : next_of<allocate>(device, info, allocator, memory);
 }
 
+template <class Resource>
+void get_needs(VkDevice device, Resource resource, VkMemoryRequirements* needs) {
+  next_of<get_needs<Resource>>(device, resource, needs);
+  if (std::getenv("LARGE_PAGES") != nullptr) needs->size = std::max<VkDeviceSize>(needs->size, 2U << 20);
+}
+
 // Lavapipe counts nanoseconds in 64 bits.
 VkResult get_timestamps(VkDevice device, VkQueryPool pool, std::uint32_t first, std::uint32_t count,
                         std::size_t bytes, void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
   const VkResult result = next_of<get_timestamps>(device, pool, first, count, bytes, data, stride, flags);
-  if (described() == nullptr || described()->timestamp_period == 0) return result;
   const std::span ticks(static_cast<std::uint64_t*>(data), count);
   const std::uint64_t start = ticks.front();
+  if (const char* rate = std::getenv("TIMESTAMP_RATE")) {
+    for (std::uint64_t& tick : ticks)
+      tick =
+          start + static_cast<std::uint64_t>(static_cast<double>(tick - start) * std::strtod(rate, nullptr));
+  }
+  if (described() == nullptr || described()->timestamp_period == 0) return result;
   for (std::uint64_t& tick : ticks) {
     // Each series starts just before the counter wraps.
     tick = static_cast<std::uint64_t>(static_cast<double>(tick - start) / described()->timestamp_period) - 3;
     tick &= UINT64_MAX >> (64 - described()->timestamp_bits);
   }
   return result;
+}
+
+void draw(VkCommandBuffer commands, std::uint32_t vertices, std::uint32_t instances,
+          std::uint32_t first_vertex, std::uint32_t first_instance) {
+  if (!cannot_draw("exactly")) next_of<draw>(commands, vertices, instances, first_vertex, first_instance);
 }
 
 const std::array instance_hooks{hook<get_properties>("vkGetPhysicalDeviceProperties"),
@@ -162,8 +186,12 @@ const std::array instance_hooks{hook<get_properties>("vkGetPhysicalDevicePropert
                                 hook<get_queues>("vkGetPhysicalDeviceQueueFamilyProperties"),
                                 hook<get_memory>("vkGetPhysicalDeviceMemoryProperties2"),
                                 hook<get_extensions>("vkEnumerateDeviceExtensionProperties")};
-const std::array device_hooks{hook<create_shader>("vkCreateShaderModule"), hook<allocate>("vkAllocateMemory"),
-                              hook<get_timestamps>("vkGetQueryPoolResults")};
+const std::array device_hooks{hook<create_shader>("vkCreateShaderModule"),
+                              hook<allocate>("vkAllocateMemory"),
+                              hook<get_timestamps>("vkGetQueryPoolResults"),
+                              hook<draw>("vkCmdDraw"),
+                              hook<get_needs<VkImage>>("vkGetImageMemoryRequirements"),
+                              hook<get_needs<VkBuffer>>("vkGetBufferMemoryRequirements")};
 
 }  // namespace
 

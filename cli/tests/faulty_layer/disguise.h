@@ -8,6 +8,9 @@
 // - DEVICE: one of `descriptions` in disguise.cpp, whose version, features, limits and timestamps it takes.
 // - DEVICE_IS_GPU: calls it an integrated GPU, and so a very slow one.
 // - BUDGET_MIB: the memory that other programs leave; larger allocations fail.
+// - LARGE_PAGES: every buffer and image takes at least 2 MiB, so that on a GPU small ones share slabs too.
+// - TIMESTAMP_RATE: multiplies the time between timestamps.
+// - CANNOT_DRAW: `at-all` (its queue has no graphics), `r11g11b10`, or `exactly` (its draws are lost).
 // - PORTABLE: lists VK_KHR_portability_subset, and insists on it.
 namespace disguise {
 

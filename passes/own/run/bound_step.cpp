@@ -9,9 +9,6 @@
 namespace rainbench::own {
 namespace {
 
-// A draw is cut into tiles of this side, as a dispatch is into groups.
-constexpr std::uint32_t tile_side = 16;
-
 gpu::Handle<VkSampler> make_sampler(const gpu::Device& device, Sampler sampler) {
   const VkFilter filter = sampler.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
   const VkSamplerAddressMode edge =
@@ -47,10 +44,8 @@ BoundStep::BoundStep(gpu::Device& device, const Step& step, const StepPipeline& 
   for (const BoundResource& bound : step.resources) {
     samplers_.push_back(make_sampler(device, bound.sampler));
     if (bound.resource.kind != Resource::Kind::combined || !bound.sampler.linear) continue;
-    VkFormatProperties offered{};
-    pipeline.calls().vkGetPhysicalDeviceFormatProperties(device.handles().physical,
-                                                         sets.front().at(bound.image).format, &offered);
-    if ((offered.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0)
+    if (!device.offers(sets.front().at(bound.image).format,
+                       VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
       throw gpu::Unsupported(
           fmt::format(R"(the device cannot filter '{0}': bind "{0} nearest-clamp")", bound.image));
   }
@@ -112,18 +107,7 @@ BoundStep::Set BoundStep::describe(const gpu::Device& device, const Views& views
   for (const auto& [block, buffer] : uniforms_)
     write(step_->blocks[block].slot.value_or(Slot{}), VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, {},
           {buffer.handle(), 0, VK_WHOLE_SIZE});
-  if (step_->interface.draws) {
-    const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                       .renderPass = pipeline_->render_pass(),
-                                       .attachmentCount = 1,
-                                       .pAttachments = &target.view,
-                                       .width = set.size.width,
-                                       .height = set.size.height,
-                                       .layers = 1};
-    set.framebuffer =
-        device.create<VkFramebuffer>(pipeline_->calls().vkCreateFramebuffer, info,
-                                     pipeline_->calls().vkDestroyFramebuffer, "create a framebuffer");
-  }
+  if (const auto& pass = pipeline_->draw_pass()) set.framebuffer = pass->framebuffer(target.view, set.size);
   return set;
 }
 
@@ -174,39 +158,15 @@ void BoundStep::dispatch(gpu::Recorder& recorder, const Set& set) const {
                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
-void BoundStep::draw(gpu::Recorder& recorder, const Set& set) const {
-  const StepCalls& calls = pipeline_->calls();
-  const auto draw_tiles = [&](gpu::Groups base, gpu::Groups part) {
-    const std::uint32_t left = base[0] * tile_side, top = base[1] * tile_side;
-    const VkRect2D area{{static_cast<std::int32_t>(left), static_cast<std::int32_t>(top)},
-                        {std::min(part[0] * tile_side, set.size.width - left),
-                         std::min(part[1] * tile_side, set.size.height - top)}};
-    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                      .renderPass = pipeline_->render_pass(),
-                                      .framebuffer = set.framebuffer.get(),
-                                      .renderArea = area};
-    const VkViewport whole{0, 0, static_cast<float>(set.size.width), static_cast<float>(set.size.height),
-                           0, 1};
-    calls.vkCmdBeginRenderPass(recorder.commands(), &begin, VK_SUBPASS_CONTENTS_INLINE);
-    bind(recorder, set, pipeline_->pipeline().handle());
-    calls.vkCmdSetViewport(recorder.commands(), 0, 1, &whole);
-    calls.vkCmdSetScissor(recorder.commands(), 0, 1, &area);
-    calls.vkCmdDraw(recorder.commands(), 3, 1, 0, 0);
-    calls.vkCmdEndRenderPass(recorder.commands());
-  };
-  const gpu::Groups tiles{gpu::divide_up(set.size.width, tile_side),
-                          gpu::divide_up(set.size.height, tile_side), 1};
-  barrier_around_draw(recorder);
-  if (!gpu::Pacing::cuts(recorder, tiles, std::uint64_t{tile_side} * tile_side, draw_tiles))
-    draw_tiles({}, tiles);
-  barrier_around_draw(recorder);
-}
-
 void BoundStep::record(gpu::Recorder& recorder, std::size_t set) const {
-  if (step_->interface.draws) {
-    draw(recorder, sets_.at(set));
+  const Set& bound = sets_.at(set);
+  if (const auto& pass = pipeline_->draw_pass()) {
+    barrier_around_draw(recorder);
+    pass->draw(recorder, bound.framebuffer.get(), bound.size,
+               [&] { bind(recorder, bound, pipeline_->pipeline().handle()); });
+    barrier_around_draw(recorder);
   } else {
-    dispatch(recorder, sets_.at(set));
+    dispatch(recorder, bound);
   }
   gpu::Pacing::report(recorder, pipeline_->pipeline());
 }

@@ -29,7 +29,6 @@ class BoundStep {
   [[nodiscard]] Set describe(const gpu::Device& device, const Views& views) const;
   void bind(gpu::Recorder& recorder, const Set& set, VkPipeline pipeline) const;
   void dispatch(gpu::Recorder& recorder, const Set& set) const;
-  void draw(gpu::Recorder& recorder, const Set& set) const;
 
   const Step* step_;
   const StepPipeline* pipeline_;

@@ -112,24 +112,35 @@ class PreparedProgram : public Prepared {
     return program_->images.at(name).format.value_or(shapes_.format);
   }
 
-  // `count` images, each filled from `content` if there is that.
   FramePool::Images make(std::size_t count, Extent size, VkFormat format, gpu::Access access,
-                         const std::optional<gpu::Buffer>& content = {},
                          std::optional<std::uint32_t> layers = {}) {
     FramePool::Images images;
     gpu_->run([&](gpu::Recorder& setup) {
-      while (images.size() < count) {
+      while (images.size() < count)
         images.push_back(std::make_shared<const gpu::Image>(setup, size, format, access, layers));
-        if (content) setup.copy(*content, *images.back());
-      }
     });
     return images;
   }
 
-  FramePool::Images upload(std::size_t count, const Image& image, Format format,
-                           gpu::Access access = gpu::Access::read_only) {
-    return make(count, image.size(), gpu::to_vulkan(format), access,
-                stage_image(gpu_->device(), image, format));
+  FramePool::Images texture(const gpu::Buffer& texels, Extent size, Format format,
+                            std::optional<std::uint32_t> layers = {}) {
+    FramePool::Images one = make(1, size, gpu::to_vulkan(format), gpu::Access::read_only, layers);
+    gpu_->run([&](gpu::Recorder& setup) { setup.copy(texels, *one.front()); });
+    return one;
+  }
+
+  FramePool::Images texture(const Image& image, Format format) {
+    return texture(stage_image(gpu_->device(), image, format), image.size(), format);
+  }
+
+  // For a shader that reads the frame as a storage image.
+  FramePool::Images storable_inputs(const Job& job) {
+    const VkFormat format = gpu::to_vulkan(job.format);
+    FramePool::Images inputs = make(views_.size(), job.frame->size(), format, gpu::Access::read_write);
+    const gpu::Buffer texels = stage_image(gpu_->device(), *job.frame, job.format);
+    const Filler& filler = Filler::of(*gpu_, format);
+    gpu_->run([&](gpu::Recorder& setup) { filler.fill(setup, texels, inputs); });
+    return inputs;
   }
 
   // One for each set, or one for all.
@@ -138,17 +149,16 @@ class PreparedProgram : public Prepared {
     const std::size_t sets = views_.size();
     switch (role.origin) {
       case Origin::input:
-        return role.stored ? upload(sets, *job.frame, job.format, gpu::Access::read_write)
-                           : pool.inputs(sets);
+        return role.stored ? storable_inputs(job) : pool.inputs(sets);
       case Origin::depth:
         return pool.depths(with_depth(job), sets);
       case Origin::normals:
-        return make(1, job.pages->front().size(), gpu::to_vulkan(Format::rgba16f), gpu::Access::read_only,
-                    stage_pages(gpu_->device(), *job.pages), static_cast<std::uint32_t>(job.pages->size()));
+        return texture(stage_pages(gpu_->device(), *job.pages), job.pages->front().size(), Format::rgba16f,
+                       static_cast<std::uint32_t>(job.pages->size()));
       case Origin::streaks:
-        return upload(1, grey_image(*job.streaks), Format::rgba16f);
+        return texture(grey_image(*job.streaks), Format::rgba16f);
       case Origin::file:
-        return upload(1, *role.texels, format_of(name));
+        return texture(*role.texels, format_of(name));
       default:
         if (name == "output" && !role.drawn) return pool.outputs(sets);
         return make(sets, role.size(shapes_.frame), gpu::to_vulkan(format_of(name)),

@@ -12,10 +12,6 @@
 namespace rainbench::own {
 namespace {
 
-const gpu::Spirv triangle_spirv{
-#include <triangle.vert.inc>
-};
-
 using SetBindings = std::map<std::uint32_t, std::vector<VkDescriptorSetLayoutBinding>>;
 
 gpu::Spirv with_bound_formats(const gpu::Device& device, const Program& program, const Step& step,
@@ -30,7 +26,7 @@ gpu::Spirv with_bound_formats(const gpu::Device& device, const Program& program,
     type.read = type.read || bound.resource.read;
   }
   VkPhysicalDeviceFeatures features{};
-  StepCalls(device.handles()).vkGetPhysicalDeviceFeatures(device.handles().physical, &features);
+  MoreCalls(device.handles()).vkGetPhysicalDeviceFeatures(device.handles().physical, &features);
   for (const auto& [id, type] : types) {
     if (type.format || (device.info().writes_without_format &&
                         (!type.read || features.shaderStorageImageReadWithoutFormat == VK_TRUE)))
@@ -90,12 +86,22 @@ StepPipeline::StepPipeline(const gpu::Device& device, const Program& program, co
       stage_(step.interface.draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT),
       spirv_(with_bound_formats(device, program, step, frame)) {
   make_layout(step);
-  if (step.interface.draws) make_render_pass(step, program.images.at(step.target).format.value_or(frame));
+  if (step.interface.draws) {
+    const Format format = program.images.at(step.target).format.value_or(frame);
+    if (!device.offers(gpu::to_vulkan(format), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT))
+      throw gpu::Unsupported(fmt::format("the device cannot draw into {}", info_of(format).name));
+    // A tiling GPU pays for a load, so an engine asks for one only where pixels may be left as they were.
+    draw_pass_.emplace(
+        device, gpu::to_vulkan(format),
+        step.interface.discards ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_DONT_CARE);
+  }
   const VkPipelineCreateFlags flags =
       device.handles().pipeline_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
-  pipeline_ = gpu::GuestPipeline::adopt(
-      device, name_, step.interface.draws ? graphics_pipeline(flags) : compute_pipeline(spirv_, flags),
-      stage_);
+  pipeline_ =
+      gpu::GuestPipeline::adopt(device, name_,
+                                draw_pass_ ? draw_pass_->pipeline(name_, spirv_, entry_, layout(), flags)
+                                           : compute_pipeline(spirv_, flags),
+                                stage_);
 }
 
 void StepPipeline::make_layout(const Step& step) {
@@ -135,41 +141,9 @@ void StepPipeline::make_layout(const Step& step) {
                                               "build shader " + name_);
 }
 
-void StepPipeline::make_render_pass(const Step& step, Format format) {
-  VkFormatProperties offered{};
-  calls_.vkGetPhysicalDeviceFormatProperties(device_->handles().physical, gpu::to_vulkan(format), &offered);
-  if ((offered.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) == 0)
-    throw gpu::Unsupported(fmt::format("the device cannot draw into {}", info_of(format).name));
-  // A tiling GPU pays for a load, so an engine asks for one only where pixels may be left as they were.
-  const VkAttachmentDescription target{
-      .format = gpu::to_vulkan(format),
-      .samples = VK_SAMPLE_COUNT_1_BIT,
-      .loadOp = step.interface.discards ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-      .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-      .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-      .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
-  const VkAttachmentReference colour{0, VK_IMAGE_LAYOUT_GENERAL};
-  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &colour};
-  const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                    .attachmentCount = 1,
-                                    .pAttachments = &target,
-                                    .subpassCount = 1,
-                                    .pSubpasses = &subpass};
-  render_pass_ = device_->create<VkRenderPass>(calls_.vkCreateRenderPass, info, calls_.vkDestroyRenderPass,
-                                               "build shader " + name_);
-}
-
-gpu::Handle<VkShaderModule> StepPipeline::module_of(std::span<const std::uint32_t> spirv) const {
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = spirv.size_bytes(),
-                                      .pCode = spirv.data()};
-  return device_->create<VkShaderModule>(device_->api().vkCreateShaderModule, info,
-                                         device_->api().vkDestroyShaderModule, "build shader " + name_);
-}
-
 gpu::Handle<VkPipeline> StepPipeline::compute_pipeline(const gpu::Spirv& spirv,
                                                        VkPipelineCreateFlags flags) const {
-  const gpu::Handle<VkShaderModule> code = module_of(spirv);
+  const gpu::Handle<VkShaderModule> code = shader_module(*device_, name_, spirv);
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .flags = flags,
                                          .stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -181,58 +155,6 @@ gpu::Handle<VkPipeline> StepPipeline::compute_pipeline(const gpu::Spirv& spirv,
   gpu::check(
       device_->api().vkCreateComputePipelines(device_->handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
       "build shader " + name_);
-  return {device_->owner(), made, device_->api().vkDestroyPipeline};
-}
-
-gpu::Handle<VkPipeline> StepPipeline::graphics_pipeline(VkPipelineCreateFlags flags) const {
-  const gpu::Handle<VkShaderModule> vertex = module_of(triangle_spirv), fragment = module_of(spirv_);
-  const std::array<VkPipelineShaderStageCreateInfo, 2> stages{
-      {{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage = VK_SHADER_STAGE_VERTEX_BIT,
-        .module = vertex.get(),
-        .pName = "main"},
-       {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage = stage_,
-        .module = fragment.get(),
-        .pName = entry_.c_str()}}};
-  const VkPipelineVertexInputStateCreateInfo no_vertices{
-      VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo triangles{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo one_sample{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendAttachmentState all_channels{.colorWriteMask = 0xf};
-  const VkPipelineColorBlendStateCreateInfo no_blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-      .attachmentCount = 1,
-      .pAttachments = &all_channels};
-  constexpr std::array set_later{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-  const VkPipelineDynamicStateCreateInfo dynamic{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-      .dynamicStateCount = set_later.size(),
-      .pDynamicStates = set_later.data()};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .flags = flags,
-                                          .stageCount = stages.size(),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &no_vertices,
-                                          .pInputAssemblyState = &triangles,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &one_sample,
-                                          .pColorBlendState = &no_blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = layout(),
-                                          .renderPass = render_pass()};
-  VkPipeline made = VK_NULL_HANDLE;
-  gpu::check(calls_.vkCreateGraphicsPipelines(device_->handle(), VK_NULL_HANDLE, 1, &info, nullptr, &made),
-             "build shader " + name_);
   return {device_->owner(), made, device_->api().vkDestroyPipeline};
 }
 
