@@ -2,6 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 set(programs rainbench rainbench_conformance rainbench_benchmarks)
+# All that an install needs, without the tests.
+add_custom_target(programs)
+add_dependencies(programs ${programs})
 if(WIN32)
   install(TARGETS ${programs} RUNTIME DESTINATION bin)
 else()
@@ -83,4 +86,7 @@ if(BUILD_TESTING)
     set_tests_properties(${test} PROPERTIES RESOURCE_LOCK install ENVIRONMENT
       "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};CMAKE_PREFIX_PATH=${fmt_DIR}")
   endforeach()
+  if(CMAKE_GENERATOR STREQUAL Ninja)
+    add_test(NAME quickstart-install COMMAND ${PROJECT_SOURCE_DIR}/cmake/tests/quickstart-install ${PROJECT_BINARY_DIR})
+  endif()
 endif()
