@@ -46,6 +46,8 @@ if(TARGET cli_tests)
   endforeach()
   add_test(NAME example-ports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/example-ports $<TARGET_FILE:rainbench>)
   add_test(NAME repeatability COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/repeatability-script $<TARGET_FILE:rainbench>)
+  add_test(NAME gpu-script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/gpu-script ${PROJECT_BINARY_DIR})
+  set_tests_properties(gpu-script PROPERTIES RESOURCE_LOCK install)
 endif()
 
 if(RAINBENCH_FUZZ)

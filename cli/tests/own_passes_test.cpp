@@ -50,6 +50,15 @@ TEST_F(OwnPasses, ARowStandsBesideOursWithItsStagesAndPicture) {
   EXPECT_EQ(run.benchmarks[2].stages[2].name, "plain-lens/lens_plain");
 }
 
+TEST_F(OwnPasses, OurOwnShadersInAManifestAreRightInEveryFormat) {
+  EXPECT_TRUE(holds(
+      expect_exit(0,
+                  "rainbench export lens --size 8x8 --out kit && cp plain-lens.json kit && rainbench conform "
+                  "--validate --pass kit/plain-lens.json --filter '^plain-lens/own/67x45/.*/default'")
+          .out,
+      "PASS: 5 cases passed"));
+}
+
 TEST_F(OwnPasses, APassWithoutAReferenceIsMarkedAndMustWriteEveryPixel) {
   const std::string conform =
       "rainbench conform --validate --pass vignette.json --filter '^vignette/own/5x3/";

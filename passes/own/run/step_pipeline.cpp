@@ -36,7 +36,9 @@ gpu::Spirv with_bound_formats(const gpu::Device& device, const Program& program,
                     "device needs each declared",
                     step.name));
   }
-  return with_storage_formats(step.spirv, types);
+  const Format target = program.images.at(step.target).format.value_or(frame);
+  return with_storage_formats(step.interface.draws ? step.spirv : with_target_format(step.spirv, target),
+                              types);
 }
 
 void check_limits(const VkPhysicalDeviceLimits& limits, const Step& step, const SetBindings& sets) {

@@ -106,6 +106,16 @@ gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, d
   return result;
 }
 
+gpu::Spirv with_target_format(const gpu::Spirv& spirv, Format target) {
+  if (!info_of(target).specialises_shaders()) return spirv;
+  const spirv_cross::Compiler module(spirv);
+  for (const auto& [id, number] : module.get_specialization_constants()) {
+    if (number == 103 && module.get_name(id) == "target_format" && module.get_constant(id).scalar() == 0)
+      return with_constants(spirv, {{"target_format", info_of(target).vulkan}});
+  }
+  return spirv;
+}
+
 gpu::Spirv with_storage_formats(const gpu::Spirv& spirv, const std::map<std::uint32_t, StorageType>& types) {
   constexpr std::size_t sampled_word = 7, format_word = 8;
   constexpr std::uint32_t for_storage = 2, capability = 2U << 16 | spv::OpCapability;
