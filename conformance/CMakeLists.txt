@@ -31,6 +31,10 @@ find_file(SWIFTSHADER_ICD vk_swiftshader_icd.json PATHS /usr/lib/chromium)
 if(SWIFTSHADER_ICD)
   # It cannot sample a d24 depth buffer.
   rainbench_driver_tests(swiftshader swiftshader "^(?!.*/d24)" VK_ICD_FILENAMES=${SWIFTSHADER_ICD})
+  # Lavapipe ends this test's loops.
+  add_test(NAME listing_swiftshader COMMAND conformance_tests --gtest_filter=Listing.*)
+  set_tests_properties(listing_swiftshader PROPERTIES ENVIRONMENT VK_ICD_FILENAMES=${SWIFTSHADER_ICD}
+                       PASS_REGULAR_EXPRESSION "PASSED  . 1 test")
 else()
   message(STATUS "SwiftShader was not found, so the tests run on Lavapipe alone")
 endif()

@@ -14,7 +14,7 @@ struct Span {
 };
 const uint index_bits = 20;
 
-shared Span spans[round_size];
+shared Span spans[most_spans];
 
 void add_span(uint particle) {
   Streak streak;

@@ -16,17 +16,20 @@ void list_in_bin(uint place, uint within_box);
 
 // One atomic add hands out a span's place (low bits) and its first bin's number (high bits), so both ascend.
 const uint place_bits = 7;
-const uint round_size = (1u << place_bits) - 1u;
+const uint most_spans = (1u << place_bits) - 1u;
+// A streak's box may hold all the bins of a frame 16384 pixels wide. Past 258 rows of them, the numbers of a
+// full round would not fit the high bits.
+uint round_size = view.size.y <= 258 * bin_size.y ? most_spans : most_spans / 2u;
 
-shared uint in_view[round_size];
+shared uint in_view[most_spans];
 shared uint in_view_count;
-shared uint span_starts[round_size];
+shared uint span_starts[most_spans];
 shared uint handed_out;
 
 uint take_place(ivec2 bins) {
   uint before = atomicAdd(handed_out, (uint(bins.x * bins.y) << place_bits) + 1u);
-  span_starts[before & round_size] = before >> place_bits;
-  return before & round_size;
+  span_starts[before & most_spans] = before >> place_bits;
+  return before & most_spans;
 }
 
 uint place_of_bin(uint number, uint span_count) {
@@ -75,7 +78,7 @@ void bin_particles(uint group) {
     barrier();
     uint handed = handed_out;
     for (uint number = lane; number < handed >> place_bits; number += group_size) {
-      uint place = place_of_bin(number, handed & round_size);
+      uint place = place_of_bin(number, handed & most_spans);
       list_in_bin(place, number - span_starts[place]);
     }
     if (left <= round_size) break;

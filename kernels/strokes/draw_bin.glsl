@@ -19,7 +19,7 @@ struct Span {
 
 ivec2 unpack_pixel(uint both) { return ivec2(both & 0xffffu, both >> 16); }
 
-shared Span spans[round_size];
+shared Span spans[most_spans];
 
 void add_span(uint particle) {
   Streak streak;
