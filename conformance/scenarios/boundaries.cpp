@@ -96,7 +96,7 @@ Scenarios splash_boundaries() {
 // An invocation writes eight columns.
 Scenarios wetness_boundaries() {
   Scenarios list;
-  for (const int columns : {7, 8, 9, 16, 17})
+  for (const int columns : {7, 8, 9, 10, 16, 17})
     list.push_back(
         {fmt::format("columns-{}", columns), fmt::format("rate=1 seconds={} players=3", columns - 1)});
   return list;

@@ -8,6 +8,17 @@
 // Ways to put a job on a boundary.
 namespace rainbench::conformance {
 
+inline const std::string mostly_in_view = "sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1";
+
+// Where loops are this short, a bin of more streaks counts as crowded, and its frame is drawn from strokes.
+template <std::uint32_t Longest>
+void lists_of_strokes(gpu::DeviceLimits& limits) {
+  limits.loop_iterations = 12 * Longest;
+}
+
+// A painter then has no full-size sums to fall back on. These jobs' loops are short on any driver.
+inline void unlimited_loops(gpu::DeviceLimits& limits) { limits.loop_iterations.reset(); }
+
 inline Scenario large(const std::string& label, const std::string& settings, Extent size,
                       Content content = Content::noise) {
   return {.label = label, .settings = settings, .size = size, .content = content, .large = true};

@@ -7,6 +7,7 @@
 #include "conformance/cross_check.h"
 #include "conformance/inputs.h"
 #include "conformance/lowered_limits.h"
+#include "kernels/gpu/errors.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/host_work.h"
 #include "passes/harness/verify.h"
@@ -32,10 +33,11 @@ struct Subject {
 };
 
 void replace_content(Job& job, const Scenario& scenario, Dice& dice) {
-  const Extent size = scenario.large ? patch_size : scenario.size;
+  const bool patched = scenario.large || scenario.judged_rows;
+  const Extent size = patched ? patch_size : scenario.size;
   job.frame = made_frame(scenario.content, size, job.format, dice);
   job.depth = scenario.content == Content::open ? nullptr : noise_depth(size, 20, dice);
-  if (!scenario.large) return;
+  if (!patched) return;
   job.frame = repeated(*job.frame, scenario.size);
   if (job.depth) job.depth = repeated(*job.depth, scenario.size);
 }
@@ -56,7 +58,8 @@ Job job_of(const Subject& subject, Session& session) {
   return job;
 }
 
-RowSample rows_to_judge(const Job& job, std::uint32_t seed) {
+RowSample rows_to_judge(const Scenario& scenario, const Job& job, std::uint32_t seed) {
+  if (scenario.judged_rows) return {*scenario.judged_rows, seed};
   if (!job.frame || job.frame->size().pixels() <= most_judged_pixels) return {};
   return {static_cast<std::uint32_t>(most_judged_pixels / job.frame->width()), seed};
 }
@@ -96,7 +99,7 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
     cross_check(trial, pass, variant, run, session.options.seed);
     return;
   }
-  const RowSample sample = rows_to_judge(job, session.options.seed);
+  const RowSample sample = rows_to_judge(subject.scenario, job, session.options.seed);
   if (sample.at_most != RowSample{}.at_most) trial.note(fmt::format("judged on {} rows", sample.at_most));
   const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
   std::vector<Output> actual = trial.run(pass, job, variant, sample);
@@ -109,6 +112,14 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   }
   trial.expect_reference(pass, job, *shared.expected, actual);
   if (pass.chained) shared.fed = std::move(actual);
+}
+
+void compare(Trial& trial, const Subject& subject, const std::string& variant) {
+  const std::optional<std::uint32_t> loop_limit = trial.gpu().info().limits.loop_iterations;
+  if (subject.scenario.long_loops && loop_limit)
+    throw gpu::Unsupported(fmt::format("this device ends a shader's loops after {} turns", *loop_limit));
+  (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(trial, subject,
+                                                                                      variant);
 }
 
 std::vector<Format> chosen_formats(const Pass& pass, const Scenario& scenario, const SuiteOptions& options) {
@@ -128,7 +139,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
          {generic_scenarios(pass, options, sources),
           screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name),
           particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name),
-          boundary_scenarios(pass.name), real_scale_scenarios(pass)}) {
+          boundary_scenarios(pass.name), field_limit_scenarios(pass.name), remainder_scenarios(pass.name),
+          real_scale_scenarios(pass)}) {
       for (const Scenario& scenario : suited_to(pass, group)) {
         if (scenario.suite > options.suite) continue;
         for (const Format format : chosen_formats(pass, scenario, options)) {
@@ -155,13 +167,13 @@ void add_reference_cases(Cases& cases, const SuiteOptions& options, const Source
     for (const std::string& variant : options.variants_of(*subject.pass)) {
       const bool tuned = variant == usual_variant || variant == in_place_variant;
       if (subject.scenario.aims_at_tuned && !tuned && options.suite == Suite::quick) continue;
+      if (subject.scenario.judged_rows && variant != usual_variant) continue;
       // A replacement shader need not work in place, unless that variant is asked for by name.
       const bool requested =
           subject.scenario.requested && (variant != in_place_variant || !options.variants.empty());
       cases.push_back({subject.name(variant), [subject, variant, requested](Trial& trial) {
                          trial.result().requested = requested;
-                         (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(
-                             trial, subject, variant);
+                         compare(trial, subject, variant);
                        }});
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct Scenario {
   bool random = false;             // its size and everything else come from the seed
   bool large = false;              // so it is judged by cross_check()
   bool aims_at_tuned = false;      // so only the full suite runs the other variants
+  // Of a job that is too costly to judge whole. Only the variant `tuned` runs it.
+  std::optional<std::uint32_t> judged_rows;
+  bool long_loops = false;  // so a device that ends them skips it
 };
 using Scenarios = std::vector<Scenario>;
 
@@ -53,6 +57,12 @@ Scenarios particle_scenarios(std::string_view pass);
 Scenarios engine_view_scenarios(std::string_view pass);
 Scenarios wetness_scenarios(std::string_view pass);
 Scenarios boundary_scenarios(std::string_view pass);
+Scenarios field_limit_scenarios(std::string_view pass);
+Scenarios remainder_scenarios(std::string_view pass);
+
+// The least frames beyond `least` that leave 1, 2, all but one and all of the pixels of the shader's last
+// tile, both across and down.
+std::vector<Extent> remainder_sizes(std::string_view shader, Extent least = {});
 
 // How random settings are drawn. A parameter that multiplies the cost always gets a value.
 struct Drawing {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "conformance/inputs.h"
 #include "conformance/scenarios/scenario.h"
@@ -13,6 +14,8 @@
 // Dynamic resolution: a kernel and images that were made for a larger size draw a frame in their corner.
 namespace rainbench::conformance {
 namespace {
+
+constexpr Extent margin_around{53, 38};
 
 struct Corner {
   std::string pass;
@@ -29,24 +32,34 @@ std::vector<Corner> corners() {
   const std::string splash = "strength=2 age=0.11";
   const std::string rain = "count=4096 radius=0.03 opacity=2 sight=8";
   const std::string all = "rain.count=4096 rain.radius=0.03 splash.strength=2 lens.reach=0.5";
-  return {{"blur", "", "", {67, 45}},
-          {"lens", "", lens, {131, 97}},
-          {"lens", "", lens, {128, 64}, Format::rgba8},
-          {"lens", "", lens, {3, 2}},
-          {"lens", "", lens, {45, 721}},
-          {"lens", "-dry", "wetness=0", {67, 45}},
-          {"splash", "", splash, {131, 97}},
-          {"splash", "", splash, {1, 9}},
-          {"splash", "", splash, {300, 20}},
-          {"sheets", "", "", {67, 45}},
-          {"rain", "", rain, {131, 97}},
-          {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
-          // Crowded at the larger size too, or a GPU's kernel would have no means to draw strokes.
-          {"rain", "-crowded", "count=120000 radius=0.005 opacity=0.05 sight=3 ceiling=3", {67, 45}},
-          {"emitter", "", rain, {67, 45}},
-          {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
-          {"frame", "", all, {67, 45}, Format::srgb8},
-          {"frame", "-no-splash", all + " splash.age=3", {67, 45}, Format::r11g11b10}};
+  std::vector<Corner> list{
+      {"blur", "", "", {67, 45}},
+      {"lens", "", lens, {131, 97}},
+      {"lens", "", lens, {128, 64}, Format::rgba8},
+      {"lens", "", lens, {3, 2}},
+      {"lens", "", lens, {45, 721}},
+      {"lens", "-dry", "wetness=0", {67, 45}},
+      // Only here does the tuned lens draw a frame of one row, whose cells' numbers have 19 bits.
+      {"lens", "", lens, {max_side - margin_around.width, 1}},
+      {"splash", "", splash, {131, 97}},
+      {"splash", "", splash, {1, 9}},
+      {"splash", "", splash, {300, 20}},
+      {"sheets", "", "", {67, 45}},
+      {"rain", "", rain, {131, 97}},
+      {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
+      // Crowded at the larger size too, or a GPU's kernel would have no means to draw strokes.
+      {"rain", "-crowded", "count=120000 radius=0.005 opacity=0.05 sight=3 ceiling=3", {67, 45}},
+      {"emitter", "", rain, {67, 45}},
+      {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
+      {"frame", "", all, {67, 45}, Format::srgb8},
+      {"frame", "-no-splash", all + " splash.age=3", {67, 45}, Format::r11g11b10}};
+  // These shaders have code of their own for the edge of such a frame.
+  for (const auto& [pass, shader, settings] :
+       {std::tuple("lens", "lens_tuned", lens), std::tuple("splash", "splash_tuned", splash),
+        std::tuple("rain", "streaks_draw_particles", rain)}) {
+    for (const Extent size : remainder_sizes(shader)) list.push_back({pass, "-remainder", settings, size});
+  }
+  return list;
 }
 
 template <class Texel>
@@ -96,7 +109,7 @@ void draw_in_corner(Trial& trial, const Corner& corner, const std::string& varia
                 .pages = noise_pages({13, 11}, 2, dice),
                 .streaks = noise_streaks({13, 11}, dice),
                 .depth_buffer = corner.depth_buffer};
-  const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, {53, 38});
+  const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, margin_around);
   trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
 }
 

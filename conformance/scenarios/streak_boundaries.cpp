@@ -6,17 +6,6 @@
 namespace rainbench::conformance {
 namespace {
 
-const std::string mostly_in_view = "sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1";
-
-// Where loops are this short, a bin of more streaks counts as crowded, and its frame is drawn from strokes.
-template <std::uint32_t Longest>
-void lists_of_strokes(gpu::DeviceLimits& limits) {
-  limits.loop_iterations = 12 * Longest;
-}
-
-// A painter then has no full-size sums to fall back on. These jobs' loops are short on any driver.
-void unlimited_loops(gpu::DeviceLimits& limits) { limits.loop_iterations.reset(); }
-
 // Streaks whose middles are out of view, and whose ends or sides reach in.
 void add_culls(Scenarios& list, const std::string& camera, const std::string& remark) {
   const auto add = [&](const std::string& label, const char* settings, Extent size) {

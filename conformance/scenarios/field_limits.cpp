@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include "conformance/scenarios/boundaries.h"
+
+// Jobs that set the top bit of each packed field, index and count. docs/conformance.md lists the fields.
+namespace rainbench::conformance {
+namespace {
+
+// The first and the last row are always among those judged.
+Scenario sampled(const std::string& label, const std::string& settings, Extent size, Format format,
+                 Suite suite = Suite::quick) {
+  return {
+      .label = label, .settings = settings, .size = size, .formats{format}, .suite = suite, .judged_rows = 4};
+}
+
+void add_longest_sides(Scenarios& list, const Scenario& model, std::uint32_t other_side) {
+  for (const Extent size : {Extent{max_side, other_side}, Extent{other_side, max_side}})
+    list.emplace_back(model).size = size;
+}
+
+Scenarios lens_limits() {
+  // A lower frame than these would go to the plain shader, or to another path of the tuned one.
+  Scenarios list{sampled("longest-side", "", {max_side, 16}, Format::rgba16f),
+                 sampled("listed-longest-side", "", {max_side, 316}, Format::rgba8, Suite::full),
+                 sampled("large-cells-longest-side", "", {max_side, 652}, Format::rgba8, Suite::full)};
+  // The three shaders of the copy.
+  for (const Format format : both_texel_sizes())
+    add_longest_sides(list, sampled("dry-longest-side", "wetness=0", {}, format), 1);
+  add_longest_sides(list, sampled("dry-longest-side", "wetness=0", {}, Format::rgba16f), 127);
+  return list;
+}
+
+Scenarios chain_limits() {
+  Scenarios list;
+  for (const Format format : {Format::rgba16f, Format::r11g11b10})
+    add_longest_sides(list, sampled("longest-side", "rain.count=0 splash.burst=2", {}, format), 1);
+  return list;
+}
+
+// In one or two bins, each with over 2^15 streaks.
+Scenario most_particles(const std::string& label, const std::string& settings, Extent size) {
+  return {.label = label,
+          .settings = fmt::format("count={} radius=0.01 length=0.05 opacity=0.2 {}", max_particles, settings),
+          .size = size,
+          .content = Content::open,
+          .suite = Suite::full,
+          .lower_limits = unlimited_loops,
+          .judged_rows = size.height};
+}
+
+Scenarios rain_limits() {
+  Scenarios list{
+      most_particles("most-particles", "fov=10 ceiling=40 camera=0,20,0", {16, 32}),
+      // The lower bin spills. The upper one, which sees past the ceiling, does not.
+      most_particles("strokes-most-particles", "fov=20 camera=0,18.8,0", {16, 64}),
+      // The second frame's bin tries every particle, and the sum of its ninth pixel passes 2^32 by a little.
+      {.label = "largest-sum",
+       .settings = "count=8",
+       .size{1, 16},
+       .content = Content::open,
+       .suite = Suite::full,
+       .lower_limits = unlimited_loops,
+       .later{"count=700000 sight=2 ceiling=1 camera=0,0.5,0 fov=10 stretch=0.25 radius=0.1 length=0.5 "
+              "velocity=0,-9,0 opacity=12.668235"},
+       .long_loops = true}};
+  const auto strokes = [&](const char* settings, Extent size) {
+    list.push_back({.label = "strokes-longest-side",
+                    .settings = settings,
+                    .size = size,
+                    .content = Content::open,
+                    .lower_limits = lists_of_strokes<16>});
+  };
+  strokes("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1});
+  strokes("count=300 fov=150 radius=0.02 sight=4", {1, max_side});
+  return list;
+}
+
+// The streaks are listed everywhere, but cheap to draw.
+void hidden_but_for_both_ends(Job& job, Dice& /*dice*/) {
+  auto depth = std::make_shared<Plane>(job.frame->size());
+  for (const std::uint32_t y : {0U, depth->height() - 1}) std::fill_n(&depth->at(0, y), depth->width(), 9.0F);
+  job.depth = depth;
+}
+
+Scenarios emitter_limits() {
+  // Over 2^18 bins, and the most with which a round still has 127 streaks.
+  const auto in_most_bins = [](const char* label, const char* settings) {
+    Scenario scenario = sampled(label, fmt::format("sight=2 ceiling=1 fov=10 length=0.5 {}", settings),
+                                {max_side, 8256}, Format::rgba8, Suite::full);
+    scenario.content = Content::open;
+    return scenario;
+  };
+  // Of the seeds below 300, this one gives a group the most bins: over 2^24.
+  Scenario round = in_most_bins("most-bins-a-round",
+                                "count=2048 camera=0,0.625,0 stretch=0.25 radius=0.1 opacity=0.05 seed=13 "
+                                "velocity=3,-1,0 camera_velocity=3,0,0");
+  round.adjust = hidden_but_for_both_ends;
+  round.long_loops = true;
+  return {
+      in_most_bins(
+          "widest-streaks",
+          "count=512 seed=1 camera=0,0.5,0 stretch=4 radius=0.01 velocity=1,-1,0 camera_velocity=1,0,0"),
+      round,
+      // Those in view lie past the middle of the ring, on both sides of the last new spawn.
+      most_particles("most-particles",
+                     "fov=10 sight=10 ceiling=30 camera=0,13.5,0 velocity=0,-1000,0 time=0.0006", {16, 32})};
+}
+
+Scenarios wetness_limits() {
+  const std::string hour = "rate=1000 seconds=3600 wet_seconds=3600 dry_seconds=3600";
+  const auto late_changes = [](Job& job, Dice&) { job.timeline = {{3000, {.outdoors = false}}, {3500, {}}}; };
+  return {{.label = "longest-stride", .settings = hour + " every=3600000", .adjust = late_changes},
+          {.label = "most-columns", .settings = hour, .suite = Suite::full, .adjust = late_changes},
+          // These fill the largest buffer that a table has.
+          {.label = "most-values",
+           .settings = "players=8388608 rate=1 seconds=31",
+           .suite = Suite::full,
+           .judged_rows = 1024}};
+}
+
+Scenarios limits_of(std::string_view pass) {
+  if (pass == "lens") return lens_limits();
+  if (pass == "frame") return chain_limits();
+  if (pass == "rain") return rain_limits();
+  if (pass == "emitter") return emitter_limits();
+  if (pass == "wetness") return wetness_limits();
+  if (pass != "positions") return {};
+  // The numbers have all 26 bits, and the table still fits in 2 GiB.
+  return {{.label = "most-particles",
+           .settings = fmt::format("count={} time=2", max_particles / 2 + 4096),
+           .suite = Suite::full,
+           .judged_rows = 1024}};
+}
+
+}  // namespace
+
+Scenarios field_limit_scenarios(std::string_view pass) {
+  Scenarios list = limits_of(pass);
+  for (Scenario& scenario : list) scenario.aims_at_tuned = true;
+  return list;
+}
+
+}  // namespace rainbench::conformance

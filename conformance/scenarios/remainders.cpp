@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include "conformance/lowered_limits.h"
+#include "conformance/scenarios/boundaries.h"
+#include "kernels/gpu/shader.h"
+
+// Each tiled shader, on each of its paths, with a last tile that is barely begun, nearly full and full.
+namespace rainbench::conformance {
+namespace {
+
+Extent footprint_of(std::string_view shader) {
+  const auto footprint = gpu::reflect(gpu::embedded_spirv(shader)).footprint;
+  return {footprint[0], footprint[1]};
+}
+
+// Each has at least one whole tile before the last.
+std::array<std::uint32_t, 4> sides_beyond(std::uint32_t least, std::uint32_t tile) {
+  const std::uint32_t whole = (least / tile + 1) * tile;
+  return {whole + 1, whole + 2, whole + tile - 1, whole + tile};
+}
+
+// A job that the shader draws. Its size, if any, is the least that takes this path.
+struct Tiled {
+  std::string_view pass;
+  std::string_view shader;
+  std::string_view path;
+  std::string settings;
+  std::vector<Format> formats{Format::rgba16f};
+  void (*lower_limits)(gpu::DeviceLimits&) = nullptr;
+  Extent least;
+  std::optional<std::uint32_t> judged_rows;
+};
+
+void strokes_in_turn(gpu::DeviceLimits& limits) {
+  lists_of_strokes<40>(limits);
+  few_registers(limits);
+}
+
+std::vector<Tiled> tiled_shaders() {
+  using enum Format;
+  const std::vector<Format> all = all_formats();
+  const std::string drops = "opacity=1 edge=0.002";
+  // Thin enough for each streak to count, and with one over nearly every pixel.
+  const std::string rain = "count=1000 sight=3 ceiling=3 radius=0.04";
+  // The fused blur shows only through drops.
+  const std::string chain = "rain.count=0 splash.burst=4 lens.opacity=1 lens.edge=0.002 lens.reach=0.02";
+  return {
+      {"blur", "blur_tuned", "", "", all},
+      {"lens", "copy_tuned", "-dry", "wetness=0"},
+      {"lens", "copy_rgba8", "-dry", "wetness=0", {rgba8, r11g11b10, rgb10a2, srgb8}},
+      {"lens", "copy_large", "-dry", "wetness=0", {rgba16f}, nullptr, {1920, 1080}, 4},
+      {"lens", "lens_tuned", "", drops, all},
+      {"lens", "lens_tuned", "-listed", drops, all, nullptr, {1, 316}},
+      {"lens", "lens_tuned", "-large-cells", drops, {rgba16f}, nullptr, {1, 652}},
+      {"splash", "splash_tuned", "", "burst=4", all},
+      {"sheets", "sheets_tuned", "", "", all},
+      {"sheets", "sheets_tuned", "-few-registers", "", {rgba16f}, few_registers},
+      {"rain", "streaks_draw_particles", "", rain, all},
+      {"rain", "streaks_draw_particles", "-few-registers", rain, {rgba16f}, few_registers},
+      {"rain", "strokes_draw", "-strokes", rain, all, lists_of_strokes<40>},
+      {"rain", "strokes_draw", "-strokes-few-registers", rain, {rgba16f}, strokes_in_turn},
+      {"rain", "strokes_draw_engine", "-strokes-rolled", rain + " roll=25", {rgba16f}, lists_of_strokes<40>},
+      {"emitter", "streaks_draw_emitter", "", rain, both_texel_sizes()},
+      {"frame", "splash_blur", "", chain, {rgba16f, rgba8}},
+      {"frame", "splash_blur", "-few-registers", chain, {rgba16f}, few_registers},
+      {"frame", "splash_blur_packed", "", chain, {r11g11b10, rgb10a2, srgb8}}};
+}
+
+// A shader whose groups share out a list, and the parameter that is its length.
+struct Listed {
+  std::string_view pass;
+  std::string_view shader;
+  std::string_view length;
+  std::string settings;
+};
+
+std::vector<Listed> listed_shaders() {
+  // From so far below, every particle is in view.
+  const std::string rain = "sight=20 ceiling=1 camera=0,-6,0 pitch=90 fov=150 radius=0.1 opacity=2";
+  return {{"positions", "positions_tuned", "count", "time=2"},
+          {"wetness", "wetness_tuned", "players", "rate=1 seconds=7"},
+          {"rain", "particles_list", "count", rain},
+          {"emitter", "emitter_list", "count", rain}};
+}
+
+}  // namespace
+
+std::vector<Extent> remainder_sizes(std::string_view shader, Extent least) {
+  const Extent tile = footprint_of(shader);
+  const auto widths = sides_beyond(least.width, tile.width),
+             heights = sides_beyond(least.height, tile.height);
+  std::vector<Extent> sizes(widths.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = {widths[i], heights[i]};
+  return sizes;
+}
+
+Scenarios remainder_scenarios(std::string_view pass) {
+  Scenarios list;
+  for (const Tiled& tiled : tiled_shaders()) {
+    if (tiled.pass != pass) continue;
+    for (const Extent size : remainder_sizes(tiled.shader, tiled.least)) {
+      list.push_back({.label = fmt::format("remainder{}", tiled.path),
+                      .settings = tiled.settings,
+                      .size = size,
+                      .formats = tiled.formats,
+                      .lower_limits = tiled.lower_limits,
+                      .aims_at_tuned = true,
+                      .judged_rows = tiled.judged_rows});
+    }
+  }
+  for (const Listed& listed : listed_shaders()) {
+    if (listed.pass != pass) continue;
+    for (const std::uint32_t length : sides_beyond(0, footprint_of(listed.shader).width)) {
+      list.push_back({.label = fmt::format("remainder-{}-{}", listed.length, length),
+                      .settings = fmt::format("{} {}={}", listed.settings, listed.length, length),
+                      .size{32, 32},
+                      .content = Content::open,
+                      .aims_at_tuned = true});
+    }
+  }
+  return list;
+}
+
+}  // namespace rainbench::conformance
