@@ -22,6 +22,7 @@ class Mutant:
     end: int
     new: str
     kernel: str | None = None  # "lens/tuned": whose cases come first
+    full_case: str | None = None  # the label of the case that must catch it, if only the full suite has one
 
     def mutated_source(self) -> str:
         source = source_of(self.file)
@@ -50,15 +51,15 @@ def is_plain(shader: str) -> bool:
 
 def located(kernel: str, label: str, edit: object) -> Mutant:
     name = f"{kernel}/{label}"
-    if not isinstance(edit, list) or len(edit) != 3 or not all(isinstance(part, str) for part in edit):
-        raise MutantError(f"{name}: a fault is [file, old text, new text]")
-    file, old, new = edit
+    if not isinstance(edit, list) or len(edit) not in (3, 4) or not all(isinstance(part, str) for part in edit):
+        raise MutantError(f"{name}: a fault is [file, old text, new text], and perhaps a case of the full suite")
+    file, old, new, *full_case = edit
     if not (KERNELS / file).is_file():
         raise MutantError(f"{name}: there is no kernels/{file}")
     found = list(re.finditer(r"\s*".join(map(re.escape, old.split())), source_of(file)))
     if len(found) != 1:
         raise MutantError(f"{name}: '{old}' occurs {len(found)} times in kernels/{file}")
-    return Mutant(name, file, *found[0].span(), new, kernel)
+    return Mutant(name, file, *found[0].span(), new, kernel, *full_case)
 
 
 def listed_mutants(path: Path) -> list[Mutant]:

@@ -92,7 +92,9 @@ class Hunt:
         return set().union(*(passes.get(kernel.partition("/")[0], set()) for kernel in kernels))
 
     def quick(self, mutant: Mutant, kernels: list[str], shaders: Path) -> Finding:
-        names = [name for kernel in kernels for name in self.program.quick_cases if name.startswith(kernel + "/")]
+        names = [name for kernel in kernels for name in self.program.cases if name.startswith(kernel + "/")]
+        if mutant.full_case:
+            names = [name for name in names if name.endswith("/" + mutant.full_case)]
         if not names:
             raise MutantError(f"there is no case of {' or '.join(kernels)}")
         # Only for speed: what caught the file's other mutants comes first, and what is large comes last.

@@ -31,7 +31,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--sample", type=int, metavar="N", help="only N of them, chosen by --seed")
     parser.add_argument("--seed", default="0", help="any text, such as a commit's hash")
     parser.add_argument("--resume", type=Path, metavar="FILE", help="keep the catches of an earlier --log")
-    parser.add_argument("--cases", default="", metavar="REGEX", help="only the quick suite's cases whose names match")
+    parser.add_argument("--suite", choices=["quick", "full"], default="quick", help="full adds the faults that need it")
+    parser.add_argument("--cases", default="", metavar="REGEX", help="only the suite's cases whose names match")
     parser.add_argument("--soak", type=float, metavar="SECONDS", help="also give each a soak of all passes")
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="mutants at a time")
     parser.add_argument("--timeout", type=float, default=120, metavar="SECONDS", help="for one case")
@@ -53,6 +54,7 @@ def parse_arguments() -> argparse.Namespace:
 def selected(mutants: list[Mutant], arguments: argparse.Namespace) -> list[Mutant]:
     """In a seeded order, so that a run that stops early has still tried a fair sample."""
     mutants = [mutant for mutant in mutants if re.search(arguments.filter, mutant.name)]
+    mutants = [mutant for mutant in mutants if arguments.suite == "full" or not mutant.full_case]
     if arguments.generate or arguments.sample is not None:
         mutants.sort(key=lambda mutant: hashlib.sha256(f"{arguments.seed} {mutant.name}".encode()).digest())
     chosen = mutants if arguments.sample is None else mutants[: max(arguments.sample, 0)]
@@ -83,7 +85,7 @@ def run_all(hunt: Hunt, mutants: list[Mutant], arguments: argparse.Namespace) ->
             if outcome := future.result():
                 outcomes.append(outcome)
                 soak = f"\n    soak: {outcome.soak}" if outcome.soak else ""
-                print(f"{outcome.name}\n    quick suite: {outcome.quick}{soak}", flush=True)
+                print(f"{outcome.name}\n    {arguments.suite} suite: {outcome.quick}{soak}", flush=True)
                 if arguments.log:
                     with arguments.log.open("a") as log:
                         print(outcome.to_json(), file=log)
@@ -92,7 +94,7 @@ def run_all(hunt: Hunt, mutants: list[Mutant], arguments: argparse.Namespace) ->
     return outcomes
 
 
-def summarise(outcomes: list[Outcome], doubtful: dict[str, str], generated: bool) -> bool:
+def summarise(outcomes: list[Outcome], doubtful: dict[str, str], generated: bool, suite: str) -> bool:
     """Returns whether every mutant was caught, or is a known survivor."""
     for name, outcome in doubtful.items():
         print(f"{name} does not pass without a fault either, so its catches do not count: {outcome}")
@@ -106,7 +108,7 @@ def summarise(outcomes: list[Outcome], doubtful: dict[str, str], generated: bool
     unexplained = kinds.pop(None, 0)
     for kind, count in kinds.most_common():
         print(f"{count} survived as survivors.toml expects: {kind}")
-    print(f"{len(tried) - len(missed)} of {len(tried)} mutants caught by the quick suite")
+    print(f"{len(tried) - len(missed)} of {len(tried)} mutants caught by the {suite} suite")
     if soaks := [outcome.soak for outcome in tried if outcome.soak]:
         caught = sum(soak.fate == Fate.CAUGHT and soak.detail not in doubtful for soak in soaks)
         print(f"{caught} of {len(tried)} mutants caught by a soak")
@@ -119,8 +121,8 @@ def run(arguments: argparse.Namespace) -> bool:
         print(f"all {len(mutants)} mutants apply")
         return True
     device_flags = (["--device", arguments.device] if arguments.device else []) + ["--validate"] * arguments.validate
-    program = Program(arguments.rainbench, device_flags, arguments.timeout)
-    program.quick_cases = [name for name in program.quick_cases if re.search(arguments.cases, name)]
+    program = Program(arguments.rainbench, device_flags, arguments.timeout, arguments.suite)
+    program.cases = [name for name in program.cases if re.search(arguments.cases, name)]
     shaders = set().union(*program.shaders_by_pass.values())
     if arguments.generate:
         tuned = [shader_files()[shader] for shader in shaders if not is_plain(shader)]
@@ -139,7 +141,7 @@ def run(arguments: argparse.Namespace) -> bool:
         outcomes = [*kept.values(), *run_all(hunt, [each for each in chosen if each not in kept], arguments)]
         if len(outcomes) < len(chosen):
             print(f"{len(chosen) - len(outcomes)} were not tried")
-        passed = summarise(outcomes, hunt.false_catches(outcomes), arguments.generate)
+        passed = summarise(outcomes, hunt.false_catches(outcomes), arguments.generate, arguments.suite)
     return passed and len(outcomes) == len(chosen)
 
 

@@ -27,10 +27,10 @@ def is_judged_wrong(case: Result) -> bool:
 
 
 class Program:
-    def __init__(self, path: str, device_flags: list[str], timeout: float) -> None:
-        self.path, self.device_flags, self.timeout = path, device_flags, timeout
+    def __init__(self, path: str, device_flags: list[str], timeout: float, suite: str) -> None:
+        self.path, self.device_flags, self.timeout, self.suite = path, device_flags, timeout, suite
         self.shaders_by_pass = {each["name"]: set(each["shaders"]) for each in json.loads(self.output("passes", "--json"))}
-        self.quick_cases = self.output("conform", "--suite", "quick", "--list").split()
+        self.cases = self.output("conform", "--suite", self.suite, "--list").split()
         self.device_type, self.description = list(self.ask([["describe"]], None))[0][1:3]
 
     def output(self, *words: str) -> str:
@@ -47,7 +47,7 @@ class Program:
         ours, theirs = socket.socketpair()
         ours.settimeout(self.timeout)
         with tempfile.TemporaryDirectory() as out, ours, ours.makefile("rw") as line:
-            worker = [self.path, "gate-worker", "--suite", "quick", *self.flags(shaders, out)]
+            worker = [self.path, "gate-worker", "--suite", self.suite, *self.flags(shaders, out)]
             with theirs:
                 child = subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 >/dev/null 2>&1', "sh", *worker], stdin=theirs)
             try:

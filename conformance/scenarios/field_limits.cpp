@@ -18,11 +18,20 @@ void add_longest_sides(Scenarios& list, const Scenario& model, std::uint32_t oth
     list.emplace_back(model).size = size;
 }
 
+// Drops keep off their cells' borders, and so off most thin frames. With this seed one reaches in, far down.
+Scenario drop_on_the_longest_side(const char* prefix, const char* settings, Format format) {
+  Scenario scenario = large("drop-on-the-longest-side",
+                            fmt::format("{0}edge=0.002 {0}seed=59 {1}", prefix, settings), {16, max_side});
+  scenario.formats = {format};
+  return scenario;
+}
+
 Scenarios lens_limits() {
   // A lower frame than these would go to the plain shader, or to another path of the tuned one.
   Scenarios list{sampled("longest-side", "", {max_side, 16}, Format::rgba16f),
                  sampled("listed-longest-side", "", {max_side, 316}, Format::rgba8, Suite::full),
-                 sampled("large-cells-longest-side", "", {max_side, 652}, Format::rgba8, Suite::full)};
+                 sampled("large-cells-longest-side", "", {max_side, 652}, Format::rgba8, Suite::full),
+                 drop_on_the_longest_side("", "", Format::rgba16f)};
   // The three shaders of the copy.
   for (const Format format : both_texel_sizes())
     add_longest_sides(list, sampled("dry-longest-side", "wetness=0", {}, format), 1);
@@ -32,8 +41,13 @@ Scenarios lens_limits() {
 
 Scenarios chain_limits() {
   Scenarios list;
-  for (const Format format : {Format::rgba16f, Format::r11g11b10})
-    add_longest_sides(list, sampled("longest-side", "rain.count=0 splash.burst=2", {}, format), 1);
+  const char* settings = "rain.count=0 splash.burst=2";
+  for (const Format format : {Format::rgba16f, Format::r11g11b10}) {
+    list.push_back(sampled("longest-side", settings, {max_side, 1}, format));
+    list.push_back(drop_on_the_longest_side("lens.", settings, format));
+  }
+  // The two shaders differ only in how they round.
+  list.back().suite = Suite::full;
   return list;
 }
 
@@ -71,7 +85,7 @@ Scenarios rain_limits() {
                     .lower_limits = lists_of_strokes<16>});
   };
   strokes("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1});
-  strokes("count=300 fov=150 radius=0.02 sight=4", {1, max_side});
+  strokes("count=4000 fov=150 radius=0.1 sight=4 ceiling=4", {1, max_side});
   return list;
 }
 
@@ -97,9 +111,11 @@ Scenarios emitter_limits() {
   round.adjust = hidden_but_for_both_ends;
   round.long_loops = true;
   return {
-      in_most_bins(
-          "widest-streaks",
-          "count=512 seed=1 camera=0,0.5,0 stretch=4 radius=0.01 velocity=1,-1,0 camera_velocity=1,0,0"),
+
+      // With this seed, one streak spans the frame and another begins in its last bins.
+      in_most_bins("widest-streaks",
+                   "count=1024 seed=301 camera=0,0.5,0 stretch=4 radius=0.01 opacity=4 velocity=0.2,-0.01,0 "
+                   "camera_velocity=0.2,0,0"),
       round,
       // Those in view lie past the middle of the ring, on both sides of the last new spawn.
       most_particles("most-particles",
@@ -107,7 +123,7 @@ Scenarios emitter_limits() {
 }
 
 Scenarios wetness_limits() {
-  const std::string hour = "rate=1000 seconds=3600 wet_seconds=3600 dry_seconds=3600";
+  const std::string hour = "rate=1000 seconds=3600 wet_seconds=3600 dry_seconds=1800";
   const auto late_changes = [](Job& job, Dice&) { job.timeline = {{3000, {.outdoors = false}}, {3500, {}}}; };
   return {{.label = "longest-stride", .settings = hour + " every=3600000", .adjust = late_changes},
           {.label = "most-columns", .settings = hour, .suite = Suite::full, .adjust = late_changes},

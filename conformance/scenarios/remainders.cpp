@@ -32,8 +32,12 @@ struct Tiled {
 };
 
 void strokes_in_turn(gpu::DeviceLimits& limits) {
-  lists_of_strokes<40>(limits);
+  lists_of_strokes<64>(limits);
   few_registers(limits);
+}
+
+void droplets_everywhere(Job& job, Dice& dice) {
+  if (job.pages) job.pages = noise_pages({13, 11}, 2, dice);
 }
 
 std::vector<Tiled> tiled_shaders() {
@@ -57,9 +61,10 @@ std::vector<Tiled> tiled_shaders() {
       {"sheets", "sheets_tuned", "-few-registers", "", {rgba16f}, few_registers},
       {"rain", "streaks_draw_particles", "", rain, all},
       {"rain", "streaks_draw_particles", "-few-registers", rain, {rgba16f}, few_registers},
-      {"rain", "strokes_draw", "-strokes", rain, all, lists_of_strokes<40>},
+      {"rain", "strokes_draw", "-strokes", rain, all, lists_of_strokes<64>},
       {"rain", "strokes_draw", "-strokes-few-registers", rain, {rgba16f}, strokes_in_turn},
-      {"rain", "strokes_draw_engine", "-strokes-rolled", rain + " roll=25", {rgba16f}, lists_of_strokes<40>},
+      {"rain", "strokes_draw", "-spilled", rain, {rgba16f}, lists_of_strokes<1>},
+      {"rain", "strokes_draw_engine", "-strokes-rolled", rain + " roll=25", {rgba16f}, lists_of_strokes<64>},
       {"emitter", "streaks_draw_emitter", "", rain, both_texel_sizes()},
       {"frame", "splash_blur", "", chain, {rgba16f, rgba8}},
       {"frame", "splash_blur", "-few-registers", chain, {rgba16f}, few_registers},
@@ -103,6 +108,7 @@ Scenarios remainder_scenarios(std::string_view pass) {
                       .settings = tiled.settings,
                       .size = size,
                       .formats = tiled.formats,
+                      .adjust = droplets_everywhere,
                       .lower_limits = tiled.lower_limits,
                       .aims_at_tuned = true,
                       .judged_rows = tiled.judged_rows});
