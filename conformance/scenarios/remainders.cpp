@@ -36,8 +36,16 @@ void strokes_in_turn(gpu::DeviceLimits& limits) {
   few_registers(limits);
 }
 
-void droplets_everywhere(Job& job, Dice& dice) {
-  if (job.pages) job.pages = noise_pages({13, 11}, 2, dice);
+// The chain's blur shows only through drops, where one wrong row of noise would be lost in the bounds of 8
+// bits. Here each row and column is the opposite of the next, also past the edge, since the splash moves them
+// by 3 pixels.
+void stripes_past_the_edge(Job& job, Dice& /*dice*/) {
+  const Image& noise = *job.frame;
+  job.frame = painted_frame(noise.size(), job.format, [&](std::uint32_t x, std::uint32_t y) {
+    return Rgba{static_cast<float>(x % 2), static_cast<float>(y % 2), noise.at(x, y)[2], noise.at(x, y)[3]};
+  });
+  job.pages = std::make_shared<FlipBook>(1, FlipBook::value_type({1, 1}, {255, 255, 128, 255}));
+  job.settings["splash.strength"] = fmt::format("{}", 12.0 / job.frame->height());
 }
 
 std::vector<Tiled> tiled_shaders() {
@@ -46,8 +54,9 @@ std::vector<Tiled> tiled_shaders() {
   const std::string drops = "opacity=1 edge=0.002";
   // Thin enough for each streak to count, and with one over nearly every pixel.
   const std::string rain = "count=1000 sight=3 ceiling=3 radius=0.04";
-  // The fused blur shows only through drops.
-  const std::string chain = "rain.count=0 splash.burst=4 lens.opacity=1 lens.edge=0.002 lens.reach=0.02";
+  const std::string chain =
+      "rain.count=0 splash.age=0 splash.burst=0 splash.shading=0 splash.vignette=0 lens.opacity=1 "
+      "lens.edge=0.002 lens.reach=0.02";
   return {
       {"blur", "blur_tuned", "", "", all},
       {"lens", "copy_tuned", "-dry", "wetness=0"},
@@ -108,7 +117,7 @@ Scenarios remainder_scenarios(std::string_view pass) {
                       .settings = tiled.settings,
                       .size = size,
                       .formats = tiled.formats,
-                      .adjust = droplets_everywhere,
+                      .adjust = pass == "frame" ? stripes_past_the_edge : nullptr,
                       .lower_limits = tiled.lower_limits,
                       .aims_at_tuned = true,
                       .judged_rows = tiled.judged_rows});
