@@ -77,6 +77,9 @@ Scenarios rain_limits() {
        .later{"count=700000 sight=2 ceiling=1 camera=0,0.5,0 fov=10 stretch=0.25 radius=0.1 length=0.5 "
               "velocity=0,-9,0 opacity=12.668235"},
        .long_loops = true}};
+  // More particles would crowd the bins of so low a frame, which is then drawn from strokes.
+  list.push_back(
+      {"listed-longest-side", "count=1000 fov=10 radius=0.1 ceiling=4", {max_side, 1}, Content::open});
   const auto strokes = [&](const char* settings, Extent size) {
     list.push_back({.label = "strokes-longest-side",
                     .settings = settings,
