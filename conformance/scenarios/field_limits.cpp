@@ -107,10 +107,11 @@ Scenarios emitter_limits() {
     scenario.content = Content::open;
     return scenario;
   };
-  // Of the seeds below 300, this one gives a group the most bins: over 2^24.
-  Scenario round = in_most_bins("most-bins-a-round",
-                                "count=2048 camera=0,0.625,0 stretch=0.25 radius=0.1 opacity=0.05 seed=13 "
-                                "velocity=3,-1,0 camera_velocity=3,0,0");
+  // With this rare seed, the streaks of one round have over 2^24 bins.
+  Scenario round =
+      in_most_bins("most-bins-a-round",
+                   "count=4096 camera=0,0.9375,0 stretch=0.25 radius=0.1 opacity=0.05 seed=21165 "
+                   "velocity=3,-1,0 camera_velocity=3,0,0");
   round.adjust = hidden_but_for_both_ends;
   round.long_loops = true;
   return {
