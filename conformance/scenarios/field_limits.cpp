@@ -113,6 +113,8 @@ Scenarios emitter_limits() {
                    "count=4096 camera=0,0.9375,0 stretch=0.25 radius=0.1 opacity=0.05 seed=21165 "
                    "velocity=3,-1,0 camera_velocity=3,0,0");
   round.adjust = hidden_but_for_both_ends;
+  // Lists get an eighth of the memory, and with less these would be made in strips.
+  round.lower_limits = [](gpu::DeviceLimits& limits) { limits.memory_bytes = std::uint64_t{4} << 30; };
   round.long_loops = true;
   return {
 
