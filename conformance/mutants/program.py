@@ -54,7 +54,8 @@ class Program:
                 line.readline()
                 for request in requests:
                     ours.sendall("\t".join(request).encode() + b"\n")
-                    reply = line.readline().rstrip("\n").split("\t")
+                    while (reply := line.readline().rstrip("\n").split("\t"))[0] == "busy":
+                        pass
                     if reply[0] == "fatal" and reply[2] != "1":
                         raise Refused(reply[1])
                     if reply[0] != "ok":
