@@ -99,7 +99,7 @@ std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
     }
   };
   add_guide("copy", Stroke::dashed, copies);
-  add_guide("floor", Stroke::band, floors);
+  add_guide("at peak", Stroke::band, floors);
   return to_html(chart);
 }
 
@@ -162,7 +162,7 @@ Section cost_section(const Results& results) {
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost))
     (row->width > 0 ? framed : others).push_back(cost_bar(*row, results.context));
   Table table = cost_table(results);
-  table.title = "With intervals, ratios to the copy and floors";
+  table.title = "With intervals, ratios to the copy and shares of the peak rate";
   return {"Cost",
           fmt::format(
               "The time of each pass, from its tuned kernel with a cold cache where the run has that row. "
@@ -173,8 +173,8 @@ Section cost_section(const Results& results) {
 
 Section pixels_section(const Results& results) {
   return {"Against pixels",
-          "Both axes are logarithmic. The dashed line is the ceiling, a copy of the same frame. The grey "
-          "band is the floor: the time that the pass's own bytes take at this device's ceilings.",
+          "Both axes are logarithmic. The dashed line is a plain copy of the same frame. The grey band is "
+          "the time that the pass's own bytes would take at this device's peak rate.",
           sweep_charts(pixel_sweep(), results)};
 }
 

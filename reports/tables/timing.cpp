@@ -92,11 +92,11 @@ void add_figures(Table& table, std::initializer_list<const char*> titles) {
   for (const char* title : titles) table.columns.push_back({title, Align::right});
 }
 
-void explain_floor(Table& table, const Rows& rows) {
+void explain_peak(Table& table, const Rows& rows) {
   if (std::ranges::none_of(rows, [](const BenchmarkRow* row) { return row->floor_share.has_value(); }))
     return;
   table.notes.emplace_back(
-      "floor: the time that its bytes take at this device's ceilings, as a share of its own. "
+      "of peak: the rate at which its bytes move, as a share of this device's measured peak. "
       "Compression or a cache can take it over 100%.");
 }
 
@@ -131,7 +131,7 @@ std::string stages_note(const BenchmarkRow& row) {
 
 Table row_table(const Results& results) {
   Table table{"Benchmarks", {{"name"}}};
-  add_figures(table, {"time", "95%", "× copy", "floor", "GB/s", "host", "memory", "budget", "notes"});
+  add_figures(table, {"time", "95%", "× copy", "of peak", "GB/s", "host", "memory", "budget", "notes"});
   const Rows rows = timed_rows(results);
   Footnotes footnotes(results);
   for (const BenchmarkRow* row : rows) {
@@ -146,7 +146,7 @@ Table row_table(const Results& results) {
                           row->budget ? format_time(row->budget->limit) : "",
                           footnotes.refer({row})});
   }
-  explain_floor(table, rows);
+  explain_peak(table, rows);
   footnotes.append_to(table);
   return without_empty_columns(table);
 }
@@ -158,7 +158,7 @@ Table job_table(const Results& results) {
   Table table{"Benchmarks",
               {{"pass"}, {"size", Align::right}, {"format"}, {"count", Align::right}, {"sweep"}}};
   for (const std::string& mode : modes) table.columns.push_back({mode, Align::right});
-  add_figures(table, {"95%", "× copy", "floor", "GB/s", "notes"});
+  add_figures(table, {"95%", "× copy", "of peak", "GB/s", "notes"});
 
   Footnotes footnotes(results);
   for (const Rows& pass : group_by(rows, pass_title)) {
@@ -183,7 +183,7 @@ Table job_table(const Results& results) {
     }
   }
   table.notes = {"From 95% on, a line describes its tuned, cold row, or else the nearest to that."};
-  explain_floor(table, rows);
+  explain_peak(table, rows);
   footnotes.append_to(table);
   return without_empty_columns(table);
 }
@@ -191,7 +191,7 @@ Table job_table(const Results& results) {
 Table cost_table(const Results& results) {
   Table table{"Cost of each pass", {{"pass"}}};
   const std::string share = "of " + refresh_of(results.context);
-  add_figures(table, {"ms", share.c_str(), "95%", "× copy", "floor", "plain / tuned"});
+  add_figures(table, {"ms", share.c_str(), "95%", "× copy", "of peak", "plain / tuned"});
   table.columns.insert(table.columns.end(), {{"row"}, {"caution"}});
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost)) {
     const BenchmarkRow* plain = row->variant == "tuned" ? in_variant(results, *row, "plain") : nullptr;

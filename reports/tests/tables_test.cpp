@@ -76,12 +76,12 @@ TEST(Tables, NoteARowWhoseIntervalIsWideOnEitherSide) {
   EXPECT_FALSE(is_noted(91, 109));
 }
 
-TEST(Tables, ExplainTheFloorOnlyIfARowHasOne) {
+TEST(Tables, ExplainTheShareOfPeakOnlyIfARowHasOne) {
   Results run = made_up_run({made_up_row("atomics", 100)});
   const auto tables = [&] { return std::vector{to_console(row_table(run)), to_console(job_table(run))}; };
-  EXPECT_THAT(tables(), testing::Each(HasSubstr("floor: ")));
+  EXPECT_THAT(tables(), testing::Each(HasSubstr("of peak: ")));
   run.benchmarks[0].floor_share.reset();
-  EXPECT_THAT(tables(), testing::Each(Not(HasSubstr("floor"))));
+  EXPECT_THAT(tables(), testing::Each(Not(HasSubstr("of peak"))));
 }
 
 TEST(Tables, GiveAShareOf60HzOnlyToOneFramesWork) {
