@@ -1,4 +1,4 @@
-# Copy to .github/workflows/rainbench.yml, and name your GPU runners below. docs/pipelines.md explains it.
+# Copy to .github/workflows/rainbench.yml, and name your GPU runners below. docs/gating.md explains it.
 name: rainbench
 
 on:

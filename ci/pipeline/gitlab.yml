@@ -1,4 +1,4 @@
-# Copy to .gitlab-ci.yml, and name your GPU runners below. docs/pipelines.md explains it.
+# Copy to .gitlab-ci.yml, and name your GPU runners below. docs/gating.md explains it.
 
 # Tags of runners: one model of GPU and one driver each. List the same ones in both places.
 .runners: &runners [gpu-a, gpu-b]

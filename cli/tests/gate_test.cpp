@@ -15,7 +15,7 @@ class GateCommand : public ProgramTest {
     std::filesystem::permissions(path("base"), std::filesystem::perms::owner_all);
   }
 
-  // A build that speaks version 1 as docs/gating.md gives it. `cases` come first among its answers.
+  // A build that speaks version 1 as docs/architecture.md gives it. `cases` come first among its answers.
   void write_version_1_base(const std::string& cases) const {
     write("row.json", reports::encode(reports::BenchmarkRow{.input_hash = "other"}));
     write_base("opened() { printf 'ok\\t\\t%s\\n' \"$(cat " + shell_command({path("row.json")}) + ")\"; }\n" +

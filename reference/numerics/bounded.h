@@ -4,7 +4,7 @@
 #include <cmath>
 
 // A formula run on Bounded gives its value in doubles, and how far from it a float computation may land under
-// Vulkan's precision rules. docs/tolerances.md derives each rule.
+// Vulkan's precision rules. docs/conformance.md derives each rule.
 namespace rainbench::reference {
 
 // No float's ULP is a larger share of it. An operation may round either way, so it costs a whole one.
