@@ -8,8 +8,8 @@
 #include "support/text.h"
 
 // How a command talks to the child process that holds the device, which for a gate may be another build:
-// lines of tab-separated fields, which docs/architecture.md lists. Requests may be added, and fields at the end
-// of a line. Any other change needs a new version.
+// lines of tab-separated fields, which docs/architecture.md lists. Requests may be added, and fields at
+// the end of a line. Any other change needs a new version.
 namespace rainbench::cli::protocol {
 
 inline constexpr const char* worker_command = "gate-worker";

@@ -43,7 +43,7 @@ class Program:
         return [*self.device_flags, "--out", out, *(["--shaders", str(shaders)] if shaders else [])]
 
     def ask(self, requests: list[list[str]], shaders: Path | None) -> Iterator[list[str]]:
-        """Of a worker, by docs/architecture.md. Unlike `conform`, that takes cases in any order and opens the device once."""
+        """Of a worker (docs/architecture.md). Unlike `conform`, it takes cases in any order and opens the device once."""
         ours, theirs = socket.socketpair()
         ours.settimeout(self.timeout)
         with tempfile.TemporaryDirectory() as out, ours, ours.makefile("rw") as line:
