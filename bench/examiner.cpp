@@ -62,7 +62,13 @@ void Examiner::verify(LiveRow& live) {
     }
   }
   live.row.evidence.replacements.merge(gpu_->take_recorded_replacements());
-  if (pass.bar.only_repeats) live.row.evidence.sketch = sketch_of(live.picture(sets.back()).values);
+  if (pass.is_own) {
+    const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(live.picture(sets.back()), live.job));
+    if (live.row.status == reports::Status::pass && !sketch.is_finite(!pass.bar.ignore_alpha)) {
+      live.row.status = reports::Status::fail;
+      live.row.message = "outside the sampled rows, values are NaN or infinite, or were never written";
+    }
+  }
   if (const std::vector<std::string> messages = gpu_->take_messages(); !messages.empty()) {
     live.row.status = reports::Status::fail;
     if (!live.row.message.empty()) live.row.message += "; ";

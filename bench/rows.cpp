@@ -191,11 +191,25 @@ std::vector<std::string> names_of(const std::vector<RowSpec>& rows) {
 
 }  // namespace
 
-double Play::frames_to_its_end() const {
+std::string Play::part_left_out() const {
   constexpr double rounding = 1e-6;
-  double last = 0;
-  for (const Cue& cue : cues) last = std::max(last, cue.time - rounding);
-  return std::ceil(last * fps) + 1;
+  constexpr double shortest_seconds = 1.0 / 30;  // of a part that a game would show
+  constexpr double young_splash_seconds = 1;
+  const auto first_frame = [&](double time) { return std::ceil(std::max(time - rounding, 0.0) * fps); };
+  const std::vector<Cue> ordered = in_time_order(cues);
+  if (!ordered.empty() && first_frame(ordered.back().time) >= frames) {
+    return fmt::format("--frames {} ends before its last entry: give --frames {} or more", frames,
+                       first_frame(ordered.back().time) + 1);
+  }
+  for (std::size_t i = 0; i < ordered.size(); ++i) {
+    const double start = ordered[i].time;
+    double end = i + 1 < ordered.size() ? ordered[i + 1].time : HUGE_VAL;
+    if (end - start < shortest_seconds) continue;
+    if (ordered[i].applied_to({}).hit) end = std::min(end, start + young_splash_seconds);
+    if (first_frame(start) >= first_frame(end))
+      return fmt::format("no frame falls from {:g} to {:g} s: give a higher --fps", start, end);
+  }
+  return {};
 }
 
 std::string to_string(Cache cache) { return cache == Cache::cold ? "cold" : "hot"; }

@@ -28,8 +28,8 @@ struct Play {
   std::uint32_t frames = 0;
   double fps = 0;
 
-  // The fewest in which every cue has its turn.
-  [[nodiscard]] double frames_to_its_end() const;
+  // Which part of the timeline no frame shows, and what would; empty if there is none.
+  [[nodiscard]] std::string part_left_out() const;
 };
 
 struct Options {

@@ -40,9 +40,9 @@ void Trial::expect_reference(const Pass& pass, const Job& job, const std::vector
                              const std::vector<Output>& actual) {
   expect_allowed(expected, actual, storage_of(pass, job));
   result_.evidence.judged_pass |= shows_own_pass(pass, job, expected);
-  const Output& picture = actual.front();
-  if (pass.bar.only_repeats && picture.rows.size() == picture.size.height)
-    result_.evidence.sketch = sketch_of(picture.values);
+  if (!pass.is_own) return;
+  const Output& picture = actual.at(pass.shown_stage(job.settings));
+  if (picture.rows.size() == picture.size.height) result_.evidence.sketch = sketch_of(picture, job);
 }
 
 void Trial::expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage) {

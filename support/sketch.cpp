@@ -28,15 +28,28 @@ double psnr_of(const std::vector<double>& one, const std::vector<double>& other,
 
 }  // namespace
 
-Sketch sketch_of(std::span<const float> rgba) {
+bool Sketch::is_finite(bool with_alpha) const {
+  const auto finite = [](double sum) { return std::isfinite(sum); };
+  return std::ranges::all_of(colour, finite) && (!with_alpha || std::ranges::all_of(alpha, finite));
+}
+
+Sketch sketch_of(std::span<const float> rgba, std::span<const float> input) {
   Sketch sketch{"", rgba.size() / 4, std::vector<double>(colour_sums), std::vector<double>(alpha_sums)};
   std::uint64_t checksum = 0;
+  const bool alike = input.size() == rgba.size();
+  double squares = alike ? 0 : HUGE_VAL;
+  sketch.input_error = squares;
   for (std::size_t i = 0; i < rgba.size(); ++i) {
     const std::uint64_t dice = scrambled((i + 1) * 0x9e3779b97f4a7c15);
     double& sum = i % 4 == 3 ? sketch.alpha[dice % alpha_sums] : sketch.colour[dice % colour_sums];
     sum += rgba[i] * (1 - 2 * static_cast<double>(dice >> 63));
     checksum += scrambled(dice ^ std::bit_cast<std::uint32_t>(rgba[i]));
+    if (!alike || i % 4 == 3) continue;
+    const double error = std::abs(double{rgba[i]} - input[i]);
+    squares += error * error;
+    sketch.input_error = std::max(sketch.input_error, error);
   }
+  sketch.input_psnr = -10 * std::log10(squares / (3 * static_cast<double>(sketch.pixels)));
   sketch.digest = Digest().add(std::to_string(checksum)).hex();
   // Shorter to store, and far finer than any bar.
   for (std::vector<double>* sums : {&sketch.colour, &sketch.alpha}) {
@@ -47,6 +60,7 @@ Sketch sketch_of(std::span<const float> rgba) {
 
 double estimate_psnr(const Sketch& one, const Sketch& other, bool with_alpha) {
   if (one.pixels != other.pixels) return -HUGE_VAL;
+  if (one.digest == other.digest) return HUGE_VAL;
   const auto pixels = static_cast<double>(one.pixels);
   return std::min(psnr_of(one.colour, other.colour, 3 * pixels),
                   with_alpha ? psnr_of(one.alpha, other.alpha, pixels) : HUGE_VAL);

@@ -9,11 +9,10 @@ namespace rainbench::cli {
 namespace {
 
 Exit compare_files(const Arguments& arguments) {
-  reports::CompareOptions options{
-      .strict = arguments.has("--strict"),
-      .allow_different = arguments.has("--allow-different"),
-      .least_psnr = arguments.number("--min-psnr", 0, 300).value_or(reports::usual_picture_psnr),
-      .ignore_alpha = arguments.has("--ignore-alpha")};
+  reports::CompareOptions options{.strict = arguments.has("--strict"),
+                                  .allow_different = arguments.has("--allow-different"),
+                                  .least_psnr = arguments.number("--min-psnr", 0, 300),
+                                  .ignore_alpha = arguments.has("--ignore-alpha")};
   if (const auto threshold = arguments.text("--threshold"))
     options.threshold = reports::parse_threshold(*threshold);
   const reports::Results base = read_results_or_journal(*arguments.text("BASE"));

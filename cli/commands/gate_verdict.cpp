@@ -89,9 +89,7 @@ std::string excuse_shaders_without_rows(reports::Ledger& ledger, const Arguments
 }  // namespace
 
 Likeness read_likeness(const Arguments& arguments) {
-  Bar bar = read_bar(arguments);
-  if (!bar.is_users()) bar.min_psnr = reports::usual_picture_psnr;
-  return {bar, arguments.has("--allow-different")};
+  return {read_bar(arguments), arguments.has("--allow-different")};
 }
 
 std::vector<std::string> notes_on(const Arguments& arguments, const WorkerSides& sides,
@@ -130,12 +128,13 @@ reports::Verdict verdict_on(const Arguments& arguments, const WorkerSides& sides
   const SideFacts& changed = sides.facts(bench::Side::changed);
   const Likeness likeness = read_likeness(arguments);
   reports::Ledger ledger = ledger_of_the_change(arguments, sides, rows);
+  if (!likeness.allow_different) sides.pictures().enter(ledger);
   const std::string excused = excuse_shaders_without_rows(ledger, arguments, changed, rows);
   reports::Verdict verdict = bench::gate_verdict(rows, threshold, arguments.has("--strict"), ledger);
-  verdict.reason += excused + reports::pictures_not_compared(sides.unpictured()) + bars_of(*changed.context);
-  if (!sides.pictured().empty() && !likeness.allow_different) {
+  verdict.reason += excused + sides.pictures().not_compared() + bars_of(*changed.context);
+  if (sides.pictures().any_compared() && !likeness.allow_different) {
     verdict.reason += fmt::format(" (pictures against the base's: {})",
-                                  read_bar(arguments).is_users()
+                                  likeness.pictures.is_users()
                                       ? likeness.pictures.text()
                                       : fmt::format("a PSNR of at least {} dB", reports::usual_picture_psnr));
   }

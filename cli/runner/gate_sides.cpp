@@ -30,8 +30,12 @@ double time_in(const protocol::Fields& reply) { return std::strtod(reply[1].c_st
 }  // namespace
 
 WorkerSides::WorkerSides(WorkerLaunch base, WorkerLaunch changed, const Likeness& likeness)
-    : launches_{std::move(base), std::move(changed)}, likeness_(likeness) {
+    : launches_{std::move(base), std::move(changed)},
+      likeness_(likeness),
+      pictures_(likeness.pictures.min_psnr, likeness.pictures.max_error) {
+  if (!likeness.pictures.is_users()) likeness_.pictures.min_psnr = reports::usual_picture_psnr;
   start();
+  for (const SideFacts& side : facts_) pictures_.add_side(side.context.value_or(reports::Context()));
 }
 
 void WorkerSides::pin_suite(Suite suite) {
@@ -110,11 +114,7 @@ void WorkerSides::verify_opened(const std::string& row, Replies& replies) {
 
 // Empty if the pictures are alike, or if both are judged by a reference.
 std::string WorkerSides::picture_difference(const std::string& row) {
-  const std::optional<Sketch>& base = facts_[0].evidence[row].sketch;
-  const std::optional<Sketch>& changed = facts_[1].evidence[row].sketch;
-  if (!base && !changed) return {};
-  (facts_[0].context ? pictured_ : unpictured_).insert(pass_of(row));
-  if (!facts_[0].context || (base && changed && base->digest == changed->digest)) return {};
+  if (!pictures_.differ(row, facts_[0].evidence[row], facts_[1].evidence[row])) return {};
 
   const os::TemporaryFolder folder;
   const auto picture = [&](std::size_t side) {

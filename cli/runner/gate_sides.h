@@ -3,10 +3,10 @@
 #include <array>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "bench/tuning/tuner.h"
 #include "cli/runner/link.h"
+#include "reports/verdict/pictures.h"
 
 namespace rainbench::cli {
 
@@ -21,7 +21,7 @@ struct SideFacts {
 
 // How alike the two sides' work must be.
 struct Likeness {
-  Bar pictures{.min_psnr = reports::usual_picture_psnr};  // of a pass that has no reference
+  Bar pictures;  // the user's, for a pass that has no reference
   bool allow_different = false;
 };
 
@@ -49,9 +49,7 @@ class WorkerSides : public bench::TunedSides {
 
   // By row, what was timed only because differences are allowed.
   [[nodiscard]] const std::map<std::string, std::string>& differences() const { return differences_; }
-  // The passes whose pictures were compared, and those for which the base could give none.
-  [[nodiscard]] const std::set<std::string>& pictured() const { return pictured_; }
-  [[nodiscard]] const std::set<std::string>& unpictured() const { return unpictured_; }
+  [[nodiscard]] const reports::PictureTally& pictures() const { return pictures_; }
 
  private:
   using Replies = std::array<protocol::Fields, 2>;
@@ -71,8 +69,7 @@ class WorkerSides : public bench::TunedSides {
   std::array<SideFacts, 2> facts_;
   std::optional<std::string> tuning_;
   std::map<std::string, std::string> differences_;
-  std::set<std::string> pictured_;
-  std::set<std::string> unpictured_;
+  reports::PictureTally pictures_;
   bool by_cpu_time_ = false;
   bool used_host_clock_ = false;
 };

@@ -93,21 +93,15 @@ std::string_view where_there_is_more(const Arguments& arguments, Parts parts, be
 
 // A budget holds for all of a timeline, or else it is not met.
 void find_played_rows(Plan& plan, const bench::Options& options) {
-  if (!options.play) return;
+  if (!options.play && options.suite.timeline.empty()) return;
   for (const bench::RowSpec& row : bench::plan_rows(options)) {
-    if (row.play) plan.played_rows.insert(row.name());
-  }
-  const auto has_budget = [&](const std::string& name) {
-    return plan.played_rows.contains(name) &&
-           std::ranges::any_of(plan.budgets, [&](const BudgetRule& rule) { return rule.rows.matches(name); });
-  };
-  if (const double frames = options.play->frames_to_its_end();
-      options.play->frames < frames && std::ranges::any_of(plan.rows, has_budget)) {
-    throw InputError(
-        fmt::format("--budget must hold for the whole timeline, and --frames {} ends before its last entry: "
-                    "give --frames {} "
-                    "or more, or a lower --fps",
-                    options.play->frames, frames));
+    const std::string name = row.name();
+    if (row.play) plan.played_rows.insert(name);
+    if (!row.pass->rows.headline || std::ranges::count(plan.rows, name) == 0 ||
+        std::ranges::none_of(plan.budgets, [&](const BudgetRule& rule) { return rule.rows.matches(name); }))
+      continue;
+    const std::string left_out = row.play ? row.play->part_left_out() : "nothing plays it: give --frames";
+    if (!left_out.empty()) throw InputError("--budget must hold for the whole timeline, and " + left_out);
   }
 }
 

@@ -128,6 +128,12 @@ TEST_F(Earning, ABudgetHoldsForTheWholeTimeline) {
   EXPECT_TRUE(holds(expect_exit(2, bench + "--frames 2").err, "give --frames 3 or more"));
   expect_exit(2, on_a_gpu + "rainbench fit frame --budget 100s --vary lens.edge --frames 2" + job);
   expect_exit(0, bench + "--frames 3");
+  const std::string unplayed =
+      on_a_gpu + "rainbench bench --filter ^frame/tuned --budget frame=100s --config play.json" + small;
+  EXPECT_TRUE(holds(expect_exit(2, unplayed).err, "nothing plays it"));
+  EXPECT_TRUE(holds(expect_exit(2, unplayed + "--frames 9 --fps 0.1").err, "no frame falls from 1 to 2 s"));
+  write("play.json", R"({"timeline": [{"time": 1.1, "rain": 1}, {"time": 1.9, "rain": 0}]})");
+  EXPECT_TRUE(holds(expect_exit(2, unplayed + "--frames 3 --fps 1").err, "from 1.1 to 1.9 s"));
 }
 
 TEST_F(Earning, TimelinesWithOtherWetnessAreOtherWork) {
@@ -157,12 +163,22 @@ TEST_F(Earning, APassWithoutAReferenceMustDrawWhatItsBaseDrew) {
 
   expect_exit(0, "sed -i 's/0.998 - amount/0.0/' vignette.frag");
   EXPECT_TRUE(holds(expect_exit(1, against_old).out, "FAIL: 1 different"));
+  EXPECT_TRUE(holds(expect_exit(1, against_old + "--max-error 1000").out, "the unchanged input meets too"));
   EXPECT_TRUE(
       holds(expect_exit(0, against_old + "--allow-different").out, "timed although its picture changed"));
   expect_exit(0, "rainbench run --out after" + small + rows);
   const std::string compare = "rainbench compare before after --threshold 100000%";
   EXPECT_TRUE(holds(expect_exit(1, compare).out, "new conformance failures, 1 row different"));
   expect_exit(0, compare + " --allow-different");
+}
+
+TEST_F(Earning, OneUnwrittenPixelFailsARow) {
+  expect_exit(0,
+              "sed -i 's|^}|  if (ivec2(gl_FragCoord.xy) == ivec2(3, 1)) discard;\\n}|' "
+              "vignette.frag");
+  EXPECT_TRUE(holds(
+      expect_exit(1, "rainbench bench --pass vignette.json --filter ^vignette --size 8x2000 --cache hot").out,
+      "outside the sampled rows"));
 }
 
 TEST_F(Earning, AGateTimesARetunedDefaultOnlyIfTold) {

@@ -186,6 +186,11 @@ bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected
          !(pass.bar.is_users() && passes_unchanged(*job.frame, expected.at(pass.shown_stage(job.settings))));
 }
 
+Sketch sketch_of(const Output& picture, const Job& job) {
+  const std::span texels = job.frame->texels();
+  return sketch_of(picture.values, {texels.front().data(), 4 * texels.size()});
+}
+
 KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample) {
   kernel.poison();
   gpu.run([&](gpu::Recorder& recorder) { kernel.record(recorder, 0); });

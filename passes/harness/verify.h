@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "passes/harness/pass.h"
+#include "support/sketch.h"
 
 namespace rainbench {
 
@@ -50,6 +51,9 @@ bool passes_unchanged(const Image& frame, const Expected& expected);
 
 // Whether a user's pass that meets these has shown anything by it: its bar may be too loose for the job.
 bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected);
+
+// `picture` holds all its rows.
+Sketch sketch_of(const Output& picture, const Job& job);
 
 struct KernelRun {
   std::vector<Output> outputs;

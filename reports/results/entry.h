@@ -24,6 +24,7 @@ inline constexpr const char* shader = "shader";  // that is only compiled
 inline constexpr const char* replacement = "replacement";
 inline constexpr const char* pass = "pass";
 inline constexpr const char* timed_pass = "timed-pass";
+inline constexpr const char* picture = "picture";  // against the base's
 inline constexpr const char* timeline = "timeline";
 inline constexpr const char* fit = "fit";
 

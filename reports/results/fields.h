@@ -48,6 +48,8 @@ void visit_fields(auto& io, MaybeConst<Sketch> auto& sketch) {
   io.required("pixels", sketch.pixels);
   io.required("colour", sketch.colour);
   io.required("alpha", sketch.alpha);
+  io.required("input_psnr", sketch.input_psnr);
+  io.required("input_error", sketch.input_error);
 }
 
 void visit_fields(auto& io, MaybeConst<Evidence> auto& evidence) {

@@ -80,7 +80,7 @@ struct Context {
 struct Evidence {
   std::set<std::string> replacements;  // the shaders whose output was judged
   bool judged_pass = false;            // so was its pass, and by no bar that the input meets unchanged
-  std::optional<Sketch> sketch;        // of the output of a pass that has no reference
+  std::optional<Sketch> sketch;        // of the output of a user's pass
 
   // Of other work, so the sketch stays as it is.
   void add(const Evidence& more) {

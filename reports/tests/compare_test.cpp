@@ -146,10 +146,11 @@ TEST_F(Compare, SaysWhenTheSameGpuRanAtAnotherClock) {
   EXPECT_THAT(text(), Not(HasSubstr("GPU's clock")));
 }
 
-TEST_F(Compare, OnSoftwareOnlyFourTimesSlowerFails) {
+TEST_F(Compare, OnSoftwareAWholeMachineFailsOnlyAtFourTimesSlower) {
   base.context.device.type = next.context.device.type = "software";
   retime(390);
-  EXPECT_EQ(line(), "PASS: 1 row same, 1 row unsure; a slow-down of up to 293% could have been missed");
+  next.benchmarks[0] = made_up_row("copy", 90);
+  EXPECT_EQ(line(), "PASS: 2 rows unsure; a slow-down of up to 293% could have been missed");
   EXPECT_THAT(text(), HasSubstr("only a row more than 4 times slower fails"));
   retime(410);
   EXPECT_EQ(line(), "FAIL: 1 row slower");
@@ -163,7 +164,12 @@ TEST_F(Compare, OnSoftwareARowFailsIfItDoublesWhileTheOthersHold) {
       results.benchmarks.push_back(made_up_row(fmt::format("pass{}", results.benchmarks.size()), time));
     return results;
   };
+  base = run({100, 100});
+  next = run({350, 100});
+  EXPECT_EQ(line(), "FAIL: 1 row slower");
   base = run({100, 100, 100, 100, 100});
+  next = run({250, 250, 100, 100, 100});
+  EXPECT_EQ(line(), "FAIL: 2 rows slower");
   for (const std::vector<double>& slower :
        {std::vector<double>{250, 100, 103, 98, 101}, {350, 140, 140, 140, 140}}) {
     next = run(slower);
@@ -179,8 +185,10 @@ TEST_F(Compare, OnSoftwareARowFailsIfItDoublesWhileTheOthersHold) {
 
 TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
   std::vector<float> picture(4 * 64 * 64, 0.5F);
+  const std::vector<float> input(picture.size(), 0.51F);  // 40 dB
+  next.context.own_passes = {{"lens"}};
   const auto draw = [&](Results& run) {
-    run.benchmarks[1].evidence.sketch = run.conformance[0].evidence.sketch = sketch_of(picture);
+    run.benchmarks[1].evidence.sketch = run.conformance[0].evidence.sketch = sketch_of(picture, input);
     run = parse_results(results_json(run));
   };
   draw(next);
@@ -191,10 +199,21 @@ TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
   draw(next);
   EXPECT_EQ(line(), "PASS: 2 rows same");
   EXPECT_THAT(line({.least_psnr = 62}), testing::StartsWith("FAIL"));
+  EXPECT_THAT(line({.least_psnr = 45}), testing::StartsWith("PASS"));
+  EXPECT_THAT(line({.least_psnr = 35}), HasSubstr("FAIL: lens changed its picture, under a bar"));
   std::ranges::fill(picture, 0.0F);
   draw(next);
   EXPECT_EQ(line(), "FAIL: 1 new conformance failure, 1 row different");
   EXPECT_EQ(line({.allow_different = true}), "PASS: 2 rows same");
+}
+
+TEST_F(Compare, AnOldBaseTellsItsTimelinesSettingsByItsJob) {
+  base.benchmarks[1].timeline = next.benchmarks[1].timeline = Played{30, {100}};
+  base.context.job = "wet";
+  EXPECT_THAT(refusal([&] { compare(base, next, {}); }), HasSubstr("the settings differ"));
+  next.context.job = "wet";
+  next.benchmarks[1].parameters["wetness.start"] = "1";
+  EXPECT_EQ(line(), "PASS: 2 rows same");
 }
 
 TEST_F(Compare, WhatTheNewRunNeverJudgedFails) {

@@ -245,6 +245,10 @@ TEST(Merge, AFailureStandsUntilTheSameWorkOrAChangedShaderPasses) {
   EXPECT_TRUE(passes_after("mine/a", another_pass));
   for (const char* name : {"theirs/a", "mine/a"})
     EXPECT_FALSE(passes_after(name, [](Context& context) { context.tuning = "lens_tuned 8x8"; })) << name;
+  EXPECT_FALSE(passes_after("mine/a", [&](Context& context) {
+    another_pass(context);
+    context.own_passes[0].bar = "a looser one";
+  }));
   const auto reseeded = [&](Context& context) {
     another_pass(context);
     context.seed = 1;

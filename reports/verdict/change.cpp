@@ -93,10 +93,10 @@ TimeChange judge_time(const BenchmarkRow& base, const BenchmarkRow& next, double
 bool stands_out(const Estimate& ratio, std::vector<double> others, double threshold) {
   // A burst of load can double a few rows, but then it rarely leaves the others within a quarter.
   constexpr double far = 2, surely = 1.5, steady = 1.25;
-  if (others.size() < 2 || ratio.low <= 1 + threshold) return false;
+  if (others.empty() || ratio.low <= 1 + threshold) return false;
   std::ranges::sort(others);
   const double drift = estimate_median(others).value;
-  return others[others.size() * 3 / 4] < steady * drift && ratio.value > far * drift &&
+  return others[(others.size() - 1) * 3 / 4] < steady * drift && ratio.value > far * drift &&
          ratio.low > std::max(surely, 1 + threshold) * drift;
 }
 
@@ -111,12 +111,6 @@ std::string doubt_of(std::span<const Estimate> unsure, double threshold) {
   for (const Estimate& ratio : unsure) most = std::max(most, ratio.high - 1);
   if (most <= threshold) return {};
   return fmt::format("; a slow-down of up to {:.0f}% could have been missed", std::ceil(100 * most));
-}
-
-std::string pictures_not_compared(const std::set<std::string>& passes) {
-  if (passes.empty()) return {};
-  return fmt::format("; the picture of {} was not compared, since the base holds nothing to compare it with",
-                     join(std::vector(passes.begin(), passes.end()), " and "));
 }
 
 std::string method_difference(std::uint32_t base, std::uint32_t next) {

@@ -44,9 +44,6 @@ std::string_view change_name(Change change);
 // 0.05 for "5%". Throws InputError.
 double parse_threshold(std::string_view text);
 
-// Where a pass has no reference and the user gives no bar, its picture is held to the base's by this.
-inline constexpr double usual_picture_psnr = 50;
-
 struct TimeChange {
   Change change = Change::unsure;
   Estimate ratio;  // new over base
@@ -63,9 +60,6 @@ void enter_change(Ledger& ledger, const std::string& row, Change change, bool do
 
 // "; a slow-down of up to 48% could have been missed", from the ratios of the unsure rows.
 std::string doubt_of(std::span<const Estimate> unsure, double threshold);
-
-// "; the picture of my-pass was not compared, ..."; empty for no pass.
-std::string pictures_not_compared(const std::set<std::string>& passes);
 
 // "the timing method changed from 3 to 4"; empty if it did not.
 std::string method_difference(std::uint32_t base, std::uint32_t next);

@@ -10,6 +10,7 @@
 #include "reports/results/status.h"
 #include "reports/results/units.h"
 #include "reports/verdict/clock.h"
+#include "reports/verdict/pictures.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -72,18 +73,19 @@ std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next)
 }
 
 // How a pass without a reference now draws another picture; empty if it does not, or nothing tells.
-std::string picture_difference(const Evidence& base, const Evidence& next, const CompareOptions& options) {
-  if (!base.sketch || !next.sketch) return {};
-  const double psnr = estimate_psnr(*base.sketch, *next.sketch, !options.ignore_alpha);
-  if (psnr >= options.least_psnr) return {};
+std::string picture_difference(const auto& base, const auto& next, const CompareOptions& options,
+                               PictureTally& pictures) {
+  if (!pictures.differ(next.name, base.evidence, next.evidence)) return {};
+  const double psnr = estimate_psnr(*base.evidence.sketch, *next.evidence.sketch, !options.ignore_alpha);
+  const double bar = options.least_psnr.value_or(usual_picture_psnr);
+  if (psnr >= bar) return {};
   return fmt::format(
-      "its picture changed: the PSNR against the base's is about {:.0f} dB, and the bar {:g} dB", psnr,
-      options.least_psnr);
+      "its picture changed: the PSNR against the base's is about {:.0f} dB, and the bar {:g} dB", psnr, bar);
 }
 
 // Nothing for a row that is waived, or that neither run measured and that did not fail.
 std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
-                                       const CompareOptions& options, bool software) {
+                                       const CompareOptions& options, bool software, PictureTally& pictures) {
   const BenchmarkRow* base = pair.base(name).measured;
   const auto [next, unmeasured] = pair.next(name);
   ComparedRow row{name};
@@ -110,7 +112,7 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
   if (is_wrong(*base))
     return ending(Change::added, "the base's output was wrong, so its time is no baseline");
 
-  const std::string picture = picture_difference(base->evidence, next->evidence, options);
+  const std::string picture = picture_difference(*base, *next, options, pictures);
   if (!picture.empty() && !options.allow_different) return ending(Change::different, picture);
   const auto [change, ratio] = judge_time(*base, *next, options.threshold, software);
   row.ratio = ratio;
@@ -138,7 +140,10 @@ std::vector<std::string> run_differences(const Context& base, const Context& nex
   std::vector<std::string> rows;
   for (const std::string& name : pair.names()) {
     if (pair.base(name).measured == nullptr || pair.next(name).measured == nullptr) continue;
-    const std::string difference = workload_difference(*pair.base(name).measured, *pair.next(name).measured);
+    std::string difference = workload_difference(*pair.base(name).measured, *pair.next(name).measured);
+    // Version 0.1 stored some of a timeline's settings only in the digest of the whole job.
+    if (pair.base(name).measured->timeline && base.version.starts_with("0.1."))
+      difference = base.job == next.job ? "" : difference.empty() ? "the settings differ" : difference;
     if (!difference.empty()) rows.push_back(fmt::format("{}: {}", name, difference));
   }
   if (!rows.empty())
@@ -184,7 +189,7 @@ void find_rows_that_stand_out(std::vector<ComparedRow>& rows, double threshold) 
       others.push_back(other.ratio->value);
       if (pass_in(other) != pass_in(row)) of_other_passes.push_back(other.ratio->value);
     }
-    if (!stands_out(*row.ratio, of_other_passes.size() > 1 ? of_other_passes : others, threshold)) continue;
+    if (!stands_out(*row.ratio, !of_other_passes.empty() ? of_other_passes : others, threshold)) continue;
     row.change = Change::slower;
     row.fails = true;
     row.detail = "the other rows hold" + (row.detail.empty() ? "" : "; " + row.detail);
@@ -192,7 +197,7 @@ void find_rows_that_stand_out(std::vector<ComparedRow>& rows, double threshold) 
 }
 
 void find_new_failures(const Results& base, const Results& next, const CompareOptions& options,
-                       Comparison& comparison) {
+                       Comparison& comparison, PictureTally& pictures) {
   std::map<std::string, const CaseResult*> before;
   for (const CaseResult& result : base.conformance) before.emplace(result.name, &result);
   std::size_t old_failures = 0;
@@ -204,7 +209,7 @@ void find_new_failures(const Results& base, const Results& next, const CompareOp
     } else if (fails(result.status)) {
       comparison.new_failures.push_back(result);
     } else if (as_before && result.status == Status::pass && !options.allow_different) {
-      const std::string picture = picture_difference(found->second->evidence, result.evidence, options);
+      const std::string picture = picture_difference(*found->second, result, options, pictures);
       if (!picture.empty()) comparison.new_failures.push_back({result.name, Status::fail, 0, picture});
     }
   }
@@ -263,24 +268,6 @@ void note_waived(const Results& next, Comparison& comparison) {
   };
   note(next.conformance, "case");
   note(next.unmeasured, "row");
-}
-
-// Of the passes without a reference that both ran, those of which the base holds no picture.
-std::set<std::string> passes_not_pictured(const Results& base, const Results& next) {
-  std::set<std::string> passes;
-  const auto search = [&](const auto& before, const auto& after) {
-    std::set<std::string> bare;
-    for (const auto& entry : before) {
-      if (entry.status == Status::pass && !entry.evidence.sketch) bare.insert(entry.name);
-    }
-    for (const auto& entry : after) {
-      if (entry.evidence.sketch && bare.contains(entry.name))
-        passes.insert(entry.name.substr(0, entry.name.find('/')));
-    }
-  };
-  search(base.benchmarks, next.benchmarks);
-  search(base.conformance, next.conformance);
-  return passes;
 }
 
 // A case that fails as it did in the base is known, and does not fail the comparison.
@@ -353,14 +340,17 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
     comparison.notes.push_back(fmt::format("Compared although {}.", difference));
   note_changed_context(comparison);
 
+  PictureTally pictures(options.least_psnr, {});
+  for (const Results* run : {&base, &next}) pictures.add_side(run->context);
   const bool software = is_software(base.context.device) || is_software(next.context.device);
   for (const std::string& name : pair.names()) {
-    if (auto row = compare_row(name, pair, options, software)) comparison.rows.push_back(std::move(*row));
+    if (auto row = compare_row(name, pair, options, software, pictures))
+      comparison.rows.push_back(std::move(*row));
   }
   if (software) find_rows_that_stand_out(comparison.rows, options.threshold);
   Ledger ledger;
   comparison.missing_cases = enter_cases(ledger, base, next);
-  find_new_failures(base, next, options, comparison);
+  find_new_failures(base, next, options, comparison, pictures);
   comparison.shaders = compare_shaders(base, next, options.threshold);
   note_absent_half(base, next, comparison);
   note_waived(next, comparison);
@@ -379,12 +369,13 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   }
   if (std::ranges::count(comparison.rows, Change::different, &ComparedRow::change) > 0)
     comparison.notes.emplace_back("If the picture is meant to change, pass --allow-different.");
+  if (!options.allow_different) pictures.enter(ledger);
   enter_changes(ledger, comparison, next);
   comparison.verdict =
       ledger.verdict(comparison_summary(comparison, options.threshold),
                      comparison.shaders.empty() ? "the files have nothing in common"
                                                 : "the files have no figure of a shader in common");
-  comparison.verdict.reason += pictures_not_compared(passes_not_pictured(base, next));
+  comparison.verdict.reason += pictures.not_compared();
   return comparison;
 }
 

@@ -13,9 +13,9 @@ namespace rainbench::reports {
 
 struct CompareOptions {
   double threshold = default_threshold;
-  bool strict = false;           // an unsure row that may be slower fails
-  bool allow_different = false;  // devices, parameters, inputs and pictures
-  double least_psnr = usual_picture_psnr;
+  bool strict = false;               // an unsure row that may be slower fails
+  bool allow_different = false;      // devices, parameters, inputs and pictures
+  std::optional<double> least_psnr;  // the user's bar for pictures
   bool ignore_alpha = false;
 };
 

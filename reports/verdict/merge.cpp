@@ -233,13 +233,23 @@ bool absorb(Results& later, Results earlier) {
   return true;
 }
 
+// Of that case or row; null for one of ours.
+const OwnPass* own_pass_of(const Context& context, const std::string& name) {
+  const auto found = std::ranges::find(context.own_passes, name.substr(0, name.find('/')), &OwnPass::name);
+  return found == context.own_passes.end() ? nullptr : &*found;
+}
+
+bool has_other_bar(const Context& one, const Context& other, const std::string& name) {
+  const OwnPass* before = own_pass_of(one, name);
+  const OwnPass* after = own_pass_of(other, name);
+  return before != nullptr && after != nullptr &&
+         (before->bar != after->bar || before->implements != after->implements);
+}
+
 // Whether the two runs may have computed that case or row with different shaders.
 bool has_other_shaders(const Context& one, const Context& other, const std::string& name) {
   if (one.shader_hash == other.shader_hash) return false;
-  const auto own = [&](const Context& context) -> const OwnPass* {
-    const auto found = std::ranges::find(context.own_passes, name.substr(0, name.find('/')), &OwnPass::name);
-    return found == context.own_passes.end() ? nullptr : &*found;
-  };
+  const auto own = [&](const Context& context) { return own_pass_of(context, name); };
   if (own(one) == nullptr || own(other) == nullptr)
     return !one.replacements.empty() || !other.replacements.empty();
   return own(one)->shaders.empty() || own(one)->shaders != own(other)->shaders;
@@ -260,6 +270,7 @@ std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* c
       if (!has_outcome || !before.contains(entry.name))
         return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
       if (!after.contains(entry.name) || !ledger.is_ticked(entry)) return false;
+      if (has_other_bar(earlier.context, later->context, entry.name)) return false;
       return has_other_shaders(earlier.context, later->context, entry.name) ||
              (earlier.context.tuning == later->context.tuning &&
               supersedes(after.at(entry.name), before.at(entry.name)));
