@@ -28,7 +28,7 @@ bench::Workbench& Rig::workbench() {
 
 reports::Context Rig::context() {
   if (!context_) {
-    context_ = {.shader_hash = shader_hash(device_.shaders, device_.guests),
+    context_ = {.shader_hash = shader_hash(device_.shaders, device_.own_shaders),
                 .device = identity_of(gpu().info()),
                 .write_speed = gpu().bytes_per_second(),
                 .layers = gpu().logical().layers(),

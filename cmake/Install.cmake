@@ -29,7 +29,7 @@ foreach(name kernels params support)
 endforeach()
 target_link_libraries(rainbench_kernels INTERFACE $<INSTALL_INTERFACE:Vulkan::Headers>)
 install(DIRECTORY kernels support DESTINATION include/rainbench FILES_MATCHING PATTERN *.h
-        PATTERN declare_format.h EXCLUDE PATTERN in_place.h EXCLUDE PATTERN pacing.h EXCLUDE
+        PATTERN enumerate.h EXCLUDE PATTERN spirv.h EXCLUDE PATTERN in_place.h EXCLUDE PATTERN pacing.h EXCLUDE
         PATTERN sketch.h EXCLUDE PATTERN strict_json.h EXCLUDE PATTERN tunables.h EXCLUDE PATTERN undeclared.h EXCLUDE
         REGEX "/(kernels|support)/(ceilings|headless|os|probes|streaks|tests)$" EXCLUDE)
 install(DIRECTORY reference/params DESTINATION include/rainbench/reference FILES_MATCHING PATTERN *.h

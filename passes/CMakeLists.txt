@@ -13,7 +13,7 @@ endforeach()
 target_include_directories(rainbench_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 find_package(spirv_cross_core REQUIRED)
-rainbench_library(own FOLDERS own own/spirv own/run PUBLIC rainbench_passes
+rainbench_library(own FOLDERS own own/spirv PUBLIC rainbench_passes
                   PRIVATE spirv-cross-core ${SPIRV_TOOLS} nlohmann_json::nlohmann_json)
 rainbench_tests(passes rainbench_own OpenEXR::OpenEXR ${STB_LIBRARY} ${SPIRV_TOOLS})
 if(BUILD_TESTING)

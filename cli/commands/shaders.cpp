@@ -13,7 +13,6 @@
 #include "cli/version.h"
 #include "kernels/gpu/pipeline.h"
 #include "kernels/headless/logical_device.h"
-#include "kernels/headless/short_path.h"
 #include "kernels/tuning/tunables.h"
 #include "passes/harness/pass.h"
 #include "passes/inputs/replacement_shaders.h"
@@ -57,7 +56,7 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
        .version = build.version,
        .commit = build.commit,
        .compiler = build.compiler,
-       .shader_hash = shader_hash(options.shaders, options.guests),
+       .shader_hash = shader_hash(options.shaders, options.own_shaders),
        .device = identity_of(logical.device().info()),
        .validated = options.validate,
        .layers = logical.layers()}};
@@ -71,15 +70,16 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   const auto add = [&](const std::string& name, const std::function<const gpu::Pipeline&()>& compile) {
     results.shaders.push_back(compile_shader(logical.device(), name, compile));
   };
-  for (const gpu::Guest& guest : options.guests)
-    add(guest.name, [&]() -> auto& { return compile_own_shader(logical, guest.name); });
+  for (const gpu::Shader& shader : options.own_shaders)
+    add(shader.name, [&]() -> auto& { return compile_own_shader(logical, shader.name); });
   for (const std::string& shader : shaders) {
     add(shader, [&]() -> auto& { return logical.device().pipeline(shader); });
     // The host asks a replacement for the same paths as the shader that it replaces.
-    const bool shortens = gpu::has_short_path(gpu::embedded_spirv(shader));
-    const gpu::Path usual = gpu::path_of(shortens, false);
-    if (shortens) add(shader + "/short", [&]() -> auto& { return logical.device().pipeline(shader, usual); });
-    if (gpu::reflect(gpu::embedded_spirv(shader)).takes_in_place)
+    const gpu::ShaderInterface ours = gpu::reflect(gpu::embedded_spirv(shader));
+    const gpu::Path usual = gpu::path_of(ours.takes_short_path, false);
+    if (ours.takes_short_path)
+      add(shader + "/short", [&]() -> auto& { return logical.device().pipeline(shader, usual); });
+    if (ours.takes_in_place)
       add(shader + "/in-place",
           [&]() -> auto& { return logical.device().pipeline(shader, usual | gpu::Path::in_place); });
   }

@@ -96,7 +96,7 @@ gpu::HeadlessOptions read_device(const Arguments& arguments) {
   gpu::HeadlessOptions options{.device = arguments.text("--device").value_or(""),
                                .require_gpu = arguments.has("--require-gpu"),
                                .validate = arguments.has("--validate"),
-                               .guests = own_shaders()};
+                               .own_shaders = own_shaders()};
   if (const auto folder = arguments.text("--shaders")) options.shaders = load_replacement_shaders(*folder);
   const auto unchanged = [](const auto& shader) {
     return shader.second == gpu::embedded_spirv(shader.first);

@@ -8,19 +8,22 @@
 // clang-format off
 #define RAINBENCH_DEVICE_FUNCTIONS(X) \
   X(vkAllocateCommandBuffers) X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBeginCommandBuffer) \
-  X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) \
-  X(vkCmdClearColorImage) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) \
-  X(vkCmdDispatch) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) \
-  X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp) X(vkCreateBuffer) \
-  X(vkCreateCommandPool) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) \
-  X(vkCreateDescriptorSetLayout) X(vkCreateFence) X(vkCreateImage) X(vkCreateImageView) \
-  X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule) \
-  X(vkDestroyBuffer) X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) \
-  X(vkDestroyFence) X(vkDestroyImage) X(vkDestroyImageView) X(vkDestroyPipeline) \
-  X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroySampler) X(vkDestroyShaderModule) \
-  X(vkEndCommandBuffer) X(vkFreeMemory) X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) \
-  X(vkGetImageMemoryRequirements) X(vkGetPipelineExecutableStatisticsKHR) X(vkGetQueryPoolResults) \
-  X(vkMapMemory) X(vkQueueSubmit) X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences)
+  X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBeginRenderPass) X(vkCmdBindDescriptorSets) \
+  X(vkCmdBindPipeline) X(vkCmdClearColorImage) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) \
+  X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDraw) X(vkCmdEndRenderPass) \
+  X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdSetScissor) \
+  X(vkCmdSetViewport) X(vkCmdWriteTimestamp) X(vkCreateBuffer) X(vkCreateCommandPool) \
+  X(vkCreateComputePipelines) X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout) X(vkCreateFence) \
+  X(vkCreateFramebuffer) X(vkCreateGraphicsPipelines) X(vkCreateImage) X(vkCreateImageView) \
+  X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateRenderPass) X(vkCreateSampler) \
+  X(vkCreateShaderModule) X(vkDestroyBuffer) X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) \
+  X(vkDestroyDescriptorSetLayout) X(vkDestroyFence) X(vkDestroyFramebuffer) X(vkDestroyImage) \
+  X(vkDestroyImageView) X(vkDestroyPipeline) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) \
+  X(vkDestroyRenderPass) X(vkDestroySampler) X(vkDestroyShaderModule) X(vkEndCommandBuffer) X(vkFreeMemory) \
+  X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) X(vkGetImageMemoryRequirements) \
+  X(vkGetPipelineExecutablePropertiesKHR) X(vkGetPipelineExecutableStatisticsKHR) X(vkGetQueryPoolResults) \
+  X(vkMapMemory) X(vkQueueSubmit) X(vkResetDescriptorPool) X(vkResetFences) X(vkUpdateDescriptorSets) \
+  X(vkWaitForFences)
 // clang-format on
 
 namespace rainbench::gpu {
@@ -31,7 +34,6 @@ struct Api {
   RAINBENCH_DEVICE_FUNCTIONS(RAINBENCH_DECLARE)
   RAINBENCH_DECLARE(vkCmdBeginDebugUtilsLabelEXT)
   RAINBENCH_DECLARE(vkCmdEndDebugUtilsLabelEXT)
-  RAINBENCH_DECLARE(vkResetDescriptorPool)
 #undef RAINBENCH_DECLARE
 };
 

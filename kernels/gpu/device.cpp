@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "kernels/gpu/pipeline.h"
-#include "kernels/gpu/declare_format.h"
+#include "kernels/gpu/spirv.h"
 #include "kernels/gpu/undeclared.h"
 #include "reference/params/formats.h"
 
@@ -18,7 +18,6 @@ Api load_api(const DeviceHandles& handles) {
   Api api;
 #define RAINBENCH_LOAD(name) api.name = reinterpret_cast<PFN_##name>(load(handles.device, #name));
   RAINBENCH_DEVICE_FUNCTIONS(RAINBENCH_LOAD)
-  RAINBENCH_LOAD(vkResetDescriptorPool)
 #undef RAINBENCH_LOAD
   if (handles.debug_labels) {
     api.vkCmdBeginDebugUtilsLabelEXT = reinterpret_cast<PFN_vkCmdBeginDebugUtilsLabelEXT>(
@@ -30,9 +29,10 @@ Api load_api(const DeviceHandles& handles) {
 }
 
 VkSamplerCreateInfo sampler_info(Sampling sampling) {
-  const VkFilter filter = sampling == Sampling::fetched ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
-  const VkSamplerAddressMode edge = sampling == Sampling::repeating ? VK_SAMPLER_ADDRESS_MODE_REPEAT
-                                                                    : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  const bool repeats = sampling == Sampling::repeating || sampling == Sampling::fetched_repeating;
+  const VkFilter filter = filters(sampling) ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+  const VkSamplerAddressMode edge =
+      repeats ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
   return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
           .magFilter = filter,
           .minFilter = filter,
@@ -53,7 +53,8 @@ Device::Device(const DeviceHandles& handles, ShaderOverrides overrides)
   if (!info_.unusable.empty()) throw NoDevice(fmt::format("cannot use {}: {}", info_.name, info_.unusable));
   reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(
       handles.load(handles.instance, "vkGetPhysicalDeviceMemoryProperties"))(handles.physical, &memory_);
-  for (const Sampling sampling : {Sampling::clamped, Sampling::repeating, Sampling::fetched}) {
+  for (const Sampling sampling : {Sampling::clamped, Sampling::repeating, Sampling::fetched,
+                                  Sampling::clamped_shares, Sampling::fetched_repeating}) {
     samplers_[sampling] = create<VkSampler>(api_.vkCreateSampler, sampler_info(sampling),
                                             api_.vkDestroySampler, "create a sampler");
   }
@@ -125,9 +126,9 @@ const Pipeline& Device::pipeline(std::string_view shader, Path path, Format targ
                                  shader, info_of(target).name));
   }
   const Spirv spirv =
-      info_.writes_without_format ? spirv_of(shader) : with_declared_format(spirv_of(shader), target);
+      info_.writes_without_format ? spirv_of(shader) : with_storage_formats(spirv_of(shader), target);
   auto pipeline =
-      std::make_unique<Pipeline>(*this, std::string(shader), spirv, path, 0, compiled_for(target));
+      std::make_unique<Pipeline>(*this, std::string(shader), spirv, Constants{path, compiled_for(target)});
   return *pipelines.emplace(shader, std::move(pipeline)).first->second;
 }
 

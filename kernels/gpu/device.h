@@ -32,10 +32,16 @@ struct DeviceHandles {
 };
 
 enum class Sampling {
-  clamped,    // bilinear, in texel coordinates
-  repeating,  // bilinear, in shares of the texture
-  fetched,    // nearest and clamped, for formats that cannot be filtered
+  clamped,         // bilinear, in texel coordinates
+  repeating,       // bilinear, in shares of the texture
+  fetched,         // nearest and clamped, for formats that cannot be filtered
+  clamped_shares,  // bilinear, in shares of the texture
+  fetched_repeating,
 };
+
+constexpr bool filters(Sampling sampling) {
+  return sampling != Sampling::fetched && sampling != Sampling::fetched_repeating;
+}
 
 // What the kernels need of a device: its functions, limits, samplers and pipelines. Use it from one thread.
 class Device {

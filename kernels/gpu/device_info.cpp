@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/gpu/enumerate.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::gpu {
@@ -59,16 +60,6 @@ DeviceLimits limits_of(const VkPhysicalDeviceLimits& limits,
   };
 }
 
-bool offers(PFN_vkGetInstanceProcAddr load, VkInstance instance, VkPhysicalDevice physical,
-            std::string_view extension) {
-  std::uint32_t count = 0;
-  RAINBENCH_CALL(vkEnumerateDeviceExtensionProperties)(physical, nullptr, &count, nullptr);
-  std::vector<VkExtensionProperties> offered(count);
-  RAINBENCH_CALL(vkEnumerateDeviceExtensionProperties)(physical, nullptr, &count, offered.data());
-  return std::ranges::any_of(
-      offered, [&](const VkExtensionProperties& one) { return one.extensionName == extension; });
-}
-
 }  // namespace
 
 DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, VkPhysicalDevice physical) {
@@ -81,14 +72,17 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
                   .vendor_id = basic.vendorID,
                   .device_id = basic.deviceID,
                   .timestamp_period_ns = basic.limits.timestampPeriod,
-                  .buffer_image_granularity = basic.limits.bufferImageGranularity};
+                  .buffer_image_granularity = basic.limits.bufferImageGranularity,
+                  .reported = basic};
   if (basic.apiVersion < VK_API_VERSION_1_1) {
     info.unusable = fmt::format("it offers Vulkan {}, and 1.1 is needed", info.api_version);
     return info;
   }
 
+  const auto extensions = enumerate(VkExtensionProperties{},
+                                    RAINBENCH_CALL(vkEnumerateDeviceExtensionProperties), physical, nullptr);
   const bool names_driver = basic.apiVersion >= VK_API_VERSION_1_2 ||
-                            offers(load, instance, physical, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
+                            has_extension(extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
   VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   VkPhysicalDeviceMaintenance3Properties sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
                                                names_driver ? &driver : nullptr};
@@ -123,6 +117,7 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
   VkPhysicalDeviceFeatures features{};
   RAINBENCH_CALL(vkGetPhysicalDeviceFeatures)(physical, &features);
   info.writes_without_format = features.shaderStorageImageWriteWithoutFormat == VK_TRUE;
+  info.reads_without_format = features.shaderStorageImageReadWithoutFormat == VK_TRUE;
   // Every device can sample and filter them all.
   for (const FormatInfo& row : format_table) {
     VkFormatProperties offered{};

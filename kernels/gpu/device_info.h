@@ -48,9 +48,11 @@ struct DeviceInfo {
   double timestamp_period_ns = 0;
   std::string unusable;                    // why the kernels cannot run on it; empty if they can
   bool writes_without_format = true;       // it has shaderStorageImageWriteWithoutFormat
+  bool reads_without_format = false;       // and shaderStorageImageReadWithoutFormat
   std::vector<Format> unstorable_formats;  // which no shader can write here
   std::uint64_t buffer_image_granularity = 1;
   bool queue_has_graphics = false;
+  VkPhysicalDeviceProperties reported{};  // as the driver gave them
 
   [[nodiscard]] bool software() const { return type == "software"; }
 };

@@ -6,8 +6,8 @@
 #include <array>
 #include <algorithm>
 
+#include "kernels/gpu/enumerate.h"
 #include "reference/params/formats.h"
-#include "kernels/gpu/guest_pipeline.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -15,20 +15,17 @@ namespace {
 // A graphics pipeline has an executable for each stage, in the driver's own order.
 std::uint32_t fragment_executable(const Device& device, VkPipeline pipeline) {
   const VkPipelineInfoKHR whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
-  const auto query = reinterpret_cast<PFN_vkGetPipelineExecutablePropertiesKHR>(
-      device.handles().load(device.handles().instance, "vkGetPipelineExecutablePropertiesKHR"));
-  std::uint32_t count = 0;
-  check(query(device.handle(), &whole, &count, nullptr), "count a pipeline's executables");
-  std::vector<VkPipelineExecutablePropertiesKHR> list(count,
-                                                      {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR});
-  check(query(device.handle(), &whole, &count, list.data()), "list a pipeline's executables");
+  const auto list =
+      enumerate(VkPipelineExecutablePropertiesKHR{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR},
+                device.api().vkGetPipelineExecutablePropertiesKHR, device.handle(), &whole);
   const auto found = std::ranges::find_if(
       list, [](const auto& each) { return (each.stages & VK_SHADER_STAGE_FRAGMENT_BIT) != 0; });
+  if (list.empty()) throw Error("cannot list a pipeline's executables");
   return found == list.end() ? 0 : static_cast<std::uint32_t>(found - list.begin());
 }
 
 std::map<std::string, double> query_statistics(const Device& device, VkPipeline pipeline,
-                                               std::uint32_t index = 0) {
+                                               std::uint32_t index) {
   const VkPipelineExecutableInfoKHR executable{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
                                                .pipeline = pipeline,
                                                .executableIndex = index};
@@ -58,55 +55,117 @@ std::map<std::string, double> query_statistics(const Device& device, VkPipeline 
   return statistics;
 }
 
+void check_limits(const Device& device, const Shader& shader) {
+  const auto [x, y, z] = shader.group_size;
+  if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
+      invocations > device.limits().group_invocations) {
+    throw Unsupported(fmt::format("shader {} has groups of {} invocations, and the device allows {}",
+                                  shader.name, invocations, device.limits().group_invocations));
+  }
+  const auto within = [&](std::uint64_t needed, std::uint32_t most, const char* what) {
+    if (needed > most)
+      throw Unsupported(
+          fmt::format("shader {} needs {} {}, where the limit is {}", shader.name, needed, what, most));
+  };
+  const VkPhysicalDeviceLimits& limits = device.info().reported.limits;
+  using enum BindingKind;
+  std::map<BindingKind, std::uint32_t> counts;
+  for (const auto& [place, binding] : shader.bindings) {
+    within(binding.slot.set + 1ULL, std::min(limits.maxBoundDescriptorSets, most_descriptor_sets),
+           "descriptor sets");
+    within(binding.bytes, limits.maxUniformBufferRange, "bytes in a uniform block");
+    ++counts[binding.kind];
+  }
+  within(counts[sampled_image] + counts[sampler], limits.maxPerStageDescriptorSamplers, "samplers");
+  within(counts[sampled_image] + counts[texture], limits.maxPerStageDescriptorSampledImages,
+         "sampled images");
+  within(counts[storage_image], limits.maxPerStageDescriptorStorageImages, "storage images");
+  within(counts[uniform_buffer], limits.maxPerStageDescriptorUniformBuffers, "uniform blocks");
+  within(shader.bindings.size(), most_descriptors, "bindings");
+  within(shader.push_bytes, limits.maxPushConstantsSize, "bytes of push constants");
+}
+
 }  // namespace
 
 VkDescriptorType descriptor_type(BindingKind kind) {
-  if (kind == BindingKind::storage_buffer) return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  return kind == BindingKind::storage_image ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                            : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  constexpr std::array types{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                             VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+                             VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                             VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                             VK_DESCRIPTOR_TYPE_SAMPLER,
+                             VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER};
+  return types.at(static_cast<std::size_t>(kind));
 }
 
-Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path,
-                   VkPipelineCreateFlags flags, Format target)
-    : name_(std::move(name)), shader_(reflect(spirv)), spirv_(spirv), path_(path), target_(target) {
-  const auto [x, y, z] = shader_.group_size;
-  if (const std::uint64_t invocations = std::uint64_t{x} * y * z;
-      invocations > device.limits().group_invocations) {
-    throw Unsupported(fmt::format("shader {} has groups of {} invocations, and the device allows {}", name_,
-                                  invocations, device.limits().group_invocations));
-  }
+Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(info)) {
   const Api& api = device.api();
-  const std::string action = "build shader " + name_;
+  const std::string action = "build shader " + name();
+  const bool with_statistics = device.handles().pipeline_statistics;
+  if (with_statistics) info_.flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  check_limits(device, shader());
+  make_layout(device);
 
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  bindings.reserve(shader_.bindings.size());
-  for (const auto& [number, binding] : shader_.bindings) {
-    bindings.push_back({number, descriptor_type(binding.kind), 1, VK_SHADER_STAGE_COMPUTE_BIT});
+  std::vector<Handle<VkShaderModule>> modules;
+  const auto stage = [&](VkShaderStageFlagBits kind, const Spirv& spirv, const char* entry) {
+    const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = std::span(spirv).size_bytes(),
+                                        .pCode = spirv.data()};
+    modules.push_back(
+        device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action));
+    return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                           .stage = kind,
+                                           .module = modules.back().get(),
+                                           .pName = entry};
+  };
+  const char* entry = shader().entry.c_str();
+  VkPipeline made = VK_NULL_HANDLE;
+  if (shader().draws) {
+    make_render_pass(device);
+    const std::array both{stage(VK_SHADER_STAGE_VERTEX_BIT, info_.drawing.vertex, "main"),
+                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, shader().spirv, entry)};
+    check(make_graphics(device, both, made), action);
+    info_.shader.footprint = {16, 16, 1};  // a long draw is cut into such tiles, as a dispatch is into groups
+  } else {
+    check(make_compute(device, stage(VK_SHADER_STAGE_COMPUTE_BIT, shader().spirv, entry), made), action);
   }
-  const VkDescriptorSetLayoutCreateInfo set_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                 .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-                                                 .pBindings = bindings.data()};
-  set_layout_ = device.create<VkDescriptorSetLayout>(api.vkCreateDescriptorSetLayout, set_info,
-                                                     api.vkDestroyDescriptorSetLayout, action);
+  pipeline_ = {device.owner(), made, api.vkDestroyPipeline};
+  if (with_statistics)
+    statistics_ = query_statistics(device, made, shader().draws ? fragment_executable(device, made) : 0);
+}
 
-  VkDescriptorSetLayout set = set_layout_.get();
-  const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, shader_.push_bytes};
-  const VkPipelineLayoutCreateInfo layout_info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                               .setLayoutCount = 1,
-                                               .pSetLayouts = &set,
-                                               .pushConstantRangeCount = push.size > 0 ? 1U : 0U,
-                                               .pPushConstantRanges = &push};
-  layout_ = device.create<VkPipelineLayout>(api.vkCreatePipelineLayout, layout_info,
-                                            api.vkDestroyPipelineLayout, action);
+void Pipeline::make_layout(const Device& device) {
+  const Api& api = device.api();
+  const std::string action = "build shader " + name();
+  std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets(1);
+  for (const auto& [place, binding] : shader().bindings) {
+    if (binding.slot.set >= sets.size()) sets.resize(binding.slot.set + 1);
+    sets[binding.slot.set].push_back({binding.slot.binding, descriptor_type(binding.kind), 1, stages()});
+  }
+  std::vector<VkDescriptorSetLayout> layouts;
+  for (const auto& bindings : sets) {
+    const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                              .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                              .pBindings = bindings.data()};
+    set_layouts_.push_back(device.create<VkDescriptorSetLayout>(api.vkCreateDescriptorSetLayout, set,
+                                                                api.vkDestroyDescriptorSetLayout, action));
+    layouts.push_back(set_layouts_.back().get());
+  }
+  const VkPushConstantRange push{stages(), 0, shader().push_bytes};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = static_cast<std::uint32_t>(layouts.size()),
+                                        .pSetLayouts = layouts.data(),
+                                        .pushConstantRangeCount = push.size > 0 ? 1U : 0U,
+                                        .pPushConstantRanges = &push};
+  layout_ =
+      device.create<VkPipelineLayout>(api.vkCreatePipelineLayout, info, api.vkDestroyPipelineLayout, action);
+}
 
-  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = spirv.size() * sizeof(std::uint32_t),
-                                      .pCode = spirv.data()};
-  const auto compiled =
-      device.create<VkShaderModule>(api.vkCreateShaderModule, code, api.vkDestroyShaderModule, action);
-  // The constants of common.glsl, target.glsl and inset.glsl. A shader that lacks one ignores it.
+VkResult Pipeline::make_compute(const Device& device, VkPipelineShaderStageCreateInfo stage,
+                                VkPipeline& made) const {
+  // A shader that lacks one of these ignores it.
   constexpr std::array<VkSpecializationMapEntry, 5> entries{
       {{102, 0, 4}, {103, 4, 4}, {104, 8, 4}, {105, 12, 4}, {113, 16, 4}}};
+  const auto [path, target] = info_.constants.value_or(Constants{});
   const FormatInfo& format = info_of(target);
   const std::array<std::uint32_t, 5> values{
       is_shortened(path) ? VK_TRUE : VK_FALSE,
@@ -114,35 +173,13 @@ Pipeline::Pipeline(const Device& device, std::string name, const Spirv& spirv, P
       is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE,
       includes(path, Path::in_place) ? VK_TRUE : VK_FALSE};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
-  const bool with_statistics = device.handles().pipeline_statistics;
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .flags = with_statistics ? flags | VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : flags,
-      .stage{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-             .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-             .module = compiled.get(),
-             .pName = "main",
-             .pSpecializationInfo = values != decltype(values){} ? &constants : nullptr},
-      .layout = layout_.get()};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(api.vkCreateComputePipelines(device.handle(), device.handles().pipeline_cache, 1, &info, nullptr,
-                                     &pipeline),
-        action);
-  pipeline_ = {device.owner(), pipeline, api.vkDestroyPipeline};
-  if (with_statistics) statistics_ = query_statistics(device, pipeline);
-}
-
-Pipeline GuestPipeline::adopt(const Device& device, std::string name, Handle<VkPipeline> pipeline,
-                              VkShaderStageFlagBits stage) {
-  Pipeline adopted;
-  adopted.name_ = std::move(name);
-  adopted.pipeline_ = std::move(pipeline);
-  if (device.handles().pipeline_statistics) {
-    adopted.statistics_ = query_statistics(
-        device, adopted.handle(),
-        stage == VK_SHADER_STAGE_FRAGMENT_BIT ? fragment_executable(device, adopted.handle()) : 0);
-  }
-  return adopted;
+  if (info_.constants && values != decltype(values){}) stage.pSpecializationInfo = &constants;
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .flags = info_.flags,
+                                         .stage = stage,
+                                         .layout = layout_.get()};
+  return device.api().vkCreateComputePipelines(device.handle(), device.handles().pipeline_cache, 1, &info,
+                                               nullptr, &made);
 }
 
 }  // namespace rainbench::gpu

@@ -1,41 +1,70 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "kernels/gpu/device.h"
 
 namespace rainbench::gpu {
 
+inline constexpr std::uint32_t most_descriptor_sets = 32;
+inline constexpr std::uint32_t most_descriptors = 512;
+
 VkDescriptorType descriptor_type(BindingKind kind);
 
+// What decides the specialization constants of common.glsl, target.glsl and inset.glsl.
+struct Constants {
+  Path path = Path::general;
+  Format target = Format::rgba16f;
+};
+
+// What a draw needs beside its fragment shader.
+struct Drawing {
+  Spirv vertex;
+  VkFormat target = VK_FORMAT_UNDEFINED;  // of colour or of depth
+  VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+};
+
+struct PipelineInfo {
+  Shader shader;
+  std::optional<Constants> constants;  // none for a shader whose constants mean other things
+  Drawing drawing;                     // for a shader that draws
+  VkPipelineCreateFlags flags = 0;
+};
+
+// For compute or for drawing. Throws Unsupported for a shader that exceeds the device's limits.
 class Pipeline {
  public:
-  Pipeline(const Device& device, std::string name, const Spirv& spirv, Path path = Path::general,
-           VkPipelineCreateFlags flags = 0, Format target = Format::rgba16f);
+  Pipeline(const Device& device, PipelineInfo info);
+  // Of a compute shader that is written as ours are.
+  Pipeline(const Device& device, std::string name, const Spirv& spirv, Constants constants = {})
+      : Pipeline(device, {{reflect(spirv), std::move(name), spirv}, constants}) {}
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const ShaderInterface& shader() const { return shader_; }
-  [[nodiscard]] const Spirv& spirv() const { return spirv_; }
-  [[nodiscard]] Path path() const { return path_; }
-  [[nodiscard]] Format target() const { return target_; }
-  [[nodiscard]] VkPipeline handle() const { return pipeline_.get(); }
-  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
-  [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
+  [[nodiscard]] const PipelineInfo& info() const { return info_; }
+  [[nodiscard]] const Shader& shader() const { return info_.shader; }
+  [[nodiscard]] const std::string& name() const { return shader().name; }
 
   // Registers, instruction counts and the like, under the driver's own names. Empty if it offers none.
   [[nodiscard]] const std::map<std::string, double>& statistics() const { return statistics_; }
 
  private:
-  friend struct GuestPipeline;
-  Pipeline() = default;
-  std::string name_;
-  ShaderInterface shader_;
-  Spirv spirv_;
-  Path path_ = Path::general;
-  Format target_ = Format::rgba16f;
-  Handle<VkDescriptorSetLayout> set_layout_;
+  friend class Recorder;
+
+  // Those that see the bindings and the push constants.
+  [[nodiscard]] VkShaderStageFlags stages() const {
+    return shader().draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+  }
+  void make_layout(const Device& device);
+  void make_render_pass(const Device& device);
+  VkResult make_compute(const Device& device, VkPipelineShaderStageCreateInfo stage, VkPipeline& made) const;
+  VkResult make_graphics(const Device& device, std::span<const VkPipelineShaderStageCreateInfo> stages,
+                         VkPipeline& made) const;
+
+  PipelineInfo info_;
+  std::vector<Handle<VkDescriptorSetLayout>> set_layouts_;
   Handle<VkPipelineLayout> layout_;
+  Handle<VkRenderPass> render_pass_;
   Handle<VkPipeline> pipeline_;
   std::map<std::string, double> statistics_;
 };

@@ -10,8 +10,6 @@
 namespace rainbench::gpu {
 namespace {
 
-constexpr std::uint32_t sets_per_pool = 64;
-constexpr std::uint32_t most_bindings = 8;
 constexpr VkPipelineStageFlags compute_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
@@ -22,12 +20,12 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
                             pipeline.shader().push_bytes, push_bytes));
   }
   for (const auto& [number, declared] : pipeline.shader().bindings) {
-    if (number >= std::min<std::size_t>(bindings.size(), most_bindings) ||
-        bindings[number].kind != declared.kind) {
+    if (number >= bindings.size() || bindings[number].kind != declared.kind) {
       throw Error(fmt::format("shader {} needs a {} at binding {}", pipeline.name(), to_string(declared.kind),
                               number));
     }
-    if (bindings[number].buffer.range > device.limits().storage_buffer_bytes) {
+    if (declared.kind == BindingKind::storage_buffer &&
+        bindings[number].buffer.range > device.limits().storage_buffer_bytes) {
       throw Unsupported(fmt::format("shader {} needs a buffer of {} bytes, and the device allows {}",
                                     pipeline.name(), bindings[number].buffer.range,
                                     device.limits().storage_buffer_bytes));
@@ -35,8 +33,10 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
   }
 }
 
-// The format that the pipeline must be compiled for, to write the frames among its bindings.
-Format target_of(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
+// The same shader of ours, compiled to write the frames among its bindings.
+const Pipeline& fitted(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
+  const std::optional<Constants>& constants = pipeline.info().constants;
+  if (!constants) return pipeline;
   if (!device.info().writes_without_format) {
     for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
       if (find_format(bindings[number].format) != nullptr) continue;
@@ -53,7 +53,8 @@ Format target_of(Device& device, const Pipeline& pipeline, std::span<const Bindi
       throw Error(fmt::format("the views that {} writes must have the same format", pipeline.name()));
     target = device.compiled_for(bound->format);
   }
-  return target.value_or(pipeline.target());
+  return !target || target == constants->target ? pipeline
+                                                : device.pipeline(pipeline.name(), constants->path, *target);
 }
 
 }  // namespace
@@ -70,6 +71,10 @@ Binding storage(ImageView image) {
   return {.kind = BindingKind::storage_image,
           .image = srgb ? image.unorm_view : image.view,
           .format = image.format};
+}
+
+Binding uniform(const Buffer& buffer) {
+  return {.kind = BindingKind::uniform_buffer, .buffer{buffer.handle(), 0, VK_WHOLE_SIZE}};
 }
 
 Binding sampled(ImageView image, Sampling sampling) {
@@ -94,7 +99,7 @@ Items each_of(const Device& device, const Pipeline& pipeline, std::uint64_t coun
           copies};
 }
 
-std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items) {
+Groups groups_for(const Pipeline& pipeline, Items items) {
   const auto [x, y, z] = pipeline.shader().footprint;
   return {divide_up(items.x, x), divide_up(items.y, y), divide_up(items.z, z)};
 }
@@ -105,77 +110,86 @@ void Recorder::begin(VkCommandBuffer commands) {
   for (const Handle<VkDescriptorPool>& pool : pools_)
     check(device_->api().vkResetDescriptorPool(device_->handle(), pool.get(), 0), "reset a descriptor pool");
   sets_used_ = 0;
+  framebuffers_.clear();
   staging_.clear();
   kept_.clear();
   commands_ = commands;
 }
 
-VkDescriptorSet Recorder::describe(const Pipeline& pipeline, std::span<const Binding> bindings) {
-  VkDescriptorSet set = allocate_set(pipeline.set_layout());
-  std::array<VkDescriptorImageInfo, most_bindings> images{};
-  std::array<VkWriteDescriptorSet, most_bindings> writes{};
-  std::uint32_t count = 0;
-  for (const auto& [number, declared] : pipeline.shader().bindings) {
-    const Binding& binding = bindings[number];
-    images[count] = {device_->sampler(binding.sampling), binding.image, binding.layout};
-    writes[count] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                     .dstSet = set,
-                     .dstBinding = number,
-                     .descriptorCount = 1,
-                     .descriptorType = descriptor_type(declared.kind),
-                     .pImageInfo = &images[count],
-                     .pBufferInfo = &binding.buffer};
-    ++count;
-  }
-  device_->api().vkUpdateDescriptorSets(device_->handle(), count, writes.data(), 0, nullptr);
-  return set;
+// Labels and binds. `work` then records the groups from a base: all of them, unless they are paced.
+template <class Work>
+void Recorder::launch(const Pipeline& pipeline, std::span<const Binding> bindings,
+                      std::span<const std::byte> push, Groups groups, Work work) {
+  const Sets sets = describe(pipeline, bindings);
+  const auto record = [&](const Pipeline& bound, Groups base, Groups part) {
+    const Api& api = device_->api();
+    const VkPipelineBindPoint point =
+        bound.shader().draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                     .pLabelName = bound.name().c_str()};
+    if (device_->handles().debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
+    api.vkCmdBindPipeline(commands_, point, bound.pipeline_.get());
+    api.vkCmdBindDescriptorSets(commands_, point, bound.layout_.get(), 0,
+                                static_cast<std::uint32_t>(bound.set_layouts_.size()), sets.data(), 0,
+                                nullptr);
+    if (!push.empty()) {
+      api.vkCmdPushConstants(commands_, bound.layout_.get(), bound.stages(), 0,
+                             static_cast<std::uint32_t>(push.size()), push.data());
+    }
+    work(api, base, part);
+    if (device_->handles().debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands_);
+  };
+  if (pacing_ != nullptr) return pacing_->pace(pipeline, groups, record);
+  record(pipeline, {}, groups);
 }
 
-void record_dispatch(Recorder& recorder, const Pipeline& pipeline, VkDescriptorSet set,
-                     std::span<const std::byte> push, std::array<std::uint32_t, 3> groups,
-                     std::optional<std::array<std::uint32_t, 3>> base) {
-  const Api& api = recorder.device().api();
-  const auto& handles = recorder.device().handles();
-  VkCommandBuffer commands = recorder.commands();
-  const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                   .pLabelName = pipeline.name().c_str()};
-  if (handles.debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
-  api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle());
-  api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout(), 0, 1, &set, 0,
-                              nullptr);
-  if (!push.empty()) {
-    api.vkCmdPushConstants(commands, pipeline.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                           static_cast<std::uint32_t>(push.size()), push.data());
-  }
-  if (base) {
-    const auto [x, y, z] = *base;
-    reinterpret_cast<PFN_vkCmdDispatchBase>(handles.load(handles.instance, "vkCmdDispatchBase"))(
-        commands, x, y, z, groups[0], groups[1], groups[2]);
-  } else {
-    api.vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
-  }
-  if (handles.debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands);
-}
-
-void Recorder::launch(const Pipeline& wanted, std::span<const Binding> bindings,
-                      std::span<const std::byte> push, Items items) {
+void Recorder::dispatch(const Pipeline& wanted, std::span<const Binding> bindings,
+                        std::span<const std::byte> push, Items items) {
   check_arguments(*device_, wanted, bindings, push.size());
-  const Format target = target_of(*device_, wanted, bindings);
-  const Pipeline& pipeline =
-      target == wanted.target() ? wanted : device_->pipeline(wanted.name(), wanted.path(), target);
-  VkDescriptorSet set = describe(pipeline, bindings);
-  const std::array<std::uint32_t, 3> groups = groups_for(pipeline, items);
+  const Pipeline& pipeline = fitted(*device_, wanted, bindings);
+  const Groups groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {
     throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",
                                   pipeline.name(), std::ranges::max(groups),
                                   device_->limits().groups_per_axis));
   }
-  if (pacing_ != nullptr) {
-    pacing_->dispatch(pipeline, set, push, groups);
-  } else {
-    record_dispatch(*this, pipeline, set, push, groups);
-  }
+  launch(pipeline, bindings, push, groups, [&](const Api& api, Groups base, Groups part) {
+    if (base == Groups{}) return api.vkCmdDispatch(commands_, part[0], part[1], part[2]);
+    api.vkCmdDispatchBase(commands_, base[0], base[1], base[2], part[0], part[1], part[2]);
+  });
   barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
+  if (observer_) observer_(pipeline);
+}
+
+void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
+                    std::span<const std::byte> push, const ImageView& target) {
+  // A dispatch's barrier reaches only dispatches, so a draw has one on either side.
+  constexpr VkPipelineStageFlags stages =
+      compute_stage | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+  constexpr VkAccessFlags uses = writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
+  check_arguments(*device_, pipeline, bindings, push.size());
+  barrier(stages, writes, stages, uses);
+  const Groups tiles = groups_for(pipeline, each_pixel(target.size));
+  launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {
+    const auto [width, height] = target.size;
+    const Groups tile = pipeline.shader().footprint;
+    const std::uint32_t left = base[0] * tile[0], top = base[1] * tile[1];
+    const VkRect2D area{
+        {static_cast<std::int32_t>(left), static_cast<std::int32_t>(top)},
+        {std::min(part[0] * tile[0], width - left), std::min(part[1] * tile[1], height - top)}};
+    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                      .renderPass = pipeline.render_pass_.get(),
+                                      .framebuffer = framebuffer(pipeline, target),
+                                      .renderArea = area};
+    const VkViewport whole{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
+    api.vkCmdBeginRenderPass(commands_, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    api.vkCmdSetViewport(commands_, 0, 1, &whole);
+    api.vkCmdSetScissor(commands_, 0, 1, &area);
+    api.vkCmdDraw(commands_, 3, 1, 0, 0);
+    api.vkCmdEndRenderPass(commands_);
+  });
+  barrier(stages, writes, stages, uses);
   if (observer_) observer_(pipeline);
 }
 
@@ -189,33 +203,6 @@ void Recorder::full_barrier() {
   barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
           VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
-}
-
-void Recorder::add_pool() {
-  const Api& api = device_->api();
-  constexpr std::uint32_t of_each = sets_per_pool * most_bindings;
-  constexpr std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, of_each},
-                                                       {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, of_each},
-                                                       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, of_each}}};
-  const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = sets_per_pool,
-                                        .poolSizeCount = sizes.size(),
-                                        .pPoolSizes = sizes.data()};
-  pools_.push_back(device_->create<VkDescriptorPool>(
-      api.vkCreateDescriptorPool, info, api.vkDestroyDescriptorPool, "create a descriptor pool"));
-}
-
-VkDescriptorSet Recorder::allocate_set(VkDescriptorSetLayout layout) {
-  const std::size_t pool = sets_used_ / sets_per_pool;
-  if (pool == pools_.size()) add_pool();
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = pools_[pool].get(),
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = &layout};
-  VkDescriptorSet set = VK_NULL_HANDLE;
-  check(device_->api().vkAllocateDescriptorSets(device_->handle(), &info, &set), "allocate a descriptor set");
-  ++sets_used_;
-  return set;
 }
 
 }  // namespace rainbench::gpu

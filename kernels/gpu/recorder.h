@@ -28,6 +28,7 @@ struct Binding {
 
 Binding storage(const Buffer& buffer);
 Binding storage(ImageView image);
+Binding uniform(const Buffer& buffer);
 Binding sampled(ImageView image, Sampling sampling = Sampling::clamped);
 
 // The work items to cover; the shader's footprint turns them into groups.
@@ -43,12 +44,14 @@ inline Items each_pixel(Extent size) { return {size.width, size.height}; }
 // place with list_group() (common.glsl). `copies` becomes z.
 Items each_of(const Device& device, const Pipeline& pipeline, std::uint64_t count, std::uint32_t copies = 1);
 
-std::array<std::uint32_t, 3> groups_for(const Pipeline& pipeline, Items items);
+using Groups = std::array<std::uint32_t, 3>;
+
+Groups groups_for(const Pipeline& pipeline, Items items);
 
 class Pacing;
 
-// Records into a command buffer that the caller has begun. Every dispatch ends with a barrier, so later
-// dispatches see its writes. It owns descriptors and staging memory: keep it until the commands have run.
+// Records into a command buffer that the caller has begun. Every dispatch and draw ends with a barrier, so
+// later ones see its writes. It owns descriptors and staging memory: keep it until the commands have run.
 class Recorder {
  public:
   Recorder(Device& device, VkCommandBuffer commands) : device_(&device), commands_(commands) {}
@@ -70,17 +73,25 @@ class Recorder {
   [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] VkCommandBuffer commands() const { return commands_; }
 
-  // The nth of `bindings` goes to binding n. Throws Error if they or `push` do not match the shader.
+  // Throws Error if `bindings` or `push` do not match the shader's interface.
+  void dispatch(const Pipeline& wanted, std::span<const Binding> bindings, std::span<const std::byte> push,
+                Items items);
   template <class Push>
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, const Push& push,
                 Items items) {
-    launch(pipeline, bindings, bytes_of(push), items);
+    static_assert(std::is_trivially_copyable_v<Push> && sizeof(Push) <= 128, "every device takes 128 bytes");
+    dispatch(pipeline, std::span(bindings), std::as_bytes(std::span(&push, 1)), items);
   }
   void dispatch(const Pipeline& pipeline, std::initializer_list<Binding> bindings, Items items) {
-    launch(pipeline, bindings, {}, items);
+    dispatch(pipeline, std::span(bindings), {}, items);
   }
 
-  // Called after each dispatch and its barrier.
+  // Draws three vertices in a render pass of their own. It needs a queue with graphics. A depth target needs
+  // a full_barrier() on either side.
+  void draw(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
+            const ImageView& target);
+
+  // Called after each dispatch or draw, and its barrier.
   void observe(std::function<void(const Pipeline&)> observer) { observer_ = std::move(observer); }
 
   // For setting up and reading back; never in a timed path.
@@ -92,24 +103,19 @@ class Recorder {
   void copy(const Buffer& from, const Buffer& to, std::span<const VkBufferCopy> regions);
   void copy_rows(const Image& from, std::span<const std::uint32_t> rows, const Buffer& to);
 
-  // For commands that others record: a set of up to 8 bindings of the kinds above, which lasts until begin().
-  VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
-
   // Makes all earlier writes visible to all later commands and to the host.
   void full_barrier();
 
  private:
-  template <class Push>
-  static std::span<const std::byte> bytes_of(const Push& push) {
-    static_assert(std::is_trivially_copyable_v<Push> && sizeof(Push) <= 128, "every device takes 128 bytes");
-    return std::as_bytes(std::span(&push, 1));
-  }
-
   friend class Pacing;
+  using Sets = std::array<VkDescriptorSet, most_descriptor_sets>;
 
-  VkDescriptorSet describe(const Pipeline& pipeline, std::span<const Binding> bindings);
-  void launch(const Pipeline& wanted, std::span<const Binding> bindings, std::span<const std::byte> push,
-              Items items);
+  Sets allocate_sets(const Pipeline& pipeline);
+  Sets describe(const Pipeline& pipeline, std::span<const Binding> bindings);
+  VkFramebuffer framebuffer(const Pipeline& pipeline, const ImageView& target);
+  template <class Work>
+  void launch(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
+              Groups groups, Work work);
   void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
   void add_pool();
   const Buffer& stage(std::span<const std::byte> bytes);
@@ -118,6 +124,7 @@ class Recorder {
   VkCommandBuffer commands_;
   std::vector<Handle<VkDescriptorPool>> pools_;
   std::size_t sets_used_ = 0;
+  std::map<std::pair<VkRenderPass, VkImageView>, Handle<VkFramebuffer>> framebuffers_;
   std::vector<Buffer> staging_;
   std::vector<std::shared_ptr<const void>> kept_;
   std::function<void(const Pipeline&)> observer_;

@@ -5,7 +5,7 @@
 
 #include "kernels/gpu/errors.h"
 #include "kernels/gpu/shader.h"
-#include "kernels/gpu/instructions.h"
+#include "kernels/gpu/spirv.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -44,8 +44,9 @@ constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t push_constant_class = 9;
 constexpr std::uint32_t storage_buffer_class = 12;
 constexpr std::uint32_t first_footprint_id = 100;  // as common.glsl declares it
-constexpr std::uint32_t target_format_id = 103;    // and target.glsl
-constexpr std::uint32_t inset_id = 104;            // and inset.glsl
+constexpr std::uint32_t short_path_id = 102;
+constexpr std::uint32_t target_format_id = 103;  // and target.glsl
+constexpr std::uint32_t inset_id = 104;          // and inset.glsl
 constexpr std::uint32_t in_place_id = 113;
 
 using Id = std::uint32_t;
@@ -73,6 +74,8 @@ class Module {
       } else if (definition.op == op_spec_constant && constant && *constant - first_footprint_id < 2) {
         if (definition.operands[2] == 0) throw Error("its footprint is empty");
         shader.footprint.at(*constant - first_footprint_id) = definition.operands[2];
+      } else if (constant == short_path_id) {
+        shader.takes_short_path = true;
       } else if (constant == target_format_id) {
         shader.takes_target_format = true;
       } else if (constant == inset_id) {
@@ -122,6 +125,7 @@ class Module {
       throw Error(fmt::format("its binding {} is not in set 0", *number));
     const Definition& pointee = definitions_.at(type);
     ShaderBinding& binding = shader.bindings[*number];
+    binding.slot = {0, *number};
     binding.name = names_[id].empty() ? names_[type] : names_[id];
     const auto is_plain_2d = [](Operands image) { return image[2] == 1 && image[4] == 0 && image[5] == 0; };
     if (pointee.op == op_type_struct &&

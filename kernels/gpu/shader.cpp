@@ -19,8 +19,9 @@ Spirv embedded_spirv(std::string_view name) {
 }
 
 std::string to_string(BindingKind kind) {
-  if (kind == BindingKind::storage_buffer) return "storage buffer";
-  return kind == BindingKind::storage_image ? "storage image" : "sampled image";
+  constexpr std::array names{"storage buffer", "storage image", "sampled image",
+                             "sampled image",  "sampler",       "uniform block"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace rainbench::gpu

@@ -42,12 +42,22 @@ constexpr bool includes(Path path, Path bit) { return (static_cast<int>(path) & 
 constexpr bool is_shortened(Path path) { return includes(path, Path::shortened); }
 constexpr bool is_inset(Path path) { return includes(path, Path::inset); }
 
-enum class BindingKind { storage_buffer, storage_image, sampled_image };
+// A sampled image comes with its sampler, and a texture without.
+enum class BindingKind { storage_buffer, storage_image, sampled_image, texture, sampler, uniform_buffer };
 std::string to_string(BindingKind kind);
 
+struct Slot {
+  std::uint32_t set = 0;
+  std::uint32_t binding = 0;
+
+  [[nodiscard]] std::string text() const { return std::to_string(set) + '.' + std::to_string(binding); }
+};
+
 struct ShaderBinding {
-  std::string name;
+  std::string name;  // empty if it was stripped
   BindingKind kind = BindingKind::storage_buffer;
+  Slot slot;
+  std::uint32_t bytes = 0;  // of a uniform buffer
 };
 
 struct PushConstant {
@@ -57,7 +67,10 @@ struct PushConstant {
 };
 
 struct ShaderInterface {
-  std::map<std::uint32_t, ShaderBinding> bindings;  // of set 0
+  std::string entry = "main";
+  bool draws = false;  // it is a fragment shader, and no compute shader
+  // By their places in the list that a recorder is given. reflect() puts binding n of set 0 in place n.
+  std::map<std::uint32_t, ShaderBinding> bindings;
   std::vector<PushConstant> push_constants;
   std::uint32_t push_bytes = 0;
   std::array<std::uint32_t, 3> group_size{1, 1, 1};
@@ -67,6 +80,12 @@ struct ShaderInterface {
   bool takes_target_format = false;       // it declares the constant of common/target.glsl
   bool takes_inset = false;               // and that of common/inset.glsl
   bool takes_in_place = false;            // and IN_PLACE
+  bool takes_short_path = false;          // and SHORT_PATH
+};
+
+struct Shader : ShaderInterface {
+  std::string name;
+  Spirv spirv;
 };
 
 // Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.

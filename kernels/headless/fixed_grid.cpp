@@ -3,7 +3,8 @@
 #include <spirv_cross/spirv.hpp>
 #include <fmt/core.h>
 
-#include "kernels/gpu/instructions.h"
+#include "kernels/gpu/errors.h"
+#include "kernels/gpu/spirv.h"
 
 namespace rainbench::gpu {
 

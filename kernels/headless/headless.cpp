@@ -31,23 +31,20 @@ struct Headless::State {
     const Api& api = device.api();
     api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
     for (const auto& [name, spirv] : options.shaders) {
-      if (!device.replaces(name)) continue;
-      replaced.emplace(name, spirv);
-      replacements.insert(name);
+      if (device.replaces(name)) replacements.insert(name);
     }
-    for (const Guest& guest : options.guests) replaced.try_emplace(guest.name, guest.spirv, guest.group_size);
   }
 
   // At each dispatch, because a pipeline outlives the limits that it was made under.
   void admit(const Pipeline& pipeline) {
     const std::string& name = pipeline.name();
     auto needs = recorded.find(name);
-    if (needs == recorded.end())
-      needs = recorded
-                  .emplace(name, replaced.contains(name)
-                                     ? replaced.at(name)
-                                     : ShaderNeeds(embedded_spirv(name), pipeline.shader().group_size))
-                  .first;
+    if (needs == recorded.end()) {
+      // One of ours fits in any shape where it fits in the usual one.
+      const bool ours = pipeline.info().constants && !replacements.contains(name);
+      const Spirv spirv = ours ? embedded_spirv(name) : pipeline.shader().spirv;
+      needs = recorded.try_emplace(name, spirv, pipeline.shader().group_size).first;
+    }
     if (const std::string excess = needs->second.beyond(device.limits()); !excess.empty())
       throw Unsupported(fmt::format("shader {} {}", name, excess));
     if (replacements.contains(name)) recorded_replacements.insert(name);
@@ -63,7 +60,6 @@ struct Headless::State {
   VkQueue queue = VK_NULL_HANDLE;
   Handle<VkFence> fence;
   std::optional<double> bytes_per_second;
-  std::map<std::string, ShaderNeeds> replaced;
   std::map<std::string, ShaderNeeds> recorded;
   std::set<std::string> replacements;
   std::set<std::string> recorded_replacements;

@@ -9,11 +9,15 @@
 #include <set>
 
 #include "kernels/gpu/recorder.h"
-#include "kernels/headless/guest.h"
 #include "kernels/headless/recycler.h"
 #include "kernels/tuning/tuning.h"
 
 namespace rainbench::gpu {
+
+// A shader of a user's own pass, which the device must be opened for.
+struct OwnShader : Shader {
+  std::string identity;  // changes with anything about its pass
+};
 
 struct HeadlessOptions {
   std::string device;  // an index, or part of a device's or driver's name; empty prefers a real GPU
@@ -21,7 +25,7 @@ struct HeadlessOptions {
   bool validate = false;  // the validation layer with synchronization validation; NoDevice if it is missing
   std::chrono::seconds wait_limit{120};
   ShaderOverrides shaders;
-  std::vector<Guest> guests;
+  std::vector<OwnShader> own_shaders;
   kernels::Tuning tuning;
 };
 

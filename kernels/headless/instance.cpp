@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/gpu/api.h"
+#include "kernels/gpu/enumerate.h"
 #include "kernels/gpu/errors.h"
 
 namespace rainbench::gpu {
@@ -21,7 +22,7 @@ void load_vulkan() {
 }
 
 void require_validation_layer() {
-  const auto layers = enumerate<VkLayerProperties>(vkEnumerateInstanceLayerProperties);
+  const auto layers = enumerate(VkLayerProperties{}, vkEnumerateInstanceLayerProperties);
   const auto is_it = [](const VkLayerProperties& layer) {
     return std::string_view(layer.layerName) == validation_layer;
   };
@@ -42,18 +43,10 @@ void check_start(VkResult result, std::string_view action) {
   }
 }
 
-bool has_extension(std::span<const VkExtensionProperties> extensions, std::string_view name) {
-  return std::ranges::any_of(extensions,
-                             [&](const VkExtensionProperties& entry) { return entry.extensionName == name; });
-}
-
 Instance::Instance(bool validate) {
   load_vulkan();
   if (validate) require_validation_layer();
-  const auto offered =
-      enumerate<VkExtensionProperties>([](std::uint32_t* count, VkExtensionProperties* items) {
-        return vkEnumerateInstanceExtensionProperties(nullptr, count, items);
-      });
+  const auto offered = enumerate(VkExtensionProperties{}, vkEnumerateInstanceExtensionProperties, nullptr);
   debug_utils_ = validate || has_extension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   // MoltenVK is listed only to those who ask.
   const bool portability = has_extension(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
@@ -115,9 +108,7 @@ void Instance::listen() {
 }
 
 std::vector<VkPhysicalDevice> Instance::physical_devices() const {
-  auto devices = enumerate<VkPhysicalDevice>([&](std::uint32_t* count, VkPhysicalDevice* items) {
-    return vkEnumeratePhysicalDevices(instance_, count, items);
-  });
+  auto devices = enumerate(VkPhysicalDevice{}, vkEnumeratePhysicalDevices, instance_);
   if (devices.empty()) throw NoDevice(no_driver);
   return devices;
 }

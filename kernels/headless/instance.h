@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -10,21 +9,8 @@
 
 namespace rainbench::gpu {
 
-// Calls a Vulkan function that lists things, first for their number and then for them.
-template <class Item, class List>
-std::vector<Item> enumerate(List list) {
-  std::uint32_t count = 0;
-  if (list(&count, nullptr) != VK_SUCCESS) return {};
-  std::vector<Item> items(count);
-  if (list(&count, items.data()) < VK_SUCCESS) return {};
-  items.resize(count);
-  return items;
-}
-
 // As check(), but any failure is NoDevice.
 void check_start(VkResult result, std::string_view action);
-
-bool has_extension(std::span<const VkExtensionProperties> extensions, std::string_view name);
 
 // Loads Vulkan, and collects what the validation layer and the drivers report.
 class Instance {

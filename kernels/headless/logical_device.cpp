@@ -3,18 +3,17 @@
 #include <fmt/core.h>
 #include <volk.h>
 
+#include "kernels/gpu/enumerate.h"
 #include "kernels/headless/shader_needs.h"
 #include "support/error.h"
 #include "support/os/memory.h"
-#include "kernels/headless/guest_features.h"
+#include "kernels/headless/features.h"
 
 namespace rainbench::gpu {
 namespace {
 
 std::vector<VkExtensionProperties> extensions_of(VkPhysicalDevice physical) {
-  return enumerate<VkExtensionProperties>([&](std::uint32_t* count, VkExtensionProperties* items) {
-    return vkEnumerateDeviceExtensionProperties(physical, nullptr, count, items);
-  });
+  return enumerate(VkExtensionProperties{}, vkEnumerateDeviceExtensionProperties, physical, nullptr);
 }
 
 // What other programs leave. A device that shares the host's memory may offer more than is free, and the host
@@ -37,10 +36,10 @@ std::uint64_t memory_budget(const Device& device) {
 }
 
 DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
-                          const std::vector<Guest>& guests) {
+                          const std::vector<OwnShader>& shaders) {
   VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
   const std::vector<VkExtensionProperties> offered = extensions_of(physical);
-  const GuestFeatures asked(physical, offered, guests);
+  const Features asked(physical, chosen.name, offered, shaders);
   std::vector<const char*> extensions = asked.extensions;
   for (const char* name : {"VK_KHR_portability_subset", VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME,
                            VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
@@ -77,10 +76,9 @@ DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
           .format_lists = has_extension(offered, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME)};
 }
 
-void refuse_unless_it_fits(const Device& device, const Guest& shader) {
+void refuse_unless_it_fits(const Device& device, const Shader& shader) {
   const ShaderNeeds needs(shader.spirv, shader.group_size);
-  VkPhysicalDeviceProperties properties{};
-  vkGetPhysicalDeviceProperties(device.handles().physical, &properties);
+  const VkPhysicalDeviceProperties& properties = device.info().reported;
   std::string excess = needs.beyond(device.limits());
   for (std::size_t axis = 0; axis < 3 && excess.empty(); ++axis) {
     if (const std::uint32_t most = properties.limits.maxComputeWorkGroupSize[axis];
@@ -105,7 +103,8 @@ void LogicalDevice::DestroyDevice::operator()(VkDevice handle) const { vkDestroy
 
 LogicalDevice::LogicalDevice(const HeadlessOptions& options)
     : instance_(options.validate),
-      handles_(open_device(instance_, choose_device(instance_.describe_devices(), options), options.guests)),
+      handles_(
+          open_device(instance_, choose_device(instance_.describe_devices(), options), options.own_shaders)),
       owned_(handles_.device),
       device_(handles_, options.shaders) {
   DeviceLimits limits = device_.limits();
@@ -114,9 +113,9 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
   device_.restrict_limits(limits);
   kernels::apply_tuning(device_, options.tuning);
   for (const auto& [name, spirv] : options.shaders) {
-    if (device_.replaces(name)) refuse_unless_it_fits(device_, {name, spirv, reflect(spirv).group_size});
+    if (device_.replaces(name)) refuse_unless_it_fits(device_, {reflect(spirv), name, spirv});
   }
-  for (const Guest& guest : options.guests) refuse_unless_it_fits(device_, guest);
+  for (const Shader& shader : options.own_shaders) refuse_unless_it_fits(device_, shader);
 }
 
 std::string LogicalDevice::uuid() const {
@@ -132,12 +131,9 @@ std::string LogicalDevice::uuid() const {
 // Vulkan has this call list the layers that the instance enabled.
 std::vector<std::string> LogicalDevice::layers() const {
   std::vector<std::string> names;
-  for (const VkLayerProperties& layer :
-       enumerate<VkLayerProperties>([&](std::uint32_t* count, VkLayerProperties* items) {
-         return vkEnumerateDeviceLayerProperties(handles_.physical, count, items);
-       })) {
+  for (const auto& layer :
+       enumerate(VkLayerProperties{}, vkEnumerateDeviceLayerProperties, handles_.physical))
     names.emplace_back(layer.layerName);
-  }
   return names;
 }
 

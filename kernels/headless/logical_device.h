@@ -11,7 +11,7 @@ namespace rainbench::gpu {
 // An instance and a device of our own. That is enough to compile pipelines; Headless also runs them.
 class LogicalDevice {
  public:
-  // Throws NoDevice, or InputError for a guest or a replacement shader that the device cannot run.
+  // Throws NoDevice, or InputError for a user's shader that the device cannot run.
   explicit LogicalDevice(const HeadlessOptions& options);
 
   [[nodiscard]] Instance& instance() { return instance_; }
@@ -21,11 +21,11 @@ class LogicalDevice {
   // All that are active, also through the environment or by being installed.
   [[nodiscard]] std::vector<std::string> layers() const;
 
-  // The one of this key, made when it is first asked for, and destroyed before the device.
-  template <class Thing, class... Arguments>
-  const Thing& keep(const std::string& key, const Arguments&... arguments) {
+  // What `make` gave when this key was first asked for. It is destroyed before the device.
+  template <class Make, class Thing = std::invoke_result_t<Make>>
+  const Thing& keep(const std::string& key, Make make) {
     std::shared_ptr<const void>& kept = kept_[key];
-    if (!kept) kept = std::make_shared<const Thing>(arguments...);
+    if (!kept) kept = std::make_shared<const Thing>(make());
     return *static_cast<const Thing*>(kept.get());
   }
 

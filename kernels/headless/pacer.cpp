@@ -40,36 +40,28 @@ void Pacer::before_transfer(std::uint64_t bytes) {
   make_room(seconds);
 }
 
-void Pacer::dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-                     Groups groups) {
-  const auto [x, y, z] = pipeline.shader().footprint;
-  std::optional<Pipeline> in_parts;
-  const auto record_part = [&](Groups base, Groups part) {
-    if (!in_parts) {
-      in_parts.emplace(recorder_->device(), pipeline.name(),
-                       with_fixed_grid(pipeline.name(), pipeline.spirv(), groups), pipeline.path(),
-                       VK_PIPELINE_CREATE_DISPATCH_BASE, pipeline.target());
-    }
-    record_dispatch(*recorder_, *in_parts, set, push, part, base);
-  };
-  if (!cut(groups, std::uint64_t{x} * y * z, record_part))
-    record_dispatch(*recorder_, pipeline, set, push, groups);
-}
-
-bool Pacer::cut(Groups groups, std::uint64_t group_items, const Part& part) {
+void Pacer::pace(const Pipeline& pipeline, Groups groups, const Part& record) {
   const auto [width, height, depth] = groups;
   const double item_seconds = bytes_an_item / bytes_per_second_;
-  const double group_seconds = item_seconds * static_cast<double>(group_items);
+  const Groups items = pipeline.shader().footprint;
+  const double group_seconds = item_seconds * items[0] * items[1] * items[2];
   const double seconds = group_seconds * width * height * depth;
   make_room(std::max(seconds, least_items * item_seconds));
-  if (seconds <= aim_seconds) return false;
+  if (seconds <= aim_seconds) return record(pipeline, {}, groups);
+
+  std::optional<Pipeline> in_parts;
+  if (PipelineInfo info = pipeline.info(); !info.shader.draws) {
+    info.shader.spirv = with_fixed_grid(pipeline.name(), info.shader.spirv, groups);
+    info.flags |= VK_PIPELINE_CREATE_DISPATCH_BASE;
+    in_parts.emplace(recorder_->device(), std::move(info));
+  }
   const double first_size = aim_seconds / group_seconds;
   double size = first_size;
   for (std::uint32_t x = 0, y = 0, z = 0; z < depth;) {
     const auto most = static_cast<std::uint32_t>(std::clamp(size, 1.0, 0x1p31));
     const std::uint32_t columns = std::min(most, width - x);
     const std::uint32_t rows = columns == width ? std::min(most / width, height - y) : 1;
-    part({x, y, z}, {columns, rows, 1});
+    record(in_parts ? *in_parts : pipeline, {x, y, z}, {columns, rows, 1});
     // Groups differ in cost, so a run of cheap ones may not raise the size far.
     size = std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), 8 * first_size});
     x = (x + columns) % width;
@@ -77,7 +69,6 @@ bool Pacer::cut(Groups groups, std::uint64_t group_items, const Part& part) {
     if (x == 0 && y == 0) ++z;
   }
   pending_seconds_ = 0;
-  return true;
 }
 
 }  // namespace rainbench::gpu

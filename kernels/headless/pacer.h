@@ -8,7 +8,7 @@ namespace rainbench::gpu {
 inline constexpr double longest_submission_seconds = 0.1;
 
 // Cuts what one recorder records into short submissions: between commands where they add up, and within a
-// dispatch that may be long by itself.
+// dispatch or draw that may be long by itself.
 class Pacer : public Pacing {
  public:
   // `submit` runs what has been recorded, begins the command buffer anew, and gives the seconds that the
@@ -17,9 +17,7 @@ class Pacer : public Pacing {
 
   // Throws Unsupported for one that is too long by itself.
   void before_transfer(std::uint64_t bytes) override;
-  void dispatch(const Pipeline& pipeline, VkDescriptorSet set, std::span<const std::byte> push,
-                Groups groups) override;
-  bool cut(Groups groups, std::uint64_t group_items, const Part& part) override;
+  void pace(const Pipeline& pipeline, Groups groups, const Part& record) override;
 
  private:
   void make_room(double seconds);

@@ -12,14 +12,6 @@ namespace {
 constexpr VkDeviceSize least_rounded_block = 1U << 16;
 constexpr VkDeviceSize large_page = 1U << 21;
 
-// A device may allow only 4096 allocations, and a few are not the recycler's.
-std::size_t blocks_allowed(const DeviceHandles& handles) {
-  VkPhysicalDeviceProperties properties{};
-  reinterpret_cast<PFN_vkGetPhysicalDeviceProperties>(
-      handles.load(handles.instance, "vkGetPhysicalDeviceProperties"))(handles.physical, &properties);
-  return std::size_t{properties.limits.maxMemoryAllocationCount} / 8 * 7;
-}
-
 }  // namespace
 
 Recycler::Policy Recycler::small_blocks() {
@@ -36,7 +28,10 @@ Recycler::Service::Service(Recycler& recycler, const Policy& policy)
   recycler.policy_ = policy;
 }
 
-Recycler::Recycler(Device& device) : device_(&device), most_blocks_(blocks_allowed(device.handles())) {}
+// A device may allow only 4096 allocations, and a few are not the recycler's.
+Recycler::Recycler(Device& device)
+    : device_(&device),
+      most_blocks_(std::size_t{device.info().reported.limits.maxMemoryAllocationCount} / 8 * 7) {}
 
 Recycler::~Recycler() {
   while (!spare_.empty()) free_oldest();

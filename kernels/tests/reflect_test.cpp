@@ -18,7 +18,7 @@ TEST(Reflection, ReadsWhatGlslcWrites) {
   EXPECT_THAT(shader.group_size, ElementsAre(128, 1, 1));
   EXPECT_THAT(shader.footprint, ElementsAre(1024, 1, 1));
   ASSERT_EQ(shader.bindings.size(), 2U);
-  EXPECT_THAT(shader.bindings.at(1), FieldsAre("Sums", BindingKind::storage_buffer));
+  EXPECT_THAT(shader.bindings.at(1), FieldsAre("Sums", BindingKind::storage_buffer, FieldsAre(0, 1), 0));
   EXPECT_THAT(shader.push_constants, ElementsAre(FieldsAre("vectors", "uint", 0)));
   EXPECT_EQ(shader.push_bytes, 4U);
 }

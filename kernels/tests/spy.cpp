@@ -57,7 +57,6 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_device_function(VkDevice device, c
   if (std::string_view(name) == #function) \
     return Spy<&Api::function, PFN_##function>::stand_in(#function, real);
   RAINBENCH_DEVICE_FUNCTIONS(RAINBENCH_SPY)
-  RAINBENCH_SPY(vkResetDescriptorPool)
 #undef RAINBENCH_SPY
   std::abort();  // the library could call this one unseen
 }

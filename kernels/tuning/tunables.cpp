@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstring>
 
-#include "kernels/gpu/instructions.h"
+#include "kernels/gpu/spirv.h"
 #include "support/error.h"
 #include "support/text.h"
 

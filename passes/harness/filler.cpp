@@ -7,7 +7,7 @@
 
 #include "kernels/copy/copy.h"
 #include "kernels/headless/logical_device.h"
-#include "passes/harness/depth_upload.h"
+#include "passes/harness/transfer.h"
 #include "reference/params/formats.h"
 
 namespace rainbench {
@@ -27,8 +27,19 @@ VkFormat source_format(VkFormat target) {
   return target == VK_FORMAT_R8G8B8A8_SRGB ? VK_FORMAT_R8G8B8A8_UNORM : target;
 }
 
-VkImageView without_curve(const gpu::ImageView& image) {
-  return image.unorm_view != VK_NULL_HANDLE ? image.unorm_view : image.view;
+// It takes the source, and the target's VkFormat as a push constant.
+gpu::PipelineInfo filling(VkFormat target) {
+  const bool depth = gpu::holds_depth(target);
+  const gpu::ShaderInterface takes{.draws = true,
+                                   .bindings{{0, {"source", gpu::BindingKind::sampled_image}}},
+                                   .push_bytes = sizeof target};
+  return {.shader{takes, "fill", depth ? fill_depth_spirv : fill_colour_spirv},
+          .drawing{covering_triangle(), depth ? target : source_format(target)}};
+}
+
+gpu::ImageView without_curve(gpu::ImageView image) {
+  if (image.unorm_view != VK_NULL_HANDLE) image.view = image.unorm_view;
+  return image;
 }
 
 // Makes any 32 bits into texels that a frame or depth may hold: no NaN, and no depth beyond 1.
@@ -54,8 +65,16 @@ std::span<std::uint32_t> words_in(const gpu::Buffer& buffer) {
 
 }  // namespace
 
+const gpu::Spirv& covering_triangle() {
+  static const gpu::Spirv words{
+#include <triangle.vert.inc>
+  };
+  return words;
+}
+
 const Filler& Filler::of(gpu::Headless& gpu, VkFormat format) {
-  return gpu.logical().keep<Filler>(fmt::format("filler of {}", static_cast<int>(format)), &gpu, format);
+  return gpu.logical().keep(fmt::format("filler of {}", static_cast<int>(format)),
+                            [&] { return Filler(&gpu, format); });
 }
 
 Filler::Filler(gpu::Headless* gpu, VkFormat format) : format_(format) {
@@ -65,32 +84,9 @@ Filler::Filler(gpu::Headless* gpu, VkFormat format) : format_(format) {
   } else if (!gpu::holds_depth(format) && !device.offers(format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
     obstacle_ = "the device cannot draw into its format";
   } else {
-    make_pipeline(device);
+    pipeline_.emplace(device, filling(format));
     if (!draws_exactly(*gpu)) obstacle_ = "the device changes the values that it draws";
   }
-}
-
-void Filler::make_pipeline(const gpu::Device& device) {
-  const gpu::Api& api = device.api();
-  const VkDescriptorSetLayoutBinding source{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
-                                            VK_SHADER_STAGE_FRAGMENT_BIT};
-  const VkDescriptorSetLayoutCreateInfo set_info{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &source};
-  set_layout_ = device.create<VkDescriptorSetLayout>(api.vkCreateDescriptorSetLayout, set_info,
-                                                     api.vkDestroyDescriptorSetLayout, "build shader fill");
-  VkDescriptorSetLayout set = set_layout_.get();
-  const VkPushConstantRange push{VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof format_};
-  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = 1,
-                                        .pSetLayouts = &set,
-                                        .pushConstantRangeCount = 1,
-                                        .pPushConstantRanges = &push};
-  layout_ = device.create<VkPipelineLayout>(api.vkCreatePipelineLayout, info, api.vkDestroyPipelineLayout,
-                                            "build shader fill");
-  const bool depth = gpu::holds_depth(format_);
-  pass_ = std::make_unique<DrawPass>(device, depth ? format_ : source_format(format_),
-                                     VK_ATTACHMENT_LOAD_OP_DONT_CARE);
-  pipeline_ = pass_->pipeline("fill", depth ? fill_depth_spirv : fill_colour_spirv, "main", layout_.get());
 }
 
 // Vulkan lets a device round to either neighbour and flush small floats, and the kernels would get the blame.
@@ -136,28 +132,9 @@ void Filler::refill(gpu::Recorder& recorder, const gpu::ImageView& from, const g
 }
 
 void Filler::draw(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu::ImageView& to) const {
-  const gpu::Device& device = recorder.device();
-  const gpu::Api& api = device.api();
-  VkDescriptorSet set = recorder.allocate_set(set_layout_.get());
-  const VkDescriptorImageInfo source{device.sampler(gpu::Sampling::fetched), without_curve(from),
-                                     from.layout};
-  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                   .dstSet = set,
-                                   .descriptorCount = 1,
-                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                   .pImageInfo = &source};
-  api.vkUpdateDescriptorSets(device.handle(), 1, &write, 0, nullptr);
-  gpu::Handle<VkFramebuffer> target = pass_->framebuffer(without_curve(to), to.size);
-  pass_->draw(recorder, target.get(), to.size, [&] {
-    VkCommandBuffer commands = recorder.commands();
-    api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
-    api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, &set, 0,
-                                nullptr);
-    api.vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof format_,
-                           &format_);
-  });
+  const std::array source{gpu::sampled(without_curve(from), gpu::Sampling::fetched)};
+  recorder.draw(*pipeline_, source, std::as_bytes(std::span(&format_, 1)), without_curve(to));
   recorder.full_barrier();
-  recorder.keep(std::move(target));
 }
 
 std::vector<std::string> unlike_a_game(gpu::Headless& gpu, const Job& job) {

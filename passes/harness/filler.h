@@ -3,10 +3,12 @@
 #include <optional>
 
 #include "kernels/headless/headless.h"
-#include "passes/harness/draw_pass.h"
 #include "passes/harness/job.h"
 
 namespace rainbench {
+
+// The vertex shader of a triangle that covers its target.
+const gpu::Spirv& covering_triangle();
 
 // Fills the frames or depths of one format as a game does, by drawing: a GPU may compress what is drawn, and
 // not what is copied. Every bit arrives as it was given.
@@ -28,16 +30,12 @@ class Filler {
   void refill(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu::ImageView& to) const;
 
  private:
-  void make_pipeline(const gpu::Device& device);
   [[nodiscard]] bool draws_exactly(gpu::Headless& gpu) const;
   void draw(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu::ImageView& to) const;
 
   VkFormat format_;
   std::optional<std::string> obstacle_;
-  std::unique_ptr<const DrawPass> pass_;
-  gpu::Handle<VkDescriptorSetLayout> set_layout_;
-  gpu::Handle<VkPipelineLayout> layout_;
-  gpu::Handle<VkPipeline> pipeline_;
+  std::optional<gpu::Pipeline> pipeline_;
 };
 
 // A note for each way in which this device cannot make the job's images as a game makes them.

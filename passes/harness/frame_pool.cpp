@@ -1,6 +1,5 @@
 #include "passes/harness/frame_pool.h"
 
-#include "passes/harness/depth_upload.h"
 #include "passes/harness/filler.h"
 #include "passes/harness/transfer.h"
 

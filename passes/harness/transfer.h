@@ -4,6 +4,7 @@
 
 #include "kernels/common/table.h"
 #include "kernels/headless/headless.h"
+#include "reference/depth_buffer.h"
 #include "reference/output.h"
 
 // Between the host's images and tables and the device's.
@@ -11,6 +12,11 @@ namespace rainbench {
 
 // Host memory that holds the image in the format, ready to fill any number of images.
 gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format);
+
+// The same for a depth: in a depth buffer or, without one, as floats in metres.
+gpu::Buffer stage_depth(gpu::Device& device, const Plane& metres, const std::optional<DepthBuffer>& buffer);
+// Throws gpu::Unsupported if the device lacks the format.
+VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuffer>& buffer);
 
 std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages);
 

@@ -92,9 +92,9 @@ gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folde
   return overrides;
 }
 
-std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::Guest>& guests) {
+std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::OwnShader>& own) {
   Digest digest;
-  for (const gpu::Guest& guest : guests) digest.add(guest.identity);
+  for (const gpu::OwnShader& shader : own) digest.add(shader.identity);
   for (const gpu::EmbeddedFile& shader : gpu::embedded_shaders()) {
     const auto replaced = overrides.find(shader.name);
     digest.add(shader.name)

@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "kernels/gpu/shader.h"
-#include "kernels/headless/guest.h"
+#include "kernels/headless/headless.h"
 
 namespace rainbench {
 
@@ -13,6 +12,6 @@ namespace rainbench {
 gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folder);
 
 // Names the set of shaders in use, in hex.
-std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::Guest>& guests = {});
+std::string shader_hash(const gpu::ShaderOverrides& overrides, const std::vector<gpu::OwnShader>& own = {});
 
 }  // namespace rainbench

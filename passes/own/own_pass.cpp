@@ -7,8 +7,7 @@
 
 #include "passes/catalogue.h"
 #include "passes/own/keys.h"
-#include "passes/own/run/prepare.h"
-#include "passes/own/run/step_pipeline.h"
+#include "passes/own/prepare.h"
 #include "passes/own/values.h"
 #include "support/digest.h"
 
@@ -29,7 +28,7 @@ Workload own_workload(const Program& program, const Settings& settings, Extent s
       return 0;
     return image.size(size).pixels() * (image.origin == ImageOrigin::depth
                                             ? sizeof(float)
-                                            : bytes_per_pixel(image.format.value_or(format)));
+                                            : bytes_per_pixel(program.format_of(name, format)));
   };
   Workload workload{.items = size.pixels(), .item_name = "pixels"};
   std::set<std::string> held;
@@ -42,8 +41,8 @@ Workload own_workload(const Program& program, const Settings& settings, Extent s
       own::at_key(step.name, [&] { return known.fill(block, step); });
     std::set<std::string> read, written{step.target};
     for (const own::BoundResource& bound : step.resources) {
-      if (bound.resource.read) read.insert(bound.image);
-      if (bound.resource.written) written.insert(bound.image);
+      if (bound.read) read.insert(bound.image);
+      if (bound.written) written.insert(bound.image);
     }
     for (const auto& [names, total] :
          {std::pair(&read, &workload.bytes_read), std::pair(&written, &workload.bytes_written)}) {
@@ -116,22 +115,20 @@ std::string shader_digest(const Pass& pass) {
   return digest.hex();
 }
 
-std::vector<gpu::Guest> own_shaders() {
-  std::vector<gpu::Guest> guests;
+std::vector<gpu::OwnShader> own_shaders() {
+  std::vector<gpu::OwnShader> shaders;
   for (const Pass& pass : all_passes()) {
     if (!pass.program) continue;
     for (const own::Step& step : pass.program->steps)
-      guests.push_back({step.name, step.spirv, step.interface.group_size, step.interface.draws,
-                        pass.program->digest + pass.bar.text()});
+      shaders.push_back({step.shader(), pass.program->digest + pass.bar.text()});
   }
-  return guests;
+  return shaders;
 }
 
 const gpu::Pipeline& compile_own_shader(gpu::LogicalDevice& logical, const std::string& name) {
   const Program& program = *find_pass(name.substr(0, name.find('/'))).program;
-  return own::StepPipeline::of(logical, program, *std::ranges::find(program.steps, name, &own::Step::name),
-                               Format::rgba16f)
-      .pipeline();
+  return own::compile_step(logical, program, *std::ranges::find(program.steps, name, &own::Step::name),
+                           Format::rgba16f);
 }
 
 }  // namespace rainbench

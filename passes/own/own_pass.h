@@ -14,7 +14,7 @@ Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar);
 std::string shader_digest(const Pass& pass);
 
 // Of the user's passes among all_passes(): the shaders that the device must be opened for.
-std::vector<gpu::Guest> own_shaders();
+std::vector<gpu::OwnShader> own_shaders();
 
 // Compiles one of those for half-float frames, and runs nothing. Throws gpu::Unsupported.
 const gpu::Pipeline& compile_own_shader(gpu::LogicalDevice& logical, const std::string& name);

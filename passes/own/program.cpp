@@ -99,16 +99,15 @@ Program link_program(const std::string& text, const std::filesystem::path& folde
     program.implements = manifest.implements == "copy" ? &copy_pass() : &find_pass(manifest.implements);
   add_images(program, manifest, folder);
   check_parameter_names(program);
-  Linker linker(program);
   for (const StepEntry& entry : manifest.steps) {
     program.steps.push_back(at_key(step_key(program.steps.size()), [&] {
       Step step = read_step(entry, folder);
       step.name = name_step(program, entry);
-      linker.link(step, entry);
+      link_step(program, step, entry);
       return step;
     }));
   }
-  at_key("steps", [&] { linker.check_outputs(); });
+  at_key("steps", [&] { check_outputs(program); });
   program.digest = digest_of(program, text);
   return program;
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "kernels/gpu/device.h"
 #include "passes/harness/pass.h"
 #include "passes/own/manifest.h"
 #include "passes/own/spirv/interface.h"
@@ -17,23 +18,17 @@ struct ImageRole {
   std::optional<Format> format;         // none for the frame's
   std::shared_ptr<const Image> texels;  // of a file
   bool used = false;
-  bool drawn = false;   // it is a fragment step's target
-  bool stored = false;  // it is a storage image
+  bool written = false;  // by a step
+  bool drawn = false;    // it is a fragment step's target
+  bool stored = false;   // it is a storage image
 
   // For all but normals and streaks, whose sizes are the job's.
   [[nodiscard]] Extent size(Extent frame) const;
 };
 
-struct Sampler {
-  bool linear = true;
-  bool repeats = false;
-  bool in_texels = false;
-};
-
-struct BoundResource {
-  Resource resource;
+struct BoundResource : Resource {
   std::string image;  // empty for a sampler alone
-  Sampler sampler;
+  gpu::Sampling sampling = gpu::Sampling::clamped_shares;
 };
 
 struct FilledBlock {
@@ -55,7 +50,8 @@ struct Step {
   std::vector<BoundResource> resources;
   std::vector<FilledBlock> blocks;
   std::string target;  // the image drawn, or the first that is written
-  Extent covers;
+
+  [[nodiscard]] gpu::Shader shader() const { return {interface, name, spirv}; }
 };
 
 struct Program {
@@ -67,6 +63,9 @@ struct Program {
   std::vector<Step> steps;
   std::string digest;  // of the manifest and its files
 
+  [[nodiscard]] Format format_of(const std::string& image, Format frame) const {
+    return images.at(image).format.value_or(frame);
+  }
   [[nodiscard]] bool uses(ImageRole::Origin origin) const;
 };
 

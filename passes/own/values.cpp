@@ -152,7 +152,7 @@ std::vector<double> KnownValues::numbers_of(const Value& value, const Step& step
     if (name == nullptr) {
       numbers.push_back(std::get<double>(term));
     } else if (*name == encode_srgb) {
-      const Format written = program_->images.at(step.target).format.value_or(format_);
+      const Format written = program_->format_of(step.target, format_);
       numbers.push_back(written == Format::srgb8 && !step.interface.draws ? 1 : 0);
     } else if (const auto found = numbers_.find(*name); found != numbers_.end()) {
       numbers.insert(numbers.end(), found->second.begin(), found->second.end());

@@ -4,7 +4,6 @@
 
 #include <numeric>
 
-#include "passes/harness/depth_upload.h"
 #include "passes/harness/transfer.h"
 #include "passes/inputs/sources.h"
 #include "reference/params/formats.h"

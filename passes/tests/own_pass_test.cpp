@@ -1,5 +1,6 @@
 #include "passes/own/own_pass.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -67,10 +68,13 @@ class OwnPassTest : public testing::Test {
   }
 
   // The first pixel that the pass draws over a grey frame.
-  static Rgba draw(Pass pass, Format format = Format::rgba16f) {
+  static Rgba draw(Pass pass, const std::function<void(gpu::DeviceLimits&)>& lower = [](auto&) {}) {
     set_own_passes({std::move(pass)});
-    gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .guests = own_shaders()});
-    const Job job{.format = format,
+    gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .own_shaders = own_shaders()});
+    gpu::DeviceLimits limits = gpu.info().limits;
+    lower(limits);
+    gpu.device().restrict_limits(limits);
+    const Job job{.format = Format::rgba16f,
                   .frame = std::make_shared<const Image>(Extent{8, 8}, Rgba{0.25, 0.25, 0.25, 1})};
     const Rgba pixel = to_image(run_kernel(gpu, all_passes().back(), job, own_variant).outputs[0]).at(0, 0);
     EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
@@ -220,8 +224,55 @@ layout(binding = 0, rgba16f) uniform writeonly image2D result;
 void main() { imageStore(result, ivec2(gl_GlobalInvocationID), vec4(level, lit, gl_WorkGroupSize.x, 1)); })");
   const Pass pass = load(with_step(
       R"("shader": "b.comp", "bind": {"result": "output"}, "constants": {"0": 4, "level": 0.5, "lit": true})"));
-  EXPECT_EQ(pass.program->steps[0].covers, (Extent{4, 1}));
+  EXPECT_THAT(pass.program->steps[0].interface.footprint, testing::ElementsAre(4, 1, 1));
   EXPECT_EQ(draw(pass), (Rgba{0.5, 1, 4, 1}));
+}
+
+TEST_F(OwnPassTest, OurConstantsLeaveAUsersOfTheSameNumberAlone) {
+  write("b.comp", R"(#version 450
+layout(local_size_x = 8) in;
+layout(constant_id = 105) const float level = 0.5;
+layout(binding = 0, rgba16f) uniform writeonly image2D result;
+void main() { imageStore(result, ivec2(gl_GlobalInvocationID), vec4(level)); })");
+  EXPECT_EQ(draw(load(with_step(R"("shader": "b.comp", "bind": {"result": "output"})")),
+                 [](gpu::DeviceLimits& limits) { limits.few_registers = true; }),
+            (Rgba{0.5, 0.5, 0.5, 0.5}));
+}
+
+TEST_F(OwnPassTest, TheLimitOnGroupsHoldsADispatchAndNoDraw) {
+  const auto no_groups = [](gpu::DeviceLimits& limits) { limits.groups_per_axis = 0; };
+  const Pass pass = load(with_step(
+      R"("shader": "a.comp", "bind": {"scene": "input", "result": "output"}, "values": {"gain": 1, "taps": 1})"));
+  EXPECT_THAT([&] { draw(pass, no_groups); },
+              testing::ThrowsMessage<gpu::Unsupported>(HasSubstr("mine/a needs 1 groups")));
+  write("b.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }");
+  EXPECT_EQ(draw(load(with_step(R"("shader": "b.frag")")), no_groups), (Rgba{1, 1, 1, 1}));
+}
+
+// More bindings than are written at once, in sets with a gap, and more sets than one pool holds.
+TEST_F(OwnPassTest, AStepMayBindManyOfEveryKindInAnySets) {
+  std::string declared, sum, bind;
+  for (int i = 0; i < 10; ++i) {
+    declared += fmt::format("layout(set = 3, binding = {}) uniform texture2D t{};\n", 100 * i, i);
+    sum += fmt::format(" + texture(sampler2D(t{}, wrap), vec2(7.5))", i);
+    bind += fmt::format(R"(, "t{}": "input")", i);
+  }
+  write("b.frag", "#version 450\n" + declared + R"(layout(set = 0, binding = 9) uniform sampler wrap;
+layout(set = 2, binding = 0) uniform Block { float start; };
+layout(location = 0) out vec4 c;
+void main() { c = vec4(start))" +
+                      sum + "; }");
+  const Pass pass = load(with_step(
+      R"("shader": "b.frag", "values": {"start": 1}, "bind": {"wrap": "nearest-repeat")" + bind + "}"));
+  EXPECT_EQ(draw(pass), (Rgba{3.5, 3.5, 3.5, 11}));
+
+  gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .own_shaders = own_shaders()});
+  const auto kernel =
+      pass.prepare(gpu, {.frame = std::make_shared<const Image>(Extent{8, 8})}, own_variant, 1);
+  gpu.run([&](gpu::Recorder& recorder) {
+    for (int frame = 0; frame < 40; ++frame) kernel->record(recorder, 0);
+  });
+  EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
 }
 
 // Two types that become one, and one type for two formats.

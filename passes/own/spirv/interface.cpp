@@ -7,7 +7,7 @@
 #include <set>
 #include <spirv_cross/spirv_cross.hpp>
 
-#include "kernels/gpu/instructions.h"
+#include "kernels/gpu/spirv.h"
 #include "passes/own/keys.h"
 #include "support/text.h"
 
@@ -54,10 +54,10 @@ class Reflection {
       for (const spirv_cross::Resource& other : *others)
         refuse_if_used(other, "is no image, sampler or uniform block, which is all that a manifest can bind");
     }
-    for (const auto& each : all.sampled_images) add_resource(each, Resource::Kind::combined);
-    for (const auto& each : all.separate_images) add_resource(each, Resource::Kind::texture);
-    for (const auto& each : all.separate_samplers) add_resource(each, Resource::Kind::sampler);
-    for (const auto& each : all.storage_images) add_resource(each, Resource::Kind::storage);
+    for (const auto& each : all.sampled_images) add_resource(each, Kind::sampled_image);
+    for (const auto& each : all.separate_images) add_resource(each, Kind::texture);
+    for (const auto& each : all.separate_samplers) add_resource(each, Kind::sampler);
+    for (const auto& each : all.storage_images) add_resource(each, Kind::storage_image);
     for (const auto& each : all.uniform_buffers) add_block(each, claim_slot(each));
     for (const auto& each : all.push_constant_buffers) add_block(each, std::nullopt);
     if (result_.draws) {
@@ -66,6 +66,11 @@ class Reflection {
       read_group_size();
     }
     result_.discards = uses_.discards;
+    // The constant of kernels/common/target.glsl, unless the manifest has set it.
+    for (const auto& [id, number] : module_.get_specialization_constants()) {
+      if (number == 103 && module_.get_name(id) == "target_format")
+        result_.takes_target_format = module_.get_constant(id).scalar() == 0;
+    }
     return std::move(result_);
   }
 
@@ -125,16 +130,16 @@ class Reflection {
     return slot;
   }
 
-  void add_resource(const spirv_cross::Resource& found, Resource::Kind kind) {
-    Resource resource{module_.get_name(found.id), claim_slot(found), kind, is_used(found)};
-    if (kind != Resource::Kind::sampler) {
+  void add_resource(const spirv_cross::Resource& found, Kind kind) {
+    Resource resource{{module_.get_name(found.id), kind, claim_slot(found)}, is_used(found)};
+    if (kind != Kind::sampler) {
       const SPIRType::ImageType& image = module_.get_type(found.type_id).image;
       if (image.dim != spv::Dim2D || image.ms || module_.get_type(image.type).basetype != SPIRType::Float)
         refuse_if_used(found, "is no 2D image of floats with one sample");
       resource.arrayed = image.arrayed;
       resource.read = true;
     }
-    if (kind == Resource::Kind::storage) {
+    if (kind == Kind::storage_image) {
       if (result_.draws) refuse_if_used(found, "is a storage image, which only a compute step can have");
       const auto does = [&](const std::set<Id>& users, spv::Decoration never) {
         return users.contains(found.id) ||

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,20 +10,11 @@
 // What one entry point of a user's shader asks of the host.
 namespace rainbench::own {
 
-struct Slot {
-  std::uint32_t set = 0;
-  std::uint32_t binding = 0;
+using gpu::Slot;
+using Kind = gpu::BindingKind;
 
-  [[nodiscard]] std::string text() const { return std::to_string(set) + '.' + std::to_string(binding); }
-  friend bool operator==(Slot, Slot) = default;
-};
-
-struct Resource {
-  enum class Kind { combined, texture, sampler, storage };
-
-  std::string name;  // empty if it was stripped
-  Slot slot;
-  Kind kind = Kind::combined;
+// An image or a sampler.
+struct Resource : gpu::ShaderBinding {
   bool used = false;
   bool arrayed = false;
   bool read = false;
@@ -49,11 +38,9 @@ struct Block {
   bool used = false;
 };
 
-struct Interface {
-  std::string entry;
-  bool draws = false;  // it is a fragment shader
+// The bindings, push constants and footprint of its base are left for the linker.
+struct Interface : gpu::ShaderInterface {
   bool discards = false;
-  std::array<std::uint32_t, 3> group_size{1, 1, 1};
   std::vector<Resource> resources;
   std::vector<Block> blocks;
 };

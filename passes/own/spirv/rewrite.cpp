@@ -4,13 +4,10 @@
 #include <spirv_cross/spirv_cross.hpp>
 
 #include <algorithm>
-#include <set>
 
-#include "kernels/gpu/instructions.h"
 #include "passes/inputs/spirv_file.h"
 #include "passes/own/keys.h"
 #include "passes/own/spirv/scalar.h"
-#include "reference/params/formats.h"
 #include "support/text.h"
 
 namespace rainbench::own {
@@ -106,47 +103,9 @@ gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, d
   return result;
 }
 
-gpu::Spirv with_target_format(const gpu::Spirv& spirv, Format target) {
-  if (!info_of(target).specialises_shaders()) return spirv;
-  const spirv_cross::Compiler module(spirv);
-  for (const auto& [id, number] : module.get_specialization_constants()) {
-    if (number == 103 && module.get_name(id) == "target_format" && module.get_constant(id).scalar() == 0)
-      return with_constants(spirv, {{"target_format", info_of(target).vulkan}});
-  }
-  return spirv;
-}
-
-gpu::Spirv with_storage_formats(const gpu::Spirv& spirv, const std::map<std::uint32_t, StorageType>& types) {
-  constexpr std::size_t sampled_word = 7, format_word = 8;
-  constexpr std::uint32_t for_storage = 2, capability = 2U << 16 | spv::OpCapability;
-  std::set<std::uint32_t> capabilities;
-  gpu::Spirv body;
-  for (const auto& [op, words] : gpu::instructions_of(spirv)) {
-    if (op == spv::OpCapability) {
-      if (words[1] != spv::CapabilityStorageImageReadWithoutFormat &&
-          words[1] != spv::CapabilityStorageImageWriteWithoutFormat)
-        capabilities.insert(words[1]);
-      continue;
-    }
-    body.insert(body.end(), words.begin(), words.end());
-    if (op != spv::OpTypeImage || words[sampled_word] != for_storage) continue;
-    std::uint32_t& format = body[body.size() - words.size() + format_word];
-    if (!types.contains(words[1])) {
-      if (format == spv::ImageFormatUnknown) format = spv::ImageFormatRgba16f;  // nothing is bound to it
-    } else if (const StorageType& type = types.at(words[1]); type.format) {
-      format = info_of(*type.format).spirv;
-      if (format > spv::ImageFormatRgba8Snorm)
-        capabilities.insert(spv::CapabilityStorageImageExtendedFormats);
-    } else {
-      format = spv::ImageFormatUnknown;
-      capabilities.insert(spv::CapabilityStorageImageWriteWithoutFormat);
-      if (type.read) capabilities.insert(spv::CapabilityStorageImageReadWithoutFormat);
-    }
-  }
-  gpu::Spirv result(spirv.begin(), spirv.begin() + gpu::spirv_header_words);
-  for (const std::uint32_t each : capabilities) result.insert(result.end(), {capability, each});
-  result.insert(result.end(), body.begin(), body.end());
-  result = TypeMerger::merge(result);
+gpu::Spirv with_bound_formats(const gpu::Spirv& spirv,
+                              const std::map<std::uint32_t, gpu::StorageType>& types) {
+  gpu::Spirv result = TypeMerger::merge(gpu::with_storage_formats(spirv, Format::rgba16f, types));
   check_spirv(result);
   return result;
 }

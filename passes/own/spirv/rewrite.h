@@ -1,11 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
-#include "kernels/gpu/shader.h"
-#include "reference/params/types.h"
+#include "kernels/gpu/spirv.h"
 
 // All take valid SPIR-V, and throw InputError rather than give any other.
 namespace rainbench::own {
@@ -14,15 +12,8 @@ namespace rainbench::own {
 // from them are validated and reflected as they will run. The keys are names or ids.
 gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, double>& constants);
 
-// Sets the constant of kernels/common/target.glsl, if the shader declares it and leaves it at 0.
-gpu::Spirv with_target_format(const gpu::Spirv& spirv, Format target);
-
-struct StorageType {
-  std::optional<Format> format;  // none if its variables are bound to several
-  bool read = false;
-};
-
 // Has each type of storage image, by id, declare the format that is bound to it.
-gpu::Spirv with_storage_formats(const gpu::Spirv& spirv, const std::map<std::uint32_t, StorageType>& types);
+gpu::Spirv with_bound_formats(const gpu::Spirv& spirv,
+                              const std::map<std::uint32_t, gpu::StorageType>& types);
 
 }  // namespace rainbench::own

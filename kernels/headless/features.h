@@ -5,18 +5,18 @@
 #include <vector>
 #include <string_view>
 
-#include "kernels/headless/guest.h"
+#include "kernels/headless/headless.h"
 
 namespace rainbench::gpu {
 
 // What a device must be created with for users' shaders.
-class GuestFeatures {
+class Features {
  public:
   // Throws InputError that names what a shader needs and the device lacks.
-  GuestFeatures(VkPhysicalDevice physical, const std::vector<VkExtensionProperties>& offered,
-                const std::vector<Guest>& guests);
-  GuestFeatures(const GuestFeatures&) = delete;
-  GuestFeatures& operator=(const GuestFeatures&) = delete;
+  Features(VkPhysicalDevice physical, const std::string& name,
+           const std::vector<VkExtensionProperties>& offered, const std::vector<OwnShader>& shaders);
+  Features(const Features&) = delete;
+  Features& operator=(const Features&) = delete;
 
   VkPhysicalDeviceFeatures core{};
   std::vector<const char*> extensions;

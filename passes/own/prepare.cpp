@@ -1,18 +1,72 @@
-#include "passes/own/run/prepare.h"
+#include "passes/own/prepare.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "passes/harness/image_pass.h"
-#include "passes/own/run/bound_step.h"
+#include "passes/own/spirv/rewrite.h"
 #include "passes/own/values.h"
 #include "reference/numerics/storage.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::own {
 namespace {
 
 using Origin = ImageRole::Origin;
+using Views = std::map<std::string, gpu::ImageView>;  // by the manifest's names
+
+std::map<std::uint32_t, gpu::StorageType> storage_types(const gpu::Device& device, const Program& program,
+                                                        const Step& step, Format frame) {
+  std::map<std::uint32_t, gpu::StorageType> types;
+  for (const BoundResource& bound : step.resources) {
+    if (bound.kind != Kind::storage_image) continue;
+    const Format format = info_of(program.format_of(bound.image, frame)).stored_as;
+    device.check_storable(format);
+    gpu::StorageType& type = types.try_emplace(bound.type, gpu::StorageType{format}).first->second;
+    if (type.format != format) type.format.reset();
+    type.read = type.read || bound.read;
+    if (!type.format &&
+        (!device.info().writes_without_format || (type.read && !device.info().reads_without_format))) {
+      throw gpu::Unsupported(
+          fmt::format("shader {} declares storage images alike that are bound to different formats, and this "
+                      "device needs each declared",
+                      step.name));
+    }
+  }
+  return types;
+}
+
+gpu::PipelineInfo pipeline_info(const gpu::Device& device, const Program& program, const Step& step,
+                                Format frame) {
+  const Format target = program.format_of(step.target, frame);
+  gpu::PipelineInfo info{step.shader()};
+  if (!info.shader.draws) {
+    if (info.shader.takes_target_format && info_of(target).specialises_shaders())
+      info.shader.spirv = with_constants(step.spirv, {{"target_format", info_of(target).vulkan}});
+  } else if (device.offers(gpu::to_vulkan(target), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
+    // A tiling GPU pays for a load, so an engine asks for one only where pixels may be left as they were.
+    info.drawing = {covering_triangle(), gpu::to_vulkan(target),
+                    step.interface.discards ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+  } else {
+    throw gpu::Unsupported(fmt::format("the device cannot draw into {}", info_of(target).name));
+  }
+  info.shader.spirv = with_bound_formats(info.shader.spirv, storage_types(device, program, step, frame));
+  return info;
+}
+
+gpu::Binding binding_of(const gpu::Device& device, const BoundResource& bound, const Views& views) {
+  const Kind kind = bound.kind;
+  const gpu::ImageView image = kind == Kind::sampler ? gpu::ImageView{} : views.at(bound.image);
+  if (kind == Kind::storage_image) return gpu::storage(image);
+  if (kind == Kind::sampled_image && gpu::filters(bound.sampling) &&
+      !device.offers(image.format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+    throw gpu::Unsupported(
+        fmt::format(R"(the device cannot filter '{0}': bind "{0} nearest-clamp")", bound.image));
+  return {.kind = kind, .image = image.view, .sampling = bound.sampling};
+}
 
 Image grey_image(const StreakTexture& streaks) {
   Image image(streaks.size());
@@ -52,33 +106,39 @@ class PreparedProgram : public Prepared {
   PreparedProgram(gpu::Headless& gpu, const Program& program, const Job& job, std::size_t sets)
       : gpu_(&gpu), program_(&program), shapes_(Shapes::of(job)), views_(sets) {
     // First, since a step that the device cannot take says why.
-    for (const Step& step : program.steps) StepPipeline::of(gpu.logical(), program, step, job.format);
+    for (const Step& step : program.steps)
+      steps_.push_back({&step, &compile_step(gpu.logical(), program, step, job.format)});
     const std::shared_ptr<FramePool> pool = job.pool ? job.pool : std::make_shared<FramePool>(gpu, job);
     for (const auto& [name, role] : program.images) {
       const bool feeds_blur = role.origin == Origin::input && program.uses(Origin::our_blur);
       if (role.used || feeds_blur) add_image(name, role, job, *pool);
     }
     if (program.uses(Origin::our_blur)) add_blurs();
-    for (const Step& step : program.steps)
-      steps_.emplace_back(gpu.device(), step, StepPipeline::of(gpu.logical(), program, step, job.format),
-                          views_);
+    for (BoundStep& step : steps_) bind(step);
     PreparedProgram::change(job.settings);
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
     if (!blurs_.empty()) blurs_.at(set).record(recorder, views_[set].at("input"));
-    for (const BoundStep& step : steps_) step.record(recorder, set);
+    for (const BoundStep& bound : steps_) {
+      const gpu::ImageView& target = views_[set].at(bound.step->target);
+      if (bound.step->interface.draws) {
+        recorder.draw(*bound.pipeline, bound.bindings[set], bound.push, target);
+      } else {
+        recorder.dispatch(*bound.pipeline, bound.bindings[set], bound.push, gpu::each_pixel(target.size));
+      }
+    }
   }
 
   void change(const Settings& settings) override {
     const KnownValues known(*program_, settings, shapes_);
     gpu_->run([&](gpu::Recorder& setup) {
-      for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const Step& step = program_->steps[i];
-        std::vector<std::vector<std::byte>> blocks;
-        blocks.reserve(step.blocks.size());
-        for (const FilledBlock& block : step.blocks) blocks.push_back(known.fill(block, step));
-        steps_[i].set_blocks(setup, std::move(blocks));
+      for (BoundStep& bound : steps_) {
+        auto uniform = bound.uniforms.begin();
+        for (const FilledBlock& block : bound.step->blocks) {
+          if (block.slot) setup.upload(*uniform++, known.fill(block, *bound.step));
+          if (!block.slot) bound.push = known.fill(block, *bound.step);
+        }
       }
     });
   }
@@ -108,8 +168,31 @@ class PreparedProgram : public Prepared {
   }
 
  private:
+  struct BoundStep {
+    const Step* step;
+    const gpu::Pipeline* pipeline;
+    std::vector<gpu::Buffer> uniforms;
+    std::vector<std::byte> push;
+    std::vector<std::vector<gpu::Binding>> bindings;  // of each set
+  };
+
+  void bind(BoundStep& bound) {
+    gpu::Device& device = gpu_->device();
+    for (const FilledBlock& block : bound.step->blocks) {
+      if (block.slot)
+        bound.uniforms.emplace_back(device, block.bytes, gpu::Memory::device,
+                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
+    }
+    for (const Views& views : views_) {
+      std::vector<gpu::Binding>& bindings = bound.bindings.emplace_back();
+      for (const BoundResource& each : bound.step->resources)
+        bindings.push_back(binding_of(device, each, views));
+      for (const gpu::Buffer& buffer : bound.uniforms) bindings.push_back(gpu::uniform(buffer));
+    }
+  }
+
   [[nodiscard]] Format format_of(const std::string& name) const {
-    return program_->images.at(name).format.value_or(shapes_.format);
+    return program_->format_of(name, shapes_.format);
   }
 
   FramePool::Images make(std::size_t count, Extent size, VkFormat format, gpu::Access access,
@@ -195,6 +278,13 @@ class PreparedProgram : public Prepared {
 };
 
 }  // namespace
+
+const gpu::Pipeline& compile_step(gpu::LogicalDevice& logical, const Program& program, const Step& step,
+                                  Format frame) {
+  return logical.keep(fmt::format("{} {}", step.name, info_of(frame).name), [&] {
+    return gpu::Pipeline(logical.device(), pipeline_info(logical.device(), program, step, frame));
+  });
+}
 
 std::unique_ptr<Prepared> prepare_program(gpu::Headless& gpu, const Program& program, const Job& job,
                                           std::size_t sets) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/gpu/shader.h"
+#include "reference/params/types.h"
+
+// Reads and rewrites SPIR-V word by word, so that the library needs no other.
+namespace rainbench::gpu {
+
+inline constexpr std::size_t spirv_header_words = 5;
+
+struct Instruction {
+  std::uint32_t op;
+  std::span<const std::uint32_t> words;  // the first holds the op and the length
+};
+
+// Throws Error if they do not end with the module.
+std::vector<Instruction> instructions_of(std::span<const std::uint32_t> spirv);
+
+struct StorageType {
+  std::optional<Format> format;  // none if its variables are bound to several
+  bool read = false;
+};
+
+// Has each of these types of storage image, by id, declare its format. Any other that declares none gets
+// `rest`.
+Spirv with_storage_formats(const Spirv& spirv, Format rest,
+                           const std::map<std::uint32_t, StorageType>& types = {});
+
+}  // namespace rainbench::gpu
