@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "kernels/gpu/enumerate.h"
+#include "kernels/gpu/spirv.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::gpu {
@@ -163,8 +164,11 @@ void Pipeline::make_layout(const Device& device) {
 VkResult Pipeline::make_compute(const Device& device, VkPipelineShaderStageCreateInfo stage,
                                 VkPipeline& made) const {
   // A shader that lacks one of these ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 5> entries{
-      {{102, 0, 4}, {103, 4, 4}, {104, 8, 4}, {105, 12, 4}, {113, 16, 4}}};
+  constexpr std::array<VkSpecializationMapEntry, 5> entries{{{short_path_id, 0, 4},
+                                                             {target_format_id, 4, 4},
+                                                             {inset_id, 8, 4},
+                                                             {few_registers_id, 12, 4},
+                                                             {in_place_id, 16, 4}}};
   const auto [path, target] = info_.constants.value_or(Constants{});
   const FormatInfo& format = info_of(target);
   const std::array<std::uint32_t, 5> values{

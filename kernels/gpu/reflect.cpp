@@ -43,11 +43,6 @@ constexpr std::uint32_t compute_model = 5;
 constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t push_constant_class = 9;
 constexpr std::uint32_t storage_buffer_class = 12;
-constexpr std::uint32_t first_footprint_id = 100;  // as common.glsl declares it
-constexpr std::uint32_t short_path_id = 102;
-constexpr std::uint32_t target_format_id = 103;  // and target.glsl
-constexpr std::uint32_t inset_id = 104;          // and inset.glsl
-constexpr std::uint32_t in_place_id = 113;
 
 using Id = std::uint32_t;
 using Operands = std::span<const std::uint32_t>;

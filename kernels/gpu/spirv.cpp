@@ -5,6 +5,7 @@
 #include "kernels/gpu/errors.h"
 #include "reference/params/formats.h"
 
+// The numbers are from the SPIR-V specification, section 3.
 namespace rainbench::gpu {
 
 std::vector<Instruction> instructions_of(std::span<const std::uint32_t> spirv) {
@@ -17,9 +18,24 @@ std::vector<Instruction> instructions_of(std::span<const std::uint32_t> spirv) {
   return list;
 }
 
+Spirv with_defaults(Spirv spirv, const std::map<std::uint32_t, std::uint64_t>& values) {
+  constexpr std::uint32_t constant_true = 48, constant_false = 49, constant = 50, decorate = 71, spec_id = 1;
+  std::map<std::uint32_t, std::uint64_t> by_id;
+  for (const auto& [op, words] : instructions_of(spirv)) {
+    if (op == decorate && words[2] == spec_id && values.contains(words[3]))
+      by_id[words[1]] = values.at(words[3]);
+    if (op < constant_true || op > constant || !by_id.contains(words[2])) continue;
+    const std::uint64_t bits = by_id[words[2]];
+    const std::span edited = std::span(spirv).subspan(words.data() - spirv.data(), words.size());
+    if (op != constant) edited[0] = 3U << 16 | (bits != 0 ? constant_true : constant_false);
+    for (std::size_t i = 3; i < edited.size(); ++i)
+      edited[i] = static_cast<std::uint32_t>(bits >> 32 * (i - 3));
+  }
+  return spirv;
+}
+
 Spirv with_storage_formats(const Spirv& spirv, Format rest,
                            const std::map<std::uint32_t, StorageType>& types) {
-  // Numbers from the SPIR-V specification, section 3.
   constexpr std::uint32_t capability = 17, extended_formats = 49, read_without_format = 55,
                           write_without_format = 56;
   constexpr std::uint32_t type_image = 25, sampled_word = 7, storage = 2, format_word = 8;

@@ -10,6 +10,10 @@ namespace rainbench::gpu {
 
 inline constexpr std::size_t spirv_header_words = 5;
 
+// The numbers of the specialization constants of common.glsl, target.glsl and inset.glsl.
+inline constexpr std::uint32_t first_footprint_id = 100, short_path_id = 102, target_format_id = 103,
+                               inset_id = 104, few_registers_id = 105, in_place_id = 113;
+
 struct Instruction {
   std::uint32_t op;
   std::span<const std::uint32_t> words;  // the first holds the op and the length
@@ -17,6 +21,10 @@ struct Instruction {
 
 // Throws Error if they do not end with the module.
 std::vector<Instruction> instructions_of(std::span<const std::uint32_t> spirv);
+
+// Makes these bits the defaults of the specialization constants of these numbers, so that reflection sees the
+// shader as it will run.
+Spirv with_defaults(Spirv spirv, const std::map<std::uint32_t, std::uint64_t>& values);
 
 struct StorageType {
   std::optional<Format> format;  // none if its variables are bound to several

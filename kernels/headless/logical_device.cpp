@@ -7,20 +7,17 @@
 #include "kernels/headless/shader_needs.h"
 #include "support/error.h"
 #include "support/os/memory.h"
-#include "kernels/headless/features.h"
 
 namespace rainbench::gpu {
 namespace {
-
-std::vector<VkExtensionProperties> extensions_of(VkPhysicalDevice physical) {
-  return enumerate(VkExtensionProperties{}, vkEnumerateDeviceExtensionProperties, physical, nullptr);
-}
 
 // What other programs leave. A device that shares the host's memory may offer more than is free, and the host
 // needs as much again for frames and references.
 std::uint64_t memory_budget(const Device& device) {
   std::uint64_t budget = UINT64_MAX;
-  if (has_extension(extensions_of(device.handles().physical), VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
+  const auto offered = enumerate(VkExtensionProperties{}, vkEnumerateDeviceExtensionProperties,
+                                 device.handles().physical, nullptr);
+  if (has_extension(offered, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) {
     VkPhysicalDeviceMemoryBudgetPropertiesEXT heaps{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
     VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &heaps};
@@ -33,47 +30,6 @@ std::uint64_t memory_budget(const Device& device) {
   }
   const bool shares = device.info().type == "integrated" || device.info().software();
   return shares ? std::min(budget, os::available_memory().value_or(UINT64_MAX) / 2) : budget;
-}
-
-DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
-                          const std::vector<OwnShader>& shaders) {
-  VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
-  const std::vector<VkExtensionProperties> offered = extensions_of(physical);
-  const Features asked(physical, chosen.name, offered, shaders);
-  std::vector<const char*> extensions = asked.extensions;
-  for (const char* name : {"VK_KHR_portability_subset", VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME,
-                           VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
-    if (has_extension(offered, name)) extensions.push_back(name);
-  }
-  const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
-  const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_feature{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
-      .pNext = asked.chain,
-      .pipelineExecutableInfo = VK_TRUE};
-  VkPhysicalDeviceFeatures features = asked.core;
-  features.shaderStorageImageWriteWithoutFormat = chosen.writes_without_format ? VK_TRUE : VK_FALSE;
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = chosen.queue_family,
-                                      .queueCount = 1,
-                                      .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-      .pNext = statistics ? static_cast<const void*>(&statistics_feature) : asked.chain,
-      .queueCreateInfoCount = 1,
-      .pQueueCreateInfos = &queue,
-      .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-      .ppEnabledExtensionNames = extensions.data(),
-      .pEnabledFeatures = &features};
-  VkDevice device = VK_NULL_HANDLE;
-  check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
-  return {.load = vkGetInstanceProcAddr,
-          .instance = instance.handle(),
-          .physical = physical,
-          .device = device,
-          .debug_labels = instance.debug_utils(),
-          .pipeline_statistics = statistics,
-          .format_lists = has_extension(offered, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME)};
 }
 
 void refuse_unless_it_fits(const Device& device, const Shader& shader) {

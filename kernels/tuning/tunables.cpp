@@ -33,24 +33,18 @@ bool holds_sixteenths(const Shape& shape, std::size_t most_pixels) {
 // The values become the constants' defaults, so that reflection reads the footprint and the group's size.
 gpu::Spirv specialised(std::string_view shaped, const Shape& shape) {
   // Numbers from the SPIR-V specification, section 3.
-  constexpr std::uint32_t execution_mode = 16, local_size = 17, spec_constant = 50, decorate = 71,
-                          spec_id = 1;
-  const std::map<std::uint32_t, std::uint32_t> values{
+  constexpr std::uint32_t execution_mode = 16, local_size = 17;
+  const std::map<std::uint32_t, std::uint64_t> values{
       // by the ids of common.glsl
       {100, shape.tile().width}, {101, shape.tile().height}, {106, shape.group_size()},
       {107, shape.patch_width},  {108, shape.patches[0]},    {109, shape.patches[1]},
       {110, shape.runs[0]},      {111, shape.runs[1]},       {112, shape.band}};
   gpu::Spirv spirv(shaped.size() / sizeof(std::uint32_t));
   std::memcpy(spirv.data(), shaped.data(), shaped.size());
-  std::map<std::uint32_t, std::uint32_t> by_result;
   for (const auto& [op, words] : gpu::instructions_of(spirv)) {
-    const std::span operands = std::span(spirv).subspan(words.data() - spirv.data());
-    if (op == execution_mode && words[2] == local_size) operands[3] = shape.group_size();
-    if (op == decorate && words[2] == spec_id && values.contains(words[3]))
-      by_result[words[1]] = values.at(words[3]);
-    if (op == spec_constant && by_result.contains(words[2])) operands[3] = by_result[words[2]];
+    if (op == execution_mode && words[2] == local_size) spirv[&words[3] - spirv.data()] = shape.group_size();
   }
-  return spirv;
+  return gpu::with_defaults(std::move(spirv), values);
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ gpu::PipelineInfo pipeline_info(const gpu::Device& device, const Program& progra
   gpu::PipelineInfo info{step.shader()};
   if (!info.shader.draws) {
     if (info.shader.takes_target_format && info_of(target).specialises_shaders())
-      info.shader.spirv = with_constants(step.spirv, {{"target_format", info_of(target).vulkan}});
+      info.shader.spirv = gpu::with_defaults(step.spirv, {{gpu::target_format_id, info_of(target).vulkan}});
   } else if (device.offers(gpu::to_vulkan(target), VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
     // A tiling GPU pays for a load, so an engine asks for one only where pixels may be left as they were.
     info.drawing = {covering_triangle(), gpu::to_vulkan(target),

@@ -228,6 +228,18 @@ void main() { imageStore(result, ivec2(gl_GlobalInvocationID), vec4(level, lit, 
   EXPECT_EQ(draw(pass), (Rgba{0.5, 1, 4, 1}));
 }
 
+// glslc declares two constants of that number.
+TEST_F(OwnPassTest, AConstantThatIsAlsoTheGroupSizeSetsBoth) {
+  write("b.comp", R"(#version 450
+layout(local_size_x_id = 0) in;
+layout(constant_id = 0) const uint width = 1;
+layout(binding = 0, rgba16f) uniform writeonly image2D result;
+void main() { imageStore(result, ivec2(gl_GlobalInvocationID), vec4(width, gl_WorkGroupSize.x, 0, 1)); })");
+  EXPECT_EQ(
+      draw(load(with_step(R"("shader": "b.comp", "bind": {"result": "output"}, "constants": {"0": 4})"))),
+      (Rgba{4, 4, 0, 1}));
+}
+
 TEST_F(OwnPassTest, OurConstantsLeaveAUsersOfTheSameNumberAlone) {
   write("b.comp", R"(#version 450
 layout(local_size_x = 8) in;

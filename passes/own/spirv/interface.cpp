@@ -68,7 +68,7 @@ class Reflection {
     result_.discards = uses_.discards;
     // The constant of kernels/common/target.glsl, unless the manifest has set it.
     for (const auto& [id, number] : module_.get_specialization_constants()) {
-      if (number == 103 && module_.get_name(id) == "target_format")
+      if (number == gpu::target_format_id && module_.get_name(id) == "target_format")
         result_.takes_target_format = module_.get_constant(id).scalar() == 0;
     }
     return std::move(result_);

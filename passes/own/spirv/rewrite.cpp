@@ -60,7 +60,7 @@ class TypeMerger {
   std::vector<Words> kept_;
 };
 
-// By the ids of their instructions.
+// By their numbers.
 std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
                                                         const std::map<std::string, double>& constants) {
   const spirv_cross::Compiler module(spirv);
@@ -77,7 +77,8 @@ std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
     const std::uint32_t id = declared[constant.first];
     at_key(constant.first, [&] {
       const Scalar scalar = scalar_of(module.get_type(module.get_constant(id).constant_type));
-      if (!encoded.try_emplace(id, scalar.encode(constant.second)).second)
+      const std::uint64_t bits = scalar.encode(constant.second);
+      if (encoded.try_emplace(module.get_decoration(id, spv::DecorationSpecId), bits).first->second != bits)
         throw InputError("it is given by its id too");
     });
   }
@@ -88,17 +89,7 @@ std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
 
 gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, double>& constants) {
   if (constants.empty()) return spirv;
-  const std::map<std::uint32_t, std::uint64_t> encoded = encode_constants(spirv, constants);
-  gpu::Spirv result = spirv;
-  for (const auto& [op, words] : gpu::instructions_of(spirv)) {
-    if (op < spv::OpSpecConstantTrue || op > spv::OpSpecConstant || !encoded.contains(words[2])) continue;
-    const std::uint64_t bits = encoded.at(words[2]);
-    const std::span edited(result.begin() + (words.data() - spirv.data()), words.size());
-    if (op != spv::OpSpecConstant)
-      edited[0] = 3U << 16 | (bits != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
-    for (std::size_t i = 3; i < edited.size(); ++i)
-      edited[i] = static_cast<std::uint32_t>(bits >> 32 * (i - 3));
-  }
+  gpu::Spirv result = gpu::with_defaults(spirv, encode_constants(spirv, constants));
   check_spirv(result);
   return result;
 }

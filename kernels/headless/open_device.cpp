@@ -1,5 +1,3 @@
-#include "kernels/headless/features.h"
-
 #include <fmt/core.h>
 #include <volk.h>
 
@@ -11,9 +9,49 @@
 
 #include "kernels/gpu/spirv.h"
 #include "kernels/gpu/enumerate.h"
+#include "kernels/headless/logical_device.h"
 #include "support/error.h"
 
 namespace rainbench::gpu {
+namespace {
+
+// What a device must be created with for users' shaders.
+class Features {
+ public:
+  // Throws InputError that names what a shader needs and the device lacks.
+  Features(VkPhysicalDevice physical, const std::string& name,
+           const std::vector<VkExtensionProperties>& offered, const std::vector<OwnShader>& shaders);
+  Features(const Features&) = delete;
+  Features& operator=(const Features&) = delete;
+
+  VkPhysicalDeviceFeatures core{};
+  std::vector<const char*> extensions;
+  void* chain = nullptr;
+
+ private:
+  void query(VkPhysicalDevice physical);
+  bool enable(const char* extension);
+  // What is missing; empty if nothing is.
+  std::string enable_capability(std::uint32_t capability);
+  std::string enable_spirv_extension(std::string_view name);
+
+  const std::vector<VkExtensionProperties>* offered_;
+  VkPhysicalDeviceFeatures core_offered_{};
+  VkPhysicalDevice16BitStorageFeatures storage_16_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDevice8BitStorageFeatures storage_8_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceShaderFloat16Int8Features small_types_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+  VkPhysicalDeviceVulkanMemoryModelFeatures memory_model_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
+  VkPhysicalDeviceShaderTerminateInvocationFeatures terminate_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES};
+  VkPhysicalDeviceMaintenance4Features maintenance_4_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+};
 
 Features::Features(VkPhysicalDevice physical, const std::string& name,
                    const std::vector<VkExtensionProperties>& offered, const std::vector<OwnShader>& shaders)
@@ -137,6 +175,50 @@ std::string Features::enable_spirv_extension(std::string_view name) {
   return found->second == nullptr || enable(found->second)
              ? ""
              : fmt::format("{}, which the device lacks", found->second);
+}
+
+}  // namespace
+
+DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
+                          const std::vector<OwnShader>& shaders) {
+  VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
+  const auto offered =
+      enumerate(VkExtensionProperties{}, vkEnumerateDeviceExtensionProperties, physical, nullptr);
+  const Features asked(physical, chosen.name, offered, shaders);
+  std::vector<const char*> extensions = asked.extensions;
+  for (const char* name : {"VK_KHR_portability_subset", VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME,
+                           VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME}) {
+    if (has_extension(offered, name)) extensions.push_back(name);
+  }
+  const bool statistics = has_extension(offered, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+  const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_feature{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+      .pNext = asked.chain,
+      .pipelineExecutableInfo = VK_TRUE};
+  VkPhysicalDeviceFeatures features = asked.core;
+  features.shaderStorageImageWriteWithoutFormat = chosen.writes_without_format ? VK_TRUE : VK_FALSE;
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = chosen.queue_family,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = statistics ? static_cast<const void*>(&statistics_feature) : asked.chain,
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+      .ppEnabledExtensionNames = extensions.data(),
+      .pEnabledFeatures = &features};
+  VkDevice device = VK_NULL_HANDLE;
+  check_start(vkCreateDevice(physical, &info, nullptr, &device), "open " + chosen.name);
+  return {.load = vkGetInstanceProcAddr,
+          .instance = instance.handle(),
+          .physical = physical,
+          .device = device,
+          .debug_labels = instance.debug_utils(),
+          .pipeline_statistics = statistics,
+          .format_lists = has_extension(offered, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME)};
 }
 
 }  // namespace rainbench::gpu
