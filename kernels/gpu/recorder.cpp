@@ -14,7 +14,9 @@ constexpr VkPipelineStageFlags compute_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_
 constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
 void check_arguments(const Device& device, const Pipeline& pipeline, std::span<const Binding> bindings,
-                     std::size_t push_bytes) {
+                     std::size_t push_bytes, bool draws) {
+  if (draws != pipeline.shader().draws)
+    throw Error(fmt::format("shader {} cannot {}", pipeline.name(), draws ? "draw" : "be dispatched"));
   if (push_bytes != pipeline.shader().push_bytes) {
     throw Error(fmt::format("shader {} takes {} bytes of push constants, not {}", pipeline.name(),
                             pipeline.shader().push_bytes, push_bytes));
@@ -145,7 +147,7 @@ void Recorder::launch(const Pipeline& pipeline, std::span<const Binding> binding
 
 void Recorder::dispatch(const Pipeline& wanted, std::span<const Binding> bindings,
                         std::span<const std::byte> push, Items items) {
-  check_arguments(*device_, wanted, bindings, push.size());
+  check_arguments(*device_, wanted, bindings, push.size(), false);
   const Pipeline& pipeline = fitted(*device_, wanted, bindings);
   const Groups groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {
@@ -168,7 +170,7 @@ void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
       compute_stage | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
   constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
   constexpr VkAccessFlags uses = writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
-  check_arguments(*device_, pipeline, bindings, push.size());
+  check_arguments(*device_, pipeline, bindings, push.size(), true);
   barrier(stages, writes, stages, uses);
   const Groups tiles = groups_for(pipeline, each_pixel(target.size));
   launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {

@@ -71,6 +71,8 @@ TEST_F(Recording, ADispatchThatDoesNotMatchItsShaderIsRefused) {
   expect_refused<Error>(
       [&](Recorder& recorder) { recorder.dispatch(writer, {storage(ImageView{})}, vectors, {vectors}); },
       "storage buffer at binding 0");
+  expect_refused<Error>([&](Recorder& recorder) { recorder.draw(writer, {}, {}, {}); },
+                        "ceiling_write cannot draw");
 }
 
 TEST_F(Recording, WorkBeyondALimitIsUnsupportedAndAListIsFoldedToFit) {
