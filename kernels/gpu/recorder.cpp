@@ -36,9 +36,9 @@ void check_arguments(const Device& device, const Pipeline& pipeline, std::span<c
 }
 
 // The same shader of ours, compiled to write the frames among its bindings.
-const Pipeline& fitted(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
+const Pipeline* fitted(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
   const std::optional<Constants>& constants = pipeline.info().constants;
-  if (!constants) return pipeline;
+  if (!constants) return &pipeline;
   if (!device.info().writes_without_format) {
     for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
       if (find_format(bindings[number].format) != nullptr) continue;
@@ -55,8 +55,8 @@ const Pipeline& fitted(Device& device, const Pipeline& pipeline, std::span<const
       throw Error(fmt::format("the views that {} writes must have the same format", pipeline.name()));
     target = device.compiled_for(bound->format);
   }
-  return !target || target == constants->target ? pipeline
-                                                : device.pipeline(pipeline.name(), constants->path, *target);
+  if (!target || target == constants->target) return &pipeline;
+  return &device.pipeline(pipeline.name(), constants->path, *target);
 }
 
 }  // namespace
@@ -148,7 +148,7 @@ void Recorder::launch(const Pipeline& pipeline, std::span<const Binding> binding
 void Recorder::dispatch(const Pipeline& wanted, std::span<const Binding> bindings,
                         std::span<const std::byte> push, Items items) {
   check_arguments(*device_, wanted, bindings, push.size(), false);
-  const Pipeline& pipeline = fitted(*device_, wanted, bindings);
+  const Pipeline& pipeline = *fitted(*device_, wanted, bindings);
   const Groups groups = groups_for(pipeline, items);
   if (std::ranges::max(groups) > device_->limits().groups_per_axis) {
     throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",

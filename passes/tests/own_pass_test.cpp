@@ -265,7 +265,7 @@ TEST_F(OwnPassTest, TheLimitOnGroupsHoldsADispatchAndNoDraw) {
 TEST_F(OwnPassTest, AStepMayBindManyOfEveryKindInAnySets) {
   std::string declared, sum, bind;
   for (int i = 0; i < 10; ++i) {
-    declared += fmt::format("layout(set = 3, binding = {}) uniform texture2D t{};\n", 100 * i, i);
+    declared += fmt::format("layout(set = 4, binding = {}) uniform texture2D t{};\n", 100 * i, i);
     sum += fmt::format(" + texture(sampler2D(t{}, wrap), vec2(7.5))", i);
     bind += fmt::format(R"(, "t{}": "input")", i);
   }
