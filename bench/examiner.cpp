@@ -63,7 +63,7 @@ void Examiner::verify(LiveRow& live) {
   }
   live.row.evidence.replacements.merge(gpu_->take_recorded_replacements());
   if (pass.is_own) {
-    const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(live.picture(sets.back()), live.job));
+    const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(live.picture(), live.job));
     if (live.row.status == reports::Status::pass && !sketch.is_finite(!pass.bar.ignore_alpha)) {
       live.row.status = reports::Status::fail;
       live.row.message = "outside the sampled rows, values are NaN or infinite, or were never written";

@@ -27,8 +27,9 @@ struct LiveRow {
     return twin ? std::move(twin) : spec.pass->prepare(gpu, job, spec.variant, sets);
   }
 
-  // All of what its latest frame on that set drew.
-  [[nodiscard]] Output picture(std::size_t set) const {
+  // All of what a timed batch draws over poison.
+  [[nodiscard]] Output picture() const {
+    const std::size_t set = timer->run_on_poison().back();
     return std::move(kernel->read(set, {}).at(spec.pass->shown_stage(job.settings)));
   }
 

@@ -163,7 +163,7 @@ class Worker {
               reports::encode(live_->row)};
     }
     if (verb == protocol::save) {
-      const Output picture = live_->picture(timer.run_on_poison().back());
+      const Output picture = live_->picture();
       const HostWork work;
       write_colour(request[1], to_image(picture), Transfer::linear);
       return {protocol::ok};
