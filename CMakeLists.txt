@@ -36,7 +36,7 @@ unset(CMAKE_MESSAGE_LOG_LEVEL)
 include(cmake/Targets.cmake)
 enable_testing()
 
-foreach(folder support reference kernels passes reports conformance bench cli)
+foreach(folder support reference kernels passes reports conformance bench runner cli)
   add_subdirectory(${folder})
 endforeach()
 

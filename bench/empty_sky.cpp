@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "kernels/particles/estimates.h"
 #include "kernels/particles/particles.h"
@@ -44,13 +43,12 @@ void refuse_empty_sky(const RowSpec& row) {
                   : "only rain and snow, with regions=8, follow the camera to any height"));
 }
 
-void check_skies(const Options& options, const std::vector<std::string>& selected) {
-  const std::set<std::string> names(selected.begin(), selected.end());
+void check_skies(const std::vector<RowSpec>& rows, const Settings& given) {
   std::map<const Pass*, std::pair<Sky, RowSpec>> fullest_swept;
-  for (const RowSpec& row : plan_rows(options)) {
-    if (!row.pass->particles || !names.contains(row.name())) continue;
-    if (row.sweep.empty()) check_settings(*row.pass, options.suite.settings);
-    const Sky sky = sky_of(row, options.suite.settings);
+  for (const RowSpec& row : rows) {
+    if (!row.pass->particles) continue;
+    if (row.sweep.empty()) check_settings(*row.pass, given);
+    const Sky sky = sky_of(row, given);
     if (sky == Sky::empty && row.sweep.empty()) refuse_empty_sky(row);
     if (auto& fullest = fullest_swept[row.pass]; !row.sweep.empty() && sky > fullest.first)
       fullest = {sky, row};

@@ -13,7 +13,7 @@ Sky sky_of(const RowSpec& row, const Settings& given);
 // Throws the InputError that says why the row's sky is empty, and how to fill it.
 [[noreturn]] void refuse_empty_sky(const RowSpec& row);
 
-// Refuses a selected row with an empty sky, unless it is one value of a sweep in which others have rain.
-void check_skies(const Options& options, const std::vector<std::string>& selected);
+// Refuses a row with an empty sky, unless it is one value of a sweep in which others have rain.
+void check_skies(const std::vector<RowSpec>& rows, const Settings& given);
 
 }  // namespace rainbench::bench

@@ -182,13 +182,6 @@ class RowPlanner {
   std::size_t swept_rows_ = 0;
 };
 
-std::vector<std::string> names_of(const std::vector<RowSpec>& rows) {
-  std::vector<std::string> names;
-  names.reserve(rows.size());
-  for (const RowSpec& row : rows) names.push_back(row.name());
-  return names;
-}
-
 }  // namespace
 
 std::string Play::part_left_out() const {
@@ -253,12 +246,6 @@ std::string swept_setting(std::string value) {
   return value;
 }
 
-std::vector<std::string> swept_parts(const std::string& name) {
-  std::vector<std::string> parts = split(name, '/');
-  std::erase_if(parts, [](const std::string& part) { return part.find('=') == std::string::npos; });
-  return parts;
-}
-
 bool RowSpec::same_job(const RowSpec& other) const {
   return pass == other.pass && size == other.size && format == other.format && settings == other.settings &&
          depth_buffer == other.depth_buffer;
@@ -268,56 +255,33 @@ std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& 
   return RowPlanner(options).plan(passes);
 }
 
-const RowSpec& find_row(const std::vector<RowSpec>& rows, const std::string& name) {
-  for (const RowSpec& row : rows) {
-    if (row.name() == name) return row;
-  }
-  throw InputError(fmt::format("no benchmark is named '{}'; the nearest is '{}'", name,
-                               nearest_name(name, names_of(rows))));
+std::vector<std::string> row_names(const Options& options) {
+  std::vector<std::string> names;
+  for (const RowSpec& row : plan_rows(options)) names.push_back(row.name());
+  return names;
 }
 
-RowSpec row_named(Options options, const std::string& name) {
-  options.selects = {};
-  options.sweeps.clear();
-  for (const std::string& part : swept_parts(name))
-    options.sweeps.push_back({split(part, '=').front(), {split(part, '=').back()}});
-  if (const std::vector<std::string> parts = split(name, '/');
-      !options.suite.sizes.empty() && parts.size() > 2 && parts[2].find('x') != std::string::npos)
-    options.suite.sizes = {parse_extent(parts[2])};
-  const std::vector<RowSpec> rows = plan_rows(options);
-  return find_row(rows, name);
-}
-
-std::vector<std::string> row_names(const Options& options) { return names_of(plan_rows(options)); }
-
-std::vector<std::string> with_ceilings(const Options& options, const std::vector<std::string>& selected) {
-  const std::vector<RowSpec> rows = plan_rows(options);
-  const std::set<std::string> chosen(selected.begin(), selected.end());
-  std::set<std::string> wanted = chosen;
-  std::vector<std::string> names = names_of(rows);
-  std::set<std::string> listed(names.begin(), names.end());
-  for (const RowSpec& row : rows) {
-    if (!chosen.contains(row.name()) || is_ceiling(*row.pass)) continue;
+std::vector<RowSpec> with_ceilings(Options options, const std::vector<RowSpec>& selected) {
+  std::set<std::string> wanted;
+  for (const RowSpec& row : selected) {
+    wanted.insert(row.name());
+    if (is_ceiling(*row.pass)) continue;
     if (row.pass->implements != nullptr) {
       RowSpec ours = row;
       ours.pass = row.pass->implements;
       ours.variant = usual_variant;
-      const auto shared = [&](const auto& swept) { return !ours.reached_by(swept.first).empty(); };
-      if (std::ranges::all_of(row.sweep, shared)) {
-        wanted.insert(ours.name());
-        // The filter has left it out of the plan.
-        if (!row.sweep.empty() && listed.insert(ours.name()).second) names.push_back(ours.name());
-      }
+      wanted.insert(ours.name());
     }
     if (row.size) {
-      wanted.insert(
-          RowSpec{.pass = &copy_pass(), .size = row.size, .format = row.format, .cache = row.cache}.name());
+      wanted.insert(row.its_copy().name());
     } else if (row.cache == Cache::cold) {
       wanted.insert({RowSpec{.pass = &read_ceiling()}.name(), RowSpec{.pass = &write_ceiling()}.name()});
     }
   }
-  std::erase_if(names, [&](const std::string& name) { return !wanted.contains(name); });
-  return names;
+  options.selects = [&](const std::string& name) { return wanted.contains(name); };
+  std::vector<RowSpec> rows = plan_rows(options);
+  std::erase_if(rows, [&](const RowSpec& row) { return !wanted.contains(row.name()); });
+  return rows;
 }
 
 }  // namespace rainbench::bench

@@ -74,6 +74,11 @@ struct RowSpec {
 
   [[nodiscard]] bool in_place() const { return variant == in_place_variant; }
 
+  // The ceiling that a row with a size is measured in.
+  [[nodiscard]] RowSpec its_copy() const {
+    return {.pass = &copy_pass(), .size = size, .format = format, .cache = cache};
+  }
+
   // Whether the two must give the same output.
   [[nodiscard]] bool same_job(const RowSpec& other) const;
 };
@@ -83,22 +88,12 @@ std::string to_string(Cache cache);
 // A swept value as Settings hold it.
 std::string swept_setting(std::string value);
 
-// The "name=value" parts of a row's name.
-std::vector<std::string> swept_parts(const std::string& name);
-
 // In the order to run them: by frame, then job, then variant. Throws InputError for too many swept rows.
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes = all_passes());
 
 std::vector<std::string> row_names(const Options& options);
 // `selected`, the ceilings that its rows are related to, and our tuned rows beside the user's own, in the
 // order of row_names().
-std::vector<std::string> with_ceilings(const Options& options, const std::vector<std::string>& selected);
-
-// Throws InputError with the nearest name.
-const RowSpec& find_row(const std::vector<RowSpec>& rows, const std::string& name);
-
-// The row at the swept values in its name, and at its size if the user gives sizes. So a search can ask for
-// any. Throws InputError.
-RowSpec row_named(Options options, const std::string& name);
+std::vector<RowSpec> with_ceilings(Options options, const std::vector<RowSpec>& selected);
 
 }  // namespace rainbench::bench

@@ -1,17 +1,5 @@
-set(version_source ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-add_custom_target(rainbench_version
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_source} -DVERSION=${PROJECT_VERSION}
-          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/Version.cmake
-  BYPRODUCTS ${version_source} VERBATIM)
-
-find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
-rainbench_library(cli FOLDERS . commands flags porting runner suite
-  PUBLIC rainbench_bench rainbench_cases rainbench_own rainbench_reports
-  PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
-target_compile_definitions(rainbench_cli PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
-target_sources(rainbench_cli PRIVATE ${version_source})
-set_source_files_properties(${version_source} flags/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+rainbench_library(cli FOLDERS . commands porting PUBLIC rainbench_runner PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and optimising CLI11 and JSON templates would double this folder's compile time.
 target_compile_options(rainbench_cli PRIVATE -O0)
 
@@ -23,7 +11,7 @@ target_link_libraries(rainbench PRIVATE rainbench_cli)
 target_link_libraries(rainbench_conformance PRIVATE rainbench_cli GTest::gtest)
 target_link_libraries(rainbench_benchmarks PRIVATE rainbench_cli benchmark::benchmark)
 
-rainbench_tests(cli rainbench_cli nlohmann_json::nlohmann_json)
+rainbench_tests(cli BY_SUITE rainbench_cli nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
   set(layer_folder ${CMAKE_CURRENT_BINARY_DIR}/faulty_layer)
   file(GLOB layer_sources CONFIGURE_DEPENDS tests/faulty_layer/*.cpp)

@@ -72,6 +72,9 @@ class Trial {
 struct Case {
   std::string name;
   std::function<void(Trial&)> run;
+  const Pass* pass = nullptr;   // none for a probe
+  std::string job;              // equal for the variants that share a reference
+  bool takes_settings = false;  // the user's
 };
 using Cases = std::vector<Case>;
 

@@ -26,6 +26,16 @@ std::vector<Pass>& catalogue() {
 
 const std::vector<Pass>& all_passes() { return catalogue(); }
 
+std::vector<std::string> all_variants() {
+  std::vector<std::string> names;
+  for (const Pass& pass : all_passes()) {
+    for (const std::string& name : pass.variants()) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return names;
+}
+
 void set_own_passes(std::vector<Pass> passes) {
   if (passes.size() > most_own_passes)
     throw InputError(fmt::format("the limit is {} passes of your own", most_own_passes));

@@ -80,6 +80,14 @@ double parse_number(std::string_view text, std::string_view what) {
   return value;
 }
 
+std::uint32_t parse_whole(std::string_view text, std::string_view what, std::uint32_t min,
+                          std::uint32_t max) {
+  const double value = parse_number(text, what);
+  if (value != std::floor(value) || value < min || value > max)
+    throw InputError(fmt::format("{}: '{}' is not a whole number from {} to {}", what, text, min, max));
+  return static_cast<std::uint32_t>(value);
+}
+
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates) {
   const auto nearest = std::ranges::min_element(
       candidates, {}, [&](const std::string& candidate) { return name_distance(name, candidate); });

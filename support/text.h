@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ std::string join(std::span<const std::string> pieces, std::string_view separator
 
 // The whole of `text` as a finite number. Throws InputError that starts with `what`.
 double parse_number(std::string_view text, std::string_view what);
+
+// The same for a whole number in a range.
+std::uint32_t parse_whole(std::string_view text, std::string_view what, std::uint32_t min, std::uint32_t max);
 
 // The candidate with the fewest edits from `name`; empty if there are none.
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates);

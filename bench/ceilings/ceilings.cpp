@@ -182,10 +182,13 @@ const Pass& write_ceiling() { return ceiling_of<WriteKernel>("write"); }
 const Pass& atomics_ceiling() { return ceiling_of<AtomicsKernel>("atomics"); }
 const Pass& dispatch_ceiling() { return ceiling_of<DispatchKernel>("dispatch"); }
 
-bool is_ceiling(const Pass& pass) {
-  return &pass == &copy_pass() || &pass == &read_ceiling() || &pass == &write_ceiling() ||
-         &pass == &atomics_ceiling() || &pass == &dispatch_ceiling();
+const std::vector<const Pass*>& all_ceilings() {
+  static const std::vector passes{&copy_pass(), &read_ceiling(), &write_ceiling(), &atomics_ceiling(),
+                                  &dispatch_ceiling()};
+  return passes;
 }
+
+bool is_ceiling(const Pass& pass) { return std::ranges::count(all_ceilings(), &pass) > 0; }
 
 Settings ceiling_settings(const Pass& pass, const gpu::DeviceInfo& device) {
   if (&pass == &copy_pass() || &pass == &dispatch_ceiling()) return {};

@@ -12,7 +12,8 @@ const Pass& write_ceiling();
 const Pass& atomics_ceiling();
 const Pass& dispatch_ceiling();
 
-// One of those four, or copy_pass().
+// Those four, and copy_pass().
+const std::vector<const Pass*>& all_ceilings();
 bool is_ceiling(const Pass& pass);
 
 // Fills in each row's copy_ratio and floor_share from the ceilings among them.

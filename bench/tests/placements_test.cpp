@@ -5,7 +5,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "bench/workbench.h"
+#include "bench/row_runner.h"
+#include "bench/tests/find_row.h"
 
 namespace rainbench::bench {
 namespace {
@@ -83,7 +84,7 @@ class PlacedRow : public testing::Test {
  protected:
   void TearDown() override { EXPECT_THAT(gpu.take_messages(), testing::IsEmpty()); }
 
-  LiveRow open(const std::string& name) { return workbench.open(find_row(specs, name)); }
+  LiveRow open(const std::string& name) { return row_runner.open(find_row(specs, name)); }
 
   void limit_memory(std::uint64_t bytes) const {
     gpu::DeviceLimits limits = gpu.info().limits;
@@ -96,7 +97,7 @@ class PlacedRow : public testing::Test {
       .suite{.suite = Suite::full, .sizes{{64, 48}}, .variants{"plain", "tuned", "in-place"}}, .counts{4096}};
   const std::vector<RowSpec> specs = plan_rows(options);
   Sources sources;
-  Workbench workbench{gpu, options.suite, sources};
+  RowRunner row_runner{gpu, options.suite, sources};
   SamplingPolicy policy{.cap_seconds = 0, .hard_cap_seconds = 60, .placements = 3, .placing_cap_seconds = 60};
 };
 
@@ -111,7 +112,7 @@ TEST_F(PlacedRow, HasBuffersOfItsOwnInEachPlacementAndStaysRight) {
       EXPECT_EQ(placements.sample().samples.size(), 3 * samples_per_turn);
     }
     EXPECT_EQ(live.bytes_in_use(gpu), alone);
-    workbench.verify(live);
+    row_runner.verify(live);
     EXPECT_EQ(live.row.status, reports::Status::pass) << live.row.message;
   }
 }
@@ -127,13 +128,13 @@ TEST_F(PlacedRow, ATwinComputesTheSameAfterItsModelIsGone) {
     live.close();
     live.kernel = std::move(twin);
     live.timer = std::make_unique<FrameTimer>(gpu, *live.kernel, 2, std::nullopt);
-    workbench.verify(live);
+    row_runner.verify(live);
     EXPECT_EQ(live.row.status, reports::Status::pass) << name << ": " << live.row.message;
   }
 }
 
 TEST_F(PlacedRow, AReferenceThatWasStartedAheadJudgesOnlyItsOwnJob) {
-  Examiner examiner(gpu, 0);
+  RowVerifier examiner(gpu, 0);
   LiveRow wet = open("lens/tuned/64x48/rgba16f/hot");
   LiveRow dry = open("lens/tuned/64x48/rgba16f/dry/hot");
   examiner.look_ahead(wet);
@@ -178,11 +179,11 @@ TEST_F(PlacedRow, IsLeftAloneWithTheHostsClockWhenAnothersTimestampsFail) {
 TEST_F(PlacedRow, OwesNeitherItsMemoryFigureNorItsRoomToTheRowsBefore) {
   // Not the tuned one, whose lists shrink with the memory.
   const RowSpec& rain = find_row(specs, "rain/plain/64x48/rgba16f/4096/hot");
-  const std::uint64_t bytes = Workbench(gpu, options.suite, sources).measure(rain).memory_bytes;
+  const std::uint64_t bytes = RowRunner(gpu, options.suite, sources).measure(rain).memory_bytes;
   // It leaves dozens of images in the pool.
-  workbench.measure(find_row(specs, "copy/tuned/64x48/rgba16f/cold"));
+  row_runner.measure(find_row(specs, "copy/tuned/64x48/rgba16f/cold"));
   limit_memory(bytes + 4096);
-  const reports::BenchmarkRow row = workbench.measure(rain);
+  const reports::BenchmarkRow row = row_runner.measure(rain);
   EXPECT_EQ(row.status, reports::Status::pass) << row.message;
   EXPECT_EQ(row.memory_bytes, bytes);
 }

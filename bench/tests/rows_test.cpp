@@ -3,8 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "bench/ceilings/ceilings.h"
+#include "bench/row_runner.h"
+#include "bench/tests/find_row.h"
 #include "bench/timing/statistics.h"
-#include "bench/workbench.h"
 #include "passes/harness/image_pass.h"
 
 namespace rainbench::bench {
@@ -81,9 +82,13 @@ TEST(Rows, AnUnknownPassGetsEverySizeAndCount) {
 }
 
 TEST(Rows, BringTheirCeilings) {
-  EXPECT_THAT(with_ceilings(full_suite, {"positions/tuned/16384/cold", "lens/plain/1920x1080/rgba16f/hot"}),
-              ElementsAre("read/tuned/cold", "write/tuned/cold", "copy/tuned/1920x1080/rgba16f/hot",
-                          "lens/plain/1920x1080/rgba16f/hot", "positions/tuned/16384/cold"));
+  const std::vector<RowSpec> rows = plan_rows(full_suite);
+  Names names;
+  for (const RowSpec& row : with_ceilings(full_suite, {find_row(rows, "positions/tuned/16384/cold"),
+                                                       find_row(rows, "lens/plain/1920x1080/rgba16f/hot")}))
+    names.push_back(row.name());
+  EXPECT_THAT(names, ElementsAre("read/tuned/cold", "write/tuned/cold", "copy/tuned/1920x1080/rgba16f/hot",
+                                 "lens/plain/1920x1080/rgba16f/hot", "positions/tuned/16384/cold"));
 }
 
 TEST(Ceilings, RelateRowsOfTheSameFrameAndCacheMode) {
@@ -118,9 +123,9 @@ class Measuring : public testing::Test {
     limits.storage_buffer_bytes = 1U << 20;
     restrict(limits);
     gpu.device().restrict_limits(limits);
-    Workbench workbench(gpu, options.suite, sources);
+    RowRunner row_runner(gpu, options.suite, sources);
     for (const std::string& name : names) {
-      const auto outcome = workbench.attempt(find_row(plan_rows(options), name));
+      const auto outcome = row_runner.attempt(find_row(plan_rows(options), name));
       if (outcome.index() == 0) rows.push_back(std::get<0>(outcome));
       if (outcome.index() == 1) unmeasured.push_back(std::get<1>(outcome));
     }
@@ -160,12 +165,12 @@ TEST_F(Measuring, ARowRecordsItsCacheModeMemoryAndStages) {
 
 TEST_F(Measuring, AColdRowRotatesTheKernelsOwnMemoryToo) {
   gpu::Headless gpu({});
-  Workbench workbench(gpu, options.suite, sources);
+  RowRunner row_runner(gpu, options.suite, sources);
   for (const char* name : {"lens", "rain", "snow", "emitter", "frame"}) {
     const Pass& pass = find_pass(name);
     const RowSpec spec{
         .pass = &pass, .size = Extent{67, 53}, .settings = settings_for(pass, {{"count", "100"}})};
-    const LiveRow live = workbench.open(spec);
+    const LiveRow live = row_runner.open(spec);
     EXPECT_EQ(live.row.method, 4U);
     const std::uint64_t bytes_a_set =
         (live.bytes_in_use(gpu) - live.row.memory_bytes) / (live.timer->plan().sets - 1);
@@ -263,21 +268,21 @@ TEST_F(Measuring, OnlyWhatTheTimedBatchesWriteCounts) {
     return std::make_unique<OnceOnlyKernel>(prepare(gpu, job, sets), prepare(gpu, job, sets));
   };
   gpu::Headless gpu({});
-  Workbench workbench(gpu, options.suite, sources);
-  EXPECT_EQ(workbench.measure({.pass = &pass, .cache = Cache::hot}).status, reports::Status::fail);
+  RowRunner row_runner(gpu, options.suite, sources);
+  EXPECT_EQ(row_runner.measure({.pass = &pass, .cache = Cache::hot}).status, reports::Status::fail);
 }
 
 TEST_F(Measuring, AMessageOfTheValidationLayerFailsTheRow) {
   gpu::Headless gpu({.validate = true});
-  Workbench workbench(gpu, options.suite, sources);
-  LiveRow live = workbench.open({.pass = &dispatch_ceiling(), .cache = Cache::hot});
+  RowRunner row_runner(gpu, options.suite, sources);
+  LiveRow live = row_runner.open({.pass = &dispatch_ceiling(), .cache = Cache::hot});
   const gpu::Buffer buffer(gpu.device(), 16);
   gpu.run([&](gpu::Recorder& recorder) {
     for (const std::uint32_t word : {1U, 2U}) {
       gpu.device().api().vkCmdFillBuffer(recorder.commands(), buffer.handle(), 0, 16, word);
     }
   });
-  workbench.verify(live);
+  row_runner.verify(live);
   EXPECT_EQ(live.row.status, reports::Status::fail);
   EXPECT_THAT(live.row.message, HasSubstr("HAZARD"));
 }

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "bench/ceilings/ceilings.h"
-#include "bench/workbench.h"
+#include "bench/row_runner.h"
 
 // These replace entries in the device's table of Vulkan functions.
 namespace rainbench::bench {
@@ -43,16 +43,16 @@ TEST(TimedPath, TimestampsOfZeroGiveWayToTheHostsClockWheneverTheyBegin) {
     gpu::Headless gpu({});
     const SuiteOptions options;
     Sources sources;
-    std::optional<Workbench> workbench;
-    if (!from_the_start) workbench.emplace(gpu, options, sources);
+    std::optional<RowRunner> row_runner;
+    if (!from_the_start) row_runner.emplace(gpu, options, sources);
     functions_of(gpu).vkGetQueryPoolResults = [](VkDevice, VkQueryPool, std::uint32_t, std::uint32_t,
                                                  std::size_t bytes, void* ticks, auto...) {
       std::memset(ticks, 0, bytes);
       return VK_SUCCESS;
     };
-    if (from_the_start) workbench.emplace(gpu, options, sources);
+    if (from_the_start) row_runner.emplace(gpu, options, sources);
 
-    const reports::BenchmarkRow row = workbench->measure({.pass = &dispatch_ceiling(), .cache = Cache::hot});
+    const reports::BenchmarkRow row = row_runner->measure({.pass = &dispatch_ceiling(), .cache = Cache::hot});
     EXPECT_EQ(row.status, reports::Status::pass);
     EXPECT_GT(row.time, 0);
     EXPECT_EQ(row.clock, "host");

@@ -5,11 +5,6 @@
 #include <utility>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/inputs.h"
-#include "cli/flags/one_job.h"
-#include "cli/flags/own_passes.h"
-#include "cli/output_folder.h"
 #include "cli/porting/eight_bits.h"
 #include "cli/porting/hints.h"
 #include "cli/porting/stages.h"
@@ -17,6 +12,8 @@
 #include "reference/numerics/storage.h"
 #include "reference/params/names.h"
 #include "reports/tables/findings.h"
+#include "runner/console.h"
+#include "runner/output_folder.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -90,25 +87,39 @@ void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict, 
   if (!result.pictures.empty()) print_result(fmt::format("{}\n", reports::error_picture_key));
 }
 
-Exit run_check(const Arguments& arguments) {
-  OneJob request(arguments);
-  const Bar bar = read_bar(arguments);
-  const Pass pass = as_port(request.pass, bar);
+}  // namespace
+
+Exit check_command(Flags& flags) {
+  OneJob asked;
+  const Bar& bar = asked.request.bar;
+  std::filesystem::path file;
+  Precision precision{.subtexel_bits = 8};
+  std::filesystem::path folder = "rainbench-check";
+  flags.heading("Job");
+  flags.text({"--actual", "FILE", "Your port's output: EXR, PNG or TGA; CSV for a table"}, file).required();
+  flags.whole({"--subtexel-bits", "N", "Of the linear filter that made it (default 8)"},
+              precision.subtexel_bits, 4, 23);
+  flags.text({"--out", "DIR", "Where a failure's pictures go (default rainbench-check)"}, folder);
+  one_job_flags(flags, asked);
+  flags.heading("Verdict on a port");
+  bar_flags(flags, asked.request.bar, false);
+  flags.parse();
+
+  asked.load();
+  const Pass pass = as_port(*asked.pass, bar);
   if (!pass.writes_image() && (bar.half || bar.ignore_alpha))
     throw InputError(
         fmt::format("--precision and --ignore-alpha are about colour, and {} writes a table", pass.name));
   if (pass.chained) throw InputError(stage_by_stage_advice(pass));
-  const Precision precision{.subtexel_bits = arguments.whole("--subtexel-bits", 4, 23).value_or(8)};
-  const std::filesystem::path file = *arguments.text("--actual");
-  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-check");
   const bool codes = pass.writes_image() && holds_codes(file);
 
-  const Job job = request.job();
+  const Job job = asked.job();
   std::vector<Output> actual;
   std::string lossy_compression;
   Transfer transfer = Transfer::srgb;
   if (pass.writes_image()) {
-    const Decoded rendered = read_rendered(file, request.files.png, console_remarks());
+    const Decoded rendered =
+        read_rendered(file, asked.request.files.png, {.note = print_note, .warn = print_warning});
     actual.push_back(to_output(pass.name, rendered.image));
     lossy_compression = rendered.lossy_compression;
     transfer = rendered.transfer;
@@ -158,10 +169,10 @@ Exit run_check(const Arguments& arguments) {
   if (!verdict.passed() && pass.writes_image()) {
     const Image right = to_image(values_of(expected[0])), wrong = to_image(actual[0]);
     std::vector<std::string> hints = capture_hints(right, wrong, lossy_compression, !bar.ignore_alpha);
-    if (const auto hint = porting_hint(request.pass, job, right, wrong)) hints.push_back(*hint);
+    if (const auto hint = porting_hint(*asked.pass, job, right, wrong)) hints.push_back(*hint);
     if (Bar half = bar; hints.empty() && !bar.half && !bar.is_users()) {
       half.half = true;
-      const Expected wider = as_port(request.pass, half)
+      const Expected wider = as_port(*asked.pass, half)
                                  .reference(job, {.precision = precision})
                                  .at(pass.shown_stage(job.settings));
       if (judge({wider}, actual, job.format).passed())
@@ -176,27 +187,6 @@ Exit run_check(const Arguments& arguments) {
         job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : ""));
   }
   return exit_for(conclusion);
-}
-
-}  // namespace
-
-Command check_command() {
-  std::vector<FlagGroup> groups =
-      one_job_flags({{.name = "--actual",
-                      .value = "FILE",
-                      .help = "Your port's output: EXR, PNG or TGA; CSV for a table",
-                      .required = true},
-                     {"--subtexel-bits", "N", "Of the linear filter that made it (default 8)"},
-                     {"--out", "DIR", "Where a failure's pictures go (default rainbench-check)"}});
-  groups.insert(groups.begin() + 1, bar_flags());
-  return {
-      .name = "check",
-      .summary = "Judge an output made elsewhere against the reference; needs no device",
-      .groups = groups,
-      .examples = {"rainbench check lens --input kit/input.exr --config kit/config.json --actual mine.exr",
-                   "rainbench check wetness --set pitch=60 --actual mine.csv"},
-      .run = run_check,
-      .bar_serves = BarServes::anything};
 }
 
 }  // namespace rainbench::cli

@@ -1,28 +1,21 @@
 #pragma once
 
-#include <vector>
+#include "cli/shared_flags.h"
 
-#include "cli/command.h"
-
+// Each declares its flags, parses them, and does the work. main/rainbench.cpp gives their names.
 namespace rainbench::cli {
 
-Command run_command();
-Command devices_command();
-Command passes_command();
-Command conform_command();
-Command bench_command();
-Command fit_command();
-Command tune_command();
-Command render_command();
-Command export_command();
-Command check_command();
-Command shaders_command();
-Command compare_command();
-Command gate_command();
-Command report_command();
-Command worker_command();
-
-// In the order of --help.
-std::vector<Command> all_commands();
+Exit suite_command(Flags& flags, Parts parts);  // run, conform and bench
+Exit devices_command(Flags& flags);
+Exit passes_command(Flags& flags);
+Exit fit_command(Flags& flags);
+Exit tune_command(Flags& flags);
+Exit render_command(Flags& flags);
+Exit export_command(Flags& flags);
+Exit check_command(Flags& flags);
+Exit shaders_command(Flags& flags);
+Exit compare_command(Flags& flags);
+Exit gate_command(Flags& flags);
+Exit report_command(Flags& flags);
 
 }  // namespace rainbench::cli

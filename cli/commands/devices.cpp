@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/shared.h"
-#include "cli/json.h"
 #include "reports/results/units.h"
+#include "runner/console.h"
+#include "runner/context.h"
+#include "runner/json.h"
 
 namespace rainbench::cli {
 namespace {
@@ -54,7 +54,17 @@ std::string device_text(const gpu::DeviceInfo& device, bool chosen) {
   return text;
 }
 
-Exit run_devices(const Arguments& arguments) {
+}  // namespace
+
+Exit devices_command(Flags& flags) {
+  Request request;
+  bool json = false;
+  flags.heading("Output");
+  flags.toggle("--json", "Print JSON", json);
+  flags.heading("Device");
+  device_choice_flags(flags, request);
+  flags.parse();
+
   const std::vector<gpu::DeviceInfo> devices = gpu::list_devices();
   const auto print = [&](const gpu::DeviceInfo* chosen) {
     Json list = Json::array();
@@ -63,28 +73,15 @@ Exit run_devices(const Arguments& arguments) {
       list.push_back(device_json(device, &device == chosen));
       text += device_text(device, &device == chosen);
     }
-    print_result(arguments.has("--json") ? json_text(list) : text);
+    print_result(json ? json_text(list) : text);
   };
   try {
-    print(&gpu::choose_device(devices, read_device(arguments)));
+    print(&gpu::choose_device(devices, request.device));
   } catch (const gpu::NoDevice&) {
     print(nullptr);
     throw;
   }
   return Exit::passed;
-}
-
-}  // namespace
-
-Command devices_command() {
-  FlagGroup choosing = device_flags();
-  std::erase_if(choosing.flags,
-                [](const Flag& flag) { return flag.name != "--device" && flag.name != "--require-gpu"; });
-  return {.name = "devices",
-          .summary = "List the Vulkan devices with their drivers and limits",
-          .groups = {{"Output", {{"--json", "", "Print JSON"}}}, choosing},
-          .examples = {"rainbench devices", "rainbench devices --require-gpu --json"},
-          .run = run_devices};
 }
 
 }  // namespace rainbench::cli

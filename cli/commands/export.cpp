@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/one_job.h"
-#include "cli/output_folder.h"
 #include "cli/porting/shader_kit.h"
 #include "cli/porting/stages.h"
 #include "cli/porting/starters.h"
 #include "reference/blur.h"
 #include "reference/params/names.h"
+#include "runner/console.h"
+#include "runner/output_folder.h"
 #include "support/files.h"
 
 namespace rainbench::cli {
@@ -131,32 +130,30 @@ rainbench gate --filter '^{0}/' --shaders spirv
       (pass.name == "lens" ? how_to_check_the_blur(job) : "") + starters_readme(pass, job.format));
 }
 
-Exit run_export(const Arguments& arguments) {
-  OneJob request(arguments);
-  const Job job = request.job();
-  OutputFolder out(arguments.text("--out").value_or(request.pass.name + "-kit"), "export",
-                   OutputFolder::Edits::protect);
+}  // namespace
+
+Exit export_command(Flags& flags) {
+  OneJob asked;
+  std::optional<std::string> folder;
+  flags.heading("Job");
+  flags.text({"--out", "DIR", "Where the kit goes (default PASS-kit)"}, folder);
+  one_job_flags(flags, asked);
+  flags.parse();
+
+  asked.load();
+  const Pass& pass = *asked.pass;
+  const Job job = asked.job();
+  OutputFolder out(folder.value_or(pass.name + "-kit"), "export", OutputFolder::Edits::protect);
   out.reserve({"README.md", "config.json"});
   out.begin();
-  write_kit_inputs(request.pass, job, out.drafts());
-  write_kit_outputs(request.pass, job, out.drafts());
-  write_shader_kit(request.pass, out.drafts());
-  write_starters(request.pass, out.drafts());
-  write_file(out.drafts() / "README.md", kit_readme(request.pass, job));
+  write_kit_inputs(pass, job, out.drafts());
+  write_kit_outputs(pass, job, out.drafts());
+  write_shader_kit(pass, out.drafts());
+  write_starters(pass, out.drafts());
+  write_file(out.drafts() / "README.md", kit_readme(pass, job));
   out.publish();
   print_result(fmt::format("Wrote the kit; start with {}\n", (out.path() / "README.md").string()));
   return Exit::passed;
-}
-
-}  // namespace
-
-Command export_command() {
-  return {.name = "export",
-          .summary = "Write a kit for porting a pass: inputs, expected output and shaders",
-          .groups = one_job_flags({{"--out", "DIR", "Where the kit goes (default PASS-kit)"}}),
-          .examples = {"rainbench export lens --out kit",
-                       "rainbench export rain --input frame.exr --depth depth.exr --set count=65536"},
-          .run = run_export};
 }
 
 }  // namespace rainbench::cli

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/own_passes.h"
-#include "cli/json.h"
 #include "passes/harness/pass.h"
 #include "reference/params/names.h"
 #include "reports/tables/table.h"
+#include "runner/console.h"
+#include "runner/json.h"
 
 namespace rainbench::cli {
 namespace {
@@ -46,28 +45,29 @@ std::string pass_text(const Pass& pass) {
   return reports::to_console(table);
 }
 
-Exit run_passes(const Arguments& arguments) {
+}  // namespace
+
+Exit passes_command(Flags& flags) {
+  Request request;
+  Words names;
+  bool json = false;
+  flags.heading("Output");
+  flags.texts({"PASS", "", "Only these passes"}, names);
+  flags.toggle("--json", "Print JSON", json);
+  pass_flag(flags, request);
+  flags.parse();
+
+  load(request);
   std::vector<Pass> passes;
-  for (const std::string& name : arguments.all("PASS")) passes.push_back(find_pass(name));
+  for (const std::string& name : names) passes.push_back(find_pass(name));
   Json list = Json::array();
   std::string text;
   for (const Pass& pass : passes.empty() ? all_passes() : passes) {
     list.push_back(pass_json(pass));
     text += (text.empty() ? "" : "\n") + pass_text(pass);
   }
-  print_result(arguments.has("--json") ? json_text(list) : text);
+  print_result(json ? json_text(list) : text);
   return Exit::passed;
-}
-
-}  // namespace
-
-Command passes_command() {
-  return {.name = "passes",
-          .summary = "List the passes with their parameters, defaults and ranges",
-          .groups = {{"Output",
-                      {{"PASS", "", "Only these passes", true}, {"--json", "", "Print JSON"}, pass_flag()}}},
-          .examples = {"rainbench passes", "rainbench passes lens --json"},
-          .run = run_passes};
 }
 
 }  // namespace rainbench::cli

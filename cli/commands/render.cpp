@@ -1,12 +1,9 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/one_job.h"
-#include "cli/flags/own_passes.h"
-#include "cli/flags/shared.h"
-#include "cli/renderer.h"
 #include "passes/inputs/sequence.h"
+#include "runner/console.h"
+#include "runner/renderer.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/os/folders.h"
@@ -42,27 +39,28 @@ std::filesystem::path numbered(const std::filesystem::path& path, std::uint32_t 
          fmt::format("{}-{:0{}}{}", path.stem().string(), frame, digits, path.extension().string());
 }
 
-std::optional<KernelChoice> read_kernel(const Arguments& arguments, const Pass& pass) {
-  std::vector<std::string> choices = pass.variants();
+std::optional<KernelChoice> choose_kernel(const OneJob& asked, const std::string& variant, bool capture) {
+  Words choices = asked.pass->variants();
   choices.emplace_back("reference");
-  const std::string variant =
-      arguments.has("--variant") ? arguments.choice("--variant", choices) : pass.usual();
-  if (variant != "reference")
-    return KernelChoice{variant, read_device(arguments), arguments.has("--capture")};
-  const std::vector<std::string> unusable = arguments.words({device_flags(), {"", {{"--capture"}}}});
-  if (unusable.empty()) return std::nullopt;
+  if (std::ranges::count(choices, variant) == 0) throw_unknown("--variant", variant, choices);
+  if (variant != "reference") return KernelChoice{variant, asked.request.device, capture};
+  Words unusable = device_words(asked.request);
+  if (capture) unusable.insert(unusable.begin(), "--capture");
+  if (unusable.empty() || unusable.front() == "--pass") return std::nullopt;
   throw InputError(unusable.front() + " does not go with --variant reference, which uses no device");
 }
 
-Exit render_sequence(OneJob& request, const std::optional<KernelChoice>& kernel,
-                     const std::filesystem::path& path, std::uint32_t frames, double fps) {
-  Sequence sequence(request.pass, request.config.settings, request.config.timeline, frames, fps);
-  Renderer renderer(request.pass, kernel);
+Exit render_sequence(OneJob& asked, const std::optional<KernelChoice>& kernel,
+                     const std::filesystem::path& path) {
+  const Request& request = asked.request;
+  const std::uint32_t frames = *request.frames;
+  Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps);
+  Renderer renderer(*asked.pass, kernel);
   const os::InterruptGuard guard;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     const Moment moment = sequence.next();
     const Output output =
-        renderer.render(request.sources.job(request.pass, moment.settings, request.size, request.format));
+        renderer.render(asked.sources.job(*asked.pass, moment.settings, *asked.size, asked.format));
     write_uninterrupted([&] {
       write_colour(numbered(path, frame, frames), to_image(output),
                    request.files.png.value_or(Transfer::srgb));
@@ -78,50 +76,46 @@ Exit render_sequence(OneJob& request, const std::optional<KernelChoice>& kernel,
   return renderer.conclude();
 }
 
-Exit run_render(const Arguments& arguments) {
-  OneJob request(arguments);
-  const std::optional<std::filesystem::path> path = arguments.text("--output");
-  check_output(request.pass, path);
-  const std::optional<KernelChoice> kernel = read_kernel(arguments, request.pass);
-  if (const auto frames = arguments.whole("--frames", 1, max_sequence_frames))
-    return render_sequence(request, kernel, path.value_or(""), *frames,
-                           arguments.number("--fps", 0.001, 1000).value_or(30));
-  if (arguments.has("--fps")) throw InputError("--fps needs --frames");
+}  // namespace
 
-  const Job job = request.job();
-  Renderer renderer(request.pass, kernel);
+Exit render_command(Flags& flags) {
+  OneJob asked;
+  Request& request = asked.request;
+  std::optional<std::filesystem::path> path;
+  std::optional<std::string> variant;
+  bool capture = false;
+  flags.heading("Job");
+  flags.text({"--output", "FILE", "PNG or 32-bit float EXR; CSV for a table (default: standard output)"},
+             path);
+  flags.text({"--variant", "NAME",
+              "tuned (default), plain, in-place, or reference: the CPU's, which needs no device"},
+             variant);
+  frames_flags(flags, request, "Play the timeline of --config through 'frame', as numbered images",
+               max_sequence_frames);
+  pass_flag(flags, request);
+  flags.toggle("--capture", "Mark the frame for RenderDoc, when that is attached", capture);
+  one_job_flags(flags, asked);
+  device_flags(flags, request);
+  flags.parse();
+
+  asked.load();
+  const Pass& pass = *asked.pass;
+  check_output(pass, path);
+  const std::optional<KernelChoice> kernel = choose_kernel(asked, variant.value_or(pass.usual()), capture);
+  if (request.frames) return render_sequence(asked, kernel, path.value_or(""));
+
+  const Job job = asked.job();
+  Renderer renderer(pass, kernel);
   const Output output = renderer.render(job);
-  if (request.pass.writes_image()) {
+  if (pass.writes_image()) {
     write_uninterrupted(
         [&] { write_colour(*path, to_image(output), request.files.png.value_or(Transfer::srgb)); });
-  } else if (const std::string table = request.pass.to_csv(job, output); path) {
+  } else if (const std::string table = pass.to_csv(job, output); path) {
     write_uninterrupted([&] { write_file(*path, table); });
   } else {
     print_result(table);
   }
   return renderer.conclude();
-}
-
-}  // namespace
-
-Command render_command() {
-  std::vector<FlagGroup> groups = one_job_flags(
-      {{"--output", "FILE", "PNG or 32-bit float EXR; CSV for a table (default: standard output)"},
-       {"--variant", "NAME",
-        "tuned (default), plain, in-place, or reference: the CPU's, which needs no device"},
-       {"--frames", "N", "Play the timeline of --config through 'frame', as numbered images"},
-       {"--fps", "F", "Frames a second of that sequence (default 30)"},
-       pass_flag(),
-       {"--capture", "", "Mark the frame for RenderDoc, when that is attached"}});
-  groups.push_back(device_flags());
-  return {.name = "render",
-          .summary = "Compute one pass, once, in this process",
-          .groups = groups,
-          .examples = {"rainbench render lens --input frame.png --set wetness=0.6 --output wet.png",
-                       "rainbench render snow --variant reference --size 720p --output snow.exr",
-                       "rainbench render wetness --set pitch=60 --output wetness.csv",
-                       "rainbench render frame --config examples/walk.json --frames 720 --output walk/f.png"},
-          .run = run_render};
 }
 
 }  // namespace rainbench::cli

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/output_folder.h"
-#include "cli/suite/journal.h"
 #include "reports/results/file.h"
 #include "reports/run_files.h"
 #include "reports/tables/fleet.h"
 #include "reports/verdict/merge.h"
+#include "runner/console.h"
+#include "runner/output_folder.h"
+#include "runner/run/journal.h"
 #include "support/error.h"
 
 namespace rainbench::cli {
@@ -27,18 +27,25 @@ void publish_report(const std::filesystem::path& folder, const std::vector<repor
   out.publish();
 }
 
-Exit report_files(const Arguments& arguments) {
+}  // namespace
+
+Exit report_command(Flags& flags) {
+  Words names;
+  std::filesystem::path folder = "rainbench-report";
+  flags.heading("Report");
+  flags.texts({"FILE", "", "A results.json, or its folder"}, names).required();
+  flags.text({"--out", "DIR", "Where the report and any merged results go (default rainbench-report)"},
+             folder);
+  flags.parse();
+
   std::vector<reports::ResultsFile> files;
-  for (const std::string& name : arguments.all("FILE")) {
-    files.push_back({name, read_results_or_journal(name)});
-  }
+  for (const std::string& name : names) files.push_back({name, read_results_or_journal(name)});
   const std::vector<reports::Results> runs = reports::merge_runs(files);
   for (const reports::ResultsFile& file : files) {
     if (file.results.context.shard.count > 1 && file.results.context.selection.empty())
       print_warning("these shards do not record their selection, so nothing shows that they are of one run");
   }
 
-  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-report");
   const bool holds_an_input = std::ranges::any_of(files, [&](const reports::ResultsFile& file) {
     std::error_code absent;
     return std::filesystem::equivalent(file.name, folder / "results.json", absent) ||
@@ -52,19 +59,6 @@ Exit report_files(const Arguments& arguments) {
   print_result(console_summary(runs));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
   return exit_for(reports::fleet_verdict(runs));
-}
-
-}  // namespace
-
-Command report_command() {
-  return {"report",
-          "Merge results files (shards, devices, commits) into one report",
-          {{"Report",
-            {{.name = "FILE", .help = "A results.json, or its folder", .repeats = true, .required = true},
-             {"--out", "DIR", "Where the report and any merged results go (default rainbench-report)"}}}},
-          {"rainbench report shard-1/results.json shard-2/results.json --out merged",
-           "rainbench report history/*.json --out trend"},
-          report_files};
 }
 
 }  // namespace rainbench::cli

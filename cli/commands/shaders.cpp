@@ -1,26 +1,20 @@
-#include <fmt/chrono.h>
 #include <fmt/core.h>
 
-#include <ctime>
 #include <functional>
 #include <set>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/flags/own_passes.h"
-#include "cli/flags/shared.h"
-#include "cli/output_folder.h"
-#include "cli/version.h"
 #include "kernels/gpu/pipeline.h"
 #include "kernels/headless/logical_device.h"
-#include "kernels/tuning/tunables.h"
 #include "passes/harness/pass.h"
-#include "passes/inputs/replacement_shaders.h"
 #include "passes/own/own_pass.h"
 #include "reports/results/figures.h"
 #include "reports/run_files.h"
 #include "reports/tables/summary.h"
 #include "reports/verdict/verdict.h"
+#include "runner/console.h"
+#include "runner/context.h"
+#include "runner/output_folder.h"
 #include "support/error.h"
 
 namespace rainbench::cli {
@@ -50,18 +44,7 @@ reports::CompiledShader compile_shader(const gpu::Device& device, const std::str
 
 reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   gpu::LogicalDevice logical(options);
-  const BuildIdentity build = build_identity();
-  reports::Results results{
-      {.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}+00:00", fmt::gmtime(std::time(nullptr))),
-       .version = build.version,
-       .commit = build.commit,
-       .compiler = build.compiler,
-       .shader_hash = shader_hash(options.shaders, options.own_shaders),
-       .device = identity_of(logical.device().info()),
-       .validated = options.validate,
-       .layers = logical.layers()}};
-  results.context.device.uuid = logical.uuid();
-  results.context.tuning = to_string(options.tuning);
+  reports::Results results{context_of(options, logical)};
   const std::set<std::string> shaders = shaders_of_passes();
   for (const auto& [name, spirv] : options.shaders) {
     if (logical.device().replaces(name) && !shaders.contains(name))
@@ -88,14 +71,25 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   return results;
 }
 
-Exit report_shaders(const Arguments& arguments) {
-  const std::filesystem::path folder = arguments.text("--out").value_or("rainbench-shaders");
+}  // namespace
+
+Exit shaders_command(Flags& flags) {
+  Request request;
+  std::filesystem::path folder = "rainbench-shaders";
+  device_flags(flags, request);
+  flags.heading("Your own passes");
+  pass_flag(flags, request);
+  flags.heading("Output");
+  flags.text({"--out", "DIR", "Where the results go (default rainbench-shaders)"}, folder);
+  flags.parse();
+
+  load(request);
   if (std::filesystem::exists(folder / "junit.xml")) {
     throw InputError(fmt::format("'{}' holds a run, whose results would be replaced: give another --out",
                                  folder.string()));
   }
   os::check_writable(folder / "results.json");
-  const reports::Results results = compile_passes(read_device(arguments));
+  const reports::Results results = compile_passes(request.device);
 
   OutputFolder out(folder, "shaders", OutputFolder::Edits::replace);
   out.begin();
@@ -104,18 +98,6 @@ Exit report_shaders(const Arguments& arguments) {
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
   print_result(reports::console_summary(results));
   return exit_for(reports::verdict_of(results));
-}
-
-}  // namespace
-
-Command shaders_command() {
-  return {"shaders",
-          "Compile every pass, run nothing, and list the driver's statistics",
-          {device_flags(),
-           {"Your own passes", {pass_flag()}},
-           {"Output", {{"--out", "DIR", "Where the results go (default rainbench-shaders)"}}}},
-          {"rainbench shaders --out base", "rainbench shaders --shaders mine --out new"},
-          report_shaders};
 }
 
 }  // namespace rainbench::cli

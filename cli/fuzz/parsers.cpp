@@ -2,10 +2,6 @@
 #include <cstdlib>
 #include <map>
 
-#include "cli/flags/config.h"
-#include "cli/suite/budget.h"
-#include "cli/suite/expectations.h"
-#include "cli/suite/journal.h"
 #include "kernels/tuning/tuning.h"
 #include "passes/own/manifest.h"
 #include "reference/params/names.h"
@@ -15,6 +11,10 @@
 #include "reports/results/file.h"
 #include "reports/tables/comparison.h"
 #include "reports/tables/summary.h"
+#include "runner/budget.h"
+#include "runner/config.h"
+#include "runner/expectations.h"
+#include "runner/run/journal.h"
 #include "support/error.h"
 
 namespace rainbench::cli {

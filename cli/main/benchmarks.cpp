@@ -1,7 +1,6 @@
 // rainbench_benchmarks: the rows of `rainbench bench` as a Google Benchmark program.
 #include <benchmark/benchmark.h>
 
-#include "cli/flags/shared.h"
 #include "cli/main/framework.h"
 #include "reports/results/units.h"
 
@@ -9,16 +8,17 @@ namespace rainbench::cli {
 namespace {
 
 // Gives the reason if there is no right result.
-std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, const bench::RowSpec& spec) {
-  run.require(reports::kinds::row, spec.name());
-  std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> outcome;
+std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, const Task& task) {
+  run.require(task);
+  Record record;
   auto ending = run.guard([&] {
-    check_settings(*spec.pass, run.rig.options().suite.settings);
-    outcome = run.rig.workbench().attempt(spec);
+    check_settings(*task.pass, run.worker.request().config.settings);
+    record = run.worker.run(task);
   });
   if (ending) return ending;
-  if (outcome.index() == 1) return run.results.unmeasured.emplace_back(std::get<1>(outcome)).reason;
-  const reports::BenchmarkRow& row = run.results.benchmarks.emplace_back(std::get<0>(outcome));
+  if (const auto* unmeasured = std::get_if<reports::UnmeasuredRow>(&record))
+    return run.results.unmeasured.emplace_back(*unmeasured).reason;
+  const auto& row = run.results.benchmarks.emplace_back(std::get<reports::BenchmarkRow>(record));
   if (row.status != reports::Status::pass) return row.message;
   state.SetIterationTime(row.time * 1e-6);
   state.SetBytesProcessed(static_cast<std::int64_t>(row.bytes_read + row.bytes_written));
@@ -78,28 +78,34 @@ std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(FrameworkRun& run,
 }
 
 // `words` are all of the command line.
-Exit run_benchmarks(const Arguments& arguments, const std::vector<std::string>& words) {
+Exit run_benchmarks(Flags& flags, const std::vector<std::string>& words) {
+  Request request;
+  row_flags(flags, request);
+  flags.parse();
+  load_suite(request);
+
   const auto given = [&](std::string_view flag) {
     return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(flag); });
   };
-  FrameworkRun run(arguments);
+  FrameworkRun run(request);
+  const Tasks tasks = row_tasks(plan_rows(run.worker.request().options));
   std::map<std::string, std::optional<std::string>> errors;
-  for (const bench::RowSpec& spec : run.rig.rows()) {
+  for (const Task& task : tasks) {
     // The library crashes if a repetition succeeds after a first one that failed, or has no iteration.
     const auto repeat = [&](benchmark::State& state) {
-      std::optional<std::string>& error = errors[spec.name()];
+      std::optional<std::string>& error = errors[task.name];
       while (state.KeepRunning()) {
-        if (!error) error = measure(state, run, spec);
+        if (!error) error = measure(state, run, task);
         if (error) state.SkipWithError(error->c_str());
       }
     };
     // One iteration is a whole measurement. With manual time the library's own loop has no wall-clock cap.
-    benchmark::RegisterBenchmark(spec.name().c_str(), repeat)
+    benchmark::RegisterBenchmark(task.name.c_str(), repeat)
         ->Iterations(1)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
   }
-  benchmark::AddCustomContext("rainbench", device_banner(run.rig.context().device));
+  benchmark::AddCustomContext("rainbench", device_banner(run.worker.context().device));
   benchmark::AddCustomContext(
       "columns",
       "Time is one frame on the device, whatever this library's build type. CPU is the cost of measuring it");
@@ -112,23 +118,23 @@ Exit run_benchmarks(const Arguments& arguments, const std::vector<std::string>& 
 }  // namespace rainbench::cli
 
 int main(int argc, char** argv) {
+  using namespace rainbench;
   using namespace rainbench::cli;
   return run_program([&] {
     const std::vector<std::string> words(argv + 1, argv + argc);
     const Command command{
         .name = "rainbench_benchmarks",
         .summary = "Time the kernels. It takes Google Benchmark's flags, and these",
-        .groups = rig_flags(),
         .examples{"rainbench_benchmarks --benchmark_filter=^lens/tuned --benchmark_out=lens.json"},
-        .run = [&](const Arguments& arguments) { return run_benchmarks(arguments, words); }};
+        .run = [&](Flags& flags) { return run_benchmarks(flags, words); }};
     if (std::ranges::count(words, "--help") > 0) {
-      print_result(parse_flags(command, {"--help"}).answer);
+      run_command(command, {"--help"});
       benchmark::Initialize(&argc, argv);  // adds the library's help, and exits
     }
     benchmark::Initialize(&argc, argv, [] {
       print_error("a --benchmark_ flag has a bad value (see 'rainbench_benchmarks --help')");
       std::exit(static_cast<int>(Exit::bad_input));
     });
-    return run_with_flags(command, argc, argv);
+    return run_command(command, {argv + 1, argv + argc});
   });
 }

@@ -1,9 +1,6 @@
 // rainbench_conformance: the cases of `rainbench conform` as a GoogleTest program.
 #include <gtest/gtest.h>
 
-#include "cli/flags/own_passes.h"
-#include "cli/flags/selection.h"
-#include "cli/flags/shared.h"
 #include "cli/main/framework.h"
 #include "reports/tables/findings.h"
 
@@ -15,30 +12,31 @@ namespace {
 
 class CaseTest : public testing::Test {
  public:
-  CaseTest(FrameworkRun& run, const conformance::Case& test, std::filesystem::path out)
-      : run_(&run), case_(&test), out_(std::move(out)) {}
+  CaseTest(FrameworkRun& run, const Task& task) : run_(&run), task_(&task) {}
 
  private:
   void TestBody() override {
-    run_->require(reports::kinds::test, case_->name);
+    run_->require(*task_);
     reports::CaseResult result;
-    if (const auto ending = run_->guard([&] { result = run_->rig.run(*case_, out_); }))
+    if (const auto ending =
+            run_->guard([&] { result = std::get<reports::CaseResult>(run_->worker.run(*task_)); }))
       FAIL() << "the run has ended: " << *ending;
     run_->results.conformance.push_back(result);
     RecordProperty("case", result.name);
-    RecordProperty("device", run_->rig.gpu().info().name);
+    RecordProperty("device", run_->worker.context().device.name);
     if (result.status == reports::Status::pass) return;
     if (result.status == reports::Status::skip && !result.requested) GTEST_SKIP() << result.message;
     testing::Message detail;
     if (result.worst) detail << '\n' << reports::describe(*result.worst);
     for (const reports::Picture& picture : result.pictures)
-      detail << '\n' << picture.title << ": " << (out_ / picture.path).string();
+      detail << '\n'
+             << picture.title << ": "
+             << (std::filesystem::path(run_->worker.request().out) / picture.path).string();
     FAIL() << result.message << detail << '\n' << result.driver_output;
   }
 
   FrameworkRun* run_;
-  const conformance::Case* case_;
-  std::filesystem::path out_;
+  const Task* task_;
 };
 
 // Shows in GoogleTest's own reports a failure of the run that is no one case's.
@@ -78,18 +76,29 @@ std::uint32_t variable(const char* name, std::uint32_t otherwise) {
   return text != nullptr ? parse_whole(text, name, 0, UINT32_MAX) : otherwise;
 }
 
-Exit run_tests(const Arguments& arguments) {
-  FrameworkRun run(arguments);
+Exit run_tests(Flags& flags) {
+  Request request{.out = "rainbench-pictures"};
+  flags.heading("Output");
+  flags.text({"--out", "DIR", "Where failures' pictures go (default rainbench-pictures)"}, request.out);
+  suite_flags(flags, request);
+  device_flags(flags, request);
+  input_flags(flags, request);
+  parameter_flags(flags, request);
+  own_pass_flags(flags, request);
+  flags.parse();
+  load_suite(request);
+
+  FrameworkRun run(request);
   const std::uint32_t shards = variable("GTEST_TOTAL_SHARDS", 1);
   testing::AddGlobalTestEnvironment(new WholeRun(run, shards));
-  const std::filesystem::path out = arguments.text("--out").value_or("rainbench-pictures");
-  for (const conformance::Case& test : run.rig.cases()) {
-    std::string name = test.name;
-    std::ranges::replace(name, '-', '_');  // which negates in a filter
-    const std::string pass = pass_of(name);
-    name.erase(0, pass.size() + 1);
-    testing::RegisterTest(pass.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [&]() -> CaseTest* { return new CaseTest(run, test, out); });
+  const Tasks tasks = case_tasks(run.worker.cases());
+  for (const Task& task : tasks) {
+    std::string group = task.pass != nullptr ? task.pass->name : "probe";
+    std::string name = task.name.substr(group.size() + 1);
+    for (std::string* text : {&group, &name})
+      std::ranges::replace(*text, '-', '_');  // which negates in a filter
+    testing::RegisterTest(group.c_str(), name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          [&]() -> CaseTest* { return new CaseTest(run, task); });
   }
   const bool listing = GTEST_FLAG_GET(list_tests);
   if (!listing) run.announce();
@@ -106,19 +115,13 @@ Exit run_tests(const Arguments& arguments) {
 
 int main(int argc, char** argv) {
   using namespace rainbench::cli;
-  return run_program([&] {
+  return rainbench::run_program([&] {
     testing::InitGoogleTest(&argc, argv);
-    return run_with_flags(
+    return run_command(
         {.name = "rainbench_conformance",
          .summary = "Check the kernels against the CPU reference. It takes GoogleTest's flags, and these",
-         .groups{{"Output", {{"--out", "DIR", "Where failures' pictures go (default rainbench-pictures)"}}},
-                 suite_flags(),
-                 device_flags(),
-                 source_flags(),
-                 settings_flags(),
-                 own_flags()},
          .examples{"rainbench_conformance --gtest_filter='lens.tuned/*' --gtest_output=xml"},
          .run = run_tests},
-        argc, argv);
+        {argv + 1, argv + argc});
   });
 }

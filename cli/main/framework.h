@@ -2,13 +2,14 @@
 
 #include <cstdlib>
 
-#include "cli/console.h"
-#include "cli/errors.h"
-#include "cli/flags/command_line.h"
-#include "cli/flags/shared.h"
-#include "cli/rig.h"
-#include "cli/suite/entries.h"
+#include "cli/shared_flags.h"
 #include "reports/verdict/verdict.h"
+#include "runner/console.h"
+#include "runner/context.h"
+#include "runner/errors.h"
+#include "runner/plan/entries.h"
+#include "runner/plan/selection.h"
+#include "runner/worker/local_worker.h"
 #include "support/error.h"
 
 // What the GoogleTest and Google Benchmark programs share. Left alone, both frameworks exit 0 on a mistyped
@@ -17,22 +18,17 @@ namespace rainbench::cli {
 
 class FrameworkRun {
  public:
-  explicit FrameworkRun(const Arguments& arguments)
-      : rig(arguments, print_warning, std::chrono::seconds(120)), arguments_(&arguments) {}
+  // Of a request after load_suite().
+  explicit FrameworkRun(const Request& request) : worker(request, print_warning, std::chrono::seconds(120)) {}
 
   // Says what is about to run, and on what.
   void announce() {
-    print_progress(device_banner(rig.context().device));
-    if (const std::string left_out = left_out_by_default(rig.context());
-        !left_out.empty() && !arguments_->has("--suite"))
-      print_progress(left_out);
+    print_progress(device_banner(worker.context().device));
+    if (!worker.left_out().empty()) print_progress(worker.left_out());
   }
 
   // A test that the framework has selected. It must leave a record in `results`.
-  void require(const char* kind, const std::string& name) {
-    selected_.push_back(name);
-    add_selected(entries_, kind, name);
-  }
+  void require(const Task& task) { selected_.push_back(task); }
 
   // Runs one test's work, and gives the reason if that or an earlier one's ended the run: a lost device, say.
   std::optional<std::string> guard(const std::function<void()>& work) {
@@ -51,34 +47,27 @@ class FrameworkRun {
 
   // By the rules of `rainbench run`.
   reports::Verdict verdict(std::uint32_t shards = 1) {
-    results.context = rig.context();
+    results.context = worker.context();
     results.context.shard.count = shards;
     results.context.open = given_entries(results.context);
-    results.context.open.insert(results.context.open.end(), entries_.begin(), entries_.end());
+    for (const Task& task : selected_) add_selected(results.context.open, task);
     return reports::verdict_of(results);
   }
 
   Exit conclude(std::uint32_t shards = 1) {
     if (ending_) throw Failure(*ending_);
     if (empty()) throw InputError("nothing is selected");
-    warn_of_unread_settings(*arguments_, selected_);
+    warn_of_unread_settings(worker.request(), selected_);
     print_progress(reports::verdict_line(verdict(shards)));
     return exit_for(verdict(shards));
   }
 
-  Rig rig;
+  LocalWorker worker;
   reports::Results results;
 
  private:
-  const Arguments* arguments_;
-  std::vector<std::string> selected_;
-  std::vector<reports::Entry> entries_;
+  Tasks selected_;
   std::optional<Failure> ending_;
 };
-
-// For the words that the framework has left.
-inline Exit run_with_flags(const Command& command, int argc, char** argv) {
-  return parse_flags(command, {argv + 1, argv + argc}).run();
-}
 
 }  // namespace rainbench::cli

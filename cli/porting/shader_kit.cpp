@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/json.h"
 #include "kernels/gpu/errors.h"
 #include "kernels/gpu/shader.h"
+#include "runner/json.h"
 #include "support/files.h"
 #include "support/text.h"
 

@@ -180,6 +180,15 @@ TEST_F(Affording, CtrlCKeepsASustainedRunsSamples) {
   EXPECT_TRUE(reports::read_results(path("out/results.json")).context.interrupted);
 }
 
+TEST_F(Affording, TheCommandOfAFitsCrashRepeatsIt) {
+  expect_exit(1,
+              fit("crash", "blur --size 8x8 --format rgba8 --vary size --range 12x12,13x13 --budget 100s"));
+  const reports::UnmeasuredRow crashed =
+      reports::read_results(path("rainbench-fit/results.json")).unmeasured.at(0);
+  expect_exit(1, with_fault("crash") + crashed.reproduce);
+  EXPECT_EQ(reports::read_results(path("rainbench-repro/results.json")).unmeasured.back().name, crashed.name);
+}
+
 TEST_F(Affording, WhatCrashesOrIsWrongNeverFits) {
   for (const auto& [fault, verdict] : {std::pair{"crash", "1 row crashed"}, {"idle", "wrong"}}) {
     const Outcome outcome =

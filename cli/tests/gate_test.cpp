@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "cli/runner/gate_sides.h"
 #include "cli/tests/program.h"
 #include "kernels/gpu/shader.h"
 #include "reports/results/file.h"
+#include "runner/gate/sides.h"
 
 namespace rainbench::cli {
 namespace {

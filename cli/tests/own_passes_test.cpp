@@ -76,7 +76,7 @@ TEST_F(OwnPasses, APassThatNeverRunsOrABarWithoutOneIsNoPass) {
   EXPECT_TRUE(
       holds(expect_exit(1, "rainbench conform --pass vignette.json --filter '^blur/tuned/1x1/rgba8'").out,
             "never ran"));
-  EXPECT_TRUE(holds(expect_exit(2, "rainbench conform --precision half").err, "no --pass"));
+  EXPECT_TRUE(holds(expect_exit(2, "rainbench conform --precision half").err, "requires --pass"));
   EXPECT_TRUE(
       holds(expect_exit(2, "rainbench conform --min-psnr 40 --pass vignette.json").err, "needs a reference"));
 }
@@ -88,6 +88,19 @@ TEST_F(OwnPasses, TheGateJudgesOneManifestAgainstAnother) {
   expect_exit(0, "rainbench export lens --size 8x8 --out kit && cp -r kit/own base && " + gate);
   EXPECT_TRUE(
       holds(expect_exit(1, "sed -i 's/mix(1.08/mix(1.18/' kit/own/lens.comp && " + gate).out, "wrong"));
+}
+
+// The stand-in for glslc also removes the config, which nothing can then open again.
+TEST_F(OwnPasses, ARequestReadsItsConfigAndCompilesItsSourceOnceForAllItsWorkers) {
+  const std::string counted = R"sh(mkdir -p bin; rm -f starts; echo '{"amount": 0.25}' >c.json
+      printf '#!/bin/sh\necho started >>starts; rm -f c.json; exec %s "$@"' "$(command -v glslc)" >bin/glslc
+      chmod +x bin/glslc; PATH=$PWD/bin:$PATH rainbench )sh";
+  for (const char* command : {"gate --threshold 100000% --time-cap 0", "bench"}) {
+    expect_exit(0,
+                counted + command + " --pass vignette.json --config c.json --size 16x9 --filter ^vignette");
+    EXPECT_EQ(read("starts"), "started\n") << command;
+  }
+  EXPECT_EQ(results().benchmarks.back().parameters.at("amount"), "0.25");
 }
 
 TEST_F(OwnPasses, ACrashIsSurvived) {

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "cli/flags/config.h"
-#include "cli/output_folder.h"
-#include "cli/suite/budget.h"
-#include "cli/suite/expectations.h"
-#include "cli/suite/journal.h"
 #include "cli/tests/program.h"
+#include "runner/budget.h"
+#include "runner/config.h"
+#include "runner/expectations.h"
+#include "runner/output_folder.h"
+#include "runner/run/journal.h"
 #include "support/error.h"
 
 namespace rainbench::cli {
@@ -97,8 +97,8 @@ TEST(ExpectationFile, NamesTheBadLine) {
 TEST(Conclusion, OneCrashOrWrongOutputFailsUnlessItIsListed) {
   const Expectations expectations{.failures = {{"known", Status::fail}}, .flakes = {Pattern("^flaky", "")}};
   const auto conclude = [&](const std::string& name, std::initializer_list<Status> statuses) {
-    std::vector<Attempt> attempts;
-    for (const Status status : statuses) attempts.push_back({.name = name, .status = status});
+    std::vector<rainbench::Outcome> attempts;
+    for (const Status status : statuses) attempts.push_back({.task{.name = name}, .status = status});
     return expectations.conclude(attempts).status;
   };
   using enum Status;
@@ -121,10 +121,10 @@ TEST(Conclusion, OneCrashOrWrongOutputFailsUnlessItIsListed) {
 }
 
 TEST(Conclusion, ARowThatFailedOnceKeepsTheMeasurementOfItsRerun) {
-  const std::vector<Attempt> attempts{
-      {.name = "row", .status = Status::fail, .result = reports::UnmeasuredRow{"row"}},
-      {.name = "row", .status = Status::pass, .result = reports::BenchmarkRow{.name = "row"}}};
-  const Attempt outcome = Expectations{}.conclude(attempts);
+  const std::vector<rainbench::Outcome> attempts{
+      {.task{.name = "row"}, .status = Status::fail, .result = reports::UnmeasuredRow{"row"}},
+      {.task{.name = "row"}, .status = Status::pass, .result = reports::BenchmarkRow{.name = "row"}}};
+  const rainbench::Outcome outcome = Expectations{}.conclude(attempts);
   EXPECT_EQ(outcome.status, Status::fail);
   EXPECT_TRUE(outcome.result && std::holds_alternative<reports::BenchmarkRow>(*outcome.result));
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/console.h"
+#include "runner/console.h"
 #include "support/files.h"
 #include "support/os/process.h"
 

@@ -1,9 +1,9 @@
 // Lavapipe in the disguise of other devices. ci/devices runs the whole quick suite on them.
 #include <nlohmann/json.hpp>
 
-#include "cli/runner/link.h"
 #include "cli/tests/program.h"
 #include "passes/inputs/image_files.h"
+#include "runner/worker/worker.h"
 
 namespace rainbench::cli {
 namespace {
@@ -147,9 +147,9 @@ TEST_F(SmallDevices, ASlowReferenceIsNoHang) {
         "done\n");
   std::filesystem::permissions(path("worker"), std::filesystem::perms::owner_all);
   const WorkerLaunch launch{"it", {path("worker")}, {}, 1.5};
-  WorkerLink link(launch);
-  EXPECT_EQ(link.receive()[0], "ok");
-  EXPECT_EQ(link.receive()[0], "ok");
+  Worker worker(launch);
+  EXPECT_EQ(worker.receive()[0], "ok");
+  EXPECT_EQ(worker.receive()[0], "ok");
 }
 
 }  // namespace

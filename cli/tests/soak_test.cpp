@@ -1,5 +1,5 @@
-#include "cli/suite/journal.h"
 #include "cli/tests/program.h"
+#include "runner/run/journal.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -68,9 +68,9 @@ TEST_F(Soaking, JudgesAPassOfYourOwnByTheReference) {
 
 TEST_F(Soaking, RefusesFlagsThatWouldDoNothing) {
   for (const auto& [flags, cause] : {std::pair("--soak 0", "--soak"),
-                                     {"--soak 1 --suite full", "--suite cannot"},
+                                     {"--soak 1 --suite full", "--suite excludes --soak"},
                                      {"--soak 1 --filter 5x3", "lens/tuned/soak"},
-                                     {"--job lens/tuned --set edge=0.01", "--set cannot"},
+                                     {"--job lens/tuned --set edge=0.01", "--job excludes --set"},
                                      {"--job 'lens/tuned edge=1'", "--job: "}})
     EXPECT_TRUE(holds(expect_exit(2, conform + flags).err, cause));
 }

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "cli/runner/crew.h"
-#include "cli/suite/journal.h"
 #include "cli/tests/program.h"
 #include "reports/results/file.h"
 #include "reports/results/status.h"
+#include "runner/run/journal.h"
+#include "runner/worker/pool.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -65,15 +65,14 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
 }
 
 TEST(Shares, ShrinkAndKeepTheVariantsOfACaseTogether) {
-  std::vector<std::string> names;
+  Tasks tasks;
   for (int job = 0; job < 100; ++job) {
-    for (const std::string variant : {"plain", "tuned", "in-place", "more"})
-      names.push_back("lens/" + variant + '/' + std::to_string(job));
+    tasks.insert(tasks.end(), 4, Task{.job = std::to_string(job)});
   }
-  EXPECT_EQ(next_share(names, 8, false), 28U);
-  EXPECT_EQ(next_share(names, 8, true), 8U);
-  EXPECT_EQ(next_share(std::span(names).first(40), 8, false), 4U);
-  EXPECT_EQ(next_share(std::span(names).first(4), 8, false), 1U);
+  EXPECT_EQ(next_share(tasks, 8, false), 28U);
+  EXPECT_EQ(next_share(tasks, 8, true), 8U);
+  EXPECT_EQ(next_share(std::span(tasks).first(40), 8, false), 4U);
+  EXPECT_EQ(next_share(std::span(tasks).first(4), 8, false), 1U);
   EXPECT_EQ(next_share({}, 8, true), 0U);
 }
 

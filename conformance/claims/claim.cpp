@@ -50,7 +50,8 @@ void add_claim_cases(Cases& cases, const SuiteOptions& options) {
                            // A claim's allowance is no derived bound, so it must not stand as its pass's
                            // worst error.
                            if (trial.result().status == reports::Status::pass) trial.result().worst.reset();
-                         }});
+                         },
+                         &pass});
       }
     }
   }

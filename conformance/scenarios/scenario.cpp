@@ -171,10 +171,12 @@ void add_reference_cases(Cases& cases, const SuiteOptions& options, const Source
       // A replacement shader need not work in place, unless that variant is asked for by name.
       const bool requested =
           subject.scenario.requested && (variant != in_place_variant || !options.variants.empty());
-      cases.push_back({subject.name(variant), [subject, variant, requested](Trial& trial) {
+      cases.push_back({subject.name(variant),
+                       [subject, variant, requested](Trial& trial) {
                          trial.result().requested = requested;
                          compare(trial, subject, variant);
-                       }});
+                       },
+                       subject.pass, subject.name(""), subject.scenario.label == "input"});
     }
   }
 }

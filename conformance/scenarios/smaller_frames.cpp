@@ -142,7 +142,8 @@ void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
       if (variant == to_string(Variant::plain)) continue;
       cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, variant,
                                    to_string(corner.size), to_string(corner.format), corner.label),
-                       [corner, variant](Trial& trial) { draw_in_corner(trial, corner, variant); }});
+                       [corner, variant](Trial& trial) { draw_in_corner(trial, corner, variant); },
+                       &find_pass(corner.pass)});
     }
   }
 }

@@ -168,6 +168,8 @@ Pass as_port(Pass pass, const Bar& bar, bool our_blur = false);
 // blur, lens, wetness, splash, positions, rain, snow, sheets, emitter, frame; then the user's own.
 const std::vector<Pass>& all_passes();
 
+std::vector<std::string> all_variants();
+
 // Replaces the user's own. Throws InputError for a name that is taken.
 void set_own_passes(std::vector<Pass> passes);
 

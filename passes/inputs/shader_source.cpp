@@ -18,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// glslc follows includes to any depth, and ends without a word when its memory does.
+constexpr std::size_t most_for_includes = std::size_t{256} << 20;
+
 // glslc on one source. It alone decides which files that includes.
 class Compiler {
  public:
@@ -67,9 +70,8 @@ class Compiler {
   }
 
  private:
-  // glslc follows includes to any depth, and ends without a word when its memory does.
   [[nodiscard]] Run expand() const {
-    Run done = run({"-E"}, std::size_t{256} << 20);
+    Run done = run({"-E"}, most_for_includes);
     if (done.ending.exit_status == 0 || done.said.find("error") != std::string::npos) return done;
     throw InputError(
         "glslc comes to no end of its includes: a file includes itself, directly or through others. Guard "
@@ -137,6 +139,12 @@ std::string compile_source(const std::filesystem::path& file, const std::string&
 
   const bool hlsl = marked({"hlsl", "compute", "fx", "usf"});
   Compiler compiler(*glslc, file, hlsl);
+  // If the name gives the stage, one run of glslc does. What goes wrong in it is explained below.
+  if (!hlsl && marked({"frag", "comp"})) {
+    Compiler::Run run =
+        compiler.run({marked({"frag"}) ? "-fshader-stage=frag" : "-fshader-stage=comp"}, most_for_includes);
+    if (run.ending.exit_status == 0) return std::move(run.output);
+  }
   const std::string code = compiler.preprocess();
   const std::string function = entry.empty() ? "main" : entry;
   const bool compute =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "kernels/gpu/shader.h"
@@ -15,5 +16,6 @@ void check_spirv(const gpu::Spirv& spirv);
 
 // Reads SPIR-V, or compiles source (shader_source.h).
 gpu::Spirv load_shader(const std::filesystem::path& file, const std::string& entry);
+using ShaderLoader = std::function<decltype(load_shader)>;
 
 }  // namespace rainbench

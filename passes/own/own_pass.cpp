@@ -66,8 +66,8 @@ std::vector<Expected> expect_repeat(const Program& program, const Bar& bar, cons
 
 }  // namespace
 
-Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar) {
-  const auto program = std::make_shared<const Program>(own::load_program(manifest));
+Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar, const ShaderLoader& load) {
+  const auto program = std::make_shared<const Program>(own::load_program(manifest, load));
   Pass pass{.summary = "your pass, which has no reference",
             .chained = true,
             .bar{.ignore_alpha = bar.ignore_alpha, .only_repeats = true}};

@@ -4,11 +4,13 @@
 
 #include "kernels/headless/logical_device.h"
 #include "passes/harness/pass.h"
+#include "passes/inputs/spirv_file.h"
 
 namespace rainbench {
 
 // The pass that a manifest describes. Throws InputError.
-Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar);
+Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar,
+                   const ShaderLoader& load = load_shader);
 
 // Of the SPIR-V of its steps.
 std::string shader_digest(const Pass& pass);

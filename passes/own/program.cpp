@@ -53,7 +53,7 @@ void add_images(Program& program, const Manifest& manifest, const std::filesyste
   }
 }
 
-Step read_step(const StepEntry& entry, const std::filesystem::path& folder) {
+Step read_step(const StepEntry& entry, const std::filesystem::path& folder, const ShaderLoader& load) {
   const auto about_file = [&](auto work) {
     try {
       return work();
@@ -61,7 +61,7 @@ Step read_step(const StepEntry& entry, const std::filesystem::path& folder) {
       throw KeyError("shader", fmt::format("cannot use '{}': {}", entry.shader.string(), error.what()));
     }
   };
-  const gpu::Spirv given = about_file([&] { return load_shader(folder / entry.shader, entry.entry); });
+  const gpu::Spirv given = about_file([&] { return load(folder / entry.shader, entry.entry); });
   about_file([&] { return interface_of(given, entry.entry); });
   Step step{.spirv = at_key("constants", [&] { return with_constants(given, entry.constants); })};
   step.interface = about_file([&] { return interface_of(step.spirv, entry.entry); });
@@ -92,7 +92,7 @@ std::string digest_of(const Program& program, std::string_view manifest) {
   return digest.hex();
 }
 
-Program link_program(const std::string& text, const std::filesystem::path& folder) {
+Program link_program(const std::string& text, const std::filesystem::path& folder, const ShaderLoader& load) {
   const Manifest manifest = parse_manifest(text);
   Program program{.name = manifest.name, .parameters = manifest.parameters};
   if (!manifest.implements.empty())
@@ -101,7 +101,7 @@ Program link_program(const std::string& text, const std::filesystem::path& folde
   check_parameter_names(program);
   for (const StepEntry& entry : manifest.steps) {
     program.steps.push_back(at_key(step_key(program.steps.size()), [&] {
-      Step step = read_step(entry, folder);
+      Step step = read_step(entry, folder, load);
       step.name = name_step(program, entry);
       link_step(program, step, entry);
       return step;
@@ -127,10 +127,10 @@ bool Program::uses(Origin origin) const {
       images, [&](const auto& named) { return named.second.used && named.second.origin == origin; });
 }
 
-Program load_program(const std::filesystem::path& manifest) {
+Program load_program(const std::filesystem::path& manifest, const ShaderLoader& load) {
   const std::string text = read_text_file(manifest, max_manifest_bytes);
   try {
-    return link_program(text, manifest.parent_path());
+    return link_program(text, manifest.parent_path(), load);
   } catch (const InputError& error) {
     throw InputError(fmt::format("manifest '{}': {}", manifest.string(), error.what()));
   }

@@ -4,6 +4,7 @@
 
 #include "kernels/gpu/device.h"
 #include "passes/harness/pass.h"
+#include "passes/inputs/spirv_file.h"
 #include "passes/own/manifest.h"
 #include "passes/own/spirv/interface.h"
 
@@ -70,6 +71,6 @@ struct Program {
 };
 
 // Throws InputError that names the file and the key at fault.
-Program load_program(const std::filesystem::path& manifest);
+Program load_program(const std::filesystem::path& manifest, const ShaderLoader& load = load_shader);
 
 }  // namespace rainbench::own

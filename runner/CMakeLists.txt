@@ -1,0 +1,18 @@
+set(version_source ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_custom_target(rainbench_version
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_source} -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/Version.cmake
+  BYPRODUCTS ${version_source} VERBATIM)
+
+find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
+rainbench_library(runner FOLDERS . gate plan run worker
+  PUBLIC rainbench_bench rainbench_cases rainbench_own rainbench_reports
+  PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
+target_compile_definitions(rainbench_runner PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
+target_sources(rainbench_runner PRIVATE ${version_source})
+set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Nothing here is hot, and optimising JSON templates would double this folder's compile time.
+target_compile_options(rainbench_runner PRIVATE -O0)
+
+rainbench_tests(runner rainbench_runner)

@@ -1,0 +1,148 @@
+#include "runner/run/run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reference/params/names.h"
+#include "reports/results/file.h"
+#include "reports/results/selection.h"
+#include "reports/run_files.h"
+#include "reports/tables/summary.h"
+#include "reports/verdict/verdict.h"
+#include "runner/console.h"
+#include "runner/context.h"
+#include "runner/output_folder.h"
+#include "runner/run/scheduler.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/os/signals.h"
+#include "support/text.h"
+
+namespace rainbench {
+namespace {
+
+void refuse_pipes(const Request& request) {
+  const SourceFiles& files = request.files;
+  std::vector<std::filesystem::path> paths = files.normals;
+  extend(paths, {files.input.value_or(""), files.depth.value_or(""), files.texture.value_or(""),
+                 request.config_file.value_or(""), request.tuning_file.value_or("")});
+  for (const std::filesystem::path& path : paths) {
+    if (std::error_code ignored; std::filesystem::is_other(path, ignored))
+      throw InputError(fmt::format(
+          "'{}' must be a plain file, since a worker or the command that repeats a failure reads it again",
+          path.string()));
+  }
+}
+
+std::optional<reports::Results> earlier_results(const OutputFolder& out) {
+  try {
+    return reports::read_results(out.path() / "results.json");
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+// Returns whether the folder holds the results of a whole run.
+bool claim_folder(OutputFolder& out, const Plan& plan) {
+  std::vector<std::string> names{"results.json",   "junit.xml",   "summary.md",
+                                 "benchmarks.csv", "report.html", "failures.csv"};
+  const std::optional<reports::Results> earlier = earlier_results(out);
+  if (earlier) {  // the folder may have been copied without its hidden list
+    out.adopt(names);
+    for (const reports::Picture& picture : earlier->pictures) out.adopt({picture.path});
+  }
+  for (const Task& task : plan.pictures) names.push_back(task.picture().path);
+  if (plan.fit) names.emplace_back(FitPlan::file_name);
+  out.reserve(names);
+  out.begin();
+  return earlier && !earlier->context.interrupted;
+}
+
+void write_drafts(const OutputFolder& out, const Scheduler& scheduler, const reports::Results& results) {
+  reports::write_run_files(out.drafts(), results);
+  write_file(out.drafts() / "failures.csv", expected_text(scheduler.failures()));
+  std::filesystem::remove(out.drafts() / Journal::file_name);
+}
+
+// Returns a line that says how it ended. A run that failed has no answer to pass on.
+std::string write_fit(const OutputFolder& out, const Plan& plan, const reports::Results& results) {
+  const auto answer =
+      std::ranges::find_if(results.benchmarks, [](const auto& row) { return row.fit.has_value(); });
+  if (answer == results.benchmarks.end()) return "Nothing fits: no value could be measured and confirmed";
+  if (!reports::verdict_of(results).passed()) return "No configuration is written, since the run failed";
+  write_file(out.drafts() / FitPlan::file_name, plan.fit->config_of(*answer));
+  std::vector<std::string> words{"--config", (out.path() / FitPlan::file_name).string()};
+  if (answer->width > 0) words.insert(words.end(), {"--size", reports::size_of(*answer)});
+  for (const std::string& file : plan.request.manifests) extend(words, {"--pass", file});
+  for (const Format format : plan.request.options.suite.formats)
+    extend(words, {"--format", to_string(format)});
+  return "To use the answer, give " + shell_command(words);
+}
+
+// An earlier fit's answer goes with the rest of its run, unless this run reads it.
+void keep_config(OutputFolder& out, const Request& request) {
+  const std::filesystem::path earlier = out.path() / FitPlan::file_name;
+  if (std::error_code absent; std::filesystem::equivalent(request.config_file.value_or(""), earlier, absent))
+    out.spare(FitPlan::file_name);
+}
+
+void save_unfinished(OutputFolder& out, const Scheduler& scheduler, bool spare_earlier) {
+  reports::Results results = scheduler.results();
+  if (results.conformance.empty() && results.benchmarks.empty() && results.unmeasured.empty()) return;
+  results.context.interrupted = true;
+  out.keep_drafts();
+  try {
+    write_drafts(out, scheduler, results);
+    if (!spare_earlier) out.publish();
+    print_progress(fmt::format("What had finished is in {}{}",
+                               ((spare_earlier ? out.drafts() : out.path()) / "results.json").string(),
+                               spare_earlier ? "; the earlier results are untouched" : ""));
+  } catch (const std::exception&) {
+    const std::filesystem::path journal = out.drafts() / Journal::file_name;
+    print_progress(
+        fmt::format("What had finished is in {}, which 'rainbench report' reads",
+                    (std::filesystem::exists(journal) ? journal : out.drafts() / "results.json").string()));
+  }
+}
+
+}  // namespace
+
+Exit run_request(Request request) {
+  const std::filesystem::path folder = request.out;
+  if (!request.list) os::check_writable(folder / "results.json");
+  refuse_pipes(request);
+  load_suite(request);
+  const Plan plan = make_plan(request, [&] { return identify(request); });
+  if (request.list) {
+    for (const Tasks* tasks : {&plan.cases, &plan.rows})
+      print_result(tasks->empty() ? "" : join(names_of(*tasks), "\n") + '\n');
+    return Exit::passed;
+  }
+
+  const os::InterruptGuard guard;
+  OutputFolder out(folder, "run", OutputFolder::Edits::replace);
+  const bool spare_earlier = claim_folder(out, plan);
+  print_progress(fmt::format("{}; {}", device_banner(plan.context.device),
+                             request.soaks() ? "soak" : plan.context.suite + " suite"));
+  Scheduler scheduler(plan, out.drafts());
+  try {
+    scheduler.run();
+  } catch (const std::exception&) {
+    save_unfinished(out, scheduler, spare_earlier);
+    throw;
+  }
+
+  const reports::Results results = scheduler.results();
+  out.keep_drafts();
+  write_drafts(out, scheduler, results);
+  const std::string ending = plan.fit ? write_fit(out, plan, results) : "";
+  keep_config(out, request);
+  out.publish();
+  print_result(reports::console_summary(results));
+  if (plan.fit) print_progress(ending);
+  print_progress(fmt::format("Results and report.html are in {}", folder.string()));
+  return exit_for(reports::verdict_of(results));
+}
+
+}  // namespace rainbench

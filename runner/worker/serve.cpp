@@ -1,0 +1,192 @@
+#include "runner/worker/serve.h"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+
+#include "bench/timing/sampler.h"
+#include "passes/harness/host_work.h"
+#include "reports/results/file.h"
+#include "reports/results/units.h"
+#include "runner/version.h"
+#include "runner/worker/local_worker.h"
+#include "runner/worker/protocol.h"
+#include "support/os/memory.h"
+#include "support/os/process.h"
+
+namespace rainbench {
+namespace {
+
+// It touches the device only between a request and its reply.
+class Server {
+ public:
+  // The parent's timeout ends a hang, without touching the hung device.
+  Server(const Request& request, std::function<void(const protocol::Fields&)> send)
+      : worker_(
+            request, [this](const std::string& text) { warnings_.push_back(text); }, std::chrono::hours(48)),
+        send_(std::move(send)) {
+    // Any other device has its memory from the host's.
+    if (worker_.gpu().info().type == "discrete") os::keep_freed_memory();
+  }
+
+  protocol::Fields answer(const protocol::Fields& request) {
+    const std::string& verb = request[0];
+    const bench::Options& options = worker_.request().options;
+    if (verb == protocol::describe) return describe();
+    if (verb == protocol::list) return ok_with(bench::row_names(options));
+    if (verb == protocol::status) {
+      warnings_.insert(warnings_.begin(), reports::encode(worker_.context()));
+      return ok_with(std::exchange(warnings_, {}));
+    }
+    if (verb == protocol::run_case) return run({.kind = Task::Kind::check, .name = request[1]});
+    if (verb == protocol::run_job) return run({.kind = Task::Kind::soak, .job = request[1]});
+    if (verb == protocol::draw_picture) return run(picture_task(decode_row(request[1], options)));
+    if (verb == protocol::run_row) {
+      worker_.row_runner().alive = [this] { send_({protocol::busy}); };
+      worker_.row_runner().so_far = [this](const Record& row) {
+        send_({protocol::busy, encode_record(row)});
+      };
+      return run(row_task(decode_row(request[1], options)));
+    }
+    if (verb == protocol::check_clock) {
+      worker_.row_runner();
+      return {protocol::ok};
+    }
+    if (verb == protocol::tune) {
+      live_.reset();
+      kernels::apply_tuning(worker_.gpu().device(), kernels::parse_tuning(request[1]));
+      return {protocol::ok};
+    }
+    if (verb == protocol::open) {
+      live_.reset();
+      if (rows_.empty()) rows_ = bench::plan_rows(options);
+      const auto named = std::ranges::find(rows_, request[1], &bench::RowSpec::name);
+      if (named == rows_.end()) return {protocol::unmeasured, "this build has no such row"};
+      spec_ = &*named;
+    } else if (!live_) {
+      throw std::logic_error(fmt::format("the request '{}' is unknown or out of order", verb));
+    }
+    protocol::Fields reply;
+    const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
+    if (!unmeasured) return reply;
+    worker_.gpu().take_messages();
+    const char* const otherwise = unmeasured->waived ? protocol::waived : "";
+    return {unmeasured->status == reports::Status::skip ? protocol::unmeasured : protocol::wrong,
+            unmeasured->reason, unmeasured->requested ? protocol::requested : otherwise};
+  }
+
+ private:
+  static protocol::Fields ok_with(protocol::Fields fields) {
+    fields.insert(fields.begin(), protocol::ok);
+    return fields;
+  }
+
+  protocol::Fields describe() {
+    const reports::Context& context = worker_.context();
+    return {protocol::ok,
+            context.device.type,
+            fmt::format("{}, shaders {}, on {}, {}", version_line(), reports::shaders_label(context),
+                        reports::device_label(context.device), reports::driver_label(context.device)),
+            reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
+            std::to_string(bench::timing_method),
+            reports::encode(context)};
+  }
+
+  protocol::Fields run(const Task& task) { return {protocol::ok, encode_record(worker_.run(task))}; }
+
+  protocol::Fields answer_for_row(const protocol::Fields& request) {
+    const std::string& verb = request[0];
+    bench::RowRunner& row_runner = worker_.row_runner();
+    if (verb == protocol::open) {
+      live_ = row_runner.open(*spec_);
+      return {protocol::ok, "", reports::encode(live_->row)};
+    }
+    bench::FrameTimer& timer = *live_->timer;
+    const auto elapsed_clock = [&] {
+      return timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
+    };
+    if (verb == protocol::verify) {
+      row_runner.verify(*live_);
+      return {live_->row.status == reports::Status::pass ? protocol::ok : protocol::wrong, live_->row.message,
+              reports::encode(live_->row)};
+    }
+    if (verb == protocol::save) {
+      const Output picture = live_->picture();
+      const HostWork work;
+      write_colour(request[1], to_image(picture), Transfer::linear);
+      return {protocol::ok};
+    }
+    if (verb == protocol::estimate) {
+      row_runner.await_full_speed();
+      return {protocol::ok, fmt::format("{}", timer.estimate_frame()), elapsed_clock()};
+    }
+    if (verb == protocol::record) {
+      const std::jthread busy = row_runner.keep_busy();
+      const double frame_us = parse_number(request[1], "the frame's time");
+      if (request[2] == protocol::host_clock) timer.use_host_clock("the other side has no other");
+      request[2] == protocol::cpu_clock ? timer.record_cpu_batches(frame_us) : timer.record_batches(frame_us);
+      return {protocol::ok};
+    }
+    if (verb != protocol::sample) throw std::logic_error(fmt::format("the request '{}' is unknown", verb));
+    const bool by_cpu = request[1] == protocol::cpu_clock;
+    const double time = bench::sample_briefly([&] { return by_cpu ? timer.sample_cpu() : timer.sample(); });
+    return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed_clock()};
+  }
+
+  protocol::Fields warnings_;
+  LocalWorker worker_;
+  std::function<void(const protocol::Fields&)> send_;
+  std::vector<bench::RowSpec> rows_;  // that a gate may open
+  const bench::RowSpec* spec_ = nullptr;
+  std::optional<bench::LiveRow> live_;
+};
+
+}  // namespace
+
+Exit serve(Request request) {
+  os::Parent parent;
+  std::mutex sending;
+  const auto send = [&](const protocol::Fields& fields) {
+    const std::scoped_lock one_line(sending);
+    std::fflush(nullptr);  // so that what a driver has printed stays with its case
+    parent.send(protocol::encode(fields));
+  };
+  send({protocol::greeting, protocol::version});
+  // Keeps a slow host's reference from counting against --timeout.
+  const auto beat = [&](const std::stop_token& stop) {
+    std::mutex idle;
+    std::unique_lock lock(idle);
+    std::condition_variable_any timer;
+    while (
+        !timer.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
+      if (HostWork::goes_on()) send({protocol::busy});
+    }
+  };
+  const std::jthread heart(beat);
+  // Outside the try block: after a lost device, the reply must not wait for its destruction.
+  std::optional<Server> server;
+  try {
+    while (const auto line = parent.receive()) {
+      protocol::Fields fields = protocol::decode(*line);
+      fields.resize(std::max<std::size_t>(fields.size(), 3));
+      const bool loaded = fields[0] == protocol::loaded;
+      if (!server) {
+        load_suite(request, loaded ? fields[1] : "");
+        server.emplace(request, send);
+      }
+      if (!loaded) send(server->answer(fields));
+    }
+    return Exit::passed;
+  } catch (const std::exception& error) {
+    const Failure failure = classify(error);
+    // A job that exhausts the host costs its own case, and not the run.
+    const Exit exit =
+        server && dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? Exit::failed : failure.exit();
+    send({protocol::fatal, failure.what(), std::to_string(static_cast<int>(exit))});
+    return exit;
+  }
+}
+
+}  // namespace rainbench
