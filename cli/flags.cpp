@@ -93,8 +93,9 @@ void Flags::heading(const std::string& title, Names* kept) {
 
 Flags& Flags::add(const Flag& flag, std::function<void(const std::string&)> take) {
   Declared& added = state_->flags.emplace_back(Declared{flag, nullptr, std::move(take), state_->kept});
-  added.option = added.is_switch() ? state_->app.add_flag(flag.name)->disable_flag_override()
-                                   : state_->app.add_option(flag.name)->option_text(flag.value);
+  added.option = added.is_switch()
+                     ? state_->app.add_flag(flag.name)->disable_flag_override()->option_text(" ")
+                     : state_->app.add_option(flag.name)->option_text(flag.value);
   added.option->description(flag.help)->group(state_->title);
   if (!flag.value.empty()) added.option->take_all();
   return *this;

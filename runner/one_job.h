@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runner/errors.h"
 #include "runner/request.h"
 
 namespace rainbench {
@@ -18,5 +19,12 @@ struct OneJob {
   void load();
   Job job();
 };
+
+// The three commands. Each loads the job first.
+Exit render(OneJob& asked, const std::optional<std::string>& named_variant, bool capture,
+            const std::optional<std::filesystem::path>& path);
+Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision precision,
+                const std::filesystem::path& folder);
+Exit export_kit(OneJob& asked, const std::optional<std::string>& folder);
 
 }  // namespace rainbench

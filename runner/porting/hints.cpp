@@ -1,16 +1,16 @@
-#include "cli/porting/hints.h"
+#include "runner/porting/hints.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "cli/porting/eight_bits.h"
 #include "reference/lens.h"
+#include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 #include "reference/params/tables.h"
 
-namespace rainbench::cli {
+namespace rainbench {
 namespace {
 
 struct Suspect {
@@ -210,4 +210,4 @@ std::vector<std::string> capture_hints(const Image& expected, const Image& actua
   return hints;
 }
 
-}  // namespace rainbench::cli
+}  // namespace rainbench

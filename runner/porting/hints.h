@@ -5,7 +5,7 @@
 
 #include "passes/harness/pass.h"
 
-namespace rainbench::cli {
+namespace rainbench {
 
 // The usual porting mistake that best explains a wrong image, if one explains most of its error.
 std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const Image& expected,
@@ -15,4 +15,4 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
 std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
                                        const std::string& lossy_compression, bool judges_alpha);
 
-}  // namespace rainbench::cli
+}  // namespace rainbench

@@ -1,4 +1,4 @@
-#include "cli/porting/starters.h"
+#include "runner/porting/kit.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "support/files.h"
 #include "support/text.h"
 
-namespace rainbench::cli {
+namespace rainbench {
 namespace {
 
 struct Texture {
@@ -206,4 +206,4 @@ host works out:
                      pass.name, to_string(format), trim(derived));
 }
 
-}  // namespace rainbench::cli
+}  // namespace rainbench

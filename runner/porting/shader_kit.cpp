@@ -1,4 +1,4 @@
-#include "cli/porting/shader_kit.h"
+#include "runner/porting/kit.h"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 #include "support/files.h"
 #include "support/text.h"
 
-namespace rainbench::cli {
+namespace rainbench {
 namespace {
 
 using SourceTexts = std::map<std::string, std::string_view>;
@@ -72,4 +72,4 @@ void write_shader_kit(const Pass& pass, const std::filesystem::path& folder) {
   write_file(folder / "interface.json", json_text({{"pass", pass.name}, {"shaders", shaders}}));
 }
 
-}  // namespace rainbench::cli
+}  // namespace rainbench

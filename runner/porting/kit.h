@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "passes/harness/pass.h"
+
+// The parts of a porting kit.
+namespace rainbench {
+
+// Writes a pass's GLSL with all that it includes to source/, its SPIR-V to spirv/, and interface.json.
+void write_shader_kit(const Pass& pass, const std::filesystem::path& folder);
+
+// Starting points for --pass: one port of a screen pass as GLSL compute, HLSL compute and a fragment shader.
+// Both do nothing for another pass.
+void write_starters(const Pass& pass, const std::filesystem::path& kit);
+std::string starters_readme(const Pass& pass, Format format);
+
+// Why `check` does not judge a chain whole, and what to do.
+std::string stage_by_stage_advice(const Pass& chain);
+
+}  // namespace rainbench

@@ -1,0 +1,180 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "passes/inputs/sequence.h"
+#include "runner/console.h"
+#include "runner/context.h"
+#include "runner/one_job.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/os/folders.h"
+#include "support/os/process.h"
+#include "support/os/signals.h"
+#include "support/text.h"
+
+namespace rainbench {
+namespace {
+
+// Computes a pass in this process: by a kernel, or by the CPU reference, which opens no device.
+class Renderer {
+ public:
+  Renderer(const OneJob& asked, std::string variant, bool capture)
+      : asked_(&asked), variant_(std::move(variant)), capture_(capture) {
+    if (variant_ == "reference") return;
+    print_progress(device_banner(identity_of(gpu_.emplace(asked.request.device).info())));
+    if (capture_ && !(os::library_is_loaded("renderdoc") && gpu_->device().handles().debug_labels)) {
+      print_warning(
+          "RenderDoc is not attached, so nothing is captured; start with 'renderdoccmd capture -w -d . "
+          "rainbench ...'");
+      capture_ = false;
+    }
+  }
+
+  // The stage that the pass shows.
+  Output render(const Job& job) {
+    const Pass& pass = *asked_->pass;
+    const std::size_t shown = pass.shown_stage(job.settings);
+    ledger_.tick({reports::kinds::pass, pass.name});  // or else this throws
+    if (!gpu_) return values_of(pass.reference(job, {}).at(shown));
+
+    const std::unique_ptr<Prepared> prepared = pass.prepare(*gpu_, job, variant_, 1);
+    prepared->poison();
+    if (capture_) mark_for_renderdoc("capture-marker,begin_capture");
+    gpu_->run([&](gpu::Recorder& recorder) { prepared->record(recorder, 0); });
+    if (std::exchange(capture_, false)) {
+      mark_for_renderdoc("capture-marker,end_capture");
+      print_progress("Marked the frame for RenderDoc");
+    }
+    Output output = std::move(prepared->read(0, {}).at(shown));
+
+    for (const std::string& note : prepared->notes()) {
+      if (std::ranges::count(notes_, note) == 0) print_note(notes_.emplace_back(note));
+    }
+    for (const std::string& message : gpu_->take_messages()) {
+      print_warning(message);
+      if (asked_->request.device.validate)
+        ledger_.fail({reports::kinds::run, "layer", "the validation layer had something to say"});
+    }
+    ran_.merge(gpu_->take_recorded_replacements());
+    for (const std::string& shader : gpu_->replacements()) {
+      if (!ran_.contains(shader)) print_warning("this job does not run your " + shader);
+    }
+    return output;
+  }
+
+  // It fails if the validation layer has had something to say.
+  [[nodiscard]] Exit conclude() const { return exit_for_quiet(ledger_.verdict("")); }
+
+ private:
+  // With no swap chain there is no present for RenderDoc to take as the frame's edge, but it knows these
+  // labels.
+  void mark_for_renderdoc(const char* marker) {
+    const gpu::DeviceHandles& handles = gpu_->device().handles();
+    const auto insert_label = reinterpret_cast<PFN_vkCmdInsertDebugUtilsLabelEXT>(
+        handles.load(handles.instance, "vkCmdInsertDebugUtilsLabelEXT"));
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = marker};
+    gpu_->run([&](gpu::Recorder& recorder) { insert_label(recorder.commands(), &label); });
+  }
+
+  const OneJob* asked_;
+  std::string variant_;
+  bool capture_;  // marks the next frame for RenderDoc
+  std::optional<gpu::Headless> gpu_;
+  Words notes_;
+  std::set<std::string> ran_;
+  reports::Ledger ledger_;
+};
+
+void check_output(const Pass& pass, const std::optional<std::filesystem::path>& output) {
+  if (!output && pass.writes_image()) throw InputError("--output is required: a .png or .exr file");
+  if (!output) return;
+  const std::string extension = to_lower(output->extension().string());
+  if (pass.writes_image()) {
+    check_image_extension(*output);
+  } else if (extension == ".png" || extension == ".exr") {
+    throw InputError(fmt::format("{} writes a table as CSV, not an image: name --output '.csv'", pass.name));
+  }
+  os::check_writable(*output);
+}
+
+// Ctrl-C waits for the write, which would otherwise leave its draft behind.
+void write_uninterrupted(const std::function<void()>& write) {
+  const os::InterruptGuard guard;
+  write();
+  os::throw_if_interrupted();
+}
+
+// "walk.png" gives "walk-0007.png".
+std::filesystem::path numbered(const std::filesystem::path& path, std::uint32_t frame, std::uint32_t frames) {
+  const int digits = frames > 10000 ? 5 : 4;
+  return path.parent_path() /
+         fmt::format("{}-{:0{}}{}", path.stem().string(), frame, digits, path.extension().string());
+}
+
+void check_variant(const OneJob& asked, const std::string& variant, bool capture) {
+  Words choices = asked.pass->variants();
+  choices.emplace_back("reference");
+  if (std::ranges::count(choices, variant) == 0) throw_unknown("--variant", variant, choices);
+  if (variant != "reference") return;
+  Words unusable = device_words(asked.request);
+  if (capture) unusable.insert(unusable.begin(), "--capture");
+  if (unusable.empty() || unusable.front() == "--pass") return;
+  throw InputError(unusable.front() + " does not go with --variant reference, which uses no device");
+}
+
+Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
+                     const std::filesystem::path& path) {
+  const Request& request = asked.request;
+  const std::uint32_t frames = *request.frames;
+  Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps);
+  Renderer renderer(asked, variant, capture);
+  const os::InterruptGuard guard;
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    const Moment moment = sequence.next();
+    const Output output =
+        renderer.render(asked.sources.job(*asked.pass, moment.settings, *asked.size, asked.format));
+    write_uninterrupted([&] {
+      write_colour(numbered(path, frame, frames), to_image(output),
+                   request.files.png.value_or(Transfer::srgb));
+    });
+    print_step(fmt::format(
+        "[frames {}/{}] {:.2f} s, wetness {:.3f}{}", frame + 1, frames, moment.time, moment.wetness,
+        moment.shifts.empty() ? "" : fmt::format(", {} regions moved", moment.shifts.size())));
+  }
+  if (const std::filesystem::path next = numbered(path, frames, frames); std::filesystem::exists(next))
+    print_warning(fmt::format("'{}' and any after it are left from a longer sequence", next.string()));
+  print_result(fmt::format("Wrote {} to {}\n", numbered(path, 0, frames).string(),
+                           numbered(path, frames - 1, frames).string()));
+  return renderer.conclude();
+}
+
+}  // namespace
+
+Exit render(OneJob& asked, const std::optional<std::string>& named_variant, bool capture,
+            const std::optional<std::filesystem::path>& path) {
+  asked.load();
+  const Request& request = asked.request;
+  const Pass& pass = *asked.pass;
+  check_output(pass, path);
+  const std::string variant = named_variant.value_or(pass.usual());
+  check_variant(asked, variant, capture);
+  if (request.frames) return render_sequence(asked, variant, capture, path.value_or(""));
+
+  const Job job = asked.job();
+  Renderer renderer(asked, variant, capture);
+  const Output output = renderer.render(job);
+  if (pass.writes_image()) {
+    write_uninterrupted(
+        [&] { write_colour(*path, to_image(output), request.files.png.value_or(Transfer::srgb)); });
+  } else if (const std::string table = pass.to_csv(job, output); path) {
+    write_uninterrupted([&] { write_file(*path, table); });
+  } else {
+    print_result(table);
+  }
+  return renderer.conclude();
+}
+
+}  // namespace rainbench
