@@ -21,7 +21,7 @@ Sky sky_of(const RowSpec& row, const Settings& given) {
     return kernels::layer_in_sight(params, *row.size) ? Sky::in_sight : Sky::empty;
   };
   if (!row.play) return sky_under(row.settings);
-  Sequence sequence(*row.pass, overridden(given, row.settings), row.play->cues, row.play->frames,
+  Sequence sequence(*row.pass, overridden(given, row.settings), row.play->entries, row.play->frames,
                     row.play->fps);
   Sky fullest = Sky::no_particles;
   for (std::uint32_t frame = 0; frame < row.play->frames && fullest != Sky::in_sight; ++frame)

@@ -69,8 +69,9 @@ std::string with_timeline(const std::string& input_hash, const Timeline& timelin
 
 std::string with_play(const std::string& input_hash, const Play& play) {
   Digest digest;
-  for (const Cue& cue : play.cues) {
-    for (const auto& [name, value] : cue.changes) digest.add(fmt::format("{} {}={};", cue.time, name, value));
+  for (const TimelineEntry& entry : play.entries) {
+    for (const auto& [name, value] : entry.changes)
+      digest.add(fmt::format("{} {}={};", entry.time, name, value));
   }
   return digest.add(fmt::format("{} at {} {}", play.frames, play.fps, input_hash)).hex();
 }
@@ -201,7 +202,7 @@ reports::BenchmarkRow RowRunner::measure(const RowSpec& spec) {
 
 reports::BenchmarkRow RowRunner::measure_timeline(const RowSpec& spec) {
   const Play& play = *spec.play;
-  Sequence sequence(*spec.pass, overridden(options_->settings, spec.settings), play.cues, play.frames,
+  Sequence sequence(*spec.pass, overridden(options_->settings, spec.settings), play.entries, play.frames,
                     play.fps);
   std::vector<Settings> moments;
   moments.reserve(play.frames);

@@ -53,7 +53,7 @@ void RowVerifier::verify(LiveRow& live) {
     const std::vector<Expected> chained =
         pass.chained ? reference_of(pass, live.job, request) : std::vector<Expected>();
     const std::vector<Expected>& expected = pass.chained ? chained : expected_.get();
-    const Verdict verdict = judge(expected, actual, storage);
+    const OutputCheck verdict = judge(expected, actual, storage);
     live.row.evidence.judged_pass |= shows_own_pass(pass, live.job, expected);
     live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
     if (!verdict.passed()) {

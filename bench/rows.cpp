@@ -64,8 +64,9 @@ class RowPlanner {
 
   [[nodiscard]] std::vector<std::uint32_t> swept_counts(const RowSpec& row) const {
     const bool sweeps = !row.size || (row.size == axes_->sweep_size && row.format == Format::rgba16f);
-    if (!sweeps || !options_->sweeps_counts || row.pass->rows.sweep == RowAxes::Sweep::none) return {};
-    return row.pass->rows.sweep == RowAxes::Sweep::players ? axes_->player_counts : axes_->particle_counts;
+    if (!sweeps || !options_->sweeps_counts || row.pass->rows.counted == RowAxes::Counted::none) return {};
+    return row.pass->rows.counted == RowAxes::Counted::players ? axes_->player_counts
+                                                               : axes_->particle_counts;
   }
 
   void add_pass(RowSpec row) {
@@ -189,7 +190,7 @@ std::string Play::part_left_out() const {
   constexpr double shortest_seconds = 1.0 / 30;  // of a part that a game would show
   constexpr double young_splash_seconds = 1;
   const auto first_frame = [&](double time) { return std::ceil(std::max(time - rounding, 0.0) * fps); };
-  const std::vector<Cue> ordered = in_time_order(cues);
+  const std::vector<TimelineEntry> ordered = in_time_order(entries);
   if (!ordered.empty() && first_frame(ordered.back().time) >= frames) {
     return fmt::format("--frames {} ends before its last entry: give --frames {} or more", frames,
                        first_frame(ordered.back().time) + 1);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "passes/harness/suite.h"
-#include "passes/inputs/cues.h"
+#include "passes/inputs/timeline.h"
 
 namespace rainbench::bench {
 
@@ -24,7 +24,7 @@ struct Sweep {
 
 // A timeline to time frame by frame.
 struct Play {
-  std::vector<Cue> cues;
+  std::vector<TimelineEntry> entries;
   std::uint32_t frames = 0;
   double fps = 0;
 

@@ -105,7 +105,7 @@ Image error_picture(const Expected& expected, const Output& actual) {
 }
 
 reports::CaseResult diagnose(const std::string& name, const std::vector<Expected>& expected,
-                             const std::vector<Output>& actual, const Verdict& verdict,
+                             const std::vector<Output>& actual, const OutputCheck& verdict,
                              const std::filesystem::path& out) {
   const WorstValue& worst = verdict.worst;
   const Expected& stage = expected.at(worst.stage);

@@ -13,7 +13,7 @@ namespace rainbench::conformance {
 // stage's expected.png, actual.png and error.png to a folder named after the case, below `out`/failures/;
 // the result's paths are relative to `out`.
 reports::CaseResult diagnose(const std::string& name, const std::vector<Expected>& expected,
-                             const std::vector<Output>& actual, const Verdict& verdict,
+                             const std::vector<Output>& actual, const OutputCheck& verdict,
                              const std::filesystem::path& out);
 
 // One texel for each value's position: black where exact, through blue to green at the bound, then from

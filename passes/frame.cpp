@@ -138,7 +138,7 @@ Pass frame_pass() {
       .chained = true,
       .has_scratch = true,
       .rows{.count = "rain.count",
-            .sweep = RowAxes::Sweep::none,
+            .counted = RowAxes::Counted::none,
             .headline = true,
             .depth_buffers{{DepthFormat::d32, true}}},
       .implementations = plain_tuned_and_in_place(prepare_as<PreparedFrame>),

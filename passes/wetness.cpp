@@ -119,7 +119,7 @@ Pass wetness_pass() {
       .reads{.timeline = true},
 
       // Keeping every step of a million players would time the stores, not the model.
-      .rows{.count = "players", .sweep = RowAxes::Sweep::players, .defaults{{"every", "600"}}},
+      .rows{.count = "players", .counted = RowAxes::Counted::players, .defaults{{"every", "600"}}},
       .implementations = plain_and_tuned(prepare_as<PreparedWetness>),
       .shaders{"wetness_plain", "wetness_tuned"},
       .parameters = parameters_of<WetnessParams>(),

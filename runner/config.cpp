@@ -41,40 +41,41 @@ void add_settings(Settings& settings, const std::string& prefix, const Parsed& o
   }
 }
 
-std::vector<Cue> parse_timeline(const Parsed& entries) {
-  if (!entries.is_array() || !std::ranges::all_of(entries, &Parsed::is_object)) {
+std::vector<TimelineEntry> parse_timeline(const Parsed& list) {
+  if (!list.is_array() || !std::ranges::all_of(list, &Parsed::is_object)) {
     throw InputError(R"(timeline: it must be a list of objects, such as {"time": 5, "umbrella": true})");
   }
-  std::vector<Cue> cues;
-  for (const Parsed& entry : entries) {
+  std::vector<TimelineEntry> entries;
+  for (const Parsed& object : list) {
     try {
       Settings changes;
-      add_settings(changes, "", entry);
-      cues.push_back(make_cue(changes));
+      add_settings(changes, "", object);
+      entries.push_back(make_timeline_entry(changes));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("timeline entry {}: {}", cues.size() + 1, error.what()));
+      throw InputError(fmt::format("timeline entry {}: {}", entries.size() + 1, error.what()));
     }
   }
-  return cues;
+  return entries;
 }
 
 // What these settings give for the keys that the timeline's entries at time 0 would replace at once.
-Settings cued_at_start(const Cue& cue, const Settings& settings) {
-  Settings cued;
-  if (cue.time > 0) return cued;
+Settings set_at_start(const TimelineEntry& entry, const Settings& settings) {
+  Settings replaced;
+  if (entry.time > 0) return replaced;
   for (const char* pass : {"frame", "wetness"}) {
     for (const auto& [name, value] : settings_for(find_pass(pass), settings)) {
-      if (const std::string key = split(name, '.').back(); cue.changes.contains(key)) cued[key] = value;
+      if (const std::string key = split(name, '.').back(); entry.changes.contains(key)) replaced[key] = value;
     }
   }
-  return cued;
+  return replaced;
 }
 
 }  // namespace
 
-void check_not_cued(const std::string& name, std::span<const Cue> timeline, std::string_view flag) {
-  if (std::ranges::any_of(timeline,
-                          [&](const Cue& cue) { return !cued_at_start(cue, {{name, ""}}).empty(); }))
+void check_not_set_at_start(const std::string& name, std::span<const TimelineEntry> timeline,
+                            std::string_view flag) {
+  if (std::ranges::any_of(
+          timeline, [&](const TimelineEntry& entry) { return !set_at_start(entry, {{name, ""}}).empty(); }))
     throw InputError(
         fmt::format("{}: the timeline sets {} at time 0, so no value would be read", flag, name));
 }
@@ -113,7 +114,8 @@ Config read_config(const std::optional<std::string>& file, const Settings& set) 
     }
   }
   config.settings = overridden(std::move(config.settings), set);
-  for (Cue& cue : config.timeline) cue.changes = overridden(cue.changes, cued_at_start(cue, set));
+  for (TimelineEntry& entry : config.timeline)
+    entry.changes = overridden(entry.changes, set_at_start(entry, set));
   return config;
 }
 
@@ -125,10 +127,10 @@ std::string config_json(const Config& config) {
     return object;
   };
   Json root = object_of(config.settings);
-  for (const Cue& cue : config.timeline) {
-    Json entry{{"time", cue.time}};
-    entry.update(object_of(cue.changes));
-    root["timeline"].push_back(entry);
+  for (const TimelineEntry& entry : config.timeline) {
+    Json object{{"time", entry.time}};
+    object.update(object_of(entry.changes));
+    root["timeline"].push_back(object);
   }
   return json_text(root);
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "passes/inputs/cues.h"
+#include "passes/inputs/timeline.h"
 
 namespace rainbench {
 
@@ -14,7 +14,7 @@ inline constexpr int max_config_depth = 8;
 
 struct Config {
   Settings settings;  // not yet checked against any pass
-  std::vector<Cue> timeline;
+  std::vector<TimelineEntry> timeline;
 };
 
 // A JSON object of parameters; {"rain": {"count": 9}} stands for rain.count. Throws InputError.
@@ -25,7 +25,8 @@ Settings parse_assignments(const std::vector<std::string>& assignments);  // NAM
 Config read_config(const std::optional<std::string>& file, const Settings& set);
 
 // Throws InputError if such an entry would replace every value that `flag` gives the parameter.
-void check_not_cued(const std::string& name, std::span<const Cue> timeline, std::string_view flag);
+void check_not_set_at_start(const std::string& name, std::span<const TimelineEntry> timeline,
+                            std::string_view flag);
 
 // These two give the text that parse_config reads.
 std::string config_json(const Config& config);

@@ -120,8 +120,8 @@ std::string loaded_text(const Request& request) {
   nlohmann::json loaded{{"settings", request.config.settings},
                         {"timeline", nlohmann::json::array()},
                         {"compiled", request.compiled}};
-  for (const Cue& cue : request.config.timeline)
-    loaded["timeline"].push_back(nlohmann::json::array({cue.time, cue.changes}));
+  for (const TimelineEntry& entry : request.config.timeline)
+    loaded["timeline"].push_back(nlohmann::json::array({entry.time, entry.changes}));
   return loaded.dump();
 }
 

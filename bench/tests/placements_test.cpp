@@ -134,17 +134,17 @@ TEST_F(PlacedRow, ATwinComputesTheSameAfterItsModelIsGone) {
 }
 
 TEST_F(PlacedRow, AReferenceThatWasStartedAheadJudgesOnlyItsOwnJob) {
-  RowVerifier examiner(gpu, 0);
+  RowVerifier verifier(gpu, 0);
   LiveRow wet = open("lens/tuned/64x48/rgba16f/hot");
   LiveRow dry = open("lens/tuned/64x48/rgba16f/dry/hot");
-  examiner.look_ahead(wet);
-  examiner.verify(dry);
+  verifier.look_ahead(wet);
+  verifier.verify(dry);
   EXPECT_EQ(dry.row.status, reports::Status::pass) << dry.row.message;
 
-  examiner.look_ahead(wet);
+  verifier.look_ahead(wet);
   std::swap(wet.timer, dry.timer);
   std::swap(wet.kernel, dry.kernel);
-  examiner.verify(wet);
+  verifier.verify(wet);
   EXPECT_EQ(wet.row.status, reports::Status::fail);
 }
 

@@ -8,7 +8,7 @@
 
 namespace rainbench::kernels {
 
-Table::Table(gpu::Device& device, const Shape& shape) : shape_(shape) {
+DeviceTable::DeviceTable(gpu::Device& device, const Shape& shape) : shape_(shape) {
   // Byte offsets past 2^31 are where drivers go wrong.
   const std::uint64_t limit = std::min<std::uint64_t>(device.limits().storage_buffer_bytes, 1U << 30);
   const std::uint64_t row_bytes = std::uint64_t{shape.columns} * sizeof(float);

@@ -8,7 +8,7 @@ namespace rainbench::kernels {
 
 // Floats on the device, a column after another, so that neighbouring invocations write neighbouring words.
 // Rows are split among buffers where one would exceed the device's limit.
-class Table {
+class DeviceTable {
  public:
   struct Part {
     std::uint32_t first_row;
@@ -25,7 +25,7 @@ class Table {
     VkBufferUsageFlags more_usage = 0;
   };
 
-  Table(gpu::Device& device, const Shape& shape);
+  DeviceTable(gpu::Device& device, const Shape& shape);
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }

@@ -33,7 +33,7 @@ VertexStreams Positions::vertices(std::uint32_t slot, std::size_t part) const {
     throw gpu::Error(fmt::format("there is no slot {} in part {}: the positions have {} slots in {} parts",
                                  slot, part, table_.shape().columns / 3, table_.parts().size()));
   }
-  const Table::Part& rows = table_.parts()[part];
+  const DeviceTable::Part& rows = table_.parts()[part];
   VertexStreams streams{.count = rows.rows};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     streams.buffers[axis] = rows.values.handle();
@@ -49,7 +49,7 @@ void Positions::record(gpu::Recorder& recorder, const ParticleParams& params) co
   }
   const bool tuned = variant_ == Variant::tuned;
   const gpu::Pipeline& pipeline = recorder.device().pipeline(positions_shader(variant_));
-  for (const Table::Part& part : table_.parts()) {
+  for (const DeviceTable::Part& part : table_.parts()) {
     recorder.dispatch(pipeline, {gpu::storage(part.values)},
                       PositionsPush{source, part.first_row, part.stride},
                       gpu::each_of(recorder.device(), pipeline, part.stride, tuned ? 1 : params.regions));

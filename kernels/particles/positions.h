@@ -29,13 +29,13 @@ class Positions {
   void record(gpu::Recorder& recorder, const ParticleParams& params) const;
 
   // A row for each particle; columns x, y and z of each slot in turn.
-  [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] const DeviceTable& table() const { return table_; }
 
   // One slot's particles in one part of the table. Throws gpu::Error if there is no such slot or part.
   [[nodiscard]] VertexStreams vertices(std::uint32_t slot, std::size_t part = 0) const;
 
  private:
-  Table table_;
+  DeviceTable table_;
   Variant variant_;
 };
 

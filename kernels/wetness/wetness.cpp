@@ -87,7 +87,7 @@ Wetness::Wetness(gpu::Recorder& setup, const WetnessParams& params, const Timeli
       curves_(setup.device(), {.rows = params.players,
                                .columns = gpu::divide_up(steps_, params.every) + 1,
                                .least_row_bytes = usual_entries * sizeof(WetnessEntry)}) {
-  for (const Table::Part& part : curves_.parts()) {
+  for (const DeviceTable::Part& part : curves_.parts()) {
     std::vector<WetnessEntry> entries;
     std::vector<std::uint32_t> first_entries{0};
     for (std::uint32_t row = 0; row < part.rows; ++row) {
@@ -124,7 +124,7 @@ void Wetness::record(gpu::Recorder& recorder) const {
   const std::uint64_t items_per_player =
       tuned ? gpu::divide_up(curves_.shape().columns, tuned_own_columns) : 1;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const Table::Part& part = curves_.parts()[i];
+    const DeviceTable::Part& part = curves_.parts()[i];
     for (std::uint32_t leg = 0; leg < legs(); ++leg) {
       const WetnessPush push{.players = part.rows,
                              .steps = steps_,

@@ -27,7 +27,7 @@ class Wetness {
   void record(gpu::Recorder& recorder) const;
 
   // A row for each player; a column for time 0, each `every` steps, and the end.
-  [[nodiscard]] const Table& table() const { return curves_; }
+  [[nodiscard]] const DeviceTable& table() const { return curves_; }
 
   // How many dispatches one player's steps are split among.
   [[nodiscard]] std::uint32_t legs() const;
@@ -43,7 +43,7 @@ class Wetness {
   Variant variant_;
   std::uint32_t steps_;
   std::uint32_t steps_per_leg_;
-  Table curves_;
+  DeviceTable curves_;
   std::vector<Inputs> inputs_;  // for each part of the table
 };
 

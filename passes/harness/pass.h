@@ -106,10 +106,10 @@ std::vector<Implementation> plain_tuned_and_in_place(const PrepareVariant& prepa
 
 // A pass's benchmark rows, beyond each size, format and cache mode.
 struct RowAxes {
-  enum class Sweep { none, particles, players };
+  enum class Counted { none, particles, players };
 
-  std::string count = "count";  // the parameter that --count sets, if the pass has it
-  Sweep sweep = Sweep::particles;
+  std::string count = "count";             // the parameter that --count sets, if the pass has it
+  Counted counted = Counted::particles;    // whose usual counts are measured
   Settings defaults;                       // which the user's settings replace
   std::map<std::string, Settings> labels;  // further rows
   std::string technique;                   // its name among the rival ways to draw rain

@@ -25,7 +25,7 @@ std::span<Item> items_in(const gpu::Buffer& buffer) {
 }
 
 // Copies the listed rows of one part, column after column, as one region for each run of neighbours.
-std::vector<VkBufferCopy> regions_of(const kernels::Table::Part& part, std::uint32_t columns,
+std::vector<VkBufferCopy> regions_of(const kernels::DeviceTable::Part& part, std::uint32_t columns,
                                      std::span<const std::uint32_t> rows) {
   std::vector<VkBufferCopy> regions;
   VkDeviceSize written = 0;
@@ -91,11 +91,11 @@ Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image&
   return output;
 }
 
-Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Table& table,
+Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::DeviceTable& table,
                   std::uint32_t channels, RowSample sample) {
   const std::uint32_t columns = table.shape().columns;
   Output output = Output::blank(name, {columns / channels, table.shape().rows}, channels, sample);
-  for (const kernels::Table::Part& part : table.parts()) {
+  for (const kernels::DeviceTable::Part& part : table.parts()) {
     const std::span rows(std::ranges::lower_bound(output.rows, part.first_row),
                          std::ranges::lower_bound(output.rows, part.first_row + part.rows));
     if (rows.empty()) continue;
@@ -130,8 +130,8 @@ bool holds_poison(std::span<const float, 4> texel, Format format) {
   return true;
 }
 
-void poison_table(gpu::Recorder& recorder, const kernels::Table& table) {
-  for (const kernels::Table::Part& part : table.parts())
+void poison_table(gpu::Recorder& recorder, const kernels::DeviceTable& table) {
+  for (const kernels::DeviceTable::Part& part : table.parts())
     recorder.fill(part.values, std::bit_cast<std::uint32_t>(NAN));
 }
 

@@ -22,7 +22,7 @@ std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages);
 
 Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image& image, Format format,
                   RowSample sample);
-Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::Table& table,
+Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::DeviceTable& table,
                   std::uint32_t channels, RowSample sample);
 
 // NaN where the format has it; else a colour and alpha that no test image holds throughout.
@@ -30,6 +30,6 @@ void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format forma
 // Whether a texel that read_image() gave is still that poison. With floats, a NaN that was computed counts
 // too.
 bool holds_poison(std::span<const float, 4> texel, Format format);
-void poison_table(gpu::Recorder& recorder, const kernels::Table& table);
+void poison_table(gpu::Recorder& recorder, const kernels::DeviceTable& table);
 
 }  // namespace rainbench

@@ -87,7 +87,7 @@ Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actu
   return tally;
 }
 
-void judge_stage(Verdict& verdict, std::size_t stage, const Expected& expected, const Output& actual,
+void judge_stage(OutputCheck& verdict, std::size_t stage, const Expected& expected, const Output& actual,
                  std::optional<Format> storage) {
   // Bands of a fixed size, joined in order, so that the verdict does not depend on the cores.
   constexpr std::size_t band_values = 1U << 15;
@@ -142,9 +142,9 @@ double share_of_bound(float actual, Allowed allowed) {
   return std::isnan(share) ? std::numeric_limits<double>::infinity() : share;
 }
 
-Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
-              std::optional<Format> storage) {
-  Verdict verdict{.psnr = HUGE_VAL};
+OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
+                  std::optional<Format> storage) {
+  OutputCheck verdict{.psnr = HUGE_VAL};
   for (std::size_t stage = 0; stage < expected.size(); ++stage)
     judge_stage(verdict, stage, expected[stage], actual.at(stage), storage);
   if (verdict.compared == 0) {
@@ -176,7 +176,7 @@ Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& 
 bool passes_unchanged(const Image& frame, const Expected& expected) {
   if (frame.size() != expected.size) return false;
   const Output unchanged = to_output("", frame, {0, 0, expected.rows});
-  Verdict verdict{.psnr = HUGE_VAL};
+  OutputCheck verdict{.psnr = HUGE_VAL};
   judge_stage(verdict, 0, expected, unchanged, std::nullopt);
   return verdict.passed();
 }

@@ -24,7 +24,7 @@ struct WorstValue {
   double share = 0;
 };
 
-struct Verdict {
+struct OutputCheck {
   std::uint64_t compared = 0;
   std::uint64_t wrong = 0;
   WorstValue worst;
@@ -43,8 +43,8 @@ double share_of_bound(float actual, Allowed allowed);
 Allowed best_fit(const Expected& expected, std::size_t index, float actual);
 
 // `storage` gives the ULPs their size; tables have none, and hold floats.
-Verdict judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
-              std::optional<Format> storage);
+OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
+                  std::optional<Format> storage);
 
 // Whether a pass that only copied this frame would meet what is expected.
 bool passes_unchanged(const Image& frame, const Expected& expected);

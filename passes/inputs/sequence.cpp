@@ -48,13 +48,13 @@ Settings changed_in_model(const Settings& share, const FrameParams& start) {
 
 }  // namespace
 
-Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const Cue> cues,
+Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const TimelineEntry> entries,
                    std::uint32_t frames, double fps)
     : fps_(fps),
       settings_(frame_share(pass, settings)),
       start_(with_settings(FrameParams{}, settings_)),
       regions_(start_.rain),
-      cues_(in_time_order(cues)),
+      entries_(in_time_order(entries)),
       cameras_{{0, start_.rain.camera}},
       yaws_{{0, {start_.rain.yaw}}} {
   const double seconds = (frames - 1) / fps;
@@ -65,7 +65,7 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const C
   Job model{.settings = model_share(settings, start_)};
   const WetnessParams params = with_settings(WetnessParams{}, model.settings);
   further_parameters_ = changed_in_model(model.settings, start_);
-  model.timeline = exposure_timeline(cues_, model.settings);
+  model.timeline = exposure_timeline(entries_, model.settings);
   model.settings["seconds"] = exact_text(seconds);
   model.settings["players"] = model.settings["every"] = "1";
   wetness_ = values_of(find_pass("wetness").reference(model, {}).front()).values;
@@ -76,10 +76,10 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const C
     hit_time_ = -start_.splash.age;
     further_parameters_["splash.begun"] = "true";
   }
-  for (const Cue& cue : cues_) {
-    const Situation then = cue.applied_to({});
-    if (cue.changes.contains("camera")) cameras_.push_back({cue.time, then.camera});
-    if (cue.changes.contains("yaw")) yaws_.push_back({cue.time, {then.yaw}});
+  for (const TimelineEntry& entry : entries_) {
+    const Situation then = entry.applied_to({});
+    if (entry.changes.contains("camera")) cameras_.push_back({entry.time, then.camera});
+    if (entry.changes.contains("yaw")) yaws_.push_back({entry.time, {then.yaw}});
   }
 }
 
@@ -96,9 +96,9 @@ Vec3 Sequence::glide(const std::vector<Keyframe>& keyframes, double time) {
 Moment Sequence::next() {
   constexpr double rounding = 1e-6;
   const double time = frame_++ / fps_;
-  for (; next_cue_ < cues_.size() && cues_[next_cue_].time <= time + rounding; ++next_cue_) {
-    situation_ = cues_[next_cue_].applied_to(situation_);
-    if (situation_.hit) hit_time_ = cues_[next_cue_].time;
+  for (; next_entry_ < entries_.size() && entries_[next_entry_].time <= time + rounding; ++next_entry_) {
+    situation_ = entries_[next_entry_].applied_to(situation_);
+    if (situation_.hit) hit_time_ = entries_[next_entry_].time;
   }
   const auto step = static_cast<std::size_t>(time * steps_a_second_ + rounding);
   const Vec3 camera = glide(cameras_, time);

@@ -6,7 +6,7 @@
 
 #include "kernels/particles/region_manager.h"
 #include "passes/harness/pass.h"
-#include "passes/inputs/cues.h"
+#include "passes/inputs/timeline.h"
 
 namespace rainbench {
 
@@ -21,17 +21,17 @@ struct Moment {
 };
 
 // Plays a timeline through the `frame` pass. The wetness model drives the lens, and each hit starts a splash.
-// The camera and its yaw glide between the cues that name them; all else changes at its cue.
+// The camera and its yaw glide between the entries that name them; all else changes at its entry.
 class Sequence {
  public:
   // `settings` are the pass's own, which give the state at time 0, and the wetness model's as "wetness.NAME".
   // Throws InputError.
-  Sequence(const Pass& pass, const Settings& settings, std::span<const Cue> cues, std::uint32_t frames,
-           double fps);
+  Sequence(const Pass& pass, const Settings& settings, std::span<const TimelineEntry> entries,
+           std::uint32_t frames, double fps);
 
   Moment next();
 
-  // What decides its frames beside the cues and the values of the pass's parameters. Empty by default.
+  // What decides its frames beside the entries and the values of the pass's parameters. Empty by default.
   [[nodiscard]] const Settings& further_parameters() const { return further_parameters_; }
 
  private:
@@ -46,14 +46,14 @@ class Sequence {
   Settings further_parameters_;
   FrameParams start_;
   kernels::RegionManager regions_;
-  std::vector<Cue> cues_;
+  std::vector<TimelineEntry> entries_;
   std::vector<Keyframe> cameras_;
   std::vector<Keyframe> yaws_;
   std::vector<float> wetness_;  // at each step of the model
   double steps_a_second_ = 0;
 
   std::uint32_t frame_ = 0;
-  std::size_t next_cue_ = 0;
+  std::size_t next_entry_ = 0;
   Situation situation_;
   std::optional<double> hit_time_;
 };

@@ -10,10 +10,10 @@ namespace {
 
 std::vector<Moment> play(const Settings& settings, const std::vector<Settings>& entries,
                          std::uint32_t seconds) {
-  std::vector<Cue> cues;
-  cues.reserve(entries.size());
-  for (const Settings& entry : entries) cues.push_back(make_cue(entry));
-  Sequence sequence(find_pass("frame"), settings, cues, seconds + 1, 1);
+  std::vector<TimelineEntry> timeline;
+  timeline.reserve(entries.size());
+  for (const Settings& entry : entries) timeline.push_back(make_timeline_entry(entry));
+  Sequence sequence(find_pass("frame"), settings, timeline, seconds + 1, 1);
   std::vector<Moment> moments(seconds + 1);
   for (Moment& moment : moments) moment = sequence.next();
   return moments;

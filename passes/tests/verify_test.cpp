@@ -21,7 +21,7 @@ class Judging : public testing::Test {
     std::ranges::fill(actual.values, 2);
   }
 
-  [[nodiscard]] Verdict verdict() const { return judge({expected}, {actual}, std::nullopt); }
+  [[nodiscard]] OutputCheck verdict() const { return judge({expected}, {actual}, std::nullopt); }
 
   Expected expected{Rows<Allowed>::blank("stage", {3, 4}, 1, {.at_most = 2})};
   Output actual = Output::blank("stage", {3, 4}, 1, {});
@@ -52,7 +52,7 @@ TEST_F(Judging, ALargeOutputIsCountedWholeAndTheFirstOfItsWorstValuesIsNamed) {
   std::ranges::fill(expected.values, Allowed{0, 0.5});
   actual.at(3, 0, 0) = 1;
   actual.at(7, 120, 0) = actual.at(999, 199, 0) = 3;
-  const Verdict found = verdict();
+  const OutputCheck found = verdict();
   EXPECT_EQ(found.compared, 200000U);
   EXPECT_EQ(found.wrong, 3U);
   EXPECT_EQ(found.largest_error, 3);
@@ -123,7 +123,7 @@ TEST(Poison, MakesEveryPixelOfEveryPassWrongInEverySet) {
         const std::vector<Output> outputs = kernel->read(set, {});
         const std::vector<Expected> stages = pass.reference(job, {});
         for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-          const Verdict verdict = judge({stages[stage]}, {outputs.at(stage)}, storage_of(pass, job));
+          const OutputCheck verdict = judge({stages[stage]}, {outputs.at(stage)}, storage_of(pass, job));
           EXPECT_GE(verdict.wrong, stages[stage].size.pixels()) << pass.name << ": " << verdict.message;
           if (!pass.writes_image()) continue;
           EXPECT_TRUE(holds_poison(std::span(outputs[stage].values).last<4>(), format)) << pass.name;

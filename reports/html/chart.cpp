@@ -104,7 +104,7 @@ std::string chart_legend(const std::vector<Series>& all) {
   return entries.empty() ? "" : fmt::format(R"(<ul class="legend">{}</ul>)", entries);
 }
 
-std::string svg_bar(const Bar& bar, double start, double full) {
+std::string svg_bar(const ChartBar& bar, double start, double full) {
   const double share =
       std::isnan(bar.length / full) ? (bar.wrong ? 1 : 0) : std::clamp(bar.length / full, 0.0, 1.0);
   return fmt::format(R"(<rect class="{}" x="{:.2f}%" width="{:.2f}%" height="100%"><title>{}</title></rect>)",
@@ -152,11 +152,11 @@ std::string to_html(const Chart& chart) {
                      escape_markup(chart.y.title), escape_markup(chart.x.title), svg, chart_legend(shown));
 }
 
-std::string bar_list(const std::vector<Bar>& bars, double full) {
+std::string bar_list(const std::vector<ChartBar>& bars, double full) {
   if (bars.empty()) return {};
-  if (full == 0) full = std::ranges::max_element(bars, {}, &Bar::length)->length;
+  if (full == 0) full = std::ranges::max_element(bars, {}, &ChartBar::length)->length;
   std::string html = R"(<div class="bars">)";
-  for (const Bar& bar : bars) {
+  for (const ChartBar& bar : bars) {
     html += fmt::format(
         R"(<span>{}</span><svg aria-hidden="true">{}</svg><strong{}>{}</strong><small>{}</small>)",
         escape_markup(bar.label), svg_bar(bar, 0, full), bar.wrong ? R"( class="bad")" : "",
@@ -166,14 +166,14 @@ std::string bar_list(const std::vector<Bar>& bars, double full) {
   return html + "</div>\n";
 }
 
-std::string stacked_bar(const std::vector<Bar>& parts) {
+std::string stacked_bar(const std::vector<ChartBar>& parts) {
   double total = 0;
-  for (const Bar& part : parts) total += part.length;
+  for (const ChartBar& part : parts) total += part.length;
   if (!std::isfinite(total) || total <= 0) return {};
   std::string svg;
   std::string legend;
   double start = 0;
-  for (const Bar& part : parts) {
+  for (const ChartBar& part : parts) {
     svg += svg_bar(part, start, total);
     start += part.length;
     legend += legend_entry(

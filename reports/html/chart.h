@@ -54,7 +54,7 @@ std::string to_html(const Chart& chart);
 // The style sheet's class for a series.
 std::string colour_class(int colour);
 
-struct Bar {
+struct ChartBar {
   std::string label;
   double length = 0;
   std::string figure;
@@ -64,9 +64,9 @@ struct Bar {
 };
 
 // Bars from zero, cut at `full`, which is the longest if it is 0.
-std::string bar_list(const std::vector<Bar>& bars, double full = 0);
+std::string bar_list(const std::vector<ChartBar>& bars, double full = 0);
 
 // The bars end to end, with a legend.
-std::string stacked_bar(const std::vector<Bar>& parts);
+std::string stacked_bar(const std::vector<ChartBar>& parts);
 
 }  // namespace rainbench::reports

@@ -116,7 +116,7 @@ std::string in_view_chart(const Results& results, const std::vector<Rows>& techn
 }
 
 Section error_section(const Results& results) {
-  std::vector<Bar> bars;
+  std::vector<ChartBar> bars;
   for (const PassConformance& pass : conformance_by_pass(results)) {
     if (pass.worst == nullptr) continue;
     const double share = pass.worst->worst->share;

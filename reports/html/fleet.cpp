@@ -51,7 +51,7 @@ std::string trend_chart(const History& history, const RowAcrossRuns& pass) {
 
 std::string fleet_card(const std::vector<const Results*>& latest) {
   if (latest.size() < 2) return {};
-  std::vector<Bar> bars;
+  std::vector<ChartBar> bars;
   for (const Results* run : latest) {
     const BenchmarkRow* row = deciding_row(*run);
     if (row == nullptr || !row->budget) continue;
@@ -72,7 +72,7 @@ Section devices_section(const std::vector<const Results*>& latest) {
   if (latest.size() < 2) return {};
   std::string cards;
   for (const RowAcrossRuns& pass : passes_across(latest)) {
-    std::vector<Bar> bars;
+    std::vector<ChartBar> bars;
     double full = 0;  // set by the GPUs, whose bars would vanish beside a software device's
     for (std::size_t i = 0; i < latest.size(); ++i) {
       const BenchmarkRow* row = pass.rows[i];

@@ -60,7 +60,7 @@ std::string headline_tiles(const BenchmarkRow& row, const Context& context) {
 }
 
 std::string stages_card(const BenchmarkRow& row) {
-  std::vector<Bar> parts;
+  std::vector<ChartBar> parts;
   parts.reserve(row.stages.size());
   for (const Stage& stage : row.stages)
     parts.push_back({stage.name, stage.time, format_time(stage.time), "", static_cast<int>(parts.size())});

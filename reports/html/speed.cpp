@@ -27,20 +27,20 @@ std::string size_tick(const BenchmarkRow& row) {
 }
 
 // One of the things that a pass's time grows with.
-struct Sweep {
+struct GrowthAxis {
   std::string title;
   RowMeasure measure;
   std::string (*tick)(const BenchmarkRow&);
   std::string (*others)(const BenchmarkRow&);  // what is held still meanwhile
 };
 
-Sweep pixel_sweep() {
+GrowthAxis pixel_sweep() {
   return {"pixels", pixels_of, size_tick, [](const BenchmarkRow& row) {
             return job_of({.format = row.format, .count = row.count, .sweep = row.sweep}) + ", " + row.cache;
           }};
 }
 
-Sweep count_sweep() {
+GrowthAxis count_sweep() {
   return {"count", count_of, [](const BenchmarkRow& row) { return format_count(row.count); },
           [](const BenchmarkRow& row) {
             const std::string frame =
@@ -49,7 +49,7 @@ Sweep count_sweep() {
           }};
 }
 
-Axis sweep_axis(const Sweep& sweep, const Rows& rows) {
+Axis sweep_axis(const GrowthAxis& sweep, const Rows& rows) {
   std::map<double, std::string> labels;
   for (const BenchmarkRow* row : rows) {
     if (sweep.measure(*row) > 0) labels[sweep.measure(*row)] = sweep.tick(*row);
@@ -60,14 +60,14 @@ Axis sweep_axis(const Sweep& sweep, const Rows& rows) {
 }
 
 // The rows of one pass along a sweep: the typical series among the longest. Empty if none has two points.
-Rows longest_sweep(const Sweep& sweep, const Rows& pass) {
+Rows longest_sweep(const GrowthAxis& sweep, const Rows& pass) {
   const auto length = [&](const Rows& rows) { return sweep_axis(sweep, rows).ticks.size(); };
   Rows rows = best_group(group_by(pass, sweep.others), length, 2);
   std::ranges::stable_sort(rows, {}, [&](const BenchmarkRow* row) { return sweep.measure(*row); });
   return rows;
 }
 
-std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
+std::string sweep_chart(const GrowthAxis& sweep, const Rows& pass) {
   const Rows rows = longest_sweep(sweep, pass);
   if (rows.empty()) return {};
   Chart chart{pass_title(*rows[0]), sweep.others(*rows[0]), sweep_axis(sweep, rows),
@@ -103,7 +103,7 @@ std::string sweep_chart(const Sweep& sweep, const Rows& pass) {
   return to_html(chart);
 }
 
-std::string sweep_charts(const Sweep& sweep, const Results& results) {
+std::string sweep_charts(const GrowthAxis& sweep, const Results& results) {
   const Rows rows = where(timed_rows(results), [](const BenchmarkRow& row) { return !is_ceiling(row); });
   std::string html;
   for (const Rows& pass : group_by(rows, pass_title)) html += sweep_chart(sweep, pass);
@@ -128,7 +128,7 @@ std::string technique_chart(const std::vector<Rows>& techniques, const char* tit
   return to_html(chart);
 }
 
-Bar cost_bar(const BenchmarkRow& row, const Context& context) {
+ChartBar cost_bar(const BenchmarkRow& row, const Context& context) {
   const std::string extent =
       is_one_frames_work(row)
           ? fmt::format("{} of {}", format_percent(row.time / frame_time(context)), refresh_of(context))
@@ -157,8 +157,8 @@ Axis time_axis(Scale scale) {
 }
 
 Section cost_section(const Results& results) {
-  std::vector<Bar> framed;
-  std::vector<Bar> others;  // they draw no frame, and may dwarf the rest
+  std::vector<ChartBar> framed;
+  std::vector<ChartBar> others;  // they draw no frame, and may dwarf the rest
   for (const BenchmarkRow* row : where(typical_rows(results), is_cost))
     (row->width > 0 ? framed : others).push_back(cost_bar(*row, results.context));
   Table table = cost_table(results);
@@ -186,7 +186,7 @@ Section counts_section(const Results& results) {
 }
 
 Section tuning_section(const Results& results) {
-  std::vector<Bar> bars;
+  std::vector<ChartBar> bars;
   for (const BenchmarkRow* row : typical_rows(results)) {
     const BenchmarkRow* plain = in_variant(results, *row, "plain");
     if (plain == nullptr || plain == row) continue;

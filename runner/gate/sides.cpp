@@ -126,7 +126,7 @@ std::string WorkerSides::picture_difference(const std::string& row) {
   const std::vector actual{picture(1)};
   if (actual[0].size != expected[0].size) return "its picture has another size than the base's";
   likeness_.pictures.apply_to(expected[0]);
-  const Verdict verdict = judge(expected, actual, std::nullopt);
+  const OutputCheck verdict = judge(expected, actual, std::nullopt);
   if (verdict.passed()) return {};
   return fmt::format(
       "its picture changed: against the base's, the PSNR is {:.1f} dB and the largest error {:.3g}",

@@ -123,7 +123,7 @@ FitPlan plan_fit(const Request& request, const Sources& sources) {
                                                : values(plan.row, plan.parameter, asked.range);
   const auto [lowest, highest, whole] = plan.range;
   if (lowest >= highest) throw InputError("--range: LOW must be below HIGH");
-  if (plan.row.play) check_not_cued(plan.parameter, plan.row.play->cues, "--vary");
+  if (plan.row.play) check_not_set_at_start(plan.parameter, plan.row.play->entries, "--vary");
   if (std::max(plan.sky_at(lowest), plan.sky_at(highest)) == bench::Sky::empty &&
       bench::sky_of(plan.row, plan.config.settings) != bench::Sky::in_sight)
     bench::refuse_empty_sky(plan.row_at(plan.sky_at(highest) == bench::Sky::empty ? highest : lowest));

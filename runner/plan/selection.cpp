@@ -65,8 +65,8 @@ void check_timeline(const bench::Options& options, const RowSpecs& rows) {
     throw InputError("--frames plays a timeline through 'frame', and no row of it is selected");
   const bench::Play& play = *options.play;
   // It refuses what it cannot play.
-  const Sequence trial(*headline->pass, options.suite.settings, play.cues, play.frames, play.fps);
-  if (play.cues.empty())
+  const Sequence trial(*headline->pass, options.suite.settings, play.entries, play.frames, play.fps);
+  if (play.entries.empty())
     print_warning("--frames has no timeline to play, so the player stands in the rain, and is never hit");
   for (const bench::Sweep& sweep : options.sweeps) {
     for (const auto& [name, unused] : settings_for(*headline->pass, {{sweep.name, ""}})) {
@@ -74,10 +74,10 @@ void check_timeline(const bench::Options& options, const RowSpecs& rows) {
         print_warning(
             fmt::format("--sweep: the timeline drives {}, whatever value a row is named for", name));
     }
-    check_not_cued(sweep.name, play.cues, "--sweep");
+    check_not_set_at_start(sweep.name, play.entries, "--sweep");
   }
   const double end = play.frames / play.fps;
-  if (std::ranges::any_of(play.cues, [&](const Cue& cue) { return cue.time > end; }))
+  if (std::ranges::any_of(play.entries, [&](const TimelineEntry& entry) { return entry.time > end; }))
     print_warning(fmt::format("the timeline goes on after the {:g} s that --frames and --fps cover", end));
 }
 

@@ -91,7 +91,7 @@ bool passes_untouched(Image frame, const Expected& expected, bool codes) {
   return passes_unchanged(frame, expected);
 }
 
-reports::Verdict conclude(const Pass& pass, const Verdict& verdict, bool blind) {
+reports::Verdict conclude(const Pass& pass, const OutputCheck& verdict, bool blind) {
   const reports::Entry entry{
       reports::kinds::run, pass.name,
       pass.bar.min_psnr && verdict.wrong == 0 ? verdict.message
@@ -106,7 +106,7 @@ reports::Verdict conclude(const Pass& pass, const Verdict& verdict, bool blind) 
   return ledger.verdict(entry.reason);
 }
 
-void print_diagnosis(const reports::CaseResult& result, const Verdict& verdict, const Bar& bar,
+void print_diagnosis(const reports::CaseResult& result, const OutputCheck& verdict, const Bar& bar,
                      const std::filesystem::path& out) {
   print_result(fmt::format("Largest error {:.4g}, PSNR {:.2f} dB; judged by {}\n", verdict.largest_error,
                            verdict.psnr, bar.text()));
@@ -156,7 +156,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
 
   const bool coarse = codes && !eight_bits_hold(job.format, transfer);
   if (pass.writes_image() && !coarse) store_in_format(actual[0], job.format);
-  Verdict verdict =
+  OutputCheck verdict =
       judge(coarse ? std::vector{clipped(expected[0])} : expected, actual, storage_of(pass, job));
   std::string caveat = coarse ? "note: the error includes the 8-bit file's rounding, and what it clips is "
                                 "not judged; an EXR is judged exactly\n"
@@ -166,7 +166,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
                          bright > 0 ? fmt::format(", which clips {} values above 1", bright) : "");
     // The wider bounds lie about their own middles, from which no error is measured.
-    const Verdict measured = std::exchange(verdict, judge(expected, actual, storage_of(pass, job)));
+    const OutputCheck measured = std::exchange(verdict, judge(expected, actual, storage_of(pass, job)));
     verdict.largest_error = measured.largest_error;
     verdict.psnr = measured.psnr;
   }

@@ -1,4 +1,4 @@
-#include "passes/inputs/cues.h"
+#include "passes/inputs/timeline.h"
 
 #include <algorithm>
 
@@ -26,39 +26,39 @@ Fields situation_fields(Situation& situation) {
 
 }  // namespace
 
-Situation Cue::applied_to(Situation situation) const {
+Situation TimelineEntry::applied_to(Situation situation) const {
   situation.hit = false;
   apply_settings(situation_fields(situation), changes);
   return situation;
 }
 
-Cue make_cue(const Settings& entry) {
-  Cue cue{.changes = entry};
+TimelineEntry make_timeline_entry(const Settings& given) {
+  TimelineEntry entry{.changes = given};
   Situation checked;
   Fields keys = situation_fields(checked);
-  keys.push_back({"time", &cue.time, 0, 3600, "seconds"});
-  apply_settings(keys, entry);
-  if (cue.changes.erase("time") == 0) throw InputError("it has no 'time'");
-  return cue;
+  keys.push_back({"time", &entry.time, 0, 3600, "seconds"});
+  apply_settings(keys, given);
+  if (entry.changes.erase("time") == 0) throw InputError("it has no 'time'");
+  return entry;
 }
 
-std::vector<Cue> in_time_order(std::span<const Cue> cues) {
-  std::vector<Cue> ordered(cues.begin(), cues.end());
-  std::ranges::stable_sort(ordered, {}, &Cue::time);
+std::vector<TimelineEntry> in_time_order(std::span<const TimelineEntry> entries) {
+  std::vector<TimelineEntry> ordered(entries.begin(), entries.end());
+  std::ranges::stable_sort(ordered, {}, &TimelineEntry::time);
   return ordered;
 }
 
-Timeline exposure_timeline(std::span<const Cue> cues, const Settings& settings) {
-  if (cues.empty()) return {};
+Timeline exposure_timeline(std::span<const TimelineEntry> entries, const Settings& settings) {
+  if (entries.empty()) return {};
   Situation situation;
   const Settings model = settings_for(find_pass("wetness"), settings);
   for (const Field& field : fields(situation.exposure)) {
     if (const auto given = model.find(field.name); given != model.end()) apply_settings({field}, {*given});
   }
   Timeline timeline;
-  for (const Cue& cue : in_time_order(cues)) {
-    situation = cue.applied_to(situation);
-    timeline.push_back({cue.time, situation.exposure});
+  for (const TimelineEntry& entry : in_time_order(entries)) {
+    situation = entry.applied_to(situation);
+    timeline.push_back({entry.time, situation.exposure});
   }
   return timeline;
 }

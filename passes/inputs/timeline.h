@@ -13,12 +13,12 @@ struct Situation {
   Exposure exposure;
   Vec3 camera = ParticleParams{}.camera;
   double yaw = 0;
-  bool hit = false;  // at the cue's moment only
+  bool hit = false;  // at the entry's moment only
   Vec2 impact = SplashParams{}.impact;
 };
 
 // One entry of a timeline as the user wrote it: only what changes.
-struct Cue {
+struct TimelineEntry {
   double time = 0;
   Settings changes;
 
@@ -26,12 +26,12 @@ struct Cue {
 };
 
 // From an entry's keys, `time` among them. Throws InputError for an unknown key or a bad value.
-Cue make_cue(const Settings& entry);
+TimelineEntry make_timeline_entry(const Settings& given);
 
 // By time; of two at one time, the later entry comes last and so wins.
-std::vector<Cue> in_time_order(std::span<const Cue> cues);
+std::vector<TimelineEntry> in_time_order(std::span<const TimelineEntry> entries);
 
-// What the wetness pass reads of the cues, starting from its share of `settings`.
-Timeline exposure_timeline(std::span<const Cue> cues, const Settings& settings);
+// What the wetness pass reads of the entries, starting from its share of `settings`.
+Timeline exposure_timeline(std::span<const TimelineEntry> entries, const Settings& settings);
 
 }  // namespace rainbench
