@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "kernels/particles/estimates.h"
 #include "kernels/particles/particles.h"
+#include "kernels/streaks/geometry.h"
 #include "passes/harness/settings.h"
 #include "passes/inputs/sequence.h"
 #include "support/error.h"

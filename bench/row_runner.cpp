@@ -8,7 +8,6 @@
 #include "bench/ceilings/ceilings.h"
 #include "bench/empty_sky.h"
 #include "bench/timing/placements.h"
-#include "kernels/gpu/undeclared.h"
 #include "passes/harness/filler.h"
 #include "passes/inputs/sequence.h"
 #include "reference/params/names.h"
@@ -323,9 +322,6 @@ std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std
     return std::nullopt;
   } catch (const gpu::DeviceLost&) {
     throw;
-  } catch (const gpu::Undeclared& error) {
-    row.reason = error.what();
-    row.waived = spec.showcase;
   } catch (const gpu::Unsupported& error) {
     row.reason = error.what();
   } catch (const InputError& error) {

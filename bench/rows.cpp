@@ -119,10 +119,9 @@ class RowPlanner {
     for (const std::string& variant : options_->suite.variants_of(*row.pass)) {
       row.variant = variant;
       const bool named = !options_->suite.variants.empty();
-      row.showcase = row.in_place() && !named && is_showcase(row);
       if (!row.in_place()) {
         add_caches(row, usual_count);
-      } else if (row.showcase || (named && (row.label.empty() || row.play))) {
+      } else if (named ? row.label.empty() || row.play : is_showcase(row)) {
         add_caches(row, false);
       }
     }

@@ -54,7 +54,6 @@ struct RowSpec {
   Cache cache = Cache::cold;
   Settings settings;       // the user's share, with the count and the label's own
   bool requested = false;  // the user named its size or count
-  bool showcase = false;   // it is timed in place, though the user did not name that variant
 
   std::optional<DepthBuffer> depth_buffer;  // which its label names, in place of the user's
 

@@ -9,7 +9,6 @@
 
 #include "conformance/diagnosis.h"
 #include "conformance/probes/probe.h"
-#include "kernels/gpu/undeclared.h"
 #include "kernels/headless/headless.h"
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
@@ -124,7 +123,6 @@ reports::CaseResult run_case(const Case& test, Session& session) {
     if (result.status != reports::Status::fail) {
       result.status = reports::Status::skip;
       result.message = reason.what();
-      result.waived = dynamic_cast<const gpu::Undeclared*>(&reason) != nullptr;
     }
   } catch (const gpu::Error& error) {
     trial.fail(error.what());

@@ -68,7 +68,7 @@ Pass emitter_pass() {
           .has_scratch = true,
           .rows{.technique = "emitter"},
           .implementations = plain_and_tuned(prepare_as<PreparedEmitter>),
-          .shaders = streak_shaders("emitter", {"emitter_upload"}),
+          .shaders = streak_shaders(kernels::emitter_shaders, {"emitter_upload"}),
           .parameters = parameters_of<EmitterParams>(),
           .workload = emitter_workload,
           .particles = [](const Settings& settings) { return with_settings(EmitterParams{}, settings).rain; },

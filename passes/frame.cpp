@@ -64,7 +64,7 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
   }
 
   std::vector<std::string> notes() override {
-    return streak_notes(headless, kernel(0).painter(), params.rain);
+    return streak_notes(headless, kernels::Internals::painter(kernel(0)), params.rain);
   }
 
  private:
@@ -131,25 +131,25 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
 }  // namespace
 
 Pass frame_pass() {
-  return {
-      .name = "frame",
-      .summary = "everything together: rain, then splash, then lens",
-      .reads{.frame = true, .depth = true, .pages = true},
-      .chained = true,
-      .has_scratch = true,
-      .rows{.count = "rain.count",
-            .counted = RowAxes::Counted::none,
-            .headline = true,
-            .depth_buffers{{DepthFormat::d32, true}}},
-      .implementations = plain_tuned_and_in_place(prepare_as<PreparedFrame>),
-      .shaders = streak_shaders(
-          "particles", with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
-                                          "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),
-      .parameters = parameters_of<FrameParams>(),
-      .workload = chain_workload,
-      .particles = [](const Settings& settings) { return with_settings(FrameParams{}, settings).rain; },
-      .reference = expect_chain,
-      .shown_stage = [](const Settings&) { return 2; }};
+  return {.name = "frame",
+          .summary = "everything together: rain, then splash, then lens",
+          .reads{.frame = true, .depth = true, .pages = true},
+          .chained = true,
+          .has_scratch = true,
+          .rows{.count = "rain.count",
+                .counted = RowAxes::Counted::none,
+                .headline = true,
+                .depth_buffers{{DepthFormat::d32, true}}},
+          .implementations = plain_tuned_and_in_place(prepare_as<PreparedFrame>),
+          .shaders = streak_shaders(
+              kernels::region_shaders,
+              with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
+                                 "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),
+          .parameters = parameters_of<FrameParams>(),
+          .workload = chain_workload,
+          .particles = [](const Settings& settings) { return with_settings(FrameParams{}, settings).rain; },
+          .reference = expect_chain,
+          .shown_stage = [](const Settings&) { return 2; }};
 }
 
 }  // namespace rainbench

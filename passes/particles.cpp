@@ -11,7 +11,9 @@ class PreparedParticles : public PreparedFilter<kernels::Particles, ParticlePara
  public:
   using PreparedFilter::PreparedFilter;
 
-  std::vector<std::string> notes() override { return streak_notes(headless, kernel(0).painter(), params); }
+  std::vector<std::string> notes() override {
+    return streak_notes(headless, kernels::Internals::painter(kernel(0)), params);
+  }
 };
 
 Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults,
@@ -28,7 +30,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
           .has_scratch = true,
           .rows{.technique = technique, .depth_buffers = depth_rows},
           .implementations = plain_tuned_and_in_place(prepare),
-          .shaders = streak_shaders("particles"),
+          .shaders = streak_shaders(kernels::region_shaders),
           .parameters = parameters_of(defaults),
           .workload =
               [=](const Settings& settings, Extent size, Format format) {

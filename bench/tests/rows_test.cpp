@@ -202,14 +202,8 @@ TEST_F(MeasuringCopies, EachFrameGetsItsShader) {
   EXPECT_THAT(shaders_used({}), ElementsAre("copy_tuned", "copy_rgba8", "copy_large"));
 }
 
-TEST_F(MeasuringCopies, AReplacedGeneralShaderServesAllFramesWhoseOwnIsNotReplaced) {
-  const gpu::Spirv spirv = gpu::embedded_spirv("copy_large");
-  EXPECT_THAT(shaders_used({{"copy_tuned", spirv}, {"copy_rgba8", spirv}}),
-              ElementsAre("copy_tuned", "copy_rgba8", "copy_tuned"));
-}
-
-TEST_F(MeasuringCopies, AnUnchangedGeneralShaderStandsInForNone) {
-  EXPECT_THAT(shaders_used({{"copy_tuned", gpu::embedded_spirv("copy_tuned")}}),
+TEST_F(MeasuringCopies, AReplacedShaderStandsInForNoOther) {
+  EXPECT_THAT(shaders_used({{"copy_tuned", gpu::embedded_spirv("copy_large")}}),
               ElementsAre("copy_tuned", "copy_rgba8", "copy_large"));
 }
 

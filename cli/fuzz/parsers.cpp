@@ -5,7 +5,7 @@
 #include "kernels/tuning/tuning.h"
 #include "passes/own/manifest.h"
 #include "reference/params/names.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "reports/html/report.h"
 #include "reports/junit.h"
 #include "reports/results/file.h"

@@ -30,7 +30,7 @@ TEST_F(Released, ParametersKeepTheirDefaultsAndRanges) {
   for (const nlohmann::json& pass : json("passes.json")) {
     const auto now = nlohmann::json::parse(
         expect_exit(0, "rainbench passes --json " + pass["name"].get<std::string>()).out)[0];
-    for (const char* key : {"parameters", "variants", "shaders"}) {
+    for (const char* key : {"parameters", "variants"}) {
       for (const nlohmann::json& item : pass[key]) EXPECT_EQ(std::ranges::count(now[key], item), 1) << item;
     }
   }
@@ -65,43 +65,8 @@ TEST_F(Released, ExpectationsStillNameTheirCasesAndRows) {
                     "2 cases passed unexpectedly, 2 rows passed unexpectedly"));
 }
 
-TEST_F(Released, AKitPassesItsCheckAndItsShadersRun) {
+TEST_F(Released, AKitPassesItsCheck) {
   EXPECT_TRUE(holds(expect_exit(0, "cd kit; grep '^rainbench check' README.md | sh").out, "PASS"));
-  expect_exit(0, "cp kit/spirv/copy_tuned.spv kit/spirv/ceiling_heat.spv; " + job + " --shaders kit/spirv");
-}
-
-TEST_F(Released, ItsShadersServeEveryFormatButSrgb) {
-  const std::string shown =
-      expect_exit(
-          0,
-          "rainbench conform --shaders kit/spirv --filter '^lens/tuned/(67x45/.*/default|131x97/srgb8/dry)'")
-          .out;
-  EXPECT_TRUE(holds(shown, "5 cases passed"));
-  EXPECT_TRUE(holds(shown, "shader blur_tuned cannot encode srgb8"));
-}
-
-TEST_F(Released, ItsShadersAreNotRunInPlace) {
-  std::filesystem::remove(path("kit/spirv/copy_tuned.spv"));
-  const std::string shown =
-      expect_exit(
-          0, "rainbench conform --shaders kit/spirv --filter '^lens/(tuned|in-place)/67x45/rgba8/default'")
-          .out;
-  EXPECT_TRUE(holds(shown, "1 case passed"));
-  EXPECT_TRUE(holds(shown, "shader lens_tuned does not say that it can work in place"));
-}
-
-TEST_F(Released, ItsShadersAreNotMissedWhereTheyOfferNothing) {
-  std::filesystem::remove(path("kit/spirv/copy_tuned.spv"));
-  const std::string rows = " --filter '^lens/(tuned|in-place)/320x180/rgba16f/cold'";
-  const std::string gate = "rainbench gate --shaders kit/spirv --threshold 100000%" + rows;
-  EXPECT_TRUE(holds(expect_exit(0, gate).out, "1 skipped"));
-  EXPECT_TRUE(holds(expect_exit(1, gate + " --variant tuned,in-place").out, "1 missing"));
-
-  const std::string run = "rainbench run --filter '^lens/(tuned|in-place)/67x45/s?rgba?8/default'" + rows;
-  expect_exit(0, run + " --out ours && " + run + " --shaders kit/spirv --out theirs");
-  const std::string shown = expect_exit(0, "rainbench compare ours theirs --threshold 100000%").out;
-  EXPECT_TRUE(holds(shown, "Not compared: 3 cases"));
-  EXPECT_TRUE(holds(shown, "Not compared: 1 row"));
 }
 
 }  // namespace

@@ -114,7 +114,7 @@ uvec4 flushed(uvec4 v) { return v; }
       0,
       R"(rainbench export frame --size 8x8 --out kit && cd kit && cat ../flush.glsl source/common/common.glsl | grep -v '^#extension' >joined &&
       { grep '^#extension' source/common/common.glsl; cat joined; } >edited && mv edited source/common/common.glsl && grep '^for ' README.md | sh)");
-  write("skips.txt", "^copy_large$|_engine$|_spill$|^strokes_draw$\n");
+  write("skips.txt", "^copy_large$\n");
   expect_exit(0, conform +
                      "--shaders kit/spirv --skips skips.txt --filter "
                      "'^(blur|lens|splash|rain|frame)/.*(half-max|nothing|trace)'");

@@ -76,12 +76,9 @@ TEST_F(Verdicts, AReplacementThatNothingRunsIsNoPass) {
 TEST_F(Verdicts, OneKernelDrawsFramesWhoseParametersChange) {
   expect_exit(0, conform + "--filter /changing$");
   EXPECT_EQ(results()["conformance"].size(), 14);
-  // Once a list has overflowed, this one draws nothing: only a later frame can show that.
-  expect_exit(
-      0,
-      edit_shader("rain", "strokes_draw",
-                  "s/while (next < count) {/while (next < count \\&\\& !(has_spilled \\&\\& !spilling)) {/",
-                  "strokes/draw_strokes.glsl"));
+  // This one draws every strip at the top: only a frame that is heavier than the first can show that.
+  expect_exit(0, edit_shader("rain", "streaks_draw_particles", "s/ivec2(0, first_bin_row())/ivec2(0)/",
+                             "streaks/draw_lists.glsl"));
   expect_exit(1, conform + "--shaders mine --fail-fast --filter '^rain/tuned/.*/changing$'");
   expect_exit(0, conform + "--shaders mine --filter '^rain/tuned/.*/(dense-tile|bold|repeats-exactly)$'");
 }

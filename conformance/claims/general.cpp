@@ -46,8 +46,7 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
   expect_repeats(trial, kernel, Repeat::same_batch);
 }
 
-// Such short loops make a frame crowded. Its lists of strokes, and the sums that the overfull ones spill
-// into, must be left empty.
+// Such short loops make a frame crowded. The sums that it is scattered into must not reach the next.
 void repeats_exactly_after_overflow(Trial& trial, const Kernel& kernel) {
   for (const std::uint32_t loops : {24, 240}) {
     const LoweredLimits limits(trial.gpu().device(),

@@ -10,9 +10,10 @@ namespace rainbench::conformance {
 
 inline const std::string mostly_in_view = "sight=4 ceiling=2 camera=0,-0.7,0 pitch=90 fov=150 radius=0.1";
 
-// Where loops are this short, a bin of more streaks counts as crowded, and its frame is drawn from strokes.
+// Where loops are this short, a bin of more streaks counts as crowded, and its frame is scattered. Labels
+// keep the words "strokes" and "spilled" for that, since stored baselines know the cases by them.
 template <std::uint32_t Longest>
-void lists_of_strokes(gpu::DeviceLimits& limits) {
+void crowded_beyond(gpu::DeviceLimits& limits) {
   limits.loop_iterations = 12 * Longest;
 }
 

@@ -65,7 +65,7 @@ Scenario most_particles(const std::string& label, const std::string& settings, E
 Scenarios rain_limits() {
   Scenarios list{
       most_particles("most-particles", "fov=10 ceiling=40 camera=0,20,0", {16, 32}),
-      // The lower bin spills. The upper one, which sees past the ceiling, does not.
+      // Crowded, and so scattered.
       most_particles("strokes-most-particles", "fov=20 camera=0,18.8,0", {16, 64}),
       // The second frame's bin tries every particle, and the sum of its ninth pixel passes 2^32 by a little.
       {.label = "largest-sum",
@@ -77,18 +77,25 @@ Scenarios rain_limits() {
        .later{"count=700000 sight=2 ceiling=1 camera=0,0.5,0 fov=10 stretch=0.25 radius=0.1 length=0.5 "
               "velocity=0,-9,0 opacity=12.668235"},
        .long_loops = true}};
-  // More particles would crowd the bins of so low a frame, which is then drawn from strokes.
+  // More particles would crowd the bins of so low a frame, which is then scattered.
   list.push_back(
       {"listed-longest-side", "count=1000 fov=10 radius=0.1 ceiling=4", {max_side, 1}, Content::open});
-  const auto strokes = [&](const char* settings, Extent size) {
+  // A streak has over 2^12 bins, which a limit on loops would cut into strips.
+  list.push_back(
+      sampled("most-bins-in-one-strip",
+              "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 opacity=0.2 velocity=9,-5,0",
+              {2048, 1100}, Format::rgba16f));
+  list.back().content = Content::open;
+  list.back().lower_limits = unlimited_loops;
+  const auto crowded = [&](const char* settings, Extent size) {
     list.push_back({.label = "strokes-longest-side",
                     .settings = settings,
                     .size = size,
                     .content = Content::open,
-                    .lower_limits = lists_of_strokes<16>});
+                    .lower_limits = crowded_beyond<16>});
   };
-  strokes("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1});
-  strokes("count=4000 fov=150 radius=0.1 sight=4 ceiling=4", {1, max_side});
+  crowded("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1});
+  crowded("count=4000 fov=150 radius=0.1 sight=4 ceiling=4", {1, max_side});
   return list;
 }
 
@@ -115,14 +122,14 @@ Scenarios emitter_limits() {
   round.adjust = hidden_but_for_both_ends;
   // Lists get an eighth of the memory, and with less these would be made in strips.
   round.lower_limits = [](gpu::DeviceLimits& limits) { limits.memory_bytes = std::uint64_t{4} << 30; };
-  round.long_loops = true;
-  return {
-
-      // With this seed, one streak spans the frame and another begins in its last bins.
+  // With this seed, one streak spans the frame and another begins in its last bins.
+  Scenario widest =
       in_most_bins("widest-streaks",
                    "count=1024 seed=301 camera=0,0.5,0 stretch=4 radius=0.01 opacity=4 velocity=0.2,-0.01,0 "
-                   "camera_velocity=0.2,0,0"),
-      round,
+                   "camera_velocity=0.2,0,0");
+  widest.lower_limits = unlimited_loops;
+  return {
+      widest, round,
       // Those in view lie past the middle of the ring, on both sides of the last new spawn.
       most_particles("most-particles",
                      "fov=10 sight=10 ceiling=30 camera=0,13.5,0 velocity=0,-1000,0 time=0.0006", {16, 32})};

@@ -121,8 +121,6 @@ Scenarios drawing_scenarios(std::string_view pass) {
   add("huge-near-streaks", "count=100 sight=2 ceiling=3 radius=0.1 length=0.5 opacity=0.3", {1280, 720})
       .suite = Suite::full;
 
-  // Only without a loop limit does one invocation spill several particles. These loops are short on any
-  // driver.
   if (pass != "emitter") {
     // The lists are sized for the first frame, so the second overflows them.
     add("changing", "count=500 sight=8", {131, 97}, Content::noise).later = {

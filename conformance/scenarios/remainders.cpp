@@ -31,8 +31,8 @@ struct Tiled {
   std::optional<std::uint32_t> judged_rows;
 };
 
-void strokes_in_turn(gpu::DeviceLimits& limits) {
-  lists_of_strokes<64>(limits);
+void crowded_in_few_registers(gpu::DeviceLimits& limits) {
+  crowded_beyond<64>(limits);
   few_registers(limits);
 }
 
@@ -70,10 +70,11 @@ std::vector<Tiled> tiled_shaders() {
       {"sheets", "sheets_tuned", "-few-registers", "", {rgba16f}, few_registers},
       {"rain", "streaks_draw_particles", "", rain, all},
       {"rain", "streaks_draw_particles", "-few-registers", rain, {rgba16f}, few_registers},
-      {"rain", "strokes_draw", "-strokes", rain, all, lists_of_strokes<64>},
-      {"rain", "strokes_draw", "-strokes-few-registers", rain, {rgba16f}, strokes_in_turn},
-      {"rain", "strokes_draw", "-spilled", rain, {rgba16f}, lists_of_strokes<1>},
-      {"rain", "strokes_draw_engine", "-strokes-rolled", rain + " roll=25", {rgba16f}, lists_of_strokes<64>},
+      // These are scattered, in tiles that divide a bin.
+      {"rain", "streaks_draw_particles", "-strokes", rain, all, crowded_beyond<64>},
+      {"rain", "streaks_draw_particles", "-strokes-few-registers", rain, {rgba16f}, crowded_in_few_registers},
+      {"rain", "streaks_draw_particles", "-spilled", rain, {rgba16f}, crowded_beyond<1>},
+      {"rain", "streaks_draw_particles", "-strokes-rolled", rain + " roll=25", {rgba16f}, crowded_beyond<64>},
       {"emitter", "streaks_draw_emitter", "", rain, both_texel_sizes()},
       {"frame", "splash_blur", "", chain, {rgba16f, rgba8}},
       {"frame", "splash_blur", "-few-registers", chain, {rgba16f}, few_registers},

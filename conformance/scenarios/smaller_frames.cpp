@@ -47,8 +47,10 @@ std::vector<Corner> corners() {
       {"sheets", "", "", {67, 45}},
       {"rain", "", rain, {131, 97}},
       {"rain", "-d16", rain, {64, 32}, Format::rgba16f, DepthBuffer{DepthFormat::d16}},
-      // Crowded at the larger size too, or a GPU's kernel would have no means to draw strokes.
+      // Crowded at the larger size too, or a GPU's kernel would have no sums to scatter into.
       {"rain", "-crowded", "count=120000 radius=0.005 opacity=0.05 sight=3 ceiling=3", {67, 45}},
+      // In floats, a copy of the input's NaN beyond the frame would look like the output's poison.
+      {"rain", "-crowded", "count=65536 radius=0.01", {35, 21}, Format::rgba8},
       {"emitter", "", rain, {67, 45}},
       {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
       {"frame", "", all, {67, 45}, Format::srgb8},

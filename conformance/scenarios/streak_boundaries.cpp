@@ -18,12 +18,12 @@ void add_culls(Scenarios& list, const std::string& camera, const std::string& re
   add("cull-by-a-pixel", "count=3000 length=0 radius=0.004 opacity=16", {6, 6});
 }
 
-void add_strokes(Scenarios& list) {
+void add_crowded(Scenarios& list) {
   const auto add = [&](const char* label, const char* camera) -> Scenario& {
     return list.emplace_back(Scenario{.label = label,
                                       .settings = fmt::format("count=3000 radius=0.02 sight=6 {}", camera),
                                       .size{67, 45},
-                                      .lower_limits = lists_of_strokes<40>});
+                                      .lower_limits = crowded_beyond<40>});
   };
   add("strokes", "yaw=30").formats = {Format::rgba16f, Format::srgb8};
   add("strokes-at-the-sides",
@@ -89,7 +89,7 @@ Scenarios streak_boundaries(std::string_view pass) {
   Scenarios list;
   add_culls(list, "", "");
   add_culls(list, "shift=0.2,-0.2", "-shifted");
-  add_strokes(list);
+  add_crowded(list);
   // Pixels are packed in 16 bits.
   list.push_back(large("longest-side", "count=20000 fov=10 radius=0.1 ceiling=4", {16384, 2}, Content::open));
   list.push_back(large("longest-side", "count=4000 fov=150 radius=0.02 sight=4", {2, 16384}, Content::open));
@@ -124,7 +124,7 @@ Scenarios streak_boundaries(std::string_view pass) {
     return list;
   }
   list.push_back(counting("filling-strokes", mostly_in_view, "count", 30, 24, {48, 64}));
-  list.back().lower_limits = lists_of_strokes<20>;
+  list.back().lower_limits = crowded_beyond<20>;
   add_list_limits(list);
   add_depth_ranges(list);
   // A list holds the first frame's count. Each further particle adds at most one entry, so the lists of one
@@ -145,15 +145,15 @@ Scenarios streak_boundaries(std::string_view pass) {
   // About a quarter of a group's particles are in view, which is one round of 127 or two.
   list.push_back(
       {"one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}, Content::open});
-  // Lists of one stroke leave most bins to the fallback.
-  const auto spilled = [&](const char* label, const char* settings, Extent size) {
+  // Each streak is scattered in many shares.
+  const auto shared = [&](const char* label, const char* settings, Extent size) {
     list.push_back({.label = label,
                     .settings = fmt::format("sight=2 ceiling=3 length=0.5 {}", settings),
                     .size = size,
-                    .lower_limits = lists_of_strokes<1>});
+                    .lower_limits = crowded_beyond<1>});
   };
-  spilled("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
-  spilled("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});
+  shared("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
+  shared("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});
   list.push_back(small_values);
   list.push_back({.label = "real-count-overfull",
                   .settings = "count=1100001 fov=15",

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "conformance/scenarios/scenario.h"
-#include "kernels/particles/estimates.h"
-#include "reference/params/tables.h"
+#include "kernels/streaks/geometry.h"
+#include "reference/params/settings.h"
 #include "support/text.h"
 
 namespace rainbench::conformance {
@@ -26,7 +26,7 @@ double cost_of_a_streak(const Recipe& single, const std::string& prefix) {
   apply_settings(known, settings);
   // Under a loop limit, the plain kernel takes each particle once for each part of the largest streak.
   const double loop_limit = single.limits == Limits::short_loops ? 4096 : 65535;
-  const double parts = kernels::largest_box(params, single.size) / loop_limit;
+  const double parts = static_cast<double>(kernels::largest_box(params, single.size).pixels()) / loop_limit;
   return params.regions / 4.0 * (1 + parts / 4) + kernels::particle_pixels(params, single.size) / 8;
 }
 

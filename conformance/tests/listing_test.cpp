@@ -31,7 +31,7 @@ TEST_F(Listing, EveryBinOfTheLargestFrameGetsEachStreakThatCoversIt) {
     float sight = 2;
     std::uint32_t count = streaks;
   };
-  kernels::EngineConstants push = kernels::engine_constants({.radius = 0.1, .fov = 10}, size);
+  kernels::ViewConstants push = kernels::view_constants({.radius = 0.1, .fov = 10}, size);
   push.source = std::bit_cast<decltype(push.source)>(Source{});
   push.own = kernels::Strips{capacity, bins.height}.word(0);
 

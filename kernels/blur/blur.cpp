@@ -1,5 +1,6 @@
 #include "kernels/blur/blur.h"
 
+#include "kernels/common/dispatch.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::kernels {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <vector>
 
 #include "kernels/gpu/recorder.h"
 
+// What passes read and write.
 namespace rainbench::kernels {
 
 // What an image pass reads and writes: two different images, or for Lens and Particles also one view twice.
@@ -20,34 +20,39 @@ struct Frames {
   [[nodiscard]] bool in_place() const { return input.view == output.view; }
 };
 
-// Throws gpu::Error unless both images have this size.
-void check_size(const Frames& frames, Extent size);
+// The scene's distance along the camera's forward axis, in metres or as ParticleParams::depth_range says.
+// Without it nothing is hidden.
+using Depth = std::optional<gpu::ImageView>;
 
-// The frame's size, for a kernel that was made for `capacity`. Throws gpu::Error if the images or the kernel
-// do not fit it. Only a tuned kernel takes a frame that is smaller than they are.
-Extent frame_size(const Frames& frames, Variant variant, std::optional<Extent> capacity = {});
+// Floats on the device, a column after another, so that neighbouring invocations write neighbouring words.
+// Rows are split among buffers where one would exceed the device's limit.
+class DeviceTable {
+ public:
+  struct Part {
+    std::uint32_t first_row;
+    std::uint32_t rows;
+    std::uint32_t stride;  // floats from a column to the next
+    gpu::Buffer values;
+  };
 
-// The shader, compiled for the format of the image that it is to write.
-const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shader,
-                                  const gpu::ImageView& target, gpu::Path path = gpu::Path::general);
+  struct Shape {
+    std::uint32_t rows = 0;
+    std::uint32_t columns = 0;
+    std::uint32_t row_multiple = 1;     // of every stride
+    std::uint64_t least_row_bytes = 0;  // keeps parts small enough for the caller's own buffers a row
+    VkBufferUsageFlags more_usage = 0;
+  };
 
-// The order in which a tuned kernel walks its tiles. Going against the pass before finds that pass's last
-// pixels still in the cache.
-enum class Walk : std::uint32_t { forwards, backwards };
+  DeviceTable(gpu::Device& device, const Shape& shape);
 
-using Float2 = std::array<float, 2>;
-using Float3 = std::array<float, 3>;
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 
-constexpr float narrow(double value) { return static_cast<float>(value); }
-constexpr Float3 narrow(const Vec3& value) { return {narrow(value[0]), narrow(value[1]), narrow(value[2])}; }
+ private:
+  Shape shape_;
+  std::vector<Part> parts_;
+};
 
-// The part of `turns` past the whole turn below it, from 0 up to 1.
-double fraction(double turns);
-
-// The same as a 32-bit fixed-point number, to nearest.
-std::uint32_t fixed_fraction(double turns);
-
-// The half float n / 512, which is exact for n within ±2047.
-std::uint16_t half_of_512ths(int n);
+enum class Walk : std::uint32_t;
 
 }  // namespace rainbench::kernels

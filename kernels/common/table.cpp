@@ -1,10 +1,8 @@
-#include "kernels/common/table.h"
+#include "kernels/common/frames.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "kernels/gpu/recorder.h"
 
 namespace rainbench::kernels {
 

@@ -1,14 +1,14 @@
 #include "kernels/copy/copy.h"
+
+#include "kernels/common/dispatch.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::kernels {
 namespace {
 
-constexpr std::string_view general_shader = "copy_tuned";
-
 std::string_view fastest_shader(Extent size, Format format) {
   if (bytes_per_pixel(format) == 4) return "copy_rgba8";
-  return size.pixels() > Extent{1920, 1080}.pixels() ? "copy_large" : general_shader;
+  return size.pixels() > Extent{1920, 1080}.pixels() ? "copy_large" : "copy_tuned";
 }
 
 // Between sRGB images the codes can go as they are, with no curve to undo and redo.
@@ -25,35 +25,20 @@ Frames as_stored(const Frames& frames) {
   return stored;
 }
 
-// A replacement for the general shader alone serves every frame.
-std::string_view chosen_shader(const gpu::Device& device, Extent size, Format format) {
-  const std::string_view fastest = fastest_shader(size, format);
-  return device.replaces(general_shader) && !device.replaces(fastest) ? general_shader : fastest;
-}
+}  // namespace
 
-void copy_with(gpu::Recorder& recorder, const Frames& frames, std::string_view shader) {
+void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format) {
   const Extent size = frame_size(frames, Variant::tuned);
   if (frames.in_place()) return;
   const Frames stored = as_stored(frames);
-  recorder.dispatch(pipeline_for(recorder, shader, stored.output),
+  recorder.dispatch(pipeline_for(recorder, fastest_shader(size, format), stored.output),
                     {gpu::sampled(stored.input), gpu::storage(stored.output)}, size, gpu::each_pixel(size));
-}
-
-}  // namespace
-
-void record_copy(gpu::Recorder& recorder, const Frames& frames) {
-  copy_with(recorder, frames, general_shader);
-}
-
-void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format) {
-  copy_with(recorder, frames,
-            chosen_shader(recorder.device(), frames.size.value_or(frames.input.size), format));
 }
 
 void compile_copies(gpu::Device& device, Format format) {
   for (const Extent size : {Extent{1, 1}, Extent{max_side, max_side}}) {
     for (const Format target : {format, info_of(format).stored_as})
-      device.pipeline(chosen_shader(device, size, format), gpu::Path::general, target);
+      device.pipeline(fastest_shader(size, format), gpu::Path::general, target);
   }
 }
 

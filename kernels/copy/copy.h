@@ -4,10 +4,8 @@
 
 namespace rainbench::kernels {
 
-// A compute copy: vkCmdCopyImage is many times slower on some devices.
-void record_copy(gpu::Recorder& recorder, const Frames& frames);
-
-// Takes the shader that is fastest for frames of this size and format.
+// By the shader that is fastest for frames of this size and format. vkCmdCopyImage is many times slower on
+// some devices.
 void record_fastest_copy(gpu::Recorder& recorder, const Frames& frames, Format format);
 
 // Every pipeline that record_fastest_copy() can need for this format.

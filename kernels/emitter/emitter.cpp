@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/error.h"
 #include "kernels/gpu/errors.h"
 
@@ -67,12 +67,12 @@ EmitterParams check_emitter(const EmitterParams& params) {
 Emitter::Emitter(gpu::Recorder& setup, Extent size, const EmitterParams& params, Variant variant)
     : params_(check_emitter(params)),
       rings_(make_rings(setup, params)),
-      painter_(setup, size, params.rain, rings_.size() > 1 ? Variant::plain : variant, "emitter") {}
+      painter_(setup, size, params.rain, rings_.size() > 1 ? Variant::plain : variant) {}
 
 Emitter::Emitter(gpu::Recorder& setup, Extent size, const Emitter& model, Variant variant)
     : params_(model.params_),
       rings_(model.copy_rings(setup)),
-      painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant, "emitter") {}
+      painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant) {}
 
 std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const EmitterParams& params) {
   const ParticleParams& rain = params.rain;
@@ -111,33 +111,34 @@ std::uint64_t Emitter::uploaded_bytes() const {
   return bytes;
 }
 
-StreakSource Emitter::respawn(gpu::Recorder& recorder, const Ring& ring) const {
+StreakSource Emitter::respawn(gpu::Recorder& recorder, const Ring& ring, Extent size) const {
   const Spawner::Stretch fresh = expired_in_frame(*ring.spawner, params_.rain.time);
   ring.spawner->spawn(fresh.first, params_.rain.time,
                       {reinterpret_cast<Spawn*>(ring.fresh.mapped().data()), fresh.count});
-  // The tuned painter uploads as it bins.
-  if (painter_.variant() == Variant::plain && fresh.count > 0) {
+  // Else the painter uploads as it lists.
+  if (fresh.count > 0 && painter_.scatters(size, params_.rain)) {
     const UploadPush push{fresh.first * spawn_words, fresh.count * spawn_words,
                           ring.spawner->count() * spawn_words};
     const gpu::Pipeline& upload = recorder.device().pipeline("emitter_upload");
     recorder.dispatch(upload, {gpu::storage(ring.fresh), gpu::storage(ring.spawns)}, push,
                       gpu::each_of(recorder.device(), upload, push.fresh_words));
   }
-  return {.family = "emitter",
+  return {.shaders = emitter_shaders,
           .push = source_push(params_.rain, *ring.spawner, fresh),
           .buffer = gpu::storage(ring.spawns),
           .fresh = gpu::storage(ring.fresh)};
 }
 
 void Emitter::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth) const {
-  if (rings_.size() > 1 && frames.size && *frames.size != frames.input.size) {
+  const Extent size = frames.size.value_or(frames.input.size);
+  if (rings_.size() > 1 && size != frames.input.size) {
     throw gpu::Unsupported(
         "these particles need several of this device's buffers, so the emitter cannot draw a frame smaller "
         "than its images");
   }
   std::vector<StreakSource> sources;
   sources.reserve(rings_.size());
-  for (const Ring& ring : rings_) sources.push_back(respawn(recorder, ring));
+  for (const Ring& ring : rings_) sources.push_back(respawn(recorder, ring, size));
   painter_.record(recorder, frames, depth, params_.rain, sources.front(), std::span(sources).subspan(1));
 }
 

@@ -39,7 +39,7 @@ class Emitter {
 
   static std::vector<Ring> make_rings(gpu::Recorder& setup, const EmitterParams& params);
   [[nodiscard]] std::vector<Ring> copy_rings(gpu::Recorder& setup) const;
-  [[nodiscard]] StreakSource respawn(gpu::Recorder& recorder, const Ring& ring) const;
+  [[nodiscard]] StreakSource respawn(gpu::Recorder& recorder, const Ring& ring, Extent size) const;
 
   EmitterParams params_;
   std::vector<Ring> rings_;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/common/frames.h"
+#include "kernels/common/dispatch.h"
 
 namespace rainbench::kernels {
 namespace {

@@ -1,5 +1,4 @@
 #version 450
-#define ENGINE_VIEW
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
 #include "emitter/ring.glsl"

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/common/in_place.h"
+#include "kernels/common/dispatch.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 
@@ -14,7 +14,7 @@ Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams
     : Frame(setup, size, format, params, Splash(setup, pages, page_size, variant, format), variant) {}
 
 Frame::Frame(gpu::Recorder& setup, const FrameParams& params, const Frame& model)
-    : Frame(setup, model.lens_.blur().size(), model.lens_.blur().format(), params, model.splash_,
+    : Frame(setup, model.lens_.blur_.size(), model.lens_.blur_.format(), params, model.splash_,
             model.variant_) {}
 
 Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
@@ -26,10 +26,6 @@ Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams
       after_rain_(setup, size, gpu::to_vulkan(format)),
       after_splash_(setup, size, gpu::to_vulkan(format)) {}
 
-Frame::Frame(gpu::Recorder& setup, Extent size, const Frame& model)
-    : Frame(setup, size, model.lens_.blur().format(), {.rain = model.rain_.heaviest()}, model.splash_,
-            model.variant_) {}
-
 void Frame::compile(gpu::Device& device, Format format, Variant variant) {
   Particles::compile(device, format, variant);
   Splash::compile(device, format, variant);
@@ -38,7 +34,9 @@ void Frame::compile(gpu::Device& device, Format format, Variant variant) {
 }
 
 void Frame::resize(gpu::Recorder& setup, Extent size) {
-  if (size.pixels() > 0) setup.keep(std::exchange(*this, Frame(setup, size, *this)));
+  if (size.pixels() == 0) return;
+  setup.keep(std::exchange(
+      *this, Frame(setup, size, lens_.blur_.format(), {.rain = rain_.heaviest_}, splash_, variant_)));
 }
 
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
@@ -59,7 +57,7 @@ void Frame::record_in_place(gpu::Recorder& recorder, const Frames& frames, const
 void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
                           const Depth& depth, const FrameParams& params) const {
   check_two_images(frames);
-  frame_size(frames, variant_, lens_.blur().size());
+  frame_size(frames, variant_, lens_.blur_.size());
   gpu::storage(frames.output);  // for its checks, which would otherwise come with the last dispatch
   const bool rains = !changes_nothing(check_ranges(params.rain));
   const bool splashes = !changes_nothing(check_ranges(params.splash));
@@ -73,16 +71,15 @@ void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const B
     rain_.record(recorder, next_stage(splashes || wet ? between.after_rain : frames.output), depth,
                  params.rain);
   if (variant_ == Variant::tuned && splashes && wet) {
-    splash_.record_with_blur(recorder, next_stage(between.after_splash), params.splash, lens_.blur(),
-                             Walk::backwards);
+    splash_.draw(recorder, next_stage(between.after_splash), params.splash, Walk::backwards, &lens_.blur_);
     lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);
     return;
   }
   if (splashes)
-    splash_.record(recorder, next_stage(wet ? between.after_splash : frames.output), params.splash,
-                   Walk::backwards);
+    splash_.draw(recorder, next_stage(wet ? between.after_splash : frames.output), params.splash,
+                 Walk::backwards, nullptr);
   if (wet) lens_.record(recorder, next_stage(frames.output), params.lens);
-  if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur().format());
+  if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur_.format());
 }
 
 }  // namespace rainbench::kernels

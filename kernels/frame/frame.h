@@ -22,9 +22,6 @@ class Frame {
   // Shares the flip book of `model`, and has images of its own.
   Frame(gpu::Recorder& setup, const FrameParams& params, const Frame& model);
 
-  // The same for another size: what resize() makes.
-  Frame(gpu::Recorder& setup, Extent size, const Frame& model);
-
   // Every pipeline that record() can need, at any size.
   static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
 
@@ -44,10 +41,9 @@ class Frame {
   // output.
   [[nodiscard]] const gpu::Image& after_rain() const { return after_rain_; }
   [[nodiscard]] const gpu::Image& after_splash() const { return after_splash_; }
-  [[nodiscard]] const StreakPainter& painter() const { return rain_.painter(); }
 
  private:
-  friend struct Scratch;
+  friend struct Internals;
 
   Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
         Variant variant);

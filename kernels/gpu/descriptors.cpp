@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/recorder.h"
 
 // The recorder's descriptor sets and framebuffers, which last until begin().

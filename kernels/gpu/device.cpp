@@ -6,7 +6,6 @@
 
 #include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/spirv.h"
-#include "kernels/gpu/undeclared.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::gpu {
@@ -90,8 +89,9 @@ bool Device::replaces(std::string_view shader) const {
 }
 
 const ShaderInterface& Device::interface_of(std::string_view shader) {
-  if (const auto known = interfaces_.find(shader); known != interfaces_.end()) return known->second;
-  return interfaces_.emplace(shader, reflect(spirv_of(shader))).first->second;
+  if (const auto known = interfaces_.find(shader); known != interfaces_.end()) return *known->second;
+  return *interfaces_.emplace(shader, std::make_unique<ShaderInterface>(reflect(spirv_of(shader))))
+              .first->second;
 }
 
 bool Device::offers(VkFormat format, VkFormatFeatureFlags features) const {
@@ -116,15 +116,6 @@ const Pipeline& Device::pipeline(std::string_view shader, Path path, Format targ
   auto& pipelines = pipelines_[{path, compiled_for(target), limits().few_registers}];
   if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
   check_storable(target);
-  const ShaderInterface& declared = interface_of(shader);
-  if (is_inset(path) && !declared.takes_inset) {
-    throw Undeclared(fmt::format(
-        "shader {} cannot draw a frame smaller than its images: sample through common/inset.glsl", shader));
-  }
-  if (info_of(target).stored_as != target && replaces(shader) && !declared.takes_target_format) {
-    throw Undeclared(fmt::format("shader {} cannot encode {}: store through encoded() of common/target.glsl",
-                                 shader, info_of(target).name));
-  }
   const Spirv spirv =
       info_.writes_without_format ? spirv_of(shader) : with_storage_formats(spirv_of(shader), target);
   auto pipeline =

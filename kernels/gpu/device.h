@@ -4,17 +4,24 @@
 #include <memory>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "kernels/gpu/api.h"
 #include "kernels/gpu/device_info.h"
 #include "kernels/gpu/errors.h"
-#include "kernels/gpu/shader.h"
 #include "reference/params/types.h"
 
 namespace rainbench::gpu {
 
 class Allocator;
 class Pipeline;
+enum class Path;
+struct ShaderInterface;
+
+using Spirv = std::vector<std::uint32_t>;
+
+// SPIR-V by shader name ("lens_tuned"), to use in place of the embedded.
+using ShaderOverrides = std::map<std::string, Spirv, std::less<>>;
 
 // A Vulkan 1.1 device, with shaderStorageImageWriteWithoutFormat enabled if it has that. The caller keeps it
 // alive.
@@ -30,6 +37,8 @@ struct DeviceHandles {
       nullptr;                // kernels/memory/allocator.h; without one, each resource allocates for itself
   bool format_lists = false;  // Vulkan 1.2 is in use, or VK_KHR_image_format_list is enabled
 };
+
+inline constexpr std::uint32_t most_descriptor_sets = 32;
 
 enum class Sampling {
   clamped,         // bilinear, in texel coordinates
@@ -78,9 +87,8 @@ class Device {
   [[nodiscard]] Format compiled_for(Format target) const;
 
   // Compiles on first use, for the format of the frames that the shader writes. Throws Unsupported if the
-  // device cannot store that, or if a replacement shader lacks a constant that the format or the path needs.
-  const Pipeline& pipeline(std::string_view shader, Path path = Path::general,
-                           Format target = Format::rgba16f);
+  // device cannot store that.
+  const Pipeline& pipeline(std::string_view shader, Path path = {}, Format target = Format::rgba16f);
 
   // Whether it was given a shader of this name that differs from the embedded one.
   [[nodiscard]] bool replaces(std::string_view shader) const;
@@ -120,7 +128,7 @@ class Device {
   std::map<Sampling, Handle<VkSampler>> samplers_;
   std::map<std::tuple<Path, Format, bool>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>>
       pipelines_;
-  std::map<std::string, ShaderInterface, std::less<>> interfaces_;
+  std::map<std::string, std::unique_ptr<ShaderInterface>, std::less<>> interfaces_;
   std::uint64_t allocated_bytes_ = 0;
 };
 

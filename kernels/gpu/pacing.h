@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/recorder.h"
 
 namespace rainbench::gpu {

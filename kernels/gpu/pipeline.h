@@ -4,11 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "kernels/gpu/device.h"
+#include "kernels/gpu/shader.h"
 
 namespace rainbench::gpu {
 
-inline constexpr std::uint32_t most_descriptor_sets = 32;
 inline constexpr std::uint32_t most_descriptors = 512;
 
 VkDescriptorType descriptor_type(BindingKind kind);

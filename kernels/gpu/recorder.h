@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <initializer_list>
 #include <type_traits>
@@ -7,7 +8,6 @@
 #include <memory>
 #include <utility>
 
-#include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/resources.h"
 
 namespace rainbench::gpu {
@@ -17,8 +17,10 @@ constexpr Count divide_up(Count count, Count per_part) {
   return (count + per_part - 1) / per_part;
 }
 
+enum class BindingKind;
+
 struct Binding {
-  BindingKind kind = BindingKind::storage_buffer;
+  BindingKind kind{};
   VkDescriptorBufferInfo buffer{};
   VkImageView image = VK_NULL_HANDLE;
   Sampling sampling = Sampling::clamped;

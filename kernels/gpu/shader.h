@@ -8,12 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/gpu/device.h"
+
 namespace rainbench::gpu {
-
-using Spirv = std::vector<std::uint32_t>;
-
-// SPIR-V by shader name ("lens_tuned"), to use in place of the embedded.
-using ShaderOverrides = std::map<std::string, Spirv, std::less<>>;
 
 struct EmbeddedFile {
   std::string_view name;

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "kernels/common/in_place.h"
+#include "kernels/common/dispatch.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 
@@ -32,12 +32,11 @@ std::uint32_t span_bits(std::uint32_t tile_side, std::uint32_t frame_side, std::
 
 void Lens::compile(gpu::Device& device, Format format, Variant variant) {
   Blur::compile(device, format, variant);
-  device.pipeline("lens_plain", gpu::Path::general, format);
+  compile_between(device, "lens_plain", gpu::Path::general, format);
   if (variant == Variant::plain) return;
   compile_copies(device, format);
-  const bool takes_inset = device.interface_of("lens_tuned").takes_inset;
   for (const bool large_cells : {false, true}) {
-    for (const bool inset : {false, takes_inset})
+    for (const bool inset : {false, true})
       compile_between(device, "lens_tuned", gpu::path_of(large_cells, inset), format);
   }
 }

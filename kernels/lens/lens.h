@@ -25,12 +25,13 @@ class Lens {
   // The blur, then the drops. Throws InputError for a parameter out of range.
   void record(gpu::Recorder& recorder, const Frames& frames, const LensParams& params) const;
 
-  // The drops alone, for a caller who has filled blur()'s copies from the same input.
+ private:
+  friend class Frame;
+  friend struct Internals;
+
+  // The drops alone, once the blur's copies are filled from the same input.
   void record_drops(gpu::Recorder& recorder, const Frames& frames, const LensParams& params, Walk walk) const;
 
-  [[nodiscard]] const Blur& blur() const { return blur_; }
-
- private:
   Blur blur_;
   Variant variant_;
 };

@@ -5,6 +5,9 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+// It reads no pixel of the frame but its own.
+IN_PLACE(in_place);
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!within(pixel, size)) return;

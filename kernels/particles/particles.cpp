@@ -4,28 +4,33 @@
 #include <utility>
 
 #include "kernels/particles/region_source.h"
+#include "kernels/particles/streak_painter.h"
 #include "reference/params/tables.h"
 
 namespace rainbench::kernels {
 
 Particles::Particles(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant)
-    : heaviest_(check_ranges(params)), painter_(setup, size, params, variant) {}
+    : heaviest_(check_ranges(params)),
+      painter_(std::make_unique<StreakPainter>(setup, size, params, variant)) {}
+Particles::Particles(Particles&&) noexcept = default;
+Particles& Particles::operator=(Particles&&) noexcept = default;
+Particles::~Particles() = default;
 
 void Particles::compile(gpu::Device& device, Format format, Variant variant) {
-  StreakPainter::compile(device, "particles", format, variant);
+  StreakPainter::compile(device, region_shaders, format, variant);
 }
 
 void Particles::resize(gpu::Recorder& setup, Extent size) {
   if (size.pixels() > 0)
-    setup.keep(std::exchange(painter_, StreakPainter(setup, size, heaviest_, painter_.variant())));
+    setup.keep(std::exchange(*this, Particles(setup, size, heaviest_, painter_->variant())));
 }
 
 void Particles::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
                        const ParticleParams& params) const {
-  painter_.record(recorder, frames, depth, params,
-                  {.family = "particles",
-                   .push = std::bit_cast<decltype(StreakSource::push)>(region_source(params)),
-                   .slots = params.regions});
+  painter_->record(recorder, frames, depth, params,
+                   {.shaders = region_shaders,
+                    .push = std::bit_cast<decltype(StreakSource::push)>(region_source(params)),
+                    .slots = params.regions});
 }
 
 }  // namespace rainbench::kernels

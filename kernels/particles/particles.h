@@ -1,8 +1,13 @@
 #pragma once
 
-#include "kernels/particles/streak_painter.h"
+#include <memory>
+
+#include "kernels/common/frames.h"
+#include "reference/params/effects.h"
 
 namespace rainbench::kernels {
+
+class StreakPainter;
 
 // Whether the output would be the input, so that the pass can be left out.
 constexpr bool changes_nothing(const ParticleParams& params) {
@@ -15,6 +20,9 @@ class Particles {
   // `params` are those of the heaviest frame to come. Both throw InputError for a parameter out of range.
   Particles(gpu::Recorder& setup, Extent size, const ParticleParams& params,
             Variant variant = Variant::tuned);
+  Particles(Particles&& other) noexcept;
+  Particles& operator=(Particles&& other) noexcept;
+  ~Particles();
 
   // Every pipeline that record() can need, for any camera and depth.
   static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
@@ -25,13 +33,12 @@ class Particles {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const ParticleParams& params) const;
 
-  [[nodiscard]] const StreakPainter& painter() const { return painter_; }
-
-  [[nodiscard]] const ParticleParams& heaviest() const { return heaviest_; }
-
  private:
+  friend class Frame;
+  friend struct Internals;
+
   ParticleParams heaviest_;
-  StreakPainter painter_;
+  std::unique_ptr<StreakPainter> painter_;
 };
 
 }  // namespace rainbench::kernels

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/common/dispatch.h"
 #include "kernels/particles/region_source.h"
 
 namespace rainbench::kernels {

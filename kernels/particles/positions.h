@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "kernels/common/table.h"
-#include "kernels/gpu/recorder.h"
+#include "kernels/common/frames.h"
 #include "reference/params/effects.h"
 
 namespace rainbench::kernels {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/common/frames.h"
+#include "kernels/common/dispatch.h"
 #include "reference/params/effects.h"
 
 namespace rainbench::kernels {

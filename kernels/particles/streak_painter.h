@@ -2,58 +2,65 @@
 
 #include <optional>
 #include <span>
-#include <string>
+#include <string_view>
 
-#include "kernels/common/frames.h"
+#include "kernels/common/dispatch.h"
 #include "reference/params/effects.h"
 
 namespace rainbench::kernels {
 
-// The scene's distance along the camera's forward axis, in metres or as ParticleParams::depth_range says.
-// Without it nothing is hidden.
-using Depth = std::optional<gpu::ImageView>;
+// Those that read one kind of source.
+struct StreakShaders {
+  std::string_view scatter;
+  std::string_view list;
+  std::string_view draw;
+};
+inline constexpr StreakShaders region_shaders{"particles_plain", "particles_list", "streaks_draw_particles"};
+inline constexpr StreakShaders emitter_shaders{"emitter_plain", "emitter_list", "streaks_draw_emitter"};
 
-// Where the particles come from, as one family of shaders reads it.
+// Where the particles come from.
 struct StreakSource {
-  std::string_view family;             // "particles" or "emitter"
-  std::array<std::uint32_t, 16> push;  // its `Source`
+  StreakShaders shaders;
+  std::array<std::uint32_t, 16> push;  // their `Source`
   gpu::Binding buffer;
   std::uint32_t slots = 1;
-  gpu::Binding fresh{};  // what the family's `bin` shader is to move into `buffer`, if it takes any
+  gpu::Binding fresh{};  // what the listing is to move into `buffer`, if it takes any
 };
 
 struct ListMemory;
-struct Strips;
 
-// Draws particles as streaks over a frame.
+// Draws particles as streaks over a frame: from a list for each bin, or by scattering them into full-size
+// sums.
 class StreakPainter {
  public:
   // `params` size the bins' lists. Later frames may use any others: heavier rain costs only time.
-  StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant,
-                std::string_view family = "particles");
+  StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant);
 
-  // Every pipeline that a painter of this family can need.
-  static void compile(gpu::Device& device, std::string_view family, Format format, Variant variant);
+  // Every pipeline that a painter with these shaders can need.
+  static void compile(gpu::Device& device, const StreakShaders& shaders, Format format, Variant variant);
 
-  // Only the plain variant takes `further` sources, of the same family.
+  // Only the plain variant takes `further` sources, with the same shaders.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
               const StreakSource& source, std::span<const StreakSource> further = {}) const;
 
   [[nodiscard]] Variant variant() const { return variant_; }
+  [[nodiscard]] Extent size() const { return size_; }
 
-  // Into how many parts a streak that is drawn pixel by pixel is split, where a device limits its loops.
-  [[nodiscard]] std::uint32_t shares(const ParticleParams& params) const;
+  // The plain variant always does, and the tuned one where a frame's bins are crowded.
+  [[nodiscard]] bool scatters(Extent size, const ParticleParams& params) const;
+
+  // Into how many parts a scattered streak is split, where a device limits its loops.
+  [[nodiscard]] std::uint32_t shares(Extent size, const ParticleParams& params) const;
 
   // Its second word is 1 once a list has overflowed.
-  [[nodiscard]] const gpu::Buffer& spill_state() const { return counts_; }
+  [[nodiscard]] const gpu::Buffer& counts() const { return counts_; }
 
  private:
-  friend struct Scratch;
+  friend struct Internals;
   struct Draw;
   StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory);
-  void record_plain(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
-  void record_strokes(gpu::Recorder& recorder, const Draw& draw) const;
-  void record_lists(gpu::Recorder& recorder, const Draw& draw, const Strips& strips) const;
+  void scatter(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
+  void draw_lists(gpu::Recorder& recorder, const Draw& draw) const;
 
   Extent size_;
   Variant variant_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/common/dispatch.h"
 #include "reference/params/tables.h"
 
 namespace rainbench::kernels {

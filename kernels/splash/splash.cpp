@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "kernels/common/in_place.h"
+#include "kernels/common/dispatch.h"
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
@@ -80,33 +80,22 @@ void Splash::compile(gpu::Device& device, Format format, Variant variant) {
   }
   compile_copies(device, format);
   for (const std::string_view shader : {std::string_view("splash_tuned"), fused_shader(format)}) {
-    for (const bool inset : {false, device.interface_of(shader).takes_inset})
-      device.pipeline(shader, gpu::path_of(false, inset), format);
+    for (const bool inset : {false, true}) device.pipeline(shader, gpu::path_of(false, inset), format);
   }
 }
 
-void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
-                    Walk walk) const {
-  if (variant_ == Variant::plain) {
-    dispatch(recorder, "splash_plain", frames, params, walk, nullptr);
-  } else if (changes_nothing(params)) {
-    check_ranges(params);
-    check_two_images(frames);
-    record_fastest_copy(recorder, frames, format_);
-  } else {
-    dispatch(recorder, "splash_tuned", frames, params, walk, nullptr);
-  }
-}
-
-void Splash::record_with_blur(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
-                              const Blur& blur, Walk walk) const {
-  dispatch(recorder, fused_shader(blur.format()), frames, params, walk, &blur);
-}
-
-void Splash::dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
-                      const SplashParams& params, Walk walk, const Blur* blur) const {
+void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params) const {
   check_ranges(params);
   check_two_images(frames);
+  if (variant_ == Variant::tuned && changes_nothing(params))
+    return record_fastest_copy(recorder, frames, format_);
+  draw(recorder, frames, params, Walk::forwards, nullptr);
+}
+
+void Splash::draw(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params, Walk walk,
+                  const Blur* blur) const {
+  const std::string_view alone = variant_ == Variant::plain ? "splash_plain" : "splash_tuned";
+  const std::string_view shader = blur != nullptr ? fused_shader(blur->format()) : alone;
   const Extent size =
       frame_size(frames, variant_, blur != nullptr ? std::optional(blur->size()) : std::nullopt);
   const double alive = std::max(1 - params.age / params.duration, 0.0);

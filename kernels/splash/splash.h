@@ -23,26 +23,24 @@ class Splash {
   Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent page_size,
          Variant variant = Variant::tuned, Format format = Format::rgba16f);
 
-  // Every pipeline that record() and record_with_blur() can need, at any size.
+  // Every pipeline that it can need, at any size.
   static void compile(gpu::Device& device, Format format, Variant variant = Variant::tuned);
 
   // Throws InputError for a parameter out of range.
-  void record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
-              Walk walk = Walk::forwards) const;
-
-  // The tuned kernel, which here also fills `blur`'s copies from its output.
-  void record_with_blur(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params,
-                        const Blur& blur, Walk walk) const;
+  void record(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params) const;
 
  private:
+  friend class Frame;
+
   // A page and the next one.
   struct PagePair {
     gpu::Image tilts;
     gpu::Image slopes;
   };
 
-  void dispatch(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
-                const SplashParams& params, Walk walk, const Blur* blur) const;
+  // With `blur`, the tuned kernel also fills its copies from the output.
+  void draw(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params, Walk walk,
+            const Blur* blur) const;
 
   std::shared_ptr<std::vector<PagePair>> pairs_ = std::make_shared<std::vector<PagePair>>();
   Variant variant_;

@@ -26,7 +26,7 @@ void clear_depth_range() {
 void widen_depth_range(vec4 stored) {
   vec2 ends = vec2(min(min(stored.x, stored.y), min(stored.z, stored.w)),
                    max(max(stored.x, stored.y), max(stored.z, stored.w)));
-  ends = IN_METRES(ends.xyxy).xy;
+  ends = in_metres(ends.xyxy, depth_line).xy;
   atomicMin(nearest, floatBitsToInt(min(ends.x, ends.y)));
   atomicMax(farthest, floatBitsToInt(max(ends.x, ends.y)));
 }
@@ -35,5 +35,5 @@ bool all_hides(float z) { return z >= intBitsToFloat(farthest); }
 bool any_dims(float z) { return z + 0.25 > intBitsToFloat(nearest); }
 
 float share_in_front(ivec2 pixel, float z) {
-  return sat((IN_METRES(texelFetch(depth, min(pixel, view.size - 1), 0)).x - z) * 4.0);
+  return sat((in_metres(texelFetch(depth, min(pixel, view.size - 1), 0), depth_line).x - z) * 4.0);
 }

@@ -145,7 +145,7 @@ void finish_depth_range(vec4 depths) {
   // By now every lane has read the count.
   if (gl_LocalInvocationIndex != 0u) return;
   counts[list * count_spacing] = 0u;
-  if (overflowed) has_spilled = true;
+  if (overflowed) has_overflowed = true;
 }
 
 void draw_in_turn(vec4 depths) {

@@ -6,17 +6,16 @@
 #include <cmath>
 
 #include "kernels/gpu/recorder.h"
-#include "kernels/particles/estimates.h"
+#include "kernels/streaks/geometry.h"
 #include "reference/params/names.h"
 
 namespace rainbench::kernels {
 namespace {
 
-// As in counts.glsl, lists.glsl and stroke.glsl.
+// As in lists.glsl.
 constexpr std::uint64_t count_bytes = 32;
 constexpr std::uint64_t colour_bytes = 32;
 constexpr std::uint64_t particle_bytes = 4;
-constexpr std::uint64_t stroke_bytes = 32;
 constexpr std::uint64_t capacity_step = 8;
 constexpr std::uint64_t most_capacity = 0x1fff * capacity_step;
 
@@ -29,11 +28,32 @@ std::uint64_t longest_list(std::optional<std::uint32_t> loop_limit) {
   return std::clamp<std::uint64_t>(loop_limit.value_or(UINT32_MAX) / iterations_per_streak, 1, most_capacity);
 }
 
-// So long that fewer than one list in 10^15 overflows.
+// A count with this mean exceeds it less than once in 10^15 times.
+double most_of(double mean) { return mean + 8 * std::sqrt(mean) + 16; }
+
 std::uint64_t needed_length(Extent size, const ParticleParams& params) {
   const double mean = streaks_in_box(params, size, bin_size.width, bin_size.height);
-  const double enough = std::clamp<double>(params.count, 1, mean + 8 * std::sqrt(mean) + 16);
+  const double enough = std::clamp<double>(params.count, 1, most_of(mean));
   return gpu::divide_up(static_cast<std::uint64_t>(enough), capacity_step) * capacity_step;
+}
+
+// A group of spans.glsl visits each bin in the box of each of its streaks, and a strip cuts those boxes.
+std::uint32_t most_rows(std::optional<std::uint32_t> loop_limit, Extent size, const ParticleParams& params) {
+  const Extent bins = bins_in(size);
+  if (!loop_limit) return bins.height;
+  constexpr double group_size = 128, iterations_per_bin = 9;
+  const double particles = std::min<double>(params.count, 4 * group_size);
+  double visits = 0, nearer = 0;
+  for (double depth = nearest_depth; depth < params.sight; depth *= 2) {
+    const double streaks = std::min(particles, most_of(particles * share_in_view(params, size, 2 * depth)));
+    const Extent box = bins_in(largest_box(params, size, depth));
+    visits +=
+        (streaks - nearer) * std::min(box.width + 1, bins.width) * std::min(box.height + 1, bins.height);
+    nearer = streaks;
+  }
+  const double allowed = *loop_limit * group_size / iterations_per_bin;
+  if (visits <= allowed) return bins.height;
+  return static_cast<std::uint32_t>(std::clamp<double>(allowed / (nearer * bins.width), 1, bins.height));
 }
 
 // Beside the time that the whole device takes for the particles.
@@ -49,20 +69,18 @@ Extent bins_in(Extent size) {
   return {gpu::divide_up(size.width, bin_size.width), gpu::divide_up(size.height, bin_size.height)};
 }
 
-ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest,
-                       bool always_strokes) {
+ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest) {
   const std::uint64_t bins = bins_in(size).pixels();
   const std::uint64_t needed = needed_length(size, heaviest);
   const std::uint64_t bearable = bearable_length(limits.loop_iterations, heaviest);
-  const bool strokes = always_strokes || needed > bearable;
-  const std::uint64_t wanted =
-      colour_bytes + bins * (strokes ? std::min(needed, bearable) * stroke_bytes : needed * particle_bytes);
+  const std::uint64_t wanted = colour_bytes + bins * std::min(needed, bearable) * particle_bytes;
   const std::uint64_t allowed =
       std::min({limits.storage_buffer_bytes, limits.memory_bytes / 8, std::uint64_t{1} << 30});
-  return {.count_bytes = ListMemory{}.count_bytes + bins * count_bytes,
-          .list_bytes = std::max(std::min(wanted, allowed), colour_bytes + bins * stroke_bytes),
-          // Where loops are limited, a heavier frame has no other way.
-          .with_sums = strokes || limits.loop_iterations.has_value()};
+  return {
+      .count_bytes = ListMemory{}.count_bytes + bins * count_bytes,
+      .list_bytes = std::max(std::min(wanted, allowed), colour_bytes + bins * capacity_step * particle_bytes),
+      // Where loops are limited, a heavier frame has no other way.
+      .with_sums = needed > bearable || limits.loop_iterations.has_value()};
 }
 
 std::uint32_t Strips::word(std::uint32_t first_row) const {
@@ -77,16 +95,9 @@ Strips strips_for(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_li
   const std::uint64_t capacity =
       std::min({needed, in_a_column / capacity_step * capacity_step, most_capacity});
   return {.capacity = static_cast<std::uint32_t>(capacity),
-          .rows = static_cast<std::uint32_t>(std::min<std::uint64_t>(in_a_column / capacity, bins.height)),
-          .suit = needed <= std::min(capacity, bearable_length(loop_limit, params))};
-}
-
-std::uint32_t stroke_capacity(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
-                              const ParticleParams& params) {
-  const std::uint64_t room = (list_bytes - colour_bytes) / stroke_bytes / bins_in(size).pixels();
-  // A list's sum, in units of 2^-16, must stay below 2^32.
-  const auto unwrapped = static_cast<std::uint64_t>(65000 / std::max(params.opacity, 0.01));
-  return static_cast<std::uint32_t>(std::min({room, bearable_length(loop_limit, params), unwrapped}));
+          .rows = static_cast<std::uint32_t>(
+              std::min<std::uint64_t>(in_a_column / capacity, most_rows(loop_limit, size, params))),
+          .crowded = needed > std::min(capacity, bearable_length(loop_limit, params))};
 }
 
 }  // namespace rainbench::kernels

@@ -15,20 +15,19 @@ inline constexpr Extent bin_size{16, 32};
 Extent bins_in(Extent size);
 
 struct ListMemory {
-  std::uint64_t count_bytes = 8;  // two flags come first
+  std::uint64_t count_bytes = 8;  // a flag comes first
   std::uint64_t list_bytes = 0;
-  bool with_sums = false;  // the full-size image that overfull lists of strokes spill into
+  bool with_sums = false;  // the full-size image that a crowded frame is scattered into
 };
 
-// For frames up to `heaviest`. With `always_strokes`, none of them will list particles.
-ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest,
-                       bool always_strokes);
+// For frames up to `heaviest`.
+ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest);
 
-// Lists of particles. A frame that is heavier than its memory was made for is drawn a strip at a time.
+// A frame that is too heavy for the lists' memory, or for the device's loops, is drawn a strip at a time.
 struct Strips {
   std::uint32_t capacity = 0;  // of a list
   std::uint32_t rows = 0;      // of bins in a strip
-  bool suit = true;            // false if the lists would be so long or so full that spilling is better
+  bool crowded = false;        // the lists would be so long or so full that scattering is better
 
   // `strip` of lists.glsl.
   [[nodiscard]] std::uint32_t word(std::uint32_t first_row) const;
@@ -36,9 +35,5 @@ struct Strips {
 
 Strips strips_for(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
                   const ParticleParams& params);
-
-// Of a list of strokes.
-std::uint32_t stroke_capacity(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
-                              const ParticleParams& params);
 
 }  // namespace rainbench::kernels

@@ -1,5 +1,8 @@
 // For each bin, the numbers of the particles whose streaks touch it. Needs LIST_ACCESS.
-#include "streaks/counts.glsl"
+layout(binding = 3) buffer Counts {
+  layout(offset = 4) bool has_overflowed;  // in any frame so far
+  uint counts[];                           // of the bins' lists; all 0 between frames
+};
 
 layout(binding = 2) restrict LIST_ACCESS buffer Lists {
   vec3 colour;  // for the draw, whose push constants are full

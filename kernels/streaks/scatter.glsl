@@ -1,10 +1,10 @@
-// Adds a streak to the full-size sums, pixel by pixel. Needs `view` and `bool is_wanted(ivec2 pixel)`.
+// Adds a streak to the full-size sums, pixel by pixel. Needs `view`.
 layout(binding = 1) uniform sampler2D depth;
 layout(binding = 2, r32ui) uniform uimage2D sums;
 
 // An image of one texel stands for a scene that hides nothing.
 float depth_at(ivec2 pixel) {
-  return IN_METRES(texelFetch(depth, min(pixel, textureSize(depth, 0) - 1), 0)).r;
+  return in_metres(texelFetch(depth, min(pixel, textureSize(depth, 0) - 1), 0), depth_line).r;
 }
 
 // Any place along a streak of no length is as good as another.
@@ -26,7 +26,7 @@ void scatter(Streak streak, uint share, uint shares) {
     vec2 from_start = vec2(pixel) + 0.5 - streak.start;
     vec2 nearest = streak.along * sat(dot(from_start, streak.along) * per_square_length(streak.along));
     float cover = sat(1.0 - distance(from_start, nearest) / streak.radius);
-    if (cover == 0.0 || !is_wanted(pixel)) continue;
+    if (cover == 0.0) continue;
     uint add = uint(cover * streak.weight * sat((depth_at(pixel) - streak.z) / 0.25) + 0.5);
     // Whoever makes the sum wrap saturates it afterwards, so the last wrap is always mended.
     if (add > 0u && imageAtomicAdd(sums, pixel, add) > ~add) imageAtomicMax(sums, pixel, saturated);

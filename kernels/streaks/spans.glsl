@@ -47,7 +47,7 @@ uint first_own_particle(uint group) { return group * group_particles + gl_LocalI
 // A bit for each.
 uint own_in_view(uint first) {
   if (first >= source.count) return 0u;
-  vec2 slope = (0.5 * vec2(view.size) + 1.0) / view.focal;
+  vec2 slope = 0.5 * vec2(view.size) + 1.0;
   vec2 margin = 0.5 * view.streak_length * steepest_escape(view, slope) + 2.0 * view.radius;
   uint found = 0u;
   [[unroll]] for (uint n = 0u; n < own_particles; ++n) {

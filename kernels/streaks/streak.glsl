@@ -1,9 +1,5 @@
 // From a particle in the world to what it adds to a pixel.
-#ifdef ENGINE_VIEW
-#include "streaks/engine_view.glsl"
-#else
-#include "streaks/level_view.glsl"
-#endif
+#include "streaks/view.glsl"
 
 struct Particle {
   vec3 position;  // from the camera
@@ -25,7 +21,7 @@ struct Streak {
 const float sum_unit = 65536.0;
 const uint saturated = 32u << 16;
 
-vec2 on_screen(View view, vec3 x) { return 0.5 * vec2(view.size) + view.focal * vec2(x.x, -x.y) / x.z; }
+vec2 on_screen(View view, vec3 x) { return 0.5 * vec2(view.size) + vec2(x.x, -x.y) / x.z; }
 
 float fade_of(View view, Particle particle) {
   vec3 centre = to_view(view, particle.position);
@@ -38,7 +34,7 @@ float fade_of(View view, Particle particle) {
 Streak streak_of(View view, Particle particle, float fade) {
   vec3 centre = to_view(view, particle.position);
   vec3 half_streak = to_view(view, particle.heading) * (view.streak_length * particle.scale / 2.0);
-  float exact = view.focal * view.radius * particle.scale / centre.z;
+  float exact = view.radius * particle.scale / centre.z;
   float radius = max(exact, 1.0);
   float thin = min(exact, 1.0);
   if (particle.flake) thin *= thin;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/particles/estimates.h"
+#include "kernels/streaks/geometry.h"
 #include "support/error.h"
 
 namespace rainbench::kernels {
@@ -31,24 +31,7 @@ struct Turn {
 
 }  // namespace
 
-bool is_level(const ParticleParams& params) {
-  return params.roll == 0 && params.shift == Vec2{0, 0} && params.stretch == 1 && !params.mirrored;
-}
-
-LevelConstants level_constants(const ParticleParams& params, Extent size) {
-  const Turn yaw(params.yaw);
-  const Turn pitch(params.pitch);
-  return {.turn{narrow(yaw.cos), narrow(yaw.sin), narrow(pitch.cos), narrow(pitch.sin)},
-          .size = size,
-          .focal = narrow(focal_length(params, size)),
-          .sight = narrow(params.sight),
-          .radius = narrow(params.radius),
-          .length = narrow(params.length),
-          .opacity = narrow(params.opacity),
-          .ceiling = params.regions == 4 ? narrow(params.ceiling) : 0};
-}
-
-EngineConstants engine_constants(const ParticleParams& params, Extent size) {
+ViewConstants view_constants(const ParticleParams& params, Extent size) {
   Vec3 right{1, 0, 0};
   Vec3 up{0, 1, 0};
   Vec3 forward{0, 0, 1};

@@ -1,4 +1,4 @@
-#include "kernels/particles/estimates.h"
+#include "kernels/streaks/geometry.h"
 
 #include <gtest/gtest.h>
 

@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "kernels/frame/frame.h"
+#include "kernels/common/dispatch.h"
 #include "kernels/headless/headless.h"
 #include "kernels/memory/needs.h"
 #include "kernels/particles/camera.h"

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/gpu/shader.h"
 #include "kernels/tuning/tuning.h"
 
 namespace rainbench::gpu {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/common/dispatch.h"
 #include "kernels/common/frames.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 
 namespace rainbench::kernels {
 namespace {

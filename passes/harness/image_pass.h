@@ -5,10 +5,10 @@
 #include "kernels/copy/copy.h"
 #include "passes/harness/filler.h"
 #include "passes/harness/frame_pool.h"
+#include "passes/harness/internals.h"
 #include "passes/harness/pass.h"
-#include "passes/harness/scratch.h"
 #include "passes/harness/transfer.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "reference/picture.h"
 
 // What the descriptions of image passes share.
@@ -130,7 +130,7 @@ class PreparedFilter : public PreparedImage {
     PreparedImage::poison();
     if constexpr (has_scratch) {
       headless.run([&](gpu::Recorder& recorder) {
-        for (const Kernel& each : kernels_) kernels::Scratch::poison(recorder, each);
+        for (const Kernel& each : kernels_) kernels::Internals::poison(recorder, each);
       });
     }
     rewind();
@@ -153,7 +153,7 @@ class PreparedFilter : public PreparedImage {
 
  private:
   static constexpr bool has_scratch =
-      requires(gpu::Recorder& recorder, const Kernel& each) { kernels::Scratch::poison(recorder, each); };
+      requires(gpu::Recorder& recorder, const Kernel& each) { kernels::Internals::poison(recorder, each); };
 
   Params defaults_;
   std::vector<Kernel> kernels_;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "kernels/particles/estimates.h"
+#include "kernels/streaks/geometry.h"
 
 namespace rainbench {
 
@@ -19,21 +19,19 @@ Workload streak_workload(const ParticleParams& params, Extent size, Format forma
 std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
                                       const ParticleParams& params) {
   std::vector<std::string> notes;
-  constexpr std::size_t has_spilled_byte = sizeof(std::uint32_t);
-  const bool spilled = gpu.download(painter.spill_state())[has_spilled_byte] != std::byte{0};
-  if (spilled) notes.emplace_back("overfull bins were drawn the slow way");
-  if (const std::uint32_t shares = painter.shares(params);
-      shares > 1 && (spilled || painter.variant() == Variant::plain)) {
+  constexpr std::size_t has_overflowed_byte = 4;  // of lists.glsl
+  if (gpu.download(painter.counts())[has_overflowed_byte] != std::byte{0})
+    notes.emplace_back("overfull bins were drawn the slow way");
+  if (!painter.scatters(painter.size(), params)) return notes;
+  if (painter.variant() == Variant::tuned) notes.emplace_back("crowded bins, so drawn by the plain scatter");
+  if (const std::uint32_t shares = painter.shares(painter.size(), params); shares > 1)
     notes.push_back(fmt::format("each streak split into {} parts for the loop limit", shares));
-  }
   return notes;
 }
 
-std::vector<std::string> streak_shaders(const std::string& family, std::vector<std::string> more) {
-  more.insert(more.begin(), {"sums_clear", family + "_plain", "sums_resolve", family + "_list",
-                             "streaks_draw_" + family, family + "_bin", family + "_spill", "strokes_draw"});
-  more.insert(more.end(), {family + "_plain_engine", family + "_bin_engine", family + "_spill_engine",
-                           "strokes_draw_engine"});
+std::vector<std::string> streak_shaders(const kernels::StreakShaders& own, std::vector<std::string> more) {
+  more.insert(more.begin(), {"sums_clear", std::string(own.scatter), "sums_resolve", std::string(own.list),
+                             std::string(own.draw)});
   return more;
 }
 

@@ -11,7 +11,7 @@ Workload streak_workload(const ParticleParams& params, Extent size, Format forma
 std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
                                       const ParticleParams& params);
 
-// Of the family "particles" or "emitter".
-std::vector<std::string> streak_shaders(const std::string& family, std::vector<std::string> more = {});
+std::vector<std::string> streak_shaders(const kernels::StreakShaders& own,
+                                        std::vector<std::string> more = {});
 
 }  // namespace rainbench

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "kernels/common/table.h"
+#include "kernels/common/frames.h"
 #include "kernels/headless/headless.h"
 #include "reference/depth_buffer.h"
 #include "reference/output.h"

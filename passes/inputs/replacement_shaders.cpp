@@ -50,6 +50,14 @@ void check_footprint(const gpu::ShaderInterface& given, const gpu::ShaderInterfa
   }
 }
 
+// The host sets these constants, and a shader that ignored one would draw wrong.
+void check_constants(const gpu::ShaderInterface& given, const gpu::ShaderInterface& wanted) {
+  if (wanted.takes_target_format && !given.takes_target_format)
+    throw InputError("it cannot encode srgb8: store through encoded() of common/target.glsl");
+  if (wanted.takes_inset && !given.takes_inset)
+    throw InputError("it cannot draw a frame smaller than its images: sample through common/inset.glsl");
+}
+
 gpu::Spirv load_replacement(const std::filesystem::path& path) {
   const std::string name = path.stem().string();
   const std::string bytes = read_file(path, max_shader_bytes);
@@ -65,6 +73,7 @@ gpu::Spirv load_replacement(const std::filesystem::path& path) {
     const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
     check_interface(given, wanted);
     check_footprint(given, wanted);
+    check_constants(given, wanted);
     return spirv;
   } catch (const InputError& cause) {
     throw refusal(cause);
@@ -79,7 +88,6 @@ gpu::ShaderOverrides load_replacement_shaders(const std::filesystem::path& folde
   std::error_code error;
   gpu::ShaderOverrides overrides;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().stem() == "ceiling_heat") continue;  // the first release had it, and nothing needs it
     // macOS leaves a "._" file beside each that it copies or archives.
     if (to_lower(entry.path().extension().string()) == ".spv" &&
         !entry.path().stem().string().starts_with("._"))

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "passes/harness/settings.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/error.h"
 
 namespace rainbench {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "passes/harness/settings.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/error.h"
 
 namespace rainbench {

@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "passes/own/keys.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/text.h"
 
 namespace rainbench::own {

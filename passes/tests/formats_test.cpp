@@ -15,7 +15,7 @@ using testing::ThrowsMessage;
 class SrgbViews : public testing::Test {
  protected:
   void copy() {
-    gpu.run([&](gpu::Recorder& recorder) { kernels::record_copy(recorder, frames); });
+    gpu.run([&](gpu::Recorder& recorder) { kernels::record_fastest_copy(recorder, frames, job.format); });
   }
 
   gpu::Headless gpu{gpu::HeadlessOptions{}};

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/error.h"
 
 namespace rainbench {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/params/tables.h"
 #include "support/error.h"
 #include "support/text.h"
 

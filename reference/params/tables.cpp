@@ -1,4 +1,4 @@
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 
 #include <algorithm>
 #include <array>

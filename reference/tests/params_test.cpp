@@ -5,7 +5,7 @@
 #include <set>
 
 #include "reference/params/names.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 #include "support/error.h"
 
 namespace rainbench {

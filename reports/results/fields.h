@@ -217,7 +217,6 @@ void visit_fields(auto& io, MaybeConst<UnmeasuredRow> auto& row) {
   io.required("status", row.status);
   io.optional("reason", row.reason);
   io.optional("requested", row.requested);
-  io.optional("waived", row.waived);
   visit_failure_fields(io, row);
 }
 
@@ -249,7 +248,6 @@ void visit_fields(auto& io, MaybeConst<CaseResult> auto& result) {
   io.required("name", result.name);
   io.required("status", result.status);
   io.optional("requested", result.requested);
-  io.optional("waived", result.waived);
   io.optional("message", result.message);
   io.optional("worst", result.worst);
   io.optional("notes", result.notes);

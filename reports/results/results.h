@@ -219,9 +219,8 @@ struct UnmeasuredRow {
   std::string driver_output;
   std::string reproduce;
   double seconds = 0;
-  bool requested = false;  // these three as CaseResult's
+  bool requested = false;  // these two as CaseResult's
   std::string conditions;
-  bool waived = false;
 };
 
 struct WorstValue {
@@ -266,8 +265,6 @@ struct CaseResult {
   std::string reproduce;
   bool requested = false;  // the user's flags describe it, so a skip fails the run
   std::string conditions;  // its seed and the like, if it was merged into a run with others
-  bool waived =
-      false;  // skipped since a replacement shader lacks an optional ability, so no comparison misses it
   Evidence evidence;
 };
 

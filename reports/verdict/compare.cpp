@@ -59,8 +59,6 @@ class RunPair {
   std::map<std::string, RowEntry> next_;
 };
 
-bool is_waived(const auto& entry) { return entry.waived && entry.status == Status::skip && !entry.requested; }
-
 bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
 
 // A GPU changes its own clock, and rows that arithmetic binds follow it.
@@ -83,7 +81,7 @@ std::string picture_difference(const auto& base, const auto& next, const Compare
       "its picture changed: the PSNR against the base's is about {:.0f} dB, and the bar {:g} dB", psnr, bar);
 }
 
-// Nothing for a row that is waived, or that neither run measured and that did not fail.
+// Nothing for a row that neither run measured and that did not fail.
 std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& pair,
                                        const CompareOptions& options, bool software, PictureTally& pictures) {
   const BenchmarkRow* base = pair.base(name).measured;
@@ -102,7 +100,6 @@ std::optional<ComparedRow> compare_row(const std::string& name, const RunPair& p
     return ending(unmeasured->status == Status::fail ? Change::invalid : Change::crashed, unmeasured->reason);
   if (next == nullptr && base == nullptr && (unmeasured == nullptr || !unmeasured->requested))
     return std::nullopt;
-  if (next == nullptr && unmeasured != nullptr && is_waived(*unmeasured)) return std::nullopt;
   if (next == nullptr) return ending(Change::missing, unmeasured != nullptr ? unmeasured->reason : "");
   if (is_wrong(*next))
     return ending(next->status == Status::fail ? Change::wrong : Change::crashed, next->message);
@@ -232,7 +229,6 @@ std::vector<MissingCase> enter_cases(Ledger& ledger, const Results& base, const 
       continue;
     }
     skipped[result.name] = result.message.empty() ? "skipped" : "skipped: " + result.message;
-    if (is_waived(result)) ledger.excuse(entry);
     if (is_unjudged(result)) ledger.require(entry);
   }
   for (const Picture& picture : next.pictures) ledger.excuse({kinds::test, picture_case(picture.title)});
@@ -257,17 +253,6 @@ void note_absent_half(const Results& base, const Results& next, Comparison& comp
     note("conformance cases", "conform", "bench");
   if (!base.benchmarks.empty() && next.benchmarks.empty() && next.unmeasured.empty())
     note("benchmark rows", "bench", "conform");
-}
-
-void note_waived(const Results& next, Comparison& comparison) {
-  const auto note = [&](const auto& entries, const std::string& kind) {
-    const auto count = std::ranges::count_if(entries, [](const auto& entry) { return is_waived(entry); });
-    if (count == 0) return;
-    comparison.notes.push_back(fmt::format("Not compared: {} that a replaced shader does not offer to run.",
-                                           counted(static_cast<std::size_t>(count), kind)));
-  };
-  note(next.conformance, "case");
-  note(next.unmeasured, "row");
 }
 
 // A case that fails as it did in the base is known, and does not fail the comparison.
@@ -353,7 +338,6 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   find_new_failures(base, next, options, comparison, pictures);
   comparison.shaders = compare_shaders(base, next, options.threshold);
   note_absent_half(base, next, comparison);
-  note_waived(next, comparison);
 
   comparison.notes.push_back(fmt::format("The threshold is {:g}%.", 100 * options.threshold));
   if (software && !options.strict) {

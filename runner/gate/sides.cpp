@@ -85,8 +85,7 @@ void WorkerSides::end_row_unless_ok(const Replies& replies) {
   if (changed[0] == protocol::fatal) throw RowEnded(Change::crashed, changed[1] + workers_[1]->last_words());
   if (changed[0] == protocol::wrong) throw RowEnded(Change::wrong, changed[1]);
   if (changed[0] == protocol::unmeasured) {
-    const bool excused = changed[2] == protocol::waived ||
-                         (base[0] == protocol::unmeasured && changed[2] != protocol::requested);
+    const bool excused = base[0] == protocol::unmeasured && changed[2] != protocol::requested;
     throw RowEnded(excused ? Change::skipped : Change::missing, changed[1]);
   }
   if (base[0] == protocol::fatal)

@@ -8,7 +8,7 @@
 #include "reference/lens.h"
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
-#include "reference/params/tables.h"
+#include "reference/params/settings.h"
 
 namespace rainbench {
 namespace {

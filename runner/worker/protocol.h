@@ -42,7 +42,6 @@ inline constexpr const char* fatal = "fatal";
 inline constexpr const char* busy = "busy";  // the reply is still to come
 
 inline constexpr const char* requested = "requested";  // after the reason that a row is unmeasured
-inline constexpr const char* waived = "waived";        // likewise
 inline constexpr const char* hung = "hung";            // in place of a fatal reply's exit status; never sent
 
 // Clocks.

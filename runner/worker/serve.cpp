@@ -72,9 +72,8 @@ class Server {
     const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
     if (!unmeasured) return reply;
     worker_.gpu().take_messages();
-    const char* const otherwise = unmeasured->waived ? protocol::waived : "";
     return {unmeasured->status == reports::Status::skip ? protocol::unmeasured : protocol::wrong,
-            unmeasured->reason, unmeasured->requested ? protocol::requested : otherwise};
+            unmeasured->reason, unmeasured->requested ? protocol::requested : ""};
   }
 
  private:

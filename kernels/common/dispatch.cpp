@@ -1,4 +1,4 @@
-#include "kernels/common/frames.h"
+#include "kernels/common/dispatch.h"
 
 #include <fmt/core.h>
 
@@ -10,18 +10,14 @@
 
 namespace rainbench::kernels {
 
-void check_size(const Frames& frames, Extent size) {
-  if (frames.input.size == size && frames.output.size == size) return;
-  throw gpu::Error(fmt::format("a kernel for {} was given images of {} and {}", to_string(size),
-                               to_string(frames.input.size), to_string(frames.output.size)));
-}
-
 Extent frame_size(const Frames& frames, Variant variant, std::optional<Extent> capacity) {
   if (frames.in_place() && frames.input.layout != frames.output.layout)
     throw gpu::Error("in place, the input is an output too, and must be in VK_IMAGE_LAYOUT_GENERAL");
   if (!frames.size) {
-    check_size(frames, capacity.value_or(frames.input.size));
-    return frames.input.size;
+    const Extent whole = capacity.value_or(frames.input.size);
+    if (frames.input.size == whole && frames.output.size == whole) return whole;
+    throw gpu::Error(fmt::format("a kernel for {} was given images of {} and {}", to_string(whole),
+                                 to_string(frames.input.size), to_string(frames.output.size)));
   }
   const Extent size = *frames.size;
   const auto check_room = [&](Extent room, std::string_view what) {
@@ -43,6 +39,26 @@ const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shad
                                   const gpu::ImageView& target, gpu::Path path) {
   const FormatInfo* format = find_format(target.format);
   return recorder.device().pipeline(shader, path, format != nullptr ? format->format : Format::rgba16f);
+}
+
+const gpu::Pipeline& pipeline_between(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
+                                      gpu::Path path) {
+  if (!frames.in_place()) return pipeline_for(recorder, shader, frames.output, path);
+  if (recorder.device().interface_of(shader).takes_in_place)
+    return pipeline_for(recorder, shader, frames.output, path | gpu::Path::in_place);
+  throw gpu::Unsupported(fmt::format(
+      "shader {} does not say that it can work in place: declare IN_PLACE of common/common.glsl", shader));
+}
+
+void compile_between(gpu::Device& device, std::string_view shader, gpu::Path path, Format format) {
+  device.pipeline(shader, path, format);
+  if (device.interface_of(shader).takes_in_place) device.pipeline(shader, path | gpu::Path::in_place, format);
+}
+
+void check_two_images(const Frames& frames) {
+  if (frames.in_place())
+    throw gpu::Error(
+        "the splash reads pixels far from their own, so it cannot work in place: give two images");
 }
 
 double fraction(double turns) { return turns - std::floor(turns); }

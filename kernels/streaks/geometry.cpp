@@ -1,4 +1,4 @@
-#include "kernels/particles/estimates.h"
+#include "kernels/streaks/geometry.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,6 @@
 
 namespace rainbench::kernels {
 namespace {
-
-constexpr double nearest_depth = 0.5;
 
 // A streak seen from the side, in pixels, and how many pixels a metre is at its depth.
 struct StreakSize {
@@ -96,20 +94,24 @@ double streaks_in_box(const ParticleParams& params, Extent size, double box_widt
   });
 }
 
-double streaks_in_square(const ParticleParams& params, Extent size, double side) {
-  return streaks_in_box(params, size, side, side);
-}
-
-double largest_box(const ParticleParams& params, Extent size) {
+Extent largest_box(const ParticleParams& params, Extent size, double depth) {
   const double focal = focal_length(params, size);
-  const double width = 2 * std::max(focal * params.radius / nearest_depth, 1.0) + 2;
+  const double width = 2 * std::max(focal * params.radius / depth, 1.0) + 2;
   // Off the axis, a streak that points at the camera is long as well.
   const auto span = [&](double side, double stretch, double shift) {
     const double off_axis = side * (0.5 + std::abs(shift)) + width;
-    const double length = params.length * (focal * stretch + off_axis) / (nearest_depth - params.length / 2);
-    return std::min(side, length + width);
+    const double length = params.length * (focal * stretch + off_axis) / (depth - params.length / 2);
+    return static_cast<std::uint32_t>(std::ceil(std::min(side, length + width)));
   };
-  return span(size.width, params.stretch, params.shift[0]) * span(size.height, 1, params.shift[1]);
+  return {span(size.width, params.stretch, params.shift[0]), span(size.height, 1, params.shift[1])};
+}
+
+double share_in_view(const ParticleParams& params, Extent size, double depth) {
+  // The view lies within a cylinder, whose shadow on the ground is no larger than across * (depth + across).
+  const double diagonal = std::hypot(size.width * (1 + 2 * std::abs(params.shift[0])) / params.stretch,
+                                     size.height * (1 + 2 * std::abs(params.shift[1])));
+  const double across = depth * diagonal / focal_length(params, size) + params.length + 2 * params.radius;
+  return across * (depth + across) / (4 * params.sight * params.sight);
 }
 
 }  // namespace rainbench::kernels

@@ -1,5 +1,0 @@
-#version 450
-#include "common/common.glsl"
-#include "streaks/streak.glsl"
-#include "particles/regions.glsl"
-#include "strokes/draw_spill.glsl"
