@@ -25,5 +25,16 @@ TEST_F(Kit, AShaderThatCannotWorkInPlaceIsSkippedThereAndMissed) {
   EXPECT_TRUE(holds(expect_exit(1, conform + " --out ours && rainbench compare ours theirs").out, "missing"));
 }
 
+TEST_F(Kit, EachPassThatMayCopyJudgesEveryShaderOfTheCopy) {
+  for (const char* shader : {"copy_tuned", "copy_large", "copy_rgba8"})
+    expect_exit(0, edit_shader("lens", shader, "s/frame/source/", "copy/copy.glsl"));
+  for (const std::string cases :
+       {"lens/tuned/.*dry-longest-side", "splash/tuned/.*over", "frame/tuned/.*all-idle"})
+    expect_exit(0, "rainbench conform --suite quick --shaders mine --filter '^" + cases + "$'");
+  EXPECT_TRUE(
+      holds(expect_exit(1, "rainbench conform --shaders mine --filter '^splash/tuned/131x97/.*/over$'").out,
+            "copy_large"));
+}
+
 }  // namespace
 }  // namespace rainbench::cli

@@ -10,6 +10,11 @@ Scenario with_few_registers(const std::string& settings, Extent size) {
   return {.label = "few-registers", .settings = settings, .size = size, .lower_limits = few_registers};
 }
 
+// The least frame that `copy_large` takes. With it, a pass's cases run every shader of its kit.
+Scenario largely_copied(const std::string& label, const std::string& settings) {
+  return {.label = label, .settings = settings, .size{1921, 1080}, .judged_rows = 4};
+}
+
 Scenarios blur_scenarios() {
   Scenarios list;
   // Each remainder of both levels, and both sides of a tile's edge.
@@ -61,6 +66,7 @@ Scenarios splash_scenarios() {
       {"burst-ending", "age=0.49 impact=0.5,0.5"},
       {"nearly-over", "age=2.499"},
       {"over", "age=2.5", {131, 97}, Content::noise, all_formats()},
+      largely_copied("over", "age=2.5"),
       {"shortest", "age=0.004 duration=0.01 fps=240"},
       {"an-hour", "age=3599.37 duration=3600 flow=4 tiling=16 fps=240 strength=2"},
       {"half-an-hour", "age=1800.013 duration=3600 flow=3.7 fps=239"},
@@ -107,6 +113,7 @@ Scenarios frame_scenarios() {
        all_formats()},
       with_few_registers("rain.count=8192 rain.sight=6 rain.radius=0.02", {67, 45}),
       {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0", {131, 97}, Content::noise, all_formats()},
+      largely_copied("all-idle", "rain.count=0 splash.age=3 lens.wetness=0"),
       {"rain-alone", "rain.count=8192 rain.radius=0.02 splash.age=3 lens.wetness=0"},
       {"splash-alone", "rain.count=0 lens.wetness=0"},
       {"lens-alone", "rain.count=0 splash.age=3"},
