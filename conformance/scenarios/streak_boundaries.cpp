@@ -121,6 +121,11 @@ Scenarios streak_boundaries(std::string_view pass) {
                     "count=4300000 ceiling=15 camera=0,13.8,0 pitch=90 fov=120",
                     {64, 64},
                     Content::open});
+    // So small a frame is crowded, and only listing interleaves.
+    list.push_back(list.back());
+    list.back().size = {64, 448};
+    list.back().lower_limits = unlimited_loops;
+    list.back().judged_rows = 64;
     return list;
   }
   list.push_back(counting("filling-strokes", mostly_in_view, "count", 30, 24, {48, 64}));
