@@ -57,6 +57,7 @@ DeviceLimits limits_of(const VkPhysicalDeviceLimits& limits,
       .subgroup_size = subgroup.subgroupSize,
       .subgroup_operations = subgroups ? subgroup.supportedOperations : 0,
       .loop_iterations = driver == VK_DRIVER_ID_MESA_LLVMPIPE ? std::optional(65535U) : std::nullopt,
+      .framebuffer_side = std::min(limits.maxFramebufferWidth, limits.maxFramebufferHeight),
   };
 }
 

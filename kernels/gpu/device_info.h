@@ -27,7 +27,11 @@ struct DeviceLimits {
   std::optional<std::uint32_t> loop_iterations;
   std::uint64_t memory_budget_bytes = UINT64_MAX;  // what other programs leave of the heap
   bool few_registers = false;                      // sets the shaders' constant of this name (common.glsl)
+  std::uint32_t framebuffer_side = UINT32_MAX;
 
+  [[nodiscard]] bool can_draw(Extent size) const {
+    return std::max(size.width, size.height) <= framebuffer_side;
+  }
   [[nodiscard]] std::uint64_t usable_memory_bytes() const {
     return std::min(memory_bytes, memory_budget_bytes);
   }

@@ -171,6 +171,9 @@ void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
   constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
   constexpr VkAccessFlags uses = writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
   check_arguments(*device_, pipeline, bindings, push.size(), true);
+  if (!device_->limits().can_draw(target.size))
+    throw Unsupported(
+        fmt::format("the device draws at most {} pixels a side", device_->limits().framebuffer_side));
   barrier(stages, writes, stages, uses);
   const Groups tiles = groups_for(pipeline, each_pixel(target.size));
   launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {

@@ -16,11 +16,14 @@ bool holds_stencil(VkFormat format) {
 }
 
 // Beyond sampling and transfers.
-VkImageUsageFlags usage_of(const Device& device, VkFormat format, Access access) {
-  if (holds_depth(format)) return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-  const VkImageUsageFlags attachment = device.offers(format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)
-                                           ? VkImageUsageFlags{VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}
-                                           : 0;
+VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, Access access) {
+  const bool drawable = device.limits().can_draw(size);
+  if (holds_depth(format))
+    return drawable ? VkImageUsageFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT} : 0;
+  const VkImageUsageFlags attachment =
+      drawable && device.offers(format, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)
+          ? VkImageUsageFlags{VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}
+          : 0;
   if (access == Access::drawn) return attachment;
   // Storage is optional for halves of one or two channels, and nothing writes to them.
   if (access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT)
@@ -80,7 +83,7 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
       .mipLevels = 1,
       .arrayLayers = layers_,
       .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage_of(device, format, access) | VK_IMAGE_USAGE_SAMPLED_BIT |
+      .usage = usage_of(device, size, format, access) | VK_IMAGE_USAGE_SAMPLED_BIT |
                VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   allocation_ = Allocation(device, handle());

@@ -115,7 +115,7 @@ bool Filler::draws_exactly(gpu::Headless& gpu) const {
 
 void Filler::fill(gpu::Recorder& recorder, const gpu::Buffer& texels,
                   std::span<const std::shared_ptr<const gpu::Image>> images) const {
-  if (obstacle_) {
+  if (obstacle_ || !recorder.device().limits().can_draw(images.front()->size())) {
     for (const auto& image : images) recorder.copy(texels, *image);
     return;
   }
@@ -126,7 +126,8 @@ void Filler::fill(gpu::Recorder& recorder, const gpu::Buffer& texels,
 }
 
 void Filler::refill(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu::ImageView& to) const {
-  if (obstacle_) return kernels::record_fastest_copy(recorder, {from, to}, find_format(format_)->format);
+  if (obstacle_ || !recorder.device().limits().can_draw(to.size))
+    return kernels::record_fastest_copy(recorder, {from, to}, find_format(format_)->format);
   recorder.full_barrier();
   draw(recorder, from, to);
 }
@@ -140,7 +141,10 @@ void Filler::draw(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu
 std::vector<std::string> unlike_a_game(gpu::Headless& gpu, const Job& job) {
   std::vector<std::string> notes;
   const auto note_if_copied = [&](std::string_view image, VkFormat format) {
-    if (const auto& obstacle = Filler::of(gpu, format).obstacle())
+    std::optional<std::string> obstacle = Filler::of(gpu, format).obstacle();
+    if (!gpu.device().limits().can_draw(job.frame->size()))
+      obstacle = "the device cannot draw so large an image";
+    if (obstacle)
       notes.push_back(
           fmt::format("the {} was copied, and may be less compressed than a game's: {}", image, *obstacle));
   };
