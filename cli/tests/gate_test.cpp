@@ -93,6 +93,7 @@ TEST_F(GateCommand, ARowThatOnlyTheBaseHasFails) {
   const Outcome outcome = expect_exit(1, gate + "--base ./base --filter '^removed|^dispatch'");
   EXPECT_TRUE(holds(outcome.out, "1 missing"));
   EXPECT_TRUE(holds(outcome.out, "base: an old build"));
+  EXPECT_TRUE(holds(outcome.out, "the timing method changed from 1 to 4"));
   EXPECT_TRUE(holds(outcome.out, "the inputs differ"));
 }
 

@@ -221,7 +221,7 @@ TEST_F(Earning, TheFrameworksNameWhatTheyDropOrCannotWrite) {
   for (const std::string& program : {tests, rows})
     EXPECT_TRUE(holds(expect_exit(0, program + "--set edge=0.01").err, "reads edge"));
   EXPECT_TRUE(holds(expect_exit(2, tests + "--gtest_output=xml:/dev/full").err, "No space left"));
-  for (const std::string format : {"json", "csv", "console"}) {
+  for (const char* format : {"json", "csv", "console"}) {
     expect_exit(0, rows + "--benchmark_out=rows.txt --benchmark_out_format=" + format);
     EXPECT_TRUE(holds(read("rows.txt"), "copy/tuned/16x9"));
     expect_exit(2, rows + "--benchmark_out=/dev/full --benchmark_out_format=" + format);

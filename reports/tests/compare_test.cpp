@@ -184,7 +184,7 @@ TEST_F(Compare, OnSoftwareARowFailsIfItDoublesWhileTheOthersHold) {
 }
 
 TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
-  std::vector<float> picture(4 * 64 * 64, 0.5F);
+  std::vector<float> picture(std::size_t{4} * 64 * 64, 0.5F);
   const std::vector<float> input(picture.size(), 0.51F);  // 40 dB
   next.context.own_passes = {{"lens"}};
   const auto draw = [&](Results& run) {

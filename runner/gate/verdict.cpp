@@ -117,7 +117,7 @@ std::vector<std::string> notes_on(const GateRequest& gate, const WorkerSides& si
           fmt::format("--base-pass leads to the very same shaders of {} as --pass does.", pass.name));
   }
   if (base.method != changed.method) {
-    notes.push_back(fmt::format("Each side is timed in its own way, so ratios include that {}.",
+    notes.push_back(fmt::format("The ratios may reflect that {}.",
                                 reports::method_difference(base.method, changed.method)));
   }
   if (sides.by_cpu_time())
