@@ -202,9 +202,8 @@ TEST_F(Earning, ARowWithABudgetMustBeMeasured) {
       "FAIL: 1 budget not judged"));
 }
 
-// Lavapipe writes far less than the 12 GB/s of the slowest GPU that gets the full suite.
 TEST_F(Earning, EveryProgramGivesASlowGpuTheQuickSuite) {
-  const std::string slow = on_a_gpu + "export LP_NUM_THREADS=1; ";
+  const std::string slow = on_a_gpu + "export FAULT=slow; ";
   for (const char* list : {"rainbench bench --list", "rainbench_benchmarks --benchmark_list_tests",
                            "rainbench gate --threshold 100000% --filter '^copy.*hot'"}) {
     const std::string out = expect_exit(0, slow + list).out;

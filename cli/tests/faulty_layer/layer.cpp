@@ -19,6 +19,7 @@ PFN_vkGetInstanceProcAddr next_instance_function = nullptr;
 PFN_vkGetDeviceProcAddr next_device_function = nullptr;
 PFN_vkCreateDevice next_create_device = nullptr;
 PFN_vkCmdDispatch next_dispatch = nullptr;
+PFN_vkQueueSubmit next_submit = nullptr;
 bool idle = false;  // dispatches do nothing
 
 template <class Link>
@@ -109,7 +110,17 @@ void dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y, std::u
   next_dispatch(commands, idle ? 0 : x, y, z);
 }
 
+// The device then seems to write under 0.1 GB/s, however fast this machine is.
+VkResult submit_late(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+  usleep(3000);
+  return next_submit(queue, count, submits, fence);
+}
+
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+  if (std::string_view(name) == "vkQueueSubmit" && chosen_fault() == "slow") {
+    next_submit = reinterpret_cast<PFN_vkQueueSubmit>(next_device_function(device, name));
+    return reinterpret_cast<PFN_vkVoidFunction>(submit_late);
+  }
   if (std::string_view(name) == "vkCmdDispatch") {
     next_dispatch = reinterpret_cast<PFN_vkCmdDispatch>(next_device_function(device, name));
     return stopwatch::device_function(next_device_function, name,
