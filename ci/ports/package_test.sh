@@ -43,12 +43,12 @@ disturb() {
 test_recovery() {
   disturb worker KILL
   holds log '^\[cases.* Crash '
-  holds log '^\[again 1/1\] Flake '
+  holds log '^\[again 1/1\] Crash '
   holds "worker-KILL-$$/results.json" '"reproduce"'
 
   disturb worker STOP --timeout 20
   holds log '^\[cases.* Timeout '
-  holds log '^\[again 1/1\] Flake '
+  holds log '^\[again 1/1\] Timeout '
 
   disturb parent INT
   ((status != 0)) || fail "an interrupted run passed"
