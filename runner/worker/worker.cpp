@@ -99,7 +99,7 @@ Outcome Worker::end() {
   // This also finds a process that died after its reply, for which the next task is not to blame.
   const protocol::Fields status = ask_status();
   if (!alive_ && !reports::fails(outcome.status)) {
-    outcome.status = Status::crash;
+    outcome.status = status[2] == protocol::hung ? Status::timeout : Status::crash;
     outcome.message = "after its result, " + status[1];
     outcome.output += child_->take_output();
   }
