@@ -35,7 +35,7 @@ struct LiveRow {
 
   // The device memory that kernels hold.
   [[nodiscard]] std::uint64_t bytes_in_use(const gpu::Headless& gpu) const {
-    return gpu.device().allocated_bytes() - (job.pool ? job.pool->idle_bytes() : 0);
+    return gpu.device().state().allocated_bytes - (job.pool ? job.pool->idle_bytes() : 0);
   }
 };
 

@@ -169,7 +169,7 @@ void RowRunner::time(LiveRow& live) {
   // Only while nothing is measured: busy cores would slow the recording, and an integrated GPU.
   if (policy.placements > 1) verifier_.look_ahead(live);
   Placements placements(*gpu_, live, policy);
-  if (pool_ && gpu_->device().allocated_bytes() > memory_allowance(gpu_->info())) pool_->free_idle();
+  if (pool_ && gpu_->device().state().allocated_bytes > memory_allowance(gpu_->info())) pool_->free_idle();
   verifier_.wait();
   busy = {};
   Series series;

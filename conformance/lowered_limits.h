@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "kernels/gpu/device.h"
+#include "kernels/gpu/device_state.h"
 
 namespace rainbench::conformance {
 
@@ -15,17 +15,15 @@ inline void few_registers(gpu::DeviceLimits& limits) { limits.few_registers = tr
 class LoweredLimits {
  public:
   LoweredLimits(gpu::Device& device, const std::function<void(gpu::DeviceLimits&)>& lower)
-      : device_(&device), own_(device.limits()) {
-    gpu::DeviceLimits limits = own_;
-    if (lower) lower(limits);
-    device.restrict_limits(limits);
+      : limits_(&device.state().info.limits), own_(*limits_) {
+    if (lower) lower(*limits_);
   }
   LoweredLimits(const LoweredLimits&) = delete;
   LoweredLimits& operator=(const LoweredLimits&) = delete;
-  ~LoweredLimits() { device_->restrict_limits(own_); }
+  ~LoweredLimits() { *limits_ = own_; }
 
  private:
-  gpu::Device* device_;
+  gpu::DeviceLimits* limits_;
   gpu::DeviceLimits own_;
 };
 

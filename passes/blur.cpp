@@ -22,7 +22,7 @@ class PreparedBlur : public Prepared {
 
   void poison() override {
     gpu_.run([&](gpu::Recorder& recorder) {
-      for (const kernels::Blur& blur : blurs_) kernels::Internals::poison(recorder, blur);
+      for (const kernels::Blur& blur : blurs_) poison_scratch(recorder, blur);
     });
   }
 

@@ -64,7 +64,7 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
   }
 
   std::vector<std::string> notes() override {
-    return streak_notes(headless, kernels::Internals::painter(kernel(0)), params.rain);
+    return streak_notes(headless, kernel(0).rain().painter(), params.rain);
   }
 
  private:

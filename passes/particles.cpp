@@ -11,9 +11,7 @@ class PreparedParticles : public PreparedFilter<kernels::Particles, ParticlePara
  public:
   using PreparedFilter::PreparedFilter;
 
-  std::vector<std::string> notes() override {
-    return streak_notes(headless, kernels::Internals::painter(kernel(0)), params);
-  }
+  std::vector<std::string> notes() override { return streak_notes(headless, kernel(0).painter(), params); }
 };
 
 Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults,

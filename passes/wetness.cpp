@@ -4,7 +4,6 @@
 
 #include "kernels/wetness/wetness.h"
 #include "passes/catalogue.h"
-#include "passes/harness/internals.h"
 #include "passes/harness/table_pass.h"
 #include "support/error.h"
 
@@ -39,7 +38,7 @@ class PreparedWetness : public PreparedTables<kernels::Wetness> {
 
   std::vector<std::string> notes() override {
     std::vector<std::string> splits = PreparedTables::notes();
-    if (const std::uint32_t legs = kernels::Internals::legs(per_set.front()); legs > 1)
+    if (const std::uint32_t legs = per_set.front().legs(); legs > 1)
       splits.push_back(fmt::format("steps split among {} dispatches", legs));
     return splits;
   }
@@ -48,7 +47,7 @@ class PreparedWetness : public PreparedTables<kernels::Wetness> {
   void fill_sets(const kernels::Wetness& model, std::size_t sets) {
     if (per_set.size() == sets) return;
     headless.run([&](gpu::Recorder& setup) {
-      while (per_set.size() < sets) per_set.push_back(kernels::Internals::copy(setup, model));
+      while (per_set.size() < sets) per_set.emplace_back(setup, model);
     });
   }
 };

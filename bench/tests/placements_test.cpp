@@ -89,7 +89,7 @@ class PlacedRow : public testing::Test {
   void limit_memory(std::uint64_t bytes) const {
     gpu::DeviceLimits limits = gpu.info().limits;
     limits.memory_bytes = bytes;
-    gpu.device().restrict_limits(limits);
+    gpu.device().state().info.limits = limits;
   }
 
   gpu::Headless gpu{{.validate = true}};

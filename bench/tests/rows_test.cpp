@@ -122,7 +122,7 @@ class Measuring : public testing::Test {
     gpu::DeviceLimits limits = gpu.info().limits;
     limits.storage_buffer_bytes = 1U << 20;
     restrict(limits);
-    gpu.device().restrict_limits(limits);
+    gpu.device().state().info.limits = limits;
     RowRunner row_runner(gpu, options.suite, sources);
     for (const std::string& name : names) {
       const auto outcome = row_runner.attempt(find_row(plan_rows(options), name));

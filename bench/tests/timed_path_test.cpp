@@ -30,7 +30,7 @@ TEST(TimedPath, NoPassRecordsAClearOrCopyCommand) {
     int dispatches = 0;
     functions_of(gpu) = watched;
     gpu.record([&](gpu::Recorder& recorder) {
-      recorder.observe([&](const gpu::Pipeline&) { ++dispatches; });
+      recorder.state().observer = [&](const gpu::Pipeline&) { ++dispatches; };
       kernel->record(recorder, 0);
     });
     functions_of(gpu) = real;

@@ -49,11 +49,11 @@ void FrameTimer::compile_and_list_shaders() {
   constexpr double longest_frame_seconds = 0.5 * gpu::longest_submission_seconds;
   double seconds = gpu_->run(
       [&](gpu::Recorder& recorder) {
-        recorder.observe([&](const gpu::Pipeline& shader) {
+        recorder.state().observer = [&](const gpu::Pipeline& shader) {
           ++dispatches_;
           if (std::find(shaders_.begin(), shaders_.end(), &shader) == shaders_.end())
             shaders_.push_back(&shader);
-        });
+        };
         kernel_->record(recorder, 0);
       },
       hopeless_seconds);
@@ -175,10 +175,10 @@ std::vector<reports::Stage> FrameTimer::stages(double frame_us) {
       kernel_->record(recorder, plan_.set_at(next_, step));
     timestamps.mark(recorder);
     for (std::size_t frame = 0; frame < frames; ++frame) {
-      recorder.observe([&, frame](const gpu::Pipeline& shader) {
+      recorder.state().observer = [&, frame](const gpu::Pipeline& shader) {
         timestamps.mark(recorder);
         marked.emplace_back(&shader, frame);
-      });
+      };
       kernel_->record(recorder, plan_.set_at(next_, plan_.lead_in + frame));
     }
   });

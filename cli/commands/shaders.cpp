@@ -47,7 +47,7 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   reports::Results results{context_of(options, logical)};
   const std::set<std::string> shaders = shaders_of_passes();
   for (const auto& [name, spirv] : options.shaders) {
-    if (logical.device().replaces(name) && !shaders.contains(name))
+    if (logical.device().state().replaces(name) && !shaders.contains(name))
       print_warning(fmt::format("your {} belongs to no pass, so it is not compiled", name));
   }
   const auto add = [&](const std::string& name, const std::function<const gpu::Pipeline&()>& compile) {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "kernels/tuning/tuning.h"
+#include "kernels/tuning/tunables.h"
 #include "passes/own/manifest.h"
 #include "reference/params/names.h"
 #include "reference/params/settings.h"

@@ -1,5 +1,5 @@
 #include "cli/tests/program.h"
-#include "kernels/tuning/tuning.h"
+#include "kernels/tuning/tunables.h"
 #include "reports/results/file.h"
 
 namespace rainbench::cli {

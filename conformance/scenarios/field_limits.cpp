@@ -27,7 +27,7 @@ Scenario drop_on_the_longest_side(const char* prefix, const char* settings, Form
 }
 
 Scenarios lens_limits() {
-  // A lower frame than these would go to the plain shader, or to another path of the tuned one.
+  // A lower frame than these would go to another path of the tuned shader.
   Scenarios list{sampled("longest-side", "", {max_side, 16}, Format::rgba16f),
                  sampled("listed-longest-side", "", {max_side, 316}, Format::rgba8, Suite::full),
                  sampled("large-cells-longest-side", "", {max_side, 652}, Format::rgba8, Suite::full),

@@ -39,7 +39,7 @@ std::vector<Corner> corners() {
       {"lens", "", lens, {3, 2}},
       {"lens", "", lens, {45, 721}},
       {"lens", "-dry", "wetness=0", {67, 45}},
-      // Only here does the tuned lens draw a frame of one row, whose cells' numbers have 19 bits.
+      // The cells' numbers have 19 bits.
       {"lens", "", lens, {max_side - margin_around.width, 1}},
       {"splash", "", splash, {131, 97}},
       {"splash", "", splash, {1, 9}},

@@ -65,7 +65,7 @@ TEST_F(Shapes, AnyThatAShaderTakesDrawsRight) {
     for (const Shape& shape : shapes) {
       kernels::apply_tuning(gpu().device(), {.shapes{{tunable.name, shape}}});
       for (const auto& [shader, spirv] : tunable.shaders_in(shape))
-        EXPECT_EQ(gpu().device().interface_of(shader).footprint[0], shape.tile().width);
+        EXPECT_EQ(gpu().device().state().interface_of(shader).footprint[0], shape.tile().width);
       for (const std::string& name : judges.at(tunable.name)) {
         const auto test = std::ranges::find(cases, name, &Case::name);
         ASSERT_NE(test, cases.end()) << name;

@@ -44,7 +44,7 @@ const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shad
 const gpu::Pipeline& pipeline_between(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                                       gpu::Path path) {
   if (!frames.in_place()) return pipeline_for(recorder, shader, frames.output, path);
-  if (recorder.device().interface_of(shader).takes_in_place)
+  if (recorder.device().state().interface_of(shader).takes_in_place)
     return pipeline_for(recorder, shader, frames.output, path | gpu::Path::in_place);
   throw gpu::Unsupported(fmt::format(
       "shader {} does not say that it can work in place: declare IN_PLACE of common/common.glsl", shader));
@@ -52,7 +52,8 @@ const gpu::Pipeline& pipeline_between(gpu::Recorder& recorder, std::string_view 
 
 void compile_between(gpu::Device& device, std::string_view shader, gpu::Path path, Format format) {
   device.pipeline(shader, path, format);
-  if (device.interface_of(shader).takes_in_place) device.pipeline(shader, path | gpu::Path::in_place, format);
+  if (device.state().interface_of(shader).takes_in_place)
+    device.pipeline(shader, path | gpu::Path::in_place, format);
 }
 
 void check_two_images(const Frames& frames) {

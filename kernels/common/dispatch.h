@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "kernels/common/frames.h"
-#include "kernels/gpu/pipeline.h"
+#include "kernels/gpu/device_state.h"
 
 // What the kernels share to check their images, find their pipelines and fill their push constants.
 namespace rainbench::kernels {

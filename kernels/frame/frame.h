@@ -42,9 +42,10 @@ class Frame {
   [[nodiscard]] const gpu::Image& after_rain() const { return after_rain_; }
   [[nodiscard]] const gpu::Image& after_splash() const { return after_splash_; }
 
- private:
-  friend struct Internals;
+  [[nodiscard]] const Particles& rain() const { return rain_; }
+  [[nodiscard]] const Lens& lens() const { return lens_; }
 
+ private:
   Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
         Variant variant);
 

@@ -1,10 +1,9 @@
-#include "kernels/gpu/device.h"
+#include "kernels/gpu/device_state.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "kernels/gpu/pipeline.h"
 #include "kernels/gpu/spirv.h"
 #include "reference/params/formats.h"
 
@@ -43,44 +42,47 @@ VkSamplerCreateInfo sampler_info(Sampling sampling) {
 
 }  // namespace
 
-Device::Device(const DeviceHandles& handles, ShaderOverrides overrides)
-    : handles_(handles),
-      owner_{handles.device},
-      api_(load_api(handles)),
-      info_(describe_device(handles.load, handles.instance, handles.physical)),
-      overrides_(std::move(overrides)) {
-  if (!info_.unusable.empty()) throw NoDevice(fmt::format("cannot use {}: {}", info_.name, info_.unusable));
-  reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(
-      handles.load(handles.instance, "vkGetPhysicalDeviceMemoryProperties"))(handles.physical, &memory_);
+Device::Device(const DeviceHandles& handles)
+    : state_(new State{handles,
+                       {handles.device},
+                       load_api(handles),
+                       describe_device(handles.load, handles.instance, handles.physical)}) {
+  if (!info().unusable.empty())
+    throw NoDevice(fmt::format("cannot use {}: {}", info().name, info().unusable));
+  reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(handles.load(
+      handles.instance, "vkGetPhysicalDeviceMemoryProperties"))(handles.physical, &state_->memory);
   for (const Sampling sampling : {Sampling::clamped, Sampling::repeating, Sampling::fetched,
                                   Sampling::clamped_shares, Sampling::fetched_repeating}) {
-    samplers_[sampling] = create<VkSampler>(api_.vkCreateSampler, sampler_info(sampling),
-                                            api_.vkDestroySampler, "create a sampler");
+    state_->samplers[sampling] = create<VkSampler>(api().vkCreateSampler, sampler_info(sampling),
+                                                   api().vkDestroySampler, "create a sampler");
   }
 }
 
 Device::~Device() = default;
 
-VkSampler Device::sampler(Sampling sampling) const { return samplers_.at(sampling).get(); }
+const Api& Device::api() const { return state_->api; }
+const DeviceHandles& Device::handles() const { return state_->handles; }
+const DeviceInfo& Device::info() const { return state_->info; }
+const Owner& Device::owner() const { return state_->owner; }
 
-Spirv Device::spirv_of(std::string_view shader) const {
-  if (replaces(shader)) return overrides_.find(shader)->second;
-  const auto shaped = shaped_.find(shader);
-  return shaped != shaped_.end() ? shaped->second : embedded_spirv(shader);
+Spirv Device::State::spirv_of(std::string_view shader) const {
+  if (replaces(shader)) return replacements.find(shader)->second;
+  const auto tuned = shaped.find(shader);
+  return tuned != shaped.end() ? tuned->second : embedded_spirv(shader);
 }
 
-void Device::reshape(ShaderOverrides shaped) {
-  shaped_.swap(shaped);
+void Device::State::reshape(ShaderOverrides next) {
   const auto outdated = [&](const auto& made) {
-    return shaped.contains(made.first) || shaped_.contains(made.first);
+    return shaped.contains(made.first) || next.contains(made.first);
   };
-  std::erase_if(interfaces_, outdated);
-  for (auto& [kind, pipelines] : pipelines_) std::erase_if(pipelines, outdated);
+  std::erase_if(interfaces, outdated);
+  for (auto& [kind, by_name] : pipelines) std::erase_if(by_name, outdated);
+  shaped = std::move(next);
 }
 
-bool Device::replaces(std::string_view shader) const {
-  const auto given = overrides_.find(shader);
-  if (given == overrides_.end()) return false;
+bool Device::State::replaces(std::string_view shader) const {
+  const auto given = replacements.find(shader);
+  if (given == replacements.end()) return false;
   const std::string_view bytes(reinterpret_cast<const char*>(given->second.data()),
                                std::span(given->second).size_bytes());
   return std::ranges::none_of(embedded_shaders(), [&](const EmbeddedFile& file) {
@@ -88,39 +90,38 @@ bool Device::replaces(std::string_view shader) const {
   });
 }
 
-const ShaderInterface& Device::interface_of(std::string_view shader) {
-  if (const auto known = interfaces_.find(shader); known != interfaces_.end()) return *known->second;
-  return *interfaces_.emplace(shader, std::make_unique<ShaderInterface>(reflect(spirv_of(shader))))
-              .first->second;
+const ShaderInterface& Device::State::interface_of(std::string_view shader) {
+  if (const auto known = interfaces.find(shader); known != interfaces.end()) return known->second;
+  return interfaces.emplace(shader, reflect(spirv_of(shader))).first->second;
 }
 
 bool Device::offers(VkFormat format, VkFormatFeatureFlags features) const {
   VkFormatProperties offered{};
-  reinterpret_cast<PFN_vkGetPhysicalDeviceFormatProperties>(handles_.load(
-      handles_.instance, "vkGetPhysicalDeviceFormatProperties"))(handles_.physical, format, &offered);
+  reinterpret_cast<PFN_vkGetPhysicalDeviceFormatProperties>(handles().load(
+      handles().instance, "vkGetPhysicalDeviceFormatProperties"))(handles().physical, format, &offered);
   return (offered.optimalTilingFeatures & features) == features;
 }
 
 void Device::check_storable(Format format) const {
-  if (std::ranges::count(info_.unstorable_formats, format) == 0) return;
+  if (std::ranges::count(info().unstorable_formats, format) == 0) return;
   throw Unsupported(
       fmt::format("the device cannot store {}: that format lacks VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT",
                   info_of(format).name));
 }
 
-Format Device::compiled_for(Format target) const {
-  return info_.writes_without_format && !info_of(target).specialises_shaders() ? Format::rgba16f : target;
+Format Device::State::compiled_for(Format target) const {
+  return info.writes_without_format && !info_of(target).specialises_shaders() ? Format::rgba16f : target;
 }
 
 const Pipeline& Device::pipeline(std::string_view shader, Path path, Format target) {
-  auto& pipelines = pipelines_[{path, compiled_for(target), limits().few_registers}];
-  if (const auto known = pipelines.find(shader); known != pipelines.end()) return *known->second;
+  const Constants constants{path, state_->compiled_for(target)};
+  auto& pipelines = state_->pipelines[{path, constants.target, limits().few_registers}];
+  if (const auto known = pipelines.find(shader); known != pipelines.end()) return known->second;
   check_storable(target);
-  const Spirv spirv =
-      info_.writes_without_format ? spirv_of(shader) : with_storage_formats(spirv_of(shader), target);
-  auto pipeline =
-      std::make_unique<Pipeline>(*this, std::string(shader), spirv, Constants{path, compiled_for(target)});
-  return *pipelines.emplace(shader, std::move(pipeline)).first->second;
+  Spirv spirv = state_->spirv_of(shader);
+  if (!info().writes_without_format) spirv = with_storage_formats(spirv, target);
+  return pipelines.try_emplace(std::string(shader), *this, std::string(shader), spirv, constants)
+      .first->second;
 }
 
 }  // namespace rainbench::gpu

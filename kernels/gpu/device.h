@@ -1,10 +1,6 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
-#include <tuple>
-#include <vector>
 
 #include "kernels/gpu/api.h"
 #include "kernels/gpu/device_info.h"
@@ -16,12 +12,6 @@ namespace rainbench::gpu {
 class Allocator;
 class Pipeline;
 enum class Path;
-struct ShaderInterface;
-
-using Spirv = std::vector<std::uint32_t>;
-
-// SPIR-V by shader name ("lens_tuned"), to use in place of the embedded.
-using ShaderOverrides = std::map<std::string, Spirv, std::less<>>;
 
 // A Vulkan 1.1 device, with shaderStorageImageWriteWithoutFormat enabled if it has that. The caller keeps it
 // alive.
@@ -38,8 +28,6 @@ struct DeviceHandles {
   bool format_lists = false;  // Vulkan 1.2 is in use, or VK_KHR_image_format_list is enabled
 };
 
-inline constexpr std::uint32_t most_descriptor_sets = 32;
-
 enum class Sampling {
   clamped,         // bilinear, in texel coordinates
   repeating,       // bilinear, in shares of the texture
@@ -55,26 +43,17 @@ constexpr bool filters(Sampling sampling) {
 // What the kernels need of a device: its functions, limits, samplers and pipelines. Use it from one thread.
 class Device {
  public:
-  explicit Device(const DeviceHandles& handles, ShaderOverrides overrides = {});
+  explicit Device(const DeviceHandles& handles);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
 
-  [[nodiscard]] const Api& api() const { return api_; }
-  [[nodiscard]] VkDevice handle() const { return handles_.device; }
-  [[nodiscard]] const DeviceHandles& handles() const { return handles_; }
-  [[nodiscard]] const DeviceInfo& info() const { return info_; }
-  [[nodiscard]] const DeviceLimits& limits() const { return info_.limits; }
-  [[nodiscard]] VkSampler sampler(Sampling sampling) const;
-  [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory_properties() const { return memory_; }
-
-  // Lowers the limits that kernels made from now on respect, so that any device can exercise their splits.
-  void restrict_limits(const DeviceLimits& limits) { info_.limits = limits; }
-
-  // After a wait has run out: see Owner.
-  void abandon() { owner_.abandoned = true; }
-  [[nodiscard]] bool abandoned() const { return owner_.abandoned; }
-  [[nodiscard]] const Owner& owner() const { return owner_; }
+  [[nodiscard]] const Api& api() const;
+  [[nodiscard]] VkDevice handle() const { return handles().device; }
+  [[nodiscard]] const DeviceHandles& handles() const;
+  [[nodiscard]] const DeviceInfo& info() const;
+  [[nodiscard]] const DeviceLimits& limits() const { return info().limits; }
+  [[nodiscard]] const Owner& owner() const;
 
   // Whether images of the format have all these features.
   [[nodiscard]] bool offers(VkFormat format, VkFormatFeatureFlags features) const;
@@ -82,54 +61,23 @@ class Device {
   // Throws Unsupported if shaders cannot write this format here.
   void check_storable(Format format) const;
 
-  // The format that pipelines which write `target` are compiled for. Formats that share one share their
-  // pipelines.
-  [[nodiscard]] Format compiled_for(Format target) const;
-
   // Compiles on first use, for the format of the frames that the shader writes. Throws Unsupported if the
   // device cannot store that.
   const Pipeline& pipeline(std::string_view shader, Path path = {}, Format target = Format::rgba16f);
-
-  // Whether it was given a shader of this name that differs from the embedded one.
-  [[nodiscard]] bool replaces(std::string_view shader) const;
-
-  // For apply_tuning() of kernels/tuning/tuning.h: these stand in for the embedded shaders that are not
-  // replaced. It destroys the pipelines of those that change, so no recorded work may still need them.
-  void reshape(ShaderOverrides shaped);
-
-  // Compiles nothing.
-  const ShaderInterface& interface_of(std::string_view shader);
-
-  // Device memory held by the buffers and images that are alive.
-  [[nodiscard]] std::uint64_t allocated_bytes() const { return allocated_bytes_; }
 
   template <class Object, class Info, class Create>
   Handle<Object> create(Create function, const Info& info, typename Handle<Object>::Destroy destroy,
                         std::string_view action) const {
     Object object = VK_NULL_HANDLE;
     check(function(handle(), &info, nullptr, &object), action);
-    return {owner_, object, destroy};
+    return {owner(), object, destroy};
   }
 
+  struct State;  // opaque outside the library
+  [[nodiscard]] State& state() const { return *state_; }
+
  private:
-  friend class Allocation;
-  friend class DryRun;
-  friend class Recycler;
-
-  [[nodiscard]] Spirv spirv_of(std::string_view shader) const;
-
-  DeviceHandles handles_;
-  Owner owner_;
-  Api api_;
-  DeviceInfo info_;
-  VkPhysicalDeviceMemoryProperties memory_{};
-  ShaderOverrides overrides_;
-  ShaderOverrides shaped_;
-  std::map<Sampling, Handle<VkSampler>> samplers_;
-  std::map<std::tuple<Path, Format, bool>, std::map<std::string, std::unique_ptr<Pipeline>, std::less<>>>
-      pipelines_;
-  std::map<std::string, std::unique_ptr<ShaderInterface>, std::less<>> interfaces_;
-  std::uint64_t allocated_bytes_ = 0;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace rainbench::gpu

@@ -8,7 +8,7 @@
 
 namespace rainbench::gpu {
 
-inline constexpr std::uint32_t most_descriptors = 512;
+inline constexpr std::uint32_t most_descriptor_sets = 32, most_descriptors = 512;
 
 VkDescriptorType descriptor_type(BindingKind kind);
 

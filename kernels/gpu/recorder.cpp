@@ -1,11 +1,10 @@
-#include "kernels/gpu/recorder.h"
+#include "kernels/gpu/recorder_state.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "reference/params/formats.h"
-#include "kernels/gpu/pacing.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -40,7 +39,7 @@ const Pipeline* fitted(Device& device, const Pipeline& pipeline, std::span<const
   const std::optional<Constants>& constants = pipeline.info().constants;
   if (!constants) return &pipeline;
   if (!device.info().writes_without_format) {
-    for (const std::uint32_t number : device.interface_of(pipeline.name()).formatless) {
+    for (const std::uint32_t number : device.state().interface_of(pipeline.name()).formatless) {
       if (find_format(bindings[number].format) != nullptr) continue;
       throw Error(
           fmt::format("this device cannot write without a format, so the views that {} writes must name one",
@@ -51,12 +50,19 @@ const Pipeline* fitted(Device& device, const Pipeline& pipeline, std::span<const
   for (const auto& [number, declared] : pipeline.shader().bindings) {
     const FormatInfo* bound = find_format(bindings[number].format);
     if (bound == nullptr) continue;
-    if (target && target != device.compiled_for(bound->format))
+    if (target && target != device.state().compiled_for(bound->format))
       throw Error(fmt::format("the views that {} writes must have the same format", pipeline.name()));
-    target = device.compiled_for(bound->format);
+    target = device.state().compiled_for(bound->format);
   }
   if (!target || target == constants->target) return &pipeline;
   return &device.pipeline(pipeline.name(), constants->path, *target);
+}
+
+void barrier(const Recorder& recorder, VkPipelineStageFlags from, VkAccessFlags written,
+             VkPipelineStageFlags to, VkAccessFlags used) {
+  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
+  recorder.device().api().vkCmdPipelineBarrier(recorder.commands(), from, to, 0, 1, &memory, 0, nullptr, 0,
+                                               nullptr);
 }
 
 }  // namespace
@@ -106,61 +112,69 @@ Groups groups_for(const Pipeline& pipeline, Items items) {
   return {divide_up(items.x, x), divide_up(items.y, y), divide_up(items.z, z)};
 }
 
-Recorder::Recorder(Device& device) : Recorder(device, VK_NULL_HANDLE) { add_pool(); }
+Recorder::Recorder(Device& device, VkCommandBuffer commands) : state_(new State{&device, commands}) {}
+Recorder::Recorder(Device& device) : Recorder(device, VK_NULL_HANDLE) { state_->add_pool(); }
+Recorder::Recorder(Recorder&&) noexcept = default;
+Recorder& Recorder::operator=(Recorder&&) noexcept = default;
+Recorder::~Recorder() = default;
+
+Device& Recorder::device() const { return *state_->device; }
+VkCommandBuffer Recorder::commands() const { return state_->commands; }
+void Recorder::hold(std::shared_ptr<const void> resource) { state_->kept.push_back(std::move(resource)); }
 
 void Recorder::begin(VkCommandBuffer commands) {
-  for (const Handle<VkDescriptorPool>& pool : pools_)
-    check(device_->api().vkResetDescriptorPool(device_->handle(), pool.get(), 0), "reset a descriptor pool");
-  sets_used_ = 0;
-  framebuffers_.clear();
-  staging_.clear();
-  kept_.clear();
-  commands_ = commands;
+  for (const Handle<VkDescriptorPool>& pool : state_->pools)
+    check(device().api().vkResetDescriptorPool(device().handle(), pool.get(), 0), "reset a descriptor pool");
+  state_->sets_used = 0;
+  state_->framebuffers.clear();
+  state_->staging.clear();
+  state_->kept.clear();
+  state_->commands = commands;
 }
 
 // Labels and binds. `work` then records the groups from a base: all of them, unless they are paced.
 template <class Work>
-void Recorder::launch(const Pipeline& pipeline, std::span<const Binding> bindings,
-                      std::span<const std::byte> push, Groups groups, Work work) {
+void Recorder::State::launch(const Pipeline& pipeline, std::span<const Binding> bindings,
+                             std::span<const std::byte> push, Groups groups, Work work) {
   const Sets sets = describe(pipeline, bindings);
   const auto record = [&](const Pipeline& bound, Groups base, Groups part) {
-    const Api& api = device_->api();
+    const Api& api = device->api();
     const VkPipelineBindPoint point =
         bound.shader().draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
     const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
                                      .pLabelName = bound.name().c_str()};
-    if (device_->handles().debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
-    api.vkCmdBindPipeline(commands_, point, bound.pipeline_.get());
-    api.vkCmdBindDescriptorSets(commands_, point, bound.layout_.get(), 0,
+    if (device->handles().debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
+    api.vkCmdBindPipeline(commands, point, bound.pipeline_.get());
+    api.vkCmdBindDescriptorSets(commands, point, bound.layout_.get(), 0,
                                 static_cast<std::uint32_t>(bound.set_layouts_.size()), sets.data(), 0,
                                 nullptr);
     if (!push.empty()) {
-      api.vkCmdPushConstants(commands_, bound.layout_.get(), bound.stages(), 0,
+      api.vkCmdPushConstants(commands, bound.layout_.get(), bound.stages(), 0,
                              static_cast<std::uint32_t>(push.size()), push.data());
     }
     work(api, base, part);
-    if (device_->handles().debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands_);
+    if (device->handles().debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands);
   };
-  if (pacing_ != nullptr) return pacing_->pace(pipeline, groups, record);
+  if (pacing != nullptr) return pacing->pace(pipeline, groups, record);
   record(pipeline, {}, groups);
 }
 
 void Recorder::dispatch(const Pipeline& wanted, std::span<const Binding> bindings,
                         std::span<const std::byte> push, Items items) {
-  check_arguments(*device_, wanted, bindings, push.size(), false);
-  const Pipeline& pipeline = *fitted(*device_, wanted, bindings);
+  check_arguments(device(), wanted, bindings, push.size(), false);
+  const Pipeline& pipeline = *fitted(device(), wanted, bindings);
   const Groups groups = groups_for(pipeline, items);
-  if (std::ranges::max(groups) > device_->limits().groups_per_axis) {
+  if (std::ranges::max(groups) > device().limits().groups_per_axis) {
     throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",
                                   pipeline.name(), std::ranges::max(groups),
-                                  device_->limits().groups_per_axis));
+                                  device().limits().groups_per_axis));
   }
-  launch(pipeline, bindings, push, groups, [&](const Api& api, Groups base, Groups part) {
-    if (base == Groups{}) return api.vkCmdDispatch(commands_, part[0], part[1], part[2]);
-    api.vkCmdDispatchBase(commands_, base[0], base[1], base[2], part[0], part[1], part[2]);
+  state_->launch(pipeline, bindings, push, groups, [&](const Api& api, Groups base, Groups part) {
+    if (base == Groups{}) return api.vkCmdDispatch(commands(), part[0], part[1], part[2]);
+    api.vkCmdDispatchBase(commands(), base[0], base[1], base[2], part[0], part[1], part[2]);
   });
-  barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
-  if (observer_) observer_(pipeline);
+  barrier(*this, compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
+  if (state_->observer) state_->observer(pipeline);
 }
 
 void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
@@ -170,13 +184,13 @@ void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
       compute_stage | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
   constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
   constexpr VkAccessFlags uses = writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
-  check_arguments(*device_, pipeline, bindings, push.size(), true);
-  if (!device_->limits().can_draw(target.size))
+  check_arguments(device(), pipeline, bindings, push.size(), true);
+  if (!device().limits().can_draw(target.size))
     throw Unsupported(
-        fmt::format("the device draws at most {} pixels a side", device_->limits().framebuffer_side));
-  barrier(stages, writes, stages, uses);
+        fmt::format("the device draws at most {} pixels a side", device().limits().framebuffer_side));
+  barrier(*this, stages, writes, stages, uses);
   const Groups tiles = groups_for(pipeline, each_pixel(target.size));
-  launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {
+  state_->launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {
     const auto [width, height] = target.size;
     const Groups tile = pipeline.shader().footprint;
     const std::uint32_t left = base[0] * tile[0], top = base[1] * tile[1];
@@ -185,27 +199,21 @@ void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
         {std::min(part[0] * tile[0], width - left), std::min(part[1] * tile[1], height - top)}};
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = pipeline.render_pass_.get(),
-                                      .framebuffer = framebuffer(pipeline, target),
+                                      .framebuffer = state_->framebuffer(pipeline, target),
                                       .renderArea = area};
     const VkViewport whole{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
-    api.vkCmdBeginRenderPass(commands_, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    api.vkCmdSetViewport(commands_, 0, 1, &whole);
-    api.vkCmdSetScissor(commands_, 0, 1, &area);
-    api.vkCmdDraw(commands_, 3, 1, 0, 0);
-    api.vkCmdEndRenderPass(commands_);
+    api.vkCmdBeginRenderPass(commands(), &begin, VK_SUBPASS_CONTENTS_INLINE);
+    api.vkCmdSetViewport(commands(), 0, 1, &whole);
+    api.vkCmdSetScissor(commands(), 0, 1, &area);
+    api.vkCmdDraw(commands(), 3, 1, 0, 0);
+    api.vkCmdEndRenderPass(commands());
   });
-  barrier(stages, writes, stages, uses);
-  if (observer_) observer_(pipeline);
-}
-
-void Recorder::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
-                       VkAccessFlags used) {
-  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
-  device_->api().vkCmdPipelineBarrier(commands_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
+  barrier(*this, stages, writes, stages, uses);
+  if (state_->observer) state_->observer(pipeline);
 }
 
 void Recorder::full_barrier() {
-  barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
+  barrier(*this, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
           VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
 }

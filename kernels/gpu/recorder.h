@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <initializer_list>
 #include <type_traits>
-#include <vector>
 #include <memory>
 #include <utility>
 
@@ -50,17 +48,18 @@ using Groups = std::array<std::uint32_t, 3>;
 
 Groups groups_for(const Pipeline& pipeline, Items items);
 
-class Pacing;
-
 // Records into a command buffer that the caller has begun. Every dispatch and draw ends with a barrier, so
 // later ones see its writes. It owns descriptors and staging memory: keep it until the commands have run.
 class Recorder {
  public:
-  Recorder(Device& device, VkCommandBuffer commands) : device_(&device), commands_(commands) {}
+  Recorder(Device& device, VkCommandBuffer commands);
 
   // For a frame loop, which keeps one for each frame in flight and calls begin() on it. It makes its
   // descriptor pool now, so that no frame of up to 64 dispatches has to.
   explicit Recorder(Device& device);
+  Recorder(Recorder&& other) noexcept;
+  Recorder& operator=(Recorder&& other) noexcept;
+  ~Recorder();
 
   // Starts over on another command buffer. All that it has recorded must have run, or never will: its
   // descriptors are used again, and its staging memory and all that it kept are freed.
@@ -69,11 +68,11 @@ class Recorder {
   // Holds on to something that earlier commands on the queue may still use, until these commands have run.
   template <class Resource>
   void keep(Resource resource) {
-    kept_.push_back(std::make_shared<Resource>(std::move(resource)));
+    hold(std::make_shared<Resource>(std::move(resource)));
   }
 
-  [[nodiscard]] Device& device() const { return *device_; }
-  [[nodiscard]] VkCommandBuffer commands() const { return commands_; }
+  [[nodiscard]] Device& device() const;
+  [[nodiscard]] VkCommandBuffer commands() const;
 
   // Throws Error if `bindings` or `push` do not match the shader's interface.
   void dispatch(const Pipeline& wanted, std::span<const Binding> bindings, std::span<const std::byte> push,
@@ -93,9 +92,6 @@ class Recorder {
   void draw(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
             const ImageView& target);
 
-  // Called after each dispatch or draw, and its barrier.
-  void observe(std::function<void(const Pipeline&)> observer) { observer_ = std::move(observer); }
-
   // For setting up and reading back; never in a timed path.
   void fill(const Buffer& buffer, std::uint32_t word);
   void fill(const Image& image, const VkClearColorValue& colour);
@@ -108,29 +104,13 @@ class Recorder {
   // Makes all earlier writes visible to all later commands and to the host.
   void full_barrier();
 
+  struct State;  // opaque outside the library
+  [[nodiscard]] State& state() const { return *state_; }
+
  private:
-  friend class Pacing;
-  using Sets = std::array<VkDescriptorSet, most_descriptor_sets>;
+  void hold(std::shared_ptr<const void> resource);
 
-  Sets allocate_sets(const Pipeline& pipeline);
-  Sets describe(const Pipeline& pipeline, std::span<const Binding> bindings);
-  VkFramebuffer framebuffer(const Pipeline& pipeline, const ImageView& target);
-  template <class Work>
-  void launch(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
-              Groups groups, Work work);
-  void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used);
-  void add_pool();
-  const Buffer& stage(std::span<const std::byte> bytes);
-
-  Device* device_;
-  VkCommandBuffer commands_;
-  std::vector<Handle<VkDescriptorPool>> pools_;
-  std::size_t sets_used_ = 0;
-  std::map<std::pair<VkRenderPass, VkImageView>, Handle<VkFramebuffer>> framebuffers_;
-  std::vector<Buffer> staging_;
-  std::vector<std::shared_ptr<const void>> kept_;
-  std::function<void(const Pipeline&)> observer_;
-  Pacing* pacing_ = nullptr;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace rainbench::gpu

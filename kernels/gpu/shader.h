@@ -12,6 +12,11 @@
 
 namespace rainbench::gpu {
 
+using Spirv = std::vector<std::uint32_t>;
+
+// SPIR-V by shader name ("lens_tuned"), to use in place of the embedded.
+using ShaderOverrides = std::map<std::string, Spirv, std::less<>>;
+
 struct EmbeddedFile {
   std::string_view name;
   std::string_view content;

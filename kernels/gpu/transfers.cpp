@@ -2,8 +2,7 @@
 
 #include <cstring>
 
-#include "kernels/gpu/recorder.h"
-#include "kernels/gpu/pacing.h"
+#include "kernels/gpu/recorder_state.h"
 
 // The recorder's commands that fill and copy. Each stands between two full barriers.
 namespace rainbench::gpu {
@@ -16,19 +15,22 @@ VkBufferImageCopy band_of(const Image& image, std::uint32_t y, std::uint32_t hei
           .imageExtent{image.size().width, height, 1}};
 }
 
+void before_transfer(Recorder& recorder, std::uint64_t bytes) {
+  if (Pacing* pacing = recorder.state().pacing) pacing->before_transfer(bytes);
+  recorder.full_barrier();
+}
+
 }  // namespace
 
 void Recorder::fill(const Buffer& buffer, std::uint32_t word) {
-  if (pacing_ != nullptr) pacing_->before_transfer(buffer.bytes());
-  full_barrier();
-  device_->api().vkCmdFillBuffer(commands_, buffer.handle(), 0, VK_WHOLE_SIZE, word);
+  before_transfer(*this, buffer.bytes());
+  device().api().vkCmdFillBuffer(commands(), buffer.handle(), 0, VK_WHOLE_SIZE, word);
   full_barrier();
 }
 
 void Recorder::fill(const Image& image, const VkClearColorValue& colour) {
-  if (pacing_ != nullptr) pacing_->before_transfer(image.size().pixels() * image.texel_bytes());
-  full_barrier();
-  device_->api().vkCmdClearColorImage(commands_, image.handle(), VK_IMAGE_LAYOUT_GENERAL, &colour, 1,
+  before_transfer(*this, image.size().pixels() * image.texel_bytes());
+  device().api().vkCmdClearColorImage(commands(), image.handle(), VK_IMAGE_LAYOUT_GENERAL, &colour, 1,
                                       &whole_image);
   full_barrier();
 }
@@ -37,10 +39,12 @@ void Recorder::upload(const Buffer& buffer, std::span<const std::byte> bytes) {
   if (bytes.size() > buffer.bytes()) {
     throw Error(fmt::format("cannot upload {} bytes to a buffer of {}", bytes.size(), buffer.bytes()));
   }
-  if (!bytes.empty()) copy(stage(bytes), buffer, std::array{VkBufferCopy{0, 0, bytes.size()}});
+  if (!bytes.empty()) copy(state_->stage(bytes), buffer, std::array{VkBufferCopy{0, 0, bytes.size()}});
 }
 
-void Recorder::upload(const Image& image, std::span<const std::byte> texels) { copy(stage(texels), image); }
+void Recorder::upload(const Image& image, std::span<const std::byte> texels) {
+  copy(state_->stage(texels), image);
+}
 
 void Recorder::copy(const Buffer& from, const Image& to) {
   if (const std::size_t needed = to.size().pixels() * to.layers() * to.texel_bytes();
@@ -49,21 +53,19 @@ void Recorder::copy(const Buffer& from, const Image& to) {
   }
   VkBufferImageCopy region = band_of(to, 0, to.size().height, 0);
   region.imageSubresource.layerCount = to.layers();
-  if (pacing_ != nullptr) pacing_->before_transfer(from.bytes());
-  full_barrier();
-  device_->api().vkCmdCopyBufferToImage(commands_, from.handle(), to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
+  before_transfer(*this, from.bytes());
+  device().api().vkCmdCopyBufferToImage(commands(), from.handle(), to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
                                         &region);
   full_barrier();
 }
 
 void Recorder::copy(const Buffer& from, const Buffer& to, std::span<const VkBufferCopy> regions) {
   if (regions.empty()) return;
-  if (pacing_ != nullptr) pacing_->before_transfer(std::min(from.bytes(), to.bytes()));
-  full_barrier();
+  before_transfer(*this, std::min(from.bytes(), to.bytes()));
   // The validation layer compares every two regions of one command.
   constexpr std::size_t most_regions = 32;
   for (std::size_t first = 0; first < regions.size(); first += most_regions) {
-    device_->api().vkCmdCopyBuffer(commands_, from.handle(), to.handle(),
+    device().api().vkCmdCopyBuffer(commands(), from.handle(), to.handle(),
                                    static_cast<std::uint32_t>(std::min(most_regions, regions.size() - first)),
                                    &regions[first]);
   }
@@ -81,17 +83,16 @@ void Recorder::copy_rows(const Image& from, std::span<const std::uint32_t> rows,
     }
   }
   if (bands.empty()) return;
-  if (pacing_ != nullptr) pacing_->before_transfer(to.bytes());
-  full_barrier();
-  device_->api().vkCmdCopyImageToBuffer(commands_, from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(),
+  before_transfer(*this, to.bytes());
+  device().api().vkCmdCopyImageToBuffer(commands(), from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(),
                                         static_cast<std::uint32_t>(bands.size()), bands.data());
   full_barrier();
 }
 
-const Buffer& Recorder::stage(std::span<const std::byte> bytes) {
-  const Buffer& staging = staging_.emplace_back(*device_, bytes.size(), Memory::upload);
-  std::memcpy(staging.mapped().data(), bytes.data(), bytes.size());
-  return staging;
+const Buffer& Recorder::State::stage(std::span<const std::byte> bytes) {
+  const Buffer& buffer = staging.emplace_back(*device, bytes.size(), Memory::upload);
+  std::memcpy(buffer.mapped().data(), bytes.data(), bytes.size());
+  return buffer;
 }
 
 }  // namespace rainbench::gpu

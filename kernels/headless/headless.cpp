@@ -31,7 +31,7 @@ struct Headless::State {
     const Api& api = device.api();
     api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
     for (const auto& [name, spirv] : options.shaders) {
-      if (device.replaces(name)) replacements.insert(name);
+      if (device.state().replaces(name)) replacements.insert(name);
     }
   }
 
@@ -72,7 +72,8 @@ Headless::Headless(const HeadlessOptions& options) : state_(std::make_unique<Sta
     check_that_it_computes();
   } catch (const Error& error) {
     const std::string name = info().name;
-    if (device().abandoned()) static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
+    if (device().owner().abandoned)
+      static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
     throw NoDevice(
         fmt::format("{} computes nothing ({}); if it only stands for a compiler, use 'rainbench shaders'",
                     name, error.what()));
@@ -90,7 +91,7 @@ double Headless::measure_speed() {
     const auto vectors =
         static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, buffer_bytes) / vector_bytes);
     const Batch batch = record([&](Recorder& recorder) {
-      recorder.observe({});
+      recorder.state().observer = {};
       for (std::uint64_t done = 0; done < bytes; done += buffer_bytes)
         recorder.dispatch(write, {storage(buffer)}, vectors, each_of(device(), write, vectors));
     });
@@ -113,7 +114,7 @@ void Headless::check_that_it_computes() {
   const Buffer word(device(), sizeof(std::uint32_t), Memory::readback);
   word.mapped()[0] = {};
   run([&](Recorder& recorder) {
-    recorder.observe({});  // ours, even if the user has replaced it
+    recorder.state().observer = {};  // ours, even if the user has replaced it
     recorder.dispatch(store, {storage(word)}, Items{});
   });
   if (word.mapped()[0] == std::byte{}) throw Error("a shader's store did not arrive");
@@ -123,7 +124,8 @@ LogicalDevice& Headless::logical() const { return state_->logical; }
 
 Headless::~Headless() {
   // Destroying a hung device would wait for it without end.
-  if (device().abandoned()) static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
+  if (device().owner().abandoned)
+    static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
 }
 
 Device& Headless::device() const { return state_->device; }
@@ -153,7 +155,7 @@ Batch Headless::blank_batch() {
 
 void Headless::fill(Batch& batch, const std::function<void(Recorder&)>& commands) {
   begin(device().api(), batch.recorder.commands());
-  batch.recorder.observe([this](const Pipeline& pipeline) { state_->admit(pipeline); });
+  batch.recorder.state().observer = [this](const Pipeline& pipeline) { state_->admit(pipeline); };
   commands(batch.recorder);
   end(batch.recorder);
 }
@@ -197,7 +199,7 @@ double Headless::submit(VkCommandBuffer commands) {
   const std::scoped_lock turn(state_->submitting);
   waiting.unlock();
 
-  if (device().abandoned()) throw DeviceLost("cannot submit work: the device hung earlier");
+  if (device().owner().abandoned) throw DeviceLost("cannot submit work: the device hung earlier");
   const Api& api = device().api();
   const auto start = std::chrono::steady_clock::now();
   VkFence fence = state_->fence.get();
@@ -206,7 +208,7 @@ double Headless::submit(VkCommandBuffer commands) {
   check(api.vkQueueSubmit(state_->queue, 1, &info, fence), "submit work");
   const VkResult waited =
       api.vkWaitForFences(device().handle(), 1, &fence, VK_TRUE, state_->wait_limit.count());
-  if (waited == VK_TIMEOUT) device().abandon();
+  if (waited == VK_TIMEOUT) device().state().owner.abandoned = true;
   check(waited, "finish the work");
   check(api.vkResetFences(device().handle(), 1, &fence), "reset a fence");
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

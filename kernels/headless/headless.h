@@ -8,8 +8,7 @@
 #include <cmath>
 #include <set>
 
-#include "kernels/gpu/pipeline.h"
-#include "kernels/gpu/recorder.h"
+#include "kernels/gpu/recorder_state.h"
 #include "kernels/headless/recycler.h"
 #include "kernels/tuning/tuning.h"
 

@@ -62,14 +62,14 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
       handles_(
           open_device(instance_, choose_device(instance_.describe_devices(), options), options.own_shaders)),
       owned_(handles_.device),
-      device_(handles_, options.shaders) {
-  DeviceLimits limits = device_.limits();
+      device_(handles_) {
+  device_.state().replacements = options.shaders;
+  DeviceLimits& limits = device_.state().info.limits;
   // A device that RADV_FORCE_FAMILY presents has no memory, and crashes if asked for its budget.
   if (limits.memory_bytes > 0) limits.memory_budget_bytes = memory_budget(device_);
-  device_.restrict_limits(limits);
   kernels::apply_tuning(device_, options.tuning);
   for (const auto& [name, spirv] : options.shaders) {
-    if (device_.replaces(name)) refuse_unless_it_fits(device_, {reflect(spirv), name, spirv});
+    if (device_.state().replaces(name)) refuse_unless_it_fits(device_, {reflect(spirv), name, spirv});
   }
   for (const Shader& shader : options.own_shaders) refuse_unless_it_fits(device_, shader);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/gpu/pacing.h"
+#include "kernels/gpu/recorder_state.h"
 
 namespace rainbench::gpu {
 

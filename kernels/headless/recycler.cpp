@@ -24,7 +24,7 @@ Recycler::Policy Recycler::large_jobs(VkDeviceSize most_held) {
 }
 
 Recycler::Service::Service(Recycler& recycler, const Policy& policy)
-    : device_(recycler.device_), before_(std::exchange(device_->handles_.allocator, &recycler)) {
+    : device_(recycler.device_), before_(std::exchange(device_->state().handles.allocator, &recycler)) {
   recycler.policy_ = policy;
 }
 

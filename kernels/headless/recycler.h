@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/gpu/device.h"
+#include "kernels/gpu/device_state.h"
 #include "kernels/headless/slab.h"
 #include "kernels/memory/allocator.h"
 
@@ -37,7 +37,7 @@ class Recycler : public Allocator {
     Service(Recycler& recycler, const Policy& policy);
     Service(const Service&) = delete;
     Service& operator=(const Service&) = delete;
-    ~Service() { device_->handles_.allocator = before_; }
+    ~Service() { device_->state().handles.allocator = before_; }
 
    private:
     Device* device_;

@@ -32,8 +32,7 @@ std::uint32_t span_bits(std::uint32_t tile_side, std::uint32_t frame_side, std::
 
 void Lens::compile(gpu::Device& device, Format format, Variant variant) {
   Blur::compile(device, format, variant);
-  compile_between(device, "lens_plain", gpu::Path::general, format);
-  if (variant == Variant::plain) return;
+  if (variant == Variant::plain) return compile_between(device, "lens_plain", gpu::Path::general, format);
   compile_copies(device, format);
   for (const bool large_cells : {false, true}) {
     for (const bool inset : {false, true})
@@ -60,13 +59,9 @@ void Lens::record_drops(gpu::Recorder& recorder, const Frames& frames, const Len
                         Walk walk) const {
   check_ranges(params);
   const Extent size = frame_size(frames, variant_, blur_.size());
-  // Most of a tuned tile would lie below a frame this low. A replacement stays with its own variant.
-  const bool sliver = size.height < 16 && size == blur_.size() && size == frames.input.size &&
-                      size == frames.output.size && !recorder.device().replaces("lens_tuned") &&
-                      !recorder.device().replaces("lens_plain");
-  const bool tuned = variant_ == Variant::tuned && !sliver;
+  const bool tuned = variant_ == Variant::tuned;
   const std::string_view shader = tuned ? "lens_tuned" : "lens_plain";
-  const auto tile = recorder.device().interface_of(shader).footprint;
+  const auto tile = recorder.device().state().interface_of(shader).footprint;
   const LensPush push{
       size,
       narrow(params.wetness),

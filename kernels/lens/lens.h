@@ -25,9 +25,11 @@ class Lens {
   // The blur, then the drops. Throws InputError for a parameter out of range.
   void record(gpu::Recorder& recorder, const Frames& frames, const LensParams& params) const;
 
+  // The input's soft copies, as the last frame with any wetness left them.
+  [[nodiscard]] const Blur& blur() const { return blur_; }
+
  private:
   friend class Frame;
-  friend struct Internals;
 
   // The drops alone, once the blur's copies are filled from the same input.
   void record_drops(gpu::Recorder& recorder, const Frames& frames, const LensParams& params, Walk walk) const;

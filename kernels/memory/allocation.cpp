@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/gpu/recorder.h"
+#include "kernels/gpu/recorder_state.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -16,7 +16,7 @@ std::uint32_t memory_type(const Device& device, std::uint32_t allowed, Memory me
       memory == Memory::device ? VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT} : mappable;
   const VkMemoryPropertyFlags best =
       memory == Memory::readback ? needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
-  const VkPhysicalDeviceMemoryProperties& properties = device.memory_properties();
+  const VkPhysicalDeviceMemoryProperties& properties = device.state().memory;
   for (const VkMemoryPropertyFlags wanted : {best, needed}) {
     for (std::uint32_t i = 0; i < properties.memoryTypeCount; ++i) {
       if (((allowed >> i) & 1U) != 0 && (properties.memoryTypes[i].propertyFlags & wanted) == wanted)
@@ -60,10 +60,11 @@ const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& 
   const std::string action =
       fmt::format("allocate {:.4g} MiB", static_cast<double>(requirements.size) / mebibyte);
   const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
+  std::uint64_t& in_use = device.state().allocated_bytes;
   // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
-  if (device.allocated_bytes() + counted > device.limits().usable_memory_bytes()) {
+  if (in_use + counted > device.limits().usable_memory_bytes()) {
     throw Unsupported(fmt::format("cannot {}: out of device memory, with {:.0f} of {:.0f} MiB in use", action,
-                                  static_cast<double>(device.allocated_bytes()) / mebibyte,
+                                  static_cast<double>(in_use) / mebibyte,
                                   static_cast<double>(device.limits().usable_memory_bytes()) / mebibyte));
   }
   const std::uint32_t type = memory_type(device, requirements.memoryTypeBits, memory);
@@ -77,7 +78,7 @@ const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& 
     const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type};
     check(device.api().vkAllocateMemory(device.handle(), &info, nullptr, &release.block.memory), action);
   }
-  device.allocated_bytes_ += counted;
+  in_use += counted;
   held_ = {&device, release};
   if (release.lender != nullptr && memory != Memory::device && release.block.mapped == nullptr)
     throw Error(fmt::format("cannot {}: the allocator must map memory that the host uses", action));
@@ -85,8 +86,8 @@ const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& 
 }
 
 void Allocation::Release::operator()(Device* device) const {
-  device->allocated_bytes_ -= counted_bytes;
-  if (device->abandoned()) return;
+  device->state().allocated_bytes -= counted_bytes;
+  if (device->owner().abandoned) return;
   if (lender != nullptr) return lender->release(block);
   device->api().vkFreeMemory(device->handle(), block.memory, nullptr);
 }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/gpu/device_state.h"
+
 namespace rainbench::gpu {
 namespace {
 
@@ -18,8 +20,10 @@ VKAPI_ATTR Result VKAPI_CALL do_nothing(Arguments... /*arguments*/) {
 class DryRun : public Allocator {
  public:
   explicit DryRun(Device& device)
-      : device_(&device), api_(device.api_), allocator_(std::exchange(device.handles_.allocator, this)) {
-    Api& api = device.api_;
+      : device_(&device),
+        api_(device.state().api),
+        allocator_(std::exchange(device.state().handles.allocator, this)) {
+    Api& api = device.state().api;
     api.vkBindBufferMemory = do_nothing;
     api.vkBindImageMemory = do_nothing;
     api.vkCreateImageView = do_nothing;
@@ -32,8 +36,8 @@ class DryRun : public Allocator {
   DryRun(const DryRun&) = delete;
   DryRun& operator=(const DryRun&) = delete;
   ~DryRun() override {
-    device_->api_ = api_;
-    device_->handles_.allocator = allocator_;
+    device_->state().api = api_;
+    device_->state().handles.allocator = allocator_;
   }
 
   MemoryBlock allocate(const MemoryRequest& request) override {

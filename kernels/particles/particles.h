@@ -7,7 +7,7 @@
 
 namespace rainbench::kernels {
 
-class StreakPainter;
+class StreakPainter;  // opaque outside the library
 
 // Whether the output would be the input, so that the pass can be left out.
 constexpr bool changes_nothing(const ParticleParams& params) {
@@ -33,9 +33,10 @@ class Particles {
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
               const ParticleParams& params) const;
 
+  [[nodiscard]] const StreakPainter& painter() const { return *painter_; }
+
  private:
   friend class Frame;
-  friend struct Internals;
 
   ParticleParams heaviest_;
   std::unique_ptr<StreakPainter> painter_;

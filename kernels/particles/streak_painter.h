@@ -54,9 +54,10 @@ class StreakPainter {
 
   // Its second word is 1 once a list has overflowed.
   [[nodiscard]] const gpu::Buffer& counts() const { return counts_; }
+  [[nodiscard]] const gpu::Buffer& lists() const { return lists_; }
+  [[nodiscard]] const std::optional<gpu::Image>& sums() const { return sums_; }
 
  private:
-  friend struct Internals;
   struct Draw;
   StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory);
   void scatter(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;

@@ -272,7 +272,7 @@ TEST_F(FrameLoop, MemoryNeedsAreWhatIsThenAskedFor) {
   gpu::Activity dry;
   gpu::watch(dry, [&] { needs = gpu::memory_needs(*device, [](gpu::Recorder& setup) { make(setup); }); });
   EXPECT_THAT(lender.requests, IsEmpty());
-  EXPECT_EQ(device->allocated_bytes(), 0);
+  EXPECT_EQ(device->state().allocated_bytes, 0);
   EXPECT_THAT(dry.calls, testing::Each(testing::Key(testing::AnyOf(testing::StartsWith("vkCreate"),
                                                                    testing::StartsWith("vkDestroy"),
                                                                    testing::EndsWith("Requirements")))));
@@ -285,8 +285,8 @@ TEST_F(FrameLoop, MemoryNeedsAreWhatIsThenAskedFor) {
     EXPECT_EQ(needs.requests[i].memory_type, lender.requests[i].memory_type);
     EXPECT_EQ(needs.requests[i].requirements.size % device->info().buffer_image_granularity, 0);
   }
-  EXPECT_GE(needs.bytes(gpu::Memory::device), device->allocated_bytes());
-  EXPECT_GT(device->allocated_bytes(), 3 * room.pixels() * bytes_per_pixel(format));
+  EXPECT_GE(needs.bytes(gpu::Memory::device), device->state().allocated_bytes);
+  EXPECT_GT(device->state().allocated_bytes, 3 * room.pixels() * bytes_per_pixel(format));
   EXPECT_GT(needs.bytes(gpu::Memory::upload), 0);
 
   lender.full = true;
@@ -335,7 +335,7 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
     EXPECT_EQ(changes_nothing(params), !rain && !splash && !lens);
     std::string names;
     headless.record([&](gpu::Recorder& recorder) {
-      recorder.observe([&](const gpu::Pipeline& pipeline) { names += pipeline.name() + ' '; });
+      recorder.state().observer = [&](const gpu::Pipeline& pipeline) { names += pipeline.name() + ' '; };
       effects.record(recorder, frames(), {}, params);
     });
     return names;

@@ -31,9 +31,7 @@ class Recording : public testing::Test {
   }
 
   void restrict(const std::function<void(DeviceLimits&)>& lower) const {
-    DeviceLimits limits = gpu.info().limits;
-    lower(limits);
-    gpu.device().restrict_limits(limits);
+    lower(gpu.device().state().info.limits);
   }
 
   Headless gpu{{.validate = true}};
@@ -87,23 +85,22 @@ TEST_F(Recording, WorkBeyondALimitIsUnsupportedAndAListIsFoldedToFit) {
 }
 
 TEST_F(Recording, AReplacementsInterfaceIsReadWithoutCompilingIt) {
-  Device device(gpu.device().handles(), {{"lens_tuned", embedded_spirv("ceiling_write")}});
-  DeviceLimits limits = device.limits();
-  limits.group_invocations = 1;
-  device.restrict_limits(limits);
-  EXPECT_EQ(device.interface_of("lens_tuned").footprint, writer.shader().footprint);
+  Device device(gpu.device().handles());
+  device.state().replacements = {{"lens_tuned", embedded_spirv("ceiling_write")}};
+  device.state().info.limits.group_invocations = 1;
+  EXPECT_EQ(device.state().interface_of("lens_tuned").footprint, writer.shader().footprint);
   EXPECT_THROW(device.pipeline("lens_tuned"), Unsupported);
 }
 
 TEST_F(Recording, DeviceMemoryIsCountedWhileItIsHeldAndNeverOvercommitted) {
-  const std::uint64_t before = gpu.device().allocated_bytes();
+  const std::uint64_t before = gpu.device().state().allocated_bytes;
   restrict([&](DeviceLimits& limits) { limits.memory_bytes = before + (3U << 19); });
   {
     const Buffer first(gpu.device(), 1U << 20);
-    EXPECT_EQ(gpu.device().allocated_bytes(), before + (1U << 20));
+    EXPECT_EQ(gpu.device().state().allocated_bytes, before + (1U << 20));
     EXPECT_THROW(Buffer(gpu.device(), 1U << 20), Unsupported);
   }
-  EXPECT_EQ(gpu.device().allocated_bytes(), before);
+  EXPECT_EQ(gpu.device().state().allocated_bytes, before);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/gpu/device_state.h"
 #include "kernels/tuning/tunables.h"
 #include "support/error.h"
 #include "support/strict_json.h"
@@ -85,7 +86,7 @@ std::string tuning_json(const Tuning& tuning) {
 void apply_tuning(gpu::Device& device, const Tuning& tuning) {
   gpu::ShaderOverrides shaped;
   for (const auto& [name, shape] : tuning.shapes) shaped.merge(find_tunable(name).shaders_in(shape));
-  device.reshape(std::move(shaped));
+  device.state().reshape(std::move(shaped));
 }
 
 }  // namespace rainbench::kernels

@@ -34,7 +34,6 @@ struct Tuning {
 
 // From the text of its file. Throws InputError with the key at fault.
 Tuning parse_tuning(std::string_view json);
-std::string tuning_json(const Tuning& tuning);
 
 // Call it before the kernels are compiled, since it destroys the pipelines of the shaders that change. Throws
 // InputError for a shape that its shader cannot take.

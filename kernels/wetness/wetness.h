@@ -17,6 +17,9 @@ class Wetness {
   Wetness(gpu::Recorder& setup, const WetnessParams& params, const TimelineOf& timeline_of,
           Variant variant = Variant::tuned);
 
+  // Copies the timelines of `model`, which saves encoding millions of them again.
+  Wetness(gpu::Recorder& setup, const Wetness& model);
+
   // Every pipeline that record() can need.
   static void compile(gpu::Device& device, Variant variant = Variant::tuned);
 
@@ -25,15 +28,10 @@ class Wetness {
   // A row for each player; a column for time 0, each `every` steps, and the end.
   [[nodiscard]] const DeviceTable& table() const { return curves_; }
 
- private:
-  friend struct Internals;
-
-  // Copies the timelines of `model`, which saves encoding millions of them again.
-  Wetness(gpu::Recorder& setup, const Wetness& model);
-
   // How many dispatches one player's steps are split among.
   [[nodiscard]] std::uint32_t legs() const;
 
+ private:
   struct Inputs {
     gpu::Buffer entries;
     gpu::Buffer first_entries;

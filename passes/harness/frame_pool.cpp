@@ -47,9 +47,9 @@ FramePool::Images FramePool::lend(Shelf& shelf, std::size_t count) {
   const Filler* filler = shelf.content ? &Filler::of(*gpu_, shelf.format) : nullptr;
   gpu_->run([&](gpu::Recorder& setup) {
     while (lent.size() + made.size() < count) {
-      const std::uint64_t before = gpu_->device().allocated_bytes();
+      const std::uint64_t before = gpu_->device().state().allocated_bytes;
       made.push_back(std::make_shared<const gpu::Image>(setup, size_, shelf.format, shelf.access));
-      shelf.bytes_each = gpu_->device().allocated_bytes() - before;
+      shelf.bytes_each = gpu_->device().state().allocated_bytes - before;
     }
     if (shelf.content) filler->fill(setup, *shelf.content, made);
   });

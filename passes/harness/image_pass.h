@@ -5,7 +5,6 @@
 #include "kernels/copy/copy.h"
 #include "passes/harness/filler.h"
 #include "passes/harness/frame_pool.h"
-#include "passes/harness/internals.h"
 #include "passes/harness/pass.h"
 #include "passes/harness/transfer.h"
 #include "reference/params/settings.h"
@@ -130,7 +129,7 @@ class PreparedFilter : public PreparedImage {
     PreparedImage::poison();
     if constexpr (has_scratch) {
       headless.run([&](gpu::Recorder& recorder) {
-        for (const Kernel& each : kernels_) kernels::Internals::poison(recorder, each);
+        for (const Kernel& each : kernels_) poison_scratch(recorder, each);
       });
     }
     rewind();
@@ -153,7 +152,7 @@ class PreparedFilter : public PreparedImage {
 
  private:
   static constexpr bool has_scratch =
-      requires(gpu::Recorder& recorder, const Kernel& each) { kernels::Internals::poison(recorder, each); };
+      requires(gpu::Recorder& recorder, const Kernel& each) { poison_scratch(recorder, each); };
 
   Params defaults_;
   std::vector<Kernel> kernels_;

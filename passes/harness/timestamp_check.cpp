@@ -64,7 +64,7 @@ std::optional<std::string> find_clock_fault(gpu::Headless& gpu) {
   const auto run = [&](std::uint32_t units) {
     const std::uint64_t laps = units * laps_a_unit;
     const gpu::Batch batch = gpu.record([&](gpu::Recorder& recorder) {
-      recorder.observe({});  // ours, even if the user has replaced it
+      recorder.state().observer = {};  // ours, even if the user has replaced it
       timestamps.reset(recorder);
       timestamps.mark(recorder);
       for (std::uint64_t done = 0; done < laps; done += most_laps)

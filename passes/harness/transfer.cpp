@@ -135,4 +135,20 @@ void poison_table(gpu::Recorder& recorder, const kernels::DeviceTable& table) {
     recorder.fill(part.values, std::bit_cast<std::uint32_t>(NAN));
 }
 
+void poison_scratch(gpu::Recorder& recorder, const kernels::Blur& blur) {
+  poison_image(recorder, blur.quarter(), blur.format());
+  poison_image(recorder, blur.sixteenth(), blur.format());
+}
+
+void poison_scratch(gpu::Recorder& recorder, const kernels::Lens& lens) {
+  poison_scratch(recorder, lens.blur());
+}
+
+void poison_scratch(gpu::Recorder& recorder, const kernels::Frame& frame) {
+  poison_scratch(recorder, frame.rain());
+  poison_scratch(recorder, frame.lens());
+  for (const gpu::Image* stage : {&frame.after_rain(), &frame.after_splash()})
+    poison_image(recorder, *stage, frame.lens().blur().format());
+}
+
 }  // namespace rainbench

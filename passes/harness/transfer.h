@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <span>
 
-#include "kernels/common/frames.h"
+#include "kernels/emitter/emitter.h"
+#include "kernels/frame/frame.h"
 #include "kernels/headless/headless.h"
 #include "reference/depth_buffer.h"
 #include "reference/output.h"
@@ -31,5 +33,17 @@ void poison_image(gpu::Recorder& recorder, const gpu::Image& image, Format forma
 // too.
 bool holds_poison(std::span<const float, 4> texel, Format format);
 void poison_table(gpu::Recorder& recorder, const kernels::DeviceTable& table);
+
+// What a kernel must write before it reads it, so that a frame cannot live on the one before.
+void poison_scratch(gpu::Recorder& recorder, const kernels::Blur& blur);
+void poison_scratch(gpu::Recorder& recorder, const kernels::Lens& lens);
+void poison_scratch(gpu::Recorder& recorder, const kernels::Frame& frame);
+template <class Rain>
+  requires requires(const Rain& rain) { rain.painter(); }
+void poison_scratch(gpu::Recorder& recorder, const Rain& rain) {
+  recorder.fill(rain.painter().lists(), std::bit_cast<std::uint32_t>(NAN));
+  // Not the counts, which each frame leaves at 0 for the next.
+  if (const auto& sums = rain.painter().sums()) recorder.fill(*sums, {.uint32{1U << 16}});
+}
 
 }  // namespace rainbench

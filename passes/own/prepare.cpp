@@ -145,7 +145,7 @@ class PreparedProgram : public Prepared {
 
   void poison() override {
     gpu_->run([&](gpu::Recorder& recorder) {
-      for (const kernels::Blur& blur : blurs_) kernels::Internals::poison(recorder, blur);
+      for (const kernels::Blur& blur : blurs_) poison_scratch(recorder, blur);
       for (const auto& [name, images] : written_) {
         for (const auto& image : images) poison_image(recorder, *image, format_of(name));
       }

@@ -35,7 +35,7 @@ TEST_F(Pool, LendsAnImageAgainOnlyOnceItIsBack) {
   EXPECT_EQ(pool.idle_bytes(), 0U);
 
   first.pop_back();
-  EXPECT_EQ(3 * pool.idle_bytes(), gpu.device().allocated_bytes());
+  EXPECT_EQ(3 * pool.idle_bytes(), gpu.device().state().allocated_bytes);
   const FramePool::Images third = pool.inputs(2);
   EXPECT_EQ(third.front().get(), returned);
   for (const auto& image : third) EXPECT_TRUE(holds_the_frame(*image));
@@ -45,11 +45,11 @@ TEST_F(Pool, KeepsNoImageWhoseUploadNeverRan) {
   pool.inputs(1);
   gpu::DeviceLimits limits = gpu.info().limits;
   limits.memory_bytes = 3 * pool.idle_bytes();  // one is for the texture that they are drawn from
-  gpu.device().restrict_limits(limits);
+  gpu.device().state().info.limits = limits;
   EXPECT_THROW(pool.inputs(3), gpu::Unsupported);
   for (const auto& image : pool.inputs(2)) EXPECT_TRUE(holds_the_frame(*image));
   pool.free_idle();
-  EXPECT_EQ(gpu.device().allocated_bytes(), 0U);
+  EXPECT_EQ(gpu.device().state().allocated_bytes, 0U);
 }
 
 struct MadeImage {

@@ -73,7 +73,7 @@ class OwnPassTest : public testing::Test {
     gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .own_shaders = own_shaders()});
     gpu::DeviceLimits limits = gpu.info().limits;
     lower(limits);
-    gpu.device().restrict_limits(limits);
+    gpu.device().state().info.limits = limits;
     const Job job{.format = Format::rgba16f,
                   .frame = std::make_shared<const Image>(Extent{8, 8}, Rgba{0.25, 0.25, 0.25, 1})};
     const Rgba pixel = to_image(run_kernel(gpu, all_passes().back(), job, own_variant).outputs[0]).at(0, 0);

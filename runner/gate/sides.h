@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bench/tuning/tuner.h"
+#include "kernels/tuning/tunables.h"
 #include "reports/verdict/pictures.h"
 #include "runner/worker/worker.h"
 
