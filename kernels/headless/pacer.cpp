@@ -10,16 +10,18 @@ namespace rainbench::gpu {
 namespace {
 
 constexpr double aim_seconds = longest_submission_seconds / 4;
-// Until it is measured, a pixel or particle is taken to cost as much as writing this many bytes, which is
-// about twice what the slowest plain kernel does. A dispatch costs at least as much as this many of them.
-constexpr double bytes_an_item = 1200;
-constexpr double least_items = 4096;
+// Until it is measured, an item is taken to cost as much as writing so many bytes: about twice what it does
+// in the slowest plain kernel. One of a list may be a streak, which a whole group draws.
+constexpr double bytes_a_pixel = 1200, bytes_an_entry = 8 * bytes_a_pixel;
+constexpr double least_bytes_a_dispatch = 4096 * bytes_a_pixel;
+// A slice is at first this much smaller than the estimate allows, and in the end at most this much larger.
+constexpr double doubt = 8;
 
 }  // namespace
 
 Pacer::Pacer(Recorder& recorder, double bytes_per_second, std::function<double()> submit)
     : recorder_(&recorder), bytes_per_second_(bytes_per_second), submit_(std::move(submit)) {
-  take_over(recorder);
+  recorder.state().pacing = this;
 }
 
 void Pacer::make_room(double seconds) {
@@ -42,11 +44,11 @@ void Pacer::before_transfer(std::uint64_t bytes) {
 
 void Pacer::pace(const Pipeline& pipeline, Groups groups, const Part& record) {
   const auto [width, height, depth] = groups;
-  const double item_seconds = bytes_an_item / bytes_per_second_;
   const Groups items = pipeline.shader().footprint;
-  const double group_seconds = item_seconds * items[0] * items[1] * items[2];
+  const double item_bytes = items[1] == 1 ? bytes_an_entry : bytes_a_pixel;
+  const double group_seconds = item_bytes * items[0] * items[1] * items[2] / bytes_per_second_;
   const double seconds = group_seconds * width * height * depth;
-  make_room(std::max(seconds, least_items * item_seconds));
+  make_room(std::max(seconds, least_bytes_a_dispatch / bytes_per_second_));
   if (seconds <= aim_seconds) return record(pipeline, {}, groups);
 
   std::optional<Pipeline> in_parts;
@@ -55,15 +57,16 @@ void Pacer::pace(const Pipeline& pipeline, Groups groups, const Part& record) {
     info.flags |= VK_PIPELINE_CREATE_DISPATCH_BASE;
     in_parts.emplace(recorder_->device(), std::move(info));
   }
-  const double first_size = aim_seconds / group_seconds;
-  double size = first_size;
+  const double estimated_size = aim_seconds / group_seconds;
+  double size = estimated_size / doubt;
   for (std::uint32_t x = 0, y = 0, z = 0; z < depth;) {
     const auto most = static_cast<std::uint32_t>(std::clamp(size, 1.0, 0x1p31));
     const std::uint32_t columns = std::min(most, width - x);
     const std::uint32_t rows = columns == width ? std::min(most / width, height - y) : 1;
     record(in_parts ? *in_parts : pipeline, {x, y, z}, {columns, rows, 1});
     // Groups differ in cost, so a run of cheap ones may not raise the size far.
-    size = std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), 8 * first_size});
+    size =
+        std::min({columns * rows * aim_seconds / submit_(), 2 * std::max(size, 1.0), doubt * estimated_size});
     x = (x + columns) % width;
     if (x == 0) y = (y + rows) % height;
     if (x == 0 && y == 0) ++z;
