@@ -96,17 +96,11 @@ std::size_t prepare_sets(gpu::Headless& gpu, LiveRow& live, std::size_t sets) {
 }  // namespace
 
 RowRunner::RowRunner(gpu::Headless& gpu, const SuiteOptions& options, Sources& sources)
-    : gpu_(&gpu),
-      options_(&options),
-      sources_(&sources),
-      clock_fault_(find_clock_fault(gpu)),
-      verifier_(gpu, options.seed) {
+    : gpu_(&gpu), options_(&options), sources_(&sources), clock_fault_(find_clock_fault(gpu)) {
   if (gpu.info().software() || clock_fault_) return;
   probe_.emplace(gpu);
   watch_.emplace([this] { return probe_->lap_time(); });
 }
-
-std::jthread RowRunner::keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }
 
 void RowRunner::await_full_speed() {
   if (watch_) watch_->await_full_speed();
@@ -134,7 +128,9 @@ LiveRow RowRunner::open(const RowSpec& spec) {
                describe_row(spec, settings, workload)};
   if (pass.reads.timeline) live.job.timeline = options_->timeline;
   if (spec.depth_buffer) live.job.depth_buffer = spec.depth_buffer;
-  lend_pool(live.job);
+  if (pool_ && !pool_->serves(live.job)) pool_.reset();
+  if (!pool_ && live.job.frame) pool_ = std::make_shared<FramePool>(*gpu_, live.job);
+  live.job.pool = pool_;
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
 
   // One set first: several are each padded and share the textures, so their total does not tell its memory.
@@ -155,22 +151,16 @@ LiveRow RowRunner::open(const RowSpec& spec) {
   return live;
 }
 
-void RowRunner::lend_pool(Job& job) {
-  if (pool_ && !pool_->serves(job)) pool_.reset();
-  if (!pool_ && job.frame) pool_ = std::make_shared<FramePool>(*gpu_, job);
-  job.pool = pool_;
-}
-
 void RowRunner::time(LiveRow& live) {
   reports::BenchmarkRow& row = live.row;
   std::jthread busy = keep_busy();
   SamplingPolicy policy = sampling_policy(gpu_->info().software());
   if (live.spec.rough) policy.placements = 1;
   // Only while nothing is measured: busy cores would slow the recording, and an integrated GPU.
-  if (policy.placements > 1) verifier_.look_ahead(live);
+  if (policy.placements > 1) look_ahead(live);
   Placements placements(*gpu_, live, policy);
   if (pool_ && gpu_->device().state().allocated_bytes > memory_allowance(gpu_->info())) pool_->free_idle();
-  verifier_.wait();
+  if (expected_.valid()) expected_.wait();
   busy = {};
   Series series;
   const auto sample = [&] { series = placements.sample(); };
@@ -212,7 +202,7 @@ reports::BenchmarkRow RowRunner::measure_timeline(const RowSpec& spec) {
   await_full_speed();
   double frame_us = live.timer->estimate_frame();
   const auto go_to = [&](std::uint32_t frame) {
-    alive();
+    alive(nullptr);
     live.job.settings = moments[frame];
     live.kernel->change(moments[frame]);
     live.timer->record_batches(frame_us);
@@ -285,7 +275,7 @@ reports::BenchmarkRow RowRunner::measure_frame(const RowSpec& spec, const Comple
       unfinished.sustained = run;
       unfinished.notes.push_back(
           fmt::format("it was interrupted before its {:g} s of load were over", spec.sustain_seconds));
-      so_far(unfinished);
+      alive(&unfinished);
     };
     row.sustained = sustain(spec.sustain_seconds, [&] { return timer.sample(); }, tell);
     verify(live);
@@ -302,20 +292,14 @@ std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> RowRunner::attempt(c
   const bool empty_sky = sky_of(spec, options_->settings) == Sky::empty;
   if (empty_sky && spec.sweep.empty()) refuse_empty_sky(spec);
   reports::BenchmarkRow row;
-  const auto unmeasured = attempt_row(spec, [&] { row = measure(spec); });
+  if (const auto unmeasured = failure_of(spec, [&] { row = measure(spec); })) return *unmeasured;
   row.empty_sky = empty_sky;
   if (empty_sky) row.notes.emplace_back("no particle is in sight: see regions and ceiling");
-  if (!unmeasured) return row;
-  gpu_->take_messages();  // they belong to this row, not to the next
-  return *unmeasured;
+  return row;
 }
 
-void RowRunner::verify(LiveRow& live) {
-  const std::jthread busy = keep_busy();
-  verifier_.verify(live);
-}
-
-std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std::function<void()>& work) {
+std::optional<reports::UnmeasuredRow> RowRunner::failure_of(const RowSpec& spec,
+                                                            const std::function<void()>& work) {
   reports::UnmeasuredRow row{.name = spec.name(), .requested = spec.requested};
   try {
     work();
@@ -332,6 +316,7 @@ std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std
     row.status = reports::Status::fail;
     row.reason = error.what();
   }
+  gpu_->take_messages();  // they belong to this row, not to the next
   return row;
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <future>
 #include <optional>
 #include <variant>
 
 #include "bench/live_row.h"
-#include "bench/row_verifier.h"
 #include "bench/timing/clock_probe.h"
 #include "bench/timing/clock_watch.h"
 
@@ -26,24 +25,27 @@ class RowRunner {
   LiveRow open(const RowSpec& spec);
   reports::BenchmarkRow measure(const RowSpec& spec);
 
-  // Called between the steps of a row that is long on purpose, to tell it from one that hangs.
-  std::function<void()> alive = [] {};
-  // Likewise while a row is sustained, with the row as it would stand if the run were interrupted now.
-  std::function<void(const reports::BenchmarkRow&)> so_far = [](const reports::BenchmarkRow&) {};
+  // Called between the steps of a row that is long on purpose, to tell it from one that hangs. A sustained
+  // row is given as it would stand if the run were interrupted now.
+  std::function<void(const reports::BenchmarkRow* so_far)> alive = [](const reports::BenchmarkRow*) {};
 
   // As measure(), but says why there is no measurement. Only a lost device throws, and an empty sky that no
   // sweep asked for.
   std::variant<reports::BenchmarkRow, reports::UnmeasuredRow> attempt(const RowSpec& spec);
 
+  // Runs `work`, and says why its row has no measurement if it throws. A lost device passes through.
+  std::optional<reports::UnmeasuredRow> failure_of(const RowSpec& spec, const std::function<void()>& work);
+
+  // Starts the row's reference on other threads, unless that needs the kernel's output.
+  void look_ahead(const LiveRow& live);
   // Judges what the timed batches write, and sets the row's status, error share and message.
   void verify(LiveRow& live);
 
   // A GPU slows down while the host works, unless it has work too. The methods above see to that themselves.
-  [[nodiscard]] std::jthread keep_busy();
+  [[nodiscard]] std::jthread keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }
   void await_full_speed();
 
  private:
-  void lend_pool(Job& job);
   void time(LiveRow& live);
   using Completion = std::function<reports::BenchmarkRow(reports::BenchmarkRow)>;
   reports::BenchmarkRow measure_frame(const RowSpec& spec, const Completion& complete = std::identity{});
@@ -56,10 +58,8 @@ class RowRunner {
   std::optional<std::string> clock_fault_;
   std::optional<ClockProbe> probe_;  // with the watch, on a GPU whose timestamps work
   std::optional<ClockWatch> watch_;
-  RowVerifier verifier_;
+  std::optional<RowSpec> known_;                        // rows of one job share its reference
+  std::shared_future<std::vector<Expected>> expected_;  // of `known_`
 };
-
-// Runs `work`, and says why its row has no measurement if it throws. A lost device passes through.
-std::optional<reports::UnmeasuredRow> attempt_row(const RowSpec& spec, const std::function<void()>& work);
 
 }  // namespace rainbench::bench

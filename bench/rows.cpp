@@ -7,10 +7,10 @@
 #include <set>
 #include <span>
 
-#include "bench/axes.h"
 #include "bench/ceilings/ceilings.h"
 #include "reference/params/names.h"
 #include "support/error.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace rainbench::bench {
@@ -21,168 +21,156 @@ bool holds(const std::vector<Value>& values, const Value& value) {
   return std::find(values.begin(), values.end(), value) != values.end();
 }
 
-class RowPlanner {
- public:
-  explicit RowPlanner(const Options& options) : options_(&options), axes_(&suite_axes(options.suite.suite)) {}
+// Goes along the axes in the order of a row's name: frame, pass, count, label, variant, cache mode and
+// sweeps.
+struct RowPlanner {
+  const Options& options;
+  const SuiteOptions& suite = options.suite;
+  const SuiteAxes& axes = suite_axes(suite.suite);
+  std::vector<RowSpec> rows;
+  std::set<std::string> names;
+  std::size_t swept_rows = 0;
 
   std::vector<RowSpec> plan(const std::vector<Pass>& passes) {
     add({.pass = &read_ceiling()});
     add({.pass = &write_ceiling()});
     add({.pass = &atomics_ceiling(), .cache = Cache::hot});
     add({.pass = &dispatch_ceiling(), .cache = Cache::hot});
-    for (const Extent size : sizes()) {
+    for (const Extent size : suite.sizes.empty() ? axes.sizes : suite.sizes) {
       for (const Format format : formats_at(size)) {
-        const RowSpec copy{.pass = &copy_pass(), .size = size, .format = format};
-        add_caches(copy, true);
+        add_caches({.pass = &copy_pass(), .size = size, .format = format});
         for (const Pass& pass : passes) {
-          if (pass.writes_image()) add_pass({.pass = &pass, .size = size, .format = format});
+          if (pass.writes_image()) add_counts({.pass = &pass, .size = size, .format = format});
         }
       }
     }
     for (const Pass& pass : passes) {
-      if (!pass.writes_image()) add_pass({.pass = &pass});
+      if (!pass.writes_image()) add_counts({.pass = &pass});
     }
-    return std::move(rows_);
-  }
-
- private:
-  [[nodiscard]] const std::vector<Extent>& sizes() const {
-    return options_->suite.sizes.empty() ? axes_->sizes : options_->suite.sizes;
+    return std::move(rows);
   }
 
   [[nodiscard]] std::vector<Format> formats_at(Extent size) const {
-    if (!options_->suite.formats.empty()) return options_->suite.formats;
-    if (holds(axes_->detailed_sizes, size)) return axes_->detailed_formats;
-    return {Format::rgba16f};
+    if (!suite.formats.empty()) return suite.formats;
+    return holds(axes.detailed_sizes, size) ? axes.detailed_formats : std::vector{Format::rgba16f};
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> named_counts(const RowSpec& row) const {
-    const auto set = row.settings.find(row.pass->rows.count);
-    if (!options_->counts.empty() || set == row.settings.end()) return options_->counts;
-    return {static_cast<std::uint32_t>(parse_number(set->second, set->first))};
+  // Such a row has a hot twin. Its size and count are the user's, or else the usual ones, in the first
+  // format.
+  [[nodiscard]] bool is_detailed(const RowSpec& row) const {
+    return row.size && (!suite.sizes.empty() || holds(axes.detailed_sizes, *row.size)) &&
+           row.format == formats_at(*row.size).front() &&
+           (row.requested || row.count.value_or(axes.usual_count) == axes.usual_count);
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> swept_counts(const RowSpec& row) const {
-    const bool sweeps = !row.size || (row.size == axes_->sweep_size && row.format == Format::rgba16f);
-    if (!sweeps || !options_->sweeps_counts || row.pass->rows.counted == RowAxes::Counted::none) return {};
-    return row.pass->rows.counted == RowAxes::Counted::players ? axes_->player_counts
-                                                               : axes_->particle_counts;
+  [[nodiscard]] std::vector<std::uint32_t> suites_counts(const RowSpec& row) const {
+    const RowAxes::Counted counted = row.pass->rows.counted;
+    const bool sweeps = !row.size || (row.size == axes.sweep_size && row.format == Format::rgba16f);
+    if (!sweeps || !options.sweeps_counts || counted == RowAxes::Counted::none) return {axes.usual_count};
+    return counted == RowAxes::Counted::players ? axes.player_counts : axes.particle_counts;
   }
 
-  void add_pass(RowSpec row) {
+  void add_counts(RowSpec row) {
     const RowAxes& own = row.pass->rows;
-    row.settings = settings_for(*row.pass, options_->suite.settings);
+    row.settings = settings_for(*row.pass, suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
-    row.sustain_seconds = options_->sustain_seconds;
-    if (own.headline && options_->play) {
-      row.play = options_->play;
-      row.label = "timeline";
-    }
+    row.sustain_seconds = options.sustain_seconds;
+    if (own.headline) row.play = options.play;
+    if (row.play) row.label = "timeline";
     if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)
-      return add_labels(row, true);
+      return add_labels(row);
 
-    std::vector<std::uint32_t> counts = named_counts(row);
-    row.requested = !counts.empty();
-    if (counts.empty()) counts = swept_counts(row);
-    if (counts.empty()) counts = {axes_->usual_count};
-    for (const std::uint32_t count : counts) {
+    std::vector<std::uint32_t> named = options.counts;
+    if (named.empty() && row.settings.contains(own.count))
+      named = {static_cast<std::uint32_t>(parse_number(row.settings.at(own.count), own.count))};
+    row.requested = !named.empty();
+    for (const std::uint32_t count : row.requested ? named : suites_counts(row)) {
       row.count = count;
       row.settings[own.count] = std::to_string(count);
-      add_labels(row, row.requested || count == axes_->usual_count);
+      add_labels(row);
     }
   }
 
-  void add_labels(const RowSpec& row, bool usual_count) {
-    add_variants(row, usual_count);
+  void add_labels(RowSpec row) {
+    add_variants(row);
     for (const auto& [label, settings] : row.pass->rows.labels) {
       RowSpec labelled = row;
       labelled.label = label;
       labelled.settings = overridden(row.settings, settings);
-      add_variants(labelled, usual_count);
+      add_variants(labelled);
     }
-    if (usual_count && !row.play) add_depth_buffers(row);
-  }
-
-  void add_depth_buffers(RowSpec row) {
-    if (!options_->suite.sizes.empty() || !row.size || !holds(axes_->detailed_sizes, *row.size) ||
-        row.format != formats_at(*row.size).front() ||
-        !holds(options_->suite.variants_of(*row.pass), row.variant))
+    if (row.play || !suite.sizes.empty() || !is_detailed(row) ||
+        !holds(suite.variants_of(*row.pass), row.variant))
       return;
     for (const DepthBuffer& buffer : row.pass->rows.depth_buffers) {
       row.label = buffer.name();
       row.depth_buffer = buffer;
-      add_caches(row, false);
+      add_caches(row);
     }
   }
 
-  void add_variants(RowSpec row, bool usual_count) {
-    for (const std::string& variant : options_->suite.variants_of(*row.pass)) {
+  void add_variants(RowSpec row) {
+    // Unless they are asked for, only these rows are also timed in place.
+    const bool showcase = suite.sizes.empty() && options.sweeps.empty() && !row.requested &&
+                          row.label.empty() && is_detailed(row);
+    const bool also_in_place = suite.variants.empty() ? showcase : row.label.empty() || row.play;
+    for (const std::string& variant : suite.variants_of(*row.pass)) {
       row.variant = variant;
-      const bool named = !options_->suite.variants.empty();
-      if (!row.in_place()) {
-        add_caches(row, usual_count);
-      } else if (named ? row.label.empty() || row.play : is_showcase(row)) {
-        add_caches(row, false);
-      }
+      if (also_in_place || !row.in_place()) add_caches(row);
     }
   }
 
-  // Unless they are asked for, only these rows are also timed in place.
-  [[nodiscard]] bool is_showcase(const RowSpec& row) const {
-    return options_->suite.sizes.empty() && options_->sweeps.empty() && !row.requested && row.label.empty() &&
-           row.size && holds(axes_->detailed_sizes, *row.size) &&
-           row.format == formats_at(*row.size).front() &&
-           row.count.value_or(axes_->usual_count) == axes_->usual_count;
-  }
-
-  void add_caches(RowSpec row, bool usual_count) {
-    std::vector<Cache> caches = options_->caches;
-    if (caches.empty()) {
-      caches.push_back(Cache::cold);
-      const bool detailed =
-          row.size && (!options_->suite.sizes.empty() || holds(axes_->detailed_sizes, *row.size));
-      if (detailed && usual_count && row.format == formats_at(*row.size).front())
-        caches.push_back(Cache::hot);
-    }
-    for (const Cache cache : caches) {
+  void add_caches(RowSpec row) {
+    std::vector<Cache> usual{Cache::cold};
+    if (is_detailed(row) && !row.in_place() && !row.depth_buffer) usual.push_back(Cache::hot);
+    row.requested = row.requested || (row.size && !suite.sizes.empty());
+    for (const Cache cache : options.caches.empty() ? usual : options.caches) {
       row.cache = cache;
-      add(row);
+      add_swept(row, is_ceiling(*row.pass) ? std::span<const Sweep>() : options.sweeps);
     }
-  }
-
-  void add(RowSpec row) {
-    row.requested = row.requested || (row.size && !options_->suite.sizes.empty());
-    add_swept(row, is_ceiling(*row.pass) ? std::span<const Sweep>() : options_->sweeps);
   }
 
   void add_swept(const RowSpec& row, std::span<const Sweep> sweeps) {
-    if (!sweeps.empty()) {
-      const Sweep& sweep = sweeps.front();
-      const std::vector<std::string> parameters = row.reached_by(sweep.name);
-      if (parameters.empty()) return add_swept(row, sweeps.subspan(1));
-      for (const std::string& value : sweep.values)
-        add_swept(row.at(sweep.name, parameters, value), sweeps.subspan(1));
-      return;
-    }
+    if (sweeps.empty()) return add(row);
+    const Sweep& sweep = sweeps.front();
+    const std::vector<std::string> parameters = row.reached_by(sweep.name);
+    if (parameters.empty()) return add_swept(row, sweeps.subspan(1));
+    for (const std::string& value : sweep.values)
+      add_swept(row.at(sweep.name, parameters, value), sweeps.subspan(1));
+  }
+
+  void add(const RowSpec& row) {
     const std::string name = row.name();
     const bool swept = !row.sweep.empty();
-    if ((swept && options_->selects && !options_->selects(name)) || !names_.insert(name).second) return;
-    if (swept && ++swept_rows_ > most_swept_rows) {
+    if ((swept && options.selects && !options.selects(name)) || !names.insert(name).second) return;
+    if (swept && ++swept_rows > most_swept_rows) {
       throw InputError(fmt::format(
           "--sweep makes more than the limit of {} rows: give fewer values, or select fewer with --filter",
           most_swept_rows));
     }
-    rows_.push_back(row);
+    rows.push_back(row);
   }
-
-  const Options* options_;
-  const SuiteAxes* axes_;
-  std::vector<RowSpec> rows_;
-  std::set<std::string> names_;
-  std::size_t swept_rows_ = 0;
 };
 
 }  // namespace
+
+const SuiteAxes& suite_axes(Suite suite) {
+  static const SuiteAxes quick{.sizes{{320, 180}, {640, 360}},
+                               .detailed_sizes{{320, 180}},
+                               .detailed_formats{Format::rgba16f, Format::rgba8},
+                               .sweep_size{320, 180},
+                               .usual_count = 1U << 14,
+                               .particle_counts{1U << 12, 1U << 14, 1U << 16},
+                               .player_counts{1, 1U << 10}};
+  static const SuiteAxes full{.sizes{{1280, 720}, {1920, 1080}, {2560, 1440}, {3840, 2160}, {7680, 4320}},
+                              .detailed_sizes{{1920, 1080}, {3840, 2160}},
+                              .detailed_formats{Format::rgba16f, Format::rgba8, Format::r11g11b10},
+                              .sweep_size{3840, 2160},
+                              .usual_count = 1U << 20,
+                              .particle_counts{1U << 14, 1U << 16, 1U << 18, 1U << 20, 1U << 22, 1U << 24},
+                              .player_counts{1, 1U << 4, 1U << 8, 1U << 12, 1U << 16, 1U << 20}};
+  return suite == Suite::quick ? quick : full;
+}
 
 std::string Play::part_left_out() const {
   constexpr double rounding = 1e-6;
@@ -252,13 +240,11 @@ bool RowSpec::same_job(const RowSpec& other) const {
 }
 
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes) {
-  return RowPlanner(options).plan(passes);
+  return RowPlanner{options}.plan(passes);
 }
 
 std::vector<std::string> row_names(const Options& options) {
-  std::vector<std::string> names;
-  for (const RowSpec& row : plan_rows(options)) names.push_back(row.name());
-  return names;
+  return mapped(plan_rows(options), &RowSpec::name);
 }
 
 std::vector<RowSpec> with_ceilings(Options options, const std::vector<RowSpec>& selected) {

@@ -1,5 +1,4 @@
 rainbench_library(cli FOLDERS . commands PUBLIC rainbench_runner PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Nothing here is hot, and optimising CLI11 and JSON templates would double this folder's compile time.
 target_compile_options(rainbench_cli PRIVATE -O0)
 

@@ -2,166 +2,86 @@
 
 #include <fmt/core.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-#include <cmath>
-
-#include "runner/console.h"
-#include "support/error.h"
+#include "runner/output/console.h"
+#include "support/text.h"
 
 namespace rainbench::cli {
-namespace {
 
-struct HelpWasShown {};
+Exit run_command(const Command& command, const Words& words) {
+  Flags flags(command, words);
+  try {
+    return command.run(flags);
+  } catch (const CLI::CallForHelp&) {
+    print_result(flags.help());
+    return Exit::passed;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see '{} --help')", error.what(), flags.get_name()));
+  }
+}
 
-struct Declared : Flag {
-  CLI::Option* option = nullptr;
-  std::function<void(const std::string&)> take;
-  Flags::Names* kept = nullptr;
-  bool repeats = false;
-  Flags::Names needs;
-  Flags::Names excludes;
+Flags::Flags(const Command& command, Words words)
+    : App(command.summary,
+          command.name.starts_with("rainbench") ? command.name : "rainbench " + command.name),
+      words_(std::move(words)) {
+  footer("Examples:\n  " + join(command.examples, "\n  "));
+}
 
-  [[nodiscard]] bool is_switch() const { return name.starts_with('-') && value.empty(); }
-};
+void Flags::heading(const std::string& title, Words* kept) {
+  option_defaults()->group(title);
+  kept_ = kept;
+}
+
+CLI::Option* Flags::described(CLI::Option* option, const Flag& flag) {
+  option->description(flag.help)->type_name("")->option_text(option->get_items_expected() == 0 ? " "
+                                                                                               : flag.value);
+  if (kept_ == nullptr) return option;
+  return option->each([kept = kept_, flag](const std::string& given) {
+    extend(*kept, flag.value.empty() ? Words{flag.name} : Words{flag.name, given});
+  });
+}
+
+CLI::Option* Flags::repeated(const Flag& flag, const Take& take) {
+  CLI::Option* option = described(add_option(flag.name), flag)->take_all()->each(take);
+  return option->get_positional() ? option->expected(1, -1)->allow_extra_args() : option;
+}
+
+CLI::Option* Flags::toggle(const std::string& name, const std::string& help, bool& target) {
+  return described(add_flag(name, target)->disable_flag_override(), {name, "", help});
+}
+
+// CLI11 knows no 2^16, takes 010 for 8, and lets NaN through any range.
+CLI::Option* Flags::numeric(CLI::Option* option) {
+  return option->transform([name = option->get_name()](const std::string& given) {
+    return fmt::format("{}", parse_number(given, name));
+  });
+}
 
 // Comes before the parser's own errors: "--output is required" would hide that --ouptut is a slip.
-void refuse_unknown_flags(const std::vector<Declared>& flags, const Flags::Names& words) {
-  Flags::Names names{"--help"};
-  for (const Flag& flag : flags) {
-    if (flag.name.starts_with('-')) names.push_back(flag.name);
+void Flags::refuse_unknown_flags() {
+  Words names;
+  for (const CLI::Option* option : get_options()) {
+    if (option->nonpositional()) names.push_back(option->get_name());
   }
-  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
-    const std::string name = words[i].substr(0, words[i].find('='));
-    if (!name.starts_with("--") || name == "--help") continue;
-    const auto flag = std::ranges::find(flags, name, &Flag::name);
-    if (flag == flags.end()) throw_unknown("flag", name, names);
-    if (flag->is_switch()) continue;
-    const bool value_follows = name == words[i];
+  for (std::size_t i = 0; i < words_.size() && words_[i] != "--"; ++i) {
+    const std::string name = words_[i].substr(0, words_[i].find('='));
+    if (!name.starts_with("--")) continue;
+    const CLI::Option* option = get_option_no_throw(name);
+    if (option == nullptr) throw_unknown("flag", name, names);
+    if (option->get_items_expected() == 0) continue;
+    const bool value_follows = name == words_[i];
     if (value_follows) ++i;
-    if (value_follows ? i == words.size() || words[i].starts_with("--") : words[i] == name + '=')
-      throw InputError(fmt::format("{} needs a value: {}", name, flag->value));
+    if (value_follows ? i == words_.size() || words_[i].starts_with("--") : words_[i] == name + '=')
+      throw InputError(fmt::format("{} needs a value: {}", name, option->get_option_text()));
   }
 }
-
-void take_values(const Declared& flag) {
-  const Flags::Names& given = flag.option->results();
-  if (given.size() > 1 && !flag.repeats && !flag.is_switch())
-    throw InputError(fmt::format("{} is given {} times, and takes one value", flag.name, given.size()));
-  for (const std::string& value : given) {
-    flag.take(value);
-    if (flag.kept == nullptr) continue;
-    flag.kept->push_back(flag.name);
-    if (!flag.is_switch()) flag.kept->push_back(value);
-  }
-}
-
-}  // namespace
-
-struct Flags::State {
-  CLI::App app;
-  Names words;
-  std::string title;
-  Names* kept = nullptr;
-  std::vector<Declared> flags;
-  std::vector<std::function<void()>> last_steps;
-};
-
-Exit run_command(const Command& command, const std::vector<std::string>& words) {
-  try {
-    Flags flags(command, words);
-    return command.run(flags);
-  } catch (const HelpWasShown&) {
-    return Exit::passed;
-  }
-}
-
-Flags::Flags(const Command& command, Names words) : state_(std::make_unique<State>()) {
-  state_->words = std::move(words);
-  state_->app.name(command.name.starts_with("rainbench") ? command.name : "rainbench " + command.name)
-      ->description(command.summary)
-      ->footer("Examples:\n  " + join(command.examples, "\n  "));
-}
-
-Flags::~Flags() = default;
-
-void Flags::heading(const std::string& title, Names* kept) {
-  state_->title = title;
-  state_->kept = kept;
-}
-
-Flags& Flags::add(const Flag& flag, std::function<void(const std::string&)> take) {
-  Declared& added = state_->flags.emplace_back(Declared{flag, nullptr, std::move(take), state_->kept});
-  added.option = added.is_switch()
-                     ? state_->app.add_flag(flag.name)->disable_flag_override()->option_text(" ")
-                     : state_->app.add_option(flag.name)->option_text(flag.value);
-  added.option->description(flag.help)->group(state_->title);
-  if (!flag.value.empty()) added.option->take_all();
-  return *this;
-}
-
-Flags& Flags::repeats() {
-  Declared& flag = state_->flags.back();
-  flag.repeats = true;
-  if (!flag.name.starts_with('-')) flag.option->take_all()->expected(1, -1)->allow_extra_args();
-  return *this;
-}
-
-Flags& Flags::required() {
-  const Declared& flag = state_->flags.back();
-  flag.option->required();
-  if (!flag.value.empty()) flag.option->option_text(flag.value + " (required)");
-  return *this;
-}
-
-Flags& Flags::needs(const std::string& other) {
-  state_->flags.back().needs.push_back(other);
-  return *this;
-}
-
-Flags& Flags::excludes(const Names& others) {
-  state_->flags.back().excludes = others;
-  return *this;
-}
-
-// CLI11's own validators know no 2^16, let NaN through, and name no nearest choice.
-Flags& Flags::within(double min, double max, bool whole) {
-  state_->flags.back().option->check([=, name = state_->flags.back().name](const std::string& given) {
-    const double value = parse_number(given, name);
-    if (value >= min && value <= max && (!whole || value == std::floor(value))) return std::string();
-    return fmt::format("'{}' is not a {} from {} to {}", given, whole ? "whole number" : "number", min, max);
-  });
-  return *this;
-}
-
-Flags& Flags::one_of(const Names& names) {
-  state_->flags.back().option->check([names, name = state_->flags.back().name](const std::string& given) {
-    if (std::ranges::count(names, given) == 0) throw_unknown(name, given, names);
-    return std::string();
-  });
-  return *this;
-}
-
-void Flags::finally(std::function<void()> step) { state_->last_steps.push_back(std::move(step)); }
 
 void Flags::parse() {
-  CLI::App& app = state_->app;
-  for (const Declared& flag : state_->flags) {
-    for (const std::string& other : flag.needs) flag.option->needs(app.get_option(other));
-    for (const std::string& other : flag.excludes) flag.option->excludes(app.get_option(other));
+  refuse_unknown_flags();
+  for (CLI::Option* option : get_options()) {
+    if (option->get_required() && option->nonpositional())
+      option->option_text(option->get_option_text() + " (required)");
   }
-  refuse_unknown_flags(state_->flags, state_->words);
-  try {
-    app.parse(Names(state_->words.rbegin(), state_->words.rend()));
-  } catch (const CLI::CallForHelp&) {
-    print_result(app.help());
-    throw HelpWasShown();
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see '{} --help')", error.what(), app.get_name()));
-  }
-  std::ranges::for_each(state_->flags, take_values);
-  for (const auto& step : state_->last_steps) step();
+  App::parse(Words(words_.rbegin(), words_.rend()));
 }
 
 }  // namespace rainbench::cli

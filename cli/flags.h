@@ -1,15 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <string>
-#include <utility>
-#include <vector>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
-#include "runner/errors.h"
-#include "support/text.h"
+#include "runner/output/errors.h"
+#include "support/lists.h"
 
 namespace rainbench::cli {
 
@@ -17,14 +13,14 @@ class Flags;
 
 struct Command {
   std::string name;
-  std::string summary;                // empty hides the command from --help
-  std::vector<std::string> examples;  // whole command lines
+  std::string summary;  // empty hides the command from --help
+  Words examples;       // whole command lines
   // Declares the flags, parses them, and does the work. main() turns what it throws into an exit status.
   std::function<Exit(Flags&)> run;
 };
 
 // `words` follow the command's name. They may only ask for its help.
-Exit run_command(const Command& command, const std::vector<std::string>& words);
+Exit run_command(const Command& command, const Words& words);
 
 struct Flag {
   std::string name;   // "--size", or "PASS" for an argument given by position
@@ -32,70 +28,56 @@ struct Flag {
   std::string help;
 };
 
-// A command's flags, each with the place of its value. CLI11 stays behind this class, since it is slow to
-// compile.
-class Flags {
+// A command's flags. CLI11 checks their counts, ranges and choices, and what each needs or excludes.
+class Flags : public CLI::App {
  public:
-  using Names = std::vector<std::string>;
+  using Take = std::function<void(const std::string&)>;  // may throw InputError
 
-  Flags(const Command& command, Names words);
-  ~Flags();
+  Flags(const Command& command, Words words);
 
   // For the flags that follow. Those that the user gives are also added to `kept`, as words.
-  void heading(const std::string& title, Names* kept = nullptr);
+  void heading(const std::string& title, Words* kept = nullptr);
 
-  // `take` gets each value, and may throw InputError.
-  Flags& add(const Flag& flag, std::function<void(const std::string&)> take);
+  CLI::Option* once(const Flag& flag, const Take& take) {
+    return described(add_option_function(flag.name, take), flag);
+  }
+  CLI::Option* repeated(const Flag& flag, const Take& take);
+  CLI::Option* toggle(const std::string& name, const std::string& help, bool& target);
 
-  Flags& toggle(const std::string& name, const std::string& help, bool& target) {
-    return add({name, "", help}, [&target](const std::string&) { target = true; });
+  // CLI11's own conversion would take an empty text for an absent one.
+  CLI::Option* text(const Flag& flag, auto& target) {
+    return once(flag, [&target](const std::string& given) { target = given; });
   }
-  Flags& text(const Flag& flag, auto& target) {
-    return add(flag, [&target](const std::string& given) { target = given; });
+  CLI::Option* texts(const Flag& flag, auto& target) {
+    return repeated(flag, [&target](const std::string& given) { target.emplace_back(given); });
   }
-  Flags& texts(const Flag& flag, auto& target) {
-    return add(flag, [&target](const std::string& given) { target.emplace_back(given); }).repeats();
+  CLI::Option* parsed(const Flag& flag, auto& target, auto convert) {
+    return once(flag, [&target, convert](const std::string& given) { target = convert(given); });
   }
-  Flags& parsed(const Flag& flag, auto& target, auto convert) {
-    return add(
-        flag, [&target, convert = std::move(convert)](const std::string& given) { target = convert(given); });
-  }
-  Flags& number(const Flag& flag, auto& target, double min, double max) {
-    return parsed(flag, target, [](const std::string& given) { return parse_number(given, ""); })
-        .within(min, max, false);
-  }
-  Flags& whole(const Flag& flag, auto& target, std::uint32_t min, std::uint32_t max) {
-    return parsed(flag, target,
-                  [](const std::string& given) { return parse_whole(given, "", 0, UINT32_MAX); })
-        .within(min, max, true);
+  template <class Number = double>
+  CLI::Option* number(const Flag& flag, auto& target, std::type_identity_t<Number> min, decltype(min) max) {
+    CLI::Option* option = add_option_function<Number>(flag.name, [&target](Number given) { target = given; });
+    return numeric(described(option, flag))->check(CLI::TypeValidator<Number>())->check(CLI::Range(min, max));
   }
   // `names` are in the order of the values of `Enum`.
   template <class Enum>
-  Flags& choice(const Flag& flag, auto& target, const Names& names) {
+  CLI::Option* choice(const Flag& flag, auto& target, const Words& names) {
     const auto named = [names](const std::string& given) {
-      return static_cast<Enum>(std::find(names.begin(), names.end(), given) - names.begin());
+      return static_cast<Enum>(std::ranges::find(names, given) - names.begin());
     };
-    return parsed(flag, target, named).one_of(names);
+    return parsed(flag, target, named)->check(CLI::IsMember(names));
   }
 
-  // These qualify the latest flag.
-  Flags& repeats();
-  Flags& required();
-  Flags& needs(const std::string& other);
-  Flags& excludes(const Names& others);
-
-  // For what depends on several flags: it runs once all have their values.
-  void finally(std::function<void()> step);
-
-  // Throws InputError. After --help it leaves the command, for run_command().
+  // Throws CLI::ParseError, which run_command() expects, or InputError.
   void parse();
 
  private:
-  Flags& within(double min, double max, bool whole);
-  Flags& one_of(const Names& names);
+  CLI::Option* described(CLI::Option* option, const Flag& flag);
+  static CLI::Option* numeric(CLI::Option* option);
+  void refuse_unknown_flags();
 
-  struct State;
-  std::unique_ptr<State> state_;
+  Words words_;
+  Words* kept_ = nullptr;
 };
 
 }  // namespace rainbench::cli

@@ -6,25 +6,21 @@
 
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
-#include "support/error.h"
 
 namespace rainbench::cli {
 namespace {
 
 std::string format_names(std::string_view separator) {
-  std::string text;
-  for (const FormatInfo& row : format_table) text.append(text.empty() ? "" : separator).append(row.name);
-  return text;
+  return join(mapped(format_table, [](const FormatInfo& row) { return std::string(row.name); }), separator);
 }
 
 // Leaves out repeats, which would give two rows one name.
 void list_flag(Flags& flags, const char* name, const std::string& help, auto& values, auto parse) {
-  const auto take = [&values, parse](const std::string& list) {
+  flags.repeated({name, "LIST", help}, [&values, parse](const std::string& list) {
     for (const std::string& text : split(list, ',')) {
       if (const auto value = parse(text); std::ranges::count(values, value) == 0) values.push_back(value);
     }
-  };
-  flags.add({name, "LIST", help}, take).repeats();
+  });
 }
 
 bench::Cache parse_cache(const std::string& text) {
@@ -84,9 +80,8 @@ bool in_kit(const std::filesystem::path& file, std::string_view name_start) {
 Flag one_format() { return {"--format", format_names("|"), "How the frame is stored (default rgba16f)"}; }
 
 void filter_flag(Flags& flags, Request& request) {
-  const auto take = [&](const std::string& text) { request.filters.emplace_back(text, "--filter"); };
-  flags.add({"--filter", "REGEX", "Only the names that it matches; repeat for any of several"}, take)
-      .repeats();
+  flags.repeated({"--filter", "REGEX", "Only the names that it matches; repeat for any of several"},
+                 [&](const std::string& text) { request.filters.emplace_back(text, "--filter"); });
 }
 
 void timeout_flag(Flags& flags, Request& request, const char* help) {
@@ -98,25 +93,21 @@ void pass_flag(Flags& flags, Request& request) {
               request.manifests);
 }
 
-void bar_flags(Flags& flags, Bar& bar, bool needs_pass) {
-  const auto qualify = [&](Flags& latest) {
-    if (needs_pass) latest.needs("--pass");
-  };
-  qualify(flags.choice<bool>(
-      {"--precision", "float|half", "Derive the bounds for colour arithmetic in this (default float)"},
-      bar.half, {"float", "half"}));
-  qualify(
-      flags.number({"--max-error", "X", "Your own bar, in place of the derived bounds: the largest error"},
-                   bar.max_error, 0, 1e6));
-  qualify(flags.number({"--min-psnr", "DB", "Or the least PSNR, with a peak of 1"}, bar.min_psnr, 0, 300));
-  qualify(flags.toggle("--ignore-alpha", "Judge colour only", bar.ignore_alpha));
+std::vector<CLI::Option*> bar_flags(Flags& flags, Bar& bar) {
+  const Flag precision{"--precision", "float|half",
+                       "Derive the bounds for colour arithmetic in this (default float)"};
+  const Flag max_error{"--max-error", "X", "Your own bar, in place of the derived bounds: the largest error"};
+  return {flags.choice<bool>(precision, bar.half, {"float", "half"}),
+          flags.number(max_error, bar.max_error, 0, 1e6),
+          flags.number({"--min-psnr", "DB", "Or the least PSNR, with a peak of 1"}, bar.min_psnr, 0, 300),
+          flags.toggle("--ignore-alpha", "Judge colour only", bar.ignore_alpha)};
 }
 
 void own_pass_flags(Flags& flags, Request& request) {
   flags.heading("Your own passes");
   pass_flag(flags, request);
   flags.heading("Your own passes", &request.words.device);
-  bar_flags(flags, request.bar, true);
+  for (CLI::Option* option : bar_flags(flags, request.bar)) option->needs("--pass");
 }
 
 void device_choice_flags(Flags& flags, Request& request) {
@@ -145,16 +136,18 @@ void input_flags(Flags& flags, Request& request) {
   flags.heading("Inputs", &request.words.inputs);
   flags.text({"--input", "FILE", "Your frame: PNG, JPEG, TGA, HDR or EXR (default: a built-in scene)"},
              files.input);
-  flags.text({"--input-layer", "NAME", "The EXR layer or part that holds the frame"}, files.input_layer);
-  flags.needs("--input");
+  flags.text({"--input-layer", "NAME", "The EXR layer or part that holds the frame"}, files.input_layer)
+      ->needs("--input");
   flags.text({"--depth", "FILE", "Its depth: an EXR of the same size"}, files.depth);
-  flags.text({"--depth-channel", "NAME", "The channel's full name (default: the one that says depth)"},
-             depth.channel);
-  flags.needs("--depth");
-  flags.choice<DepthEncoding>(
-      {"--depth-encoding", "KIND", "metres (default), centimetres, inverse, hardware or reversed-z"},
-      depth.encoding, depth_encoding_names);
-  flags.needs("--depth");
+  flags
+      .text({"--depth-channel", "NAME", "The channel's full name (default: the one that says depth)"},
+            depth.channel)
+      ->needs("--depth");
+  flags
+      .choice<DepthEncoding>(
+          {"--depth-encoding", "KIND", "metres (default), centimetres, inverse, hardware or reversed-z"},
+          depth.encoding, depth_encoding_names)
+      ->needs("--depth");
   flags.parsed({"--depth-planes", "NEAR,FAR",
                 "In metres, for hardware, reversed-z and --depth-format; FAR may be inf"},
                depth.planes, parse_planes);
@@ -164,23 +157,26 @@ void input_flags(Flags& flags, Request& request) {
   flags.texts({"--normals", "FILE", "A page of the splash's flip book; repeat for each page"}, files.normals);
   flags.choice<Green>({"--normals-green", "down|up", "Where the pages' green points (default down)"},
                       files.green, {"down", "up"});
-  flags.choice<NormalChannels>(
-      {"--normals-channels", "rgb|rg|ag", "Where x and y are: rg for BC5, ag for DXT5nm (default rgb)"},
-      normals.channels, {"rgb", "rg", "ag"});
-  flags.needs("--normals");
-  flags.parsed({"--normals-grid", "COLSxROWS", "The file is an atlas of pages, row by row"}, normals.grid,
-               parse_grid);
-  flags.needs("--normals");
+  flags
+      .choice<NormalChannels>(
+          {"--normals-channels", "rgb|rg|ag", "Where x and y are: rg for BC5, ag for DXT5nm (default rgb)"},
+          normals.channels, {"rgb", "rg", "ag"})
+      ->needs("--normals");
+  flags
+      .parsed({"--normals-grid", "COLSxROWS", "The file is an atlas of pages, row by row"}, normals.grid,
+              parse_grid)
+      ->needs("--normals");
   flags.text({"--texture", "FILE", "A seamless streak texture, for the passes that scroll one"},
              files.texture);
-  flags.choice<TextureChannel>(
-      {"--texture-channel", "r|g|b|a", "Default: the one channel that varies, else the first"},
-      files.texture_channel, {"r", "g", "b", "a"});
-  flags.needs("--texture");
+  flags
+      .choice<TextureChannel>(
+          {"--texture-channel", "r|g|b|a", "Default: the one channel that varies, else the first"},
+          files.texture_channel, {"r", "g", "b", "a"})
+      ->needs("--texture");
   flags.choice<Transfer>(
       {"--png", "srgb|linear", "How 8-bit colour files are read and written (default srgb; ours say which)"},
       files.png, {"srgb", "linear"});
-  flags.finally([&] {
+  flags.callback([&] {
     share_planes(files);
     depth.from_kit = in_kit(files.depth.value_or(""), "depth.exr");
     if (!normals.channels && !files.normals.empty() && in_kit(files.normals.front(), "normals-0"))
@@ -202,8 +198,8 @@ void suite_flags(Flags& flags, Request& request, bool tunes) {
       {"--suite", "quick|full", "Default: full, but quick on a software device or a slow GPU"}, request.suite,
       {"quick", "full"});
   flags.heading("Suite", &request.words.job);
-  flags.whole({"--seed", "N", "Of the random parameters and sampled rows (default 0)"}, suite.seed, 0,
-              UINT32_MAX);
+  flags.number<unsigned>({"--seed", "N", "Of the random parameters and sampled rows (default 0)"}, suite.seed,
+                         0, UINT32_MAX);
   list_flag(flags, "--size", "WxH, 720p, 1080p, 1440p, 4k or 8k, in place of the suite's sizes", suite.sizes,
             parse_extent);
   list_flag(flags, "--format", format_names(", "), suite.formats, parse_format);
@@ -218,9 +214,9 @@ void axis_flags(Flags& flags, Request& request, bool tunes) {
 }
 
 void frames_flags(Flags& flags, Request& request, const char* help, std::uint32_t most_frames) {
-  flags.whole({"--frames", "N", help}, request.frames, 1, most_frames);
-  flags.number({"--fps", "F", "Frames a second of that timeline (default 30)"}, request.fps, 0.001, 1000);
-  flags.needs("--frames");
+  flags.number<unsigned>({"--frames", "N", help}, request.frames, 1, most_frames);
+  flags.number({"--fps", "F", "Frames a second of that timeline (default 30)"}, request.fps, 0.001, 1000)
+      ->needs("--frames");
 }
 
 void over_time_flags(Flags& flags, Request& request, bool sustains) {
@@ -236,7 +232,7 @@ void over_time_flags(Flags& flags, Request& request, bool sustains) {
 
 void report_flags(Flags& flags, Request& request) {
   flags.heading("Reports");
-  flags.add({"--label", "TEXT", "The run's name in reports"}, [&](const std::string& label) {
+  flags.once({"--label", "TEXT", "The run's name in reports"}, [&](const std::string& label) {
     constexpr std::size_t longest = 200;
     if (label.size() > longest)
       throw InputError(fmt::format("--label is over the limit of {} bytes", longest));
@@ -256,7 +252,7 @@ void row_flags(Flags& flags, Request& request) {
 }
 
 void one_job_flags(Flags& flags, OneJob& job) {
-  flags.text(pass_argument, job.pass_name).required();
+  flags.text(pass_argument, job.pass_name)->required();
   flags.parsed(one_size, job.size, parse_extent);
   flags.parsed(one_format(), job.format, parse_format);
   input_flags(flags, job.request);

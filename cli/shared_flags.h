@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/flags.h"
-#include "runner/one_job.h"
-#include "runner/request.h"
+#include "runner/job/one_job.h"
+#include "support/text.h"
 
 // Flags that several commands take. Those that start no heading go under the command's latest.
 namespace rainbench::cli {
@@ -11,7 +11,7 @@ void filter_flag(Flags& flags, Request& request);
 void timeout_flag(Flags& flags, Request& request,
                   const char* help = "A case or row that takes longer has hung (default 120)");
 void pass_flag(Flags& flags, Request& request);
-void bar_flags(Flags& flags, Bar& bar, bool needs_pass);
+std::vector<CLI::Option*> bar_flags(Flags& flags, Bar& bar);
 void device_choice_flags(Flags& flags, Request& request);  // --device, --require-gpu
 void frames_flags(Flags& flags, Request& request, const char* help, std::uint32_t most_frames);
 

@@ -6,7 +6,7 @@ add_custom_target(rainbench_version
   BYPRODUCTS ${version_source} VERBATIM)
 
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
-rainbench_library(runner FOLDERS . gate plan porting run worker
+rainbench_library(runner FOLDERS . gate job output plan porting rules run worker
   PUBLIC rainbench_bench rainbench_cases rainbench_own rainbench_reports
   PRIVATE nlohmann_json::nlohmann_json ${PCRE2_LIBRARY})
 target_compile_definitions(rainbench_runner PRIVATE PCRE2_CODE_UNIT_WIDTH=8)

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "passes/harness/settings.h"
-#include "runner/json.h"
-#include "support/error.h"
+#include "runner/output/errors.h"
+#include "runner/output/json.h"
 #include "support/files.h"
 #include "support/strict_json.h"
 #include "support/text.h"
@@ -23,9 +23,8 @@ std::string setting_text(const std::string& name, const Parsed& value) {
   if (!value.is_array() || value.empty() || !std::ranges::all_of(value, &Parsed::is_number)) {
     throw InputError(fmt::format("'{}' must be a number, a list of numbers, true, false or a word", name));
   }
-  std::string text;
-  for (const Parsed& component : value) text += (text.empty() ? "" : ",") + component.dump();
-  return text;
+  const std::string list = value.dump();
+  return list.substr(1, list.size() - 2);  // without its brackets
 }
 
 void add_settings(Settings& settings, const std::string& prefix, const Parsed& object) {
@@ -47,13 +46,11 @@ std::vector<TimelineEntry> parse_timeline(const Parsed& list) {
   }
   std::vector<TimelineEntry> entries;
   for (const Parsed& object : list) {
-    try {
+    blaming(fmt::format("timeline entry {}", entries.size() + 1), [&] {
       Settings changes;
       add_settings(changes, "", object);
       entries.push_back(make_timeline_entry(changes));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("timeline entry {}: {}", entries.size() + 1, error.what()));
-    }
+    });
   }
   return entries;
 }
@@ -107,11 +104,7 @@ Config read_config(const std::optional<std::string>& file, const Settings& set) 
   Config config;
   if (file) {
     const std::string text = read_text_file(*file, max_config_bytes);
-    try {
-      config = parse_config(text);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("config '{}': {}", *file, error.what()));
-    }
+    config = blaming(fmt::format("config '{}'", *file), [&] { return parse_config(text); });
   }
   config.settings = overridden(std::move(config.settings), set);
   for (TimelineEntry& entry : config.timeline)

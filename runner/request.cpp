@@ -8,14 +8,17 @@
 #include "passes/inputs/replacement_shaders.h"
 #include "passes/inputs/spirv_file.h"
 #include "passes/own/own_pass.h"
-#include "runner/console.h"
-#include "runner/json.h"
+#include "runner/output/console.h"
+#include "runner/output/json.h"
 #include "support/digest.h"
-#include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
 namespace rainbench {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimelineEntry, time, changes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Config, settings, timeline)
+
 namespace {
 
 void load_own_passes(Request& request) {
@@ -107,9 +110,7 @@ void load(Request& request, std::string_view from_parent) {
     request.config = read_config(request.config_file, parse_assignments(request.set));
   } else {
     const auto given = nlohmann::json::parse(from_parent);
-    given.at("settings").get_to(request.config.settings);
-    for (const auto& entry : given.at("timeline"))
-      request.config.timeline.push_back({entry.at(0).get<double>(), entry.at(1).get<Settings>()});
+    given.at("config").get_to(request.config);
     given.at("compiled").get_to(request.compiled);
   }
   load_own_passes(request);
@@ -117,12 +118,7 @@ void load(Request& request, std::string_view from_parent) {
 }
 
 std::string loaded_text(const Request& request) {
-  nlohmann::json loaded{{"settings", request.config.settings},
-                        {"timeline", nlohmann::json::array()},
-                        {"compiled", request.compiled}};
-  for (const TimelineEntry& entry : request.config.timeline)
-    loaded["timeline"].push_back(nlohmann::json::array({entry.time, entry.changes}));
-  return loaded.dump();
+  return nlohmann::json{{"config", request.config}, {"compiled", request.compiled}}.dump();
 }
 
 void load_suite(Request& request, std::string_view from_parent) {
@@ -148,11 +144,8 @@ Sources read_sources(const Request& request) { return Sources(request.files, pri
 
 kernels::Tuning read_tuning(const std::filesystem::path& file) {
   const std::string text = read_text_file(file, 1 << 16);
-  try {
-    return kernels::parse_tuning(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot use the tuning '{}': {}", file.string(), error.what()));
-  }
+  return blaming(fmt::format("cannot use the tuning '{}'", file.string()),
+                 [&] { return kernels::parse_tuning(text); });
 }
 
 // A slower one would skip most rows of the full suite, and its host spend an hour on the cases.

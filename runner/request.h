@@ -7,13 +7,12 @@
 
 #include "bench/rows.h"
 #include "kernels/headless/headless.h"
-#include "runner/budget.h"
 #include "runner/config.h"
-#include "runner/expectations.h"
+#include "runner/output/errors.h"
+#include "runner/rules/budget.h"
+#include "runner/rules/expectations.h"
 
 namespace rainbench {
-
-using Words = std::vector<std::string>;
 
 inline constexpr double usual_timeout_seconds = 120;
 
@@ -101,10 +100,5 @@ std::string to_string(Suite suite);
 // Those that open the same device with the same shaders; and those that also give each name its meaning.
 Words device_words(const Request& request);
 Words job_words(const Request& request);
-
-template <class Value>
-void extend(std::vector<Value>& values, const std::vector<Value>& more) {
-  values.insert(values.end(), more.begin(), more.end());
-}
 
 }  // namespace rainbench

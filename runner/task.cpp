@@ -8,7 +8,7 @@
 
 #include "bench/ceilings/ceilings.h"
 #include "reports/results/file.h"
-#include "runner/json.h"
+#include "runner/output/json.h"
 #include "support/digest.h"
 #include "support/error.h"
 
@@ -21,11 +21,6 @@ auto plain_members(auto& row) {
                   row.count_is_swept, row.sustain_seconds, row.rough);
 }
 
-const Pass& pass_or_ceiling(const std::string& name) {
-  const auto ceiling = std::ranges::find(bench::all_ceilings(), name, &Pass::name);
-  return ceiling != bench::all_ceilings().end() ? **ceiling : find_pass(name);
-}
-
 }  // namespace
 
 reports::Picture Task::picture() const {
@@ -34,32 +29,19 @@ reports::Picture Task::picture() const {
 }
 
 Tasks case_tasks(const conformance::Cases& cases) {
-  Tasks tasks;
-  for (const conformance::Case& test : cases)
-    tasks.push_back({Task::Kind::check, test.name, test.pass, test.job, test.takes_settings});
-  return tasks;
+  return mapped(cases, [](const conformance::Case& test) {
+    return Task{Task::Kind::check, test.name, test.pass, test.job, test.takes_settings};
+  });
 }
 
 Task row_task(const bench::RowSpec& row) {
   return {.kind = Task::Kind::time, .name = row.name(), .pass = row.pass, .row = row};
 }
 
-Tasks row_tasks(const std::vector<bench::RowSpec>& rows) {
-  Tasks tasks(rows.size());
-  std::ranges::transform(rows, tasks.begin(), row_task);
-  return tasks;
-}
-
 Task picture_task(const bench::RowSpec& row) {
   Task task{.kind = Task::Kind::draw, .pass = row.pass, .row = row};
   task.name = reports::picture_case(task.picture().title);
   return task;
-}
-
-std::vector<std::string> names_of(const Tasks& tasks) {
-  std::vector<std::string> names(tasks.size());
-  std::ranges::transform(tasks, names.begin(), &Task::name);
-  return names;
 }
 
 std::vector<bench::RowSpec> rows_of(const Tasks& tasks) {
@@ -80,7 +62,9 @@ std::string encode_row(const bench::RowSpec& row) {
 
 bench::RowSpec decode_row(std::string_view line, const bench::Options& options) {
   const auto json = nlohmann::json::parse(line);
-  bench::RowSpec row{.pass = &pass_or_ceiling(json.at("pass").get<std::string>())};
+  const auto name = json.at("pass").get<std::string>();
+  const auto ceiling = std::ranges::find(bench::all_ceilings(), name, &Pass::name);
+  bench::RowSpec row{.pass = ceiling != bench::all_ceilings().end() ? *ceiling : &find_pass(name)};
   auto member = json.at("plain").begin();
   std::apply([&](auto&... each) { ((member++)->get_to(each), ...); }, plain_members(row));
   if (json.at("plays").get<bool>()) row.play = options.play;
@@ -109,8 +93,8 @@ Record decode_record(std::string_view line) {
   throw InputError(fmt::format("'{}' is no kind of record", kind.substr(0, 40)));
 }
 
-Outcome outcome_of(const Task& task, const Record& record) {
-  Outcome outcome{.task = task, .result = record};
+Outcome outcome_of(const Task& task, const Record& record, double seconds) {
+  Outcome outcome{.task = task, .seconds = seconds, .result = record};
   std::visit(
       [&](const auto& result) {
         if constexpr (requires { result.status; }) outcome.status = result.status;

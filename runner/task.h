@@ -1,14 +1,13 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "bench/rows.h"
 #include "conformance/case.h"
 #include "reports/results/results.h"
+#include "support/lists.h"
 
 namespace rainbench {
 
@@ -30,10 +29,10 @@ using Tasks = std::vector<Task>;
 
 Tasks case_tasks(const conformance::Cases& cases);
 Task row_task(const bench::RowSpec& row);
-Tasks row_tasks(const std::vector<bench::RowSpec>& rows);
+inline Tasks row_tasks(const std::vector<bench::RowSpec>& rows) { return mapped(rows, row_task); }
 Task picture_task(const bench::RowSpec& row);
 
-std::vector<std::string> names_of(const Tasks& tasks);
+inline Words names_of(const Tasks& tasks) { return mapped(tasks, &Task::name); }
 std::vector<bench::RowSpec> rows_of(const Tasks& tasks);
 
 // A row as one line, for a worker whose options these are.
@@ -46,7 +45,7 @@ using Record = std::variant<reports::Context, reports::CaseResult, reports::Benc
 std::string encode_record(const Record& record);
 Record decode_record(std::string_view line);  // throws InputError
 
-// What came of a task.
+// What came of a task, or of any other request to a worker.
 struct Outcome {
   Task task;
   reports::Status status = reports::Status::pass;
@@ -54,6 +53,11 @@ struct Outcome {
   std::string output;  // what the worker printed meanwhile
   double seconds = 0;
   std::optional<Record> result;  // none after a crash or hang
+  Words reply;                   // the worker's fields, as protocol::decode gives them
+
+  [[nodiscard]] bool passed() const { return status == reports::Status::pass; }
+  [[nodiscard]] bool skipped() const { return status == reports::Status::skip; }
+  [[nodiscard]] bool went_wrong() const { return !passed() && !skipped(); }
 
   template <class Result>
   [[nodiscard]] const Result* as() const {
@@ -62,6 +66,6 @@ struct Outcome {
 };
 
 // With the status and message that the record holds.
-Outcome outcome_of(const Task& task, const Record& record);
+Outcome outcome_of(const Task& task, const Record& record, double seconds = 0);
 
 }  // namespace rainbench

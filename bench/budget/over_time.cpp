@@ -6,8 +6,6 @@
 #include <set>
 #include <vector>
 
-#include "bench/timing/statistics.h"
-
 namespace rainbench::bench {
 
 reports::Played time_frames(std::uint32_t frames, const std::function<double(std::uint32_t)>& time_of) {

@@ -19,46 +19,48 @@ constexpr double usual_headroom = 0.01;
 constexpr int most_confirmations = 4;
 constexpr int most_fresh_starts = 6;
 
-class Search {
- public:
-  Search(const SearchRange& range, double budget, const CostOf& cost_of)
-      : range_(range), budget_(budget), cost_of_(&cost_of) {}
+struct Search {
+  const SearchRange& range;
+  double budget;
+  const CostOf& cost_of;
+  Take steering = Take::searching;
+  Costs costs;
+  std::pair<double, double> latest{range.lowest, range.lowest};
 
   SearchResult run() {
-    take(range_.lowest);
+    take(range.lowest);
     // A load that has passed may have made a value seem too dear. So the one that a result rests on is
     // measured afresh, and if it has room after all, the search goes on from there.
     for (int round = 0; round < most_fresh_starts; ++round) {
       const SearchResult result = answer();
-      const bool none_fits = result.outcome == FitOutcome::nothing && first_measured() != costs_.end();
+      const bool none_fits = result.outcome == FitOutcome::nothing && first_measured() != costs.end();
       const std::optional<double> doubted = none_fits ? first_measured()->first : result.above;
-      if (!doubted || doubted == result.value || !costs_.at(*doubted)) return result;
-      costs_[*doubted] = (*cost_of_)(*doubted, Take::fresh);
+      if (!doubted || doubted == result.value || !costs.at(*doubted)) return result;
+      costs[*doubted] = cost_of(*doubted, Take::fresh);
       const double cost = at_most(*doubted);
-      const double headroom = none_fits || doubted == range_.highest ? 0 : usual_headroom;
-      if (cost > budget_ * (1 - headroom)) return result;
-      std::erase_if(costs_, [&](const auto& each) { return each.second && each.second->high > cost; });
-      latest_ = {*doubted, *doubted};
-      if (round > 0) steering_ = Take::fresh;  // rough times have misled it twice
+      const double headroom = none_fits || doubted == range.highest ? 0 : usual_headroom;
+      if (cost > budget * (1 - headroom)) return result;
+      std::erase_if(costs, [&](const auto& each) { return each.second && each.second->high > cost; });
+      latest = {*doubted, *doubted};
+      if (round > 0) steering = Take::fresh;  // rough times have misled it twice
     }
-    return {FitOutcome::unconfirmed, latest_.second, {}, rises()};
+    return {FitOutcome::unconfirmed, latest.second, {}, rises()};
   }
 
- private:
   SearchResult answer() {
-    take(range_.highest);
+    take(range.highest);
     // Ends that agree say nothing of a hump or a dip between them.
-    if (costs_.size() == 2 && fits(costs_.begin()->first) == fits(range_.highest))
-      take(rounded(middle(range_.lowest, range_.highest)));
+    if (costs.size() == 2 && fits(costs.begin()->first) == fits(range.highest))
+      take(rounded(middle(range.lowest, range.highest)));
     look_above_the_unmeasured();
 
     std::optional<double> refuted;
     double headroom = usual_headroom;
     for (int round = 0; round < most_confirmations; ++round, headroom *= 2) {
-      const bool takes_all = !refuted && fits(range_.highest);
-      const double target = budget_ * (1 - headroom);
-      std::optional<double> value = takes_all ? range_.highest : narrow(target);
-      if (!value) value = narrow(budget_);
+      const bool takes_all = !refuted && fits(range.highest);
+      const double target = budget * (1 - headroom);
+      std::optional<double> value = takes_all ? range.highest : narrow(target);
+      if (!value) value = narrow(budget);
       const bool none_fits = !value;
       if (none_fits) value = cheapest();
       if (!value) return {FitOutcome::nothing, refuted, {}, rises()};
@@ -68,9 +70,9 @@ class Search {
         value = larger;
         above = first_misfit_above(*value);
       }
-      costs_[*value] = (*cost_of_)(*value, Take::fresh);
+      costs[*value] = cost_of(*value, Take::fresh);
       if (fits(*value)) {
-        const bool all_fit = std::ranges::all_of(costs_, [&](const auto& each) { return fits(each.first); });
+        const bool all_fit = std::ranges::all_of(costs, [&](const auto& each) { return fits(each.first); });
         return {all_fit ? FitOutcome::everything : FitOutcome::found, value, above, rises()};
       }
       if (none_fits) return {FitOutcome::nothing, value, {}, rises()};
@@ -81,43 +83,43 @@ class Search {
 
   // Where the lowest values have no cost, as under an empty sky, all that fit may lie just above them.
   void look_above_the_unmeasured() {
-    while (std::ranges::none_of(costs_, [&](const auto& each) { return fits(each.first); })) {
+    while (std::ranges::none_of(costs, [&](const auto& each) { return fits(each.first); })) {
       const auto first = first_measured();
-      if (first == costs_.begin() || first == costs_.end()) return;
+      if (first == costs.begin() || first == costs.end()) return;
       const double low = std::prev(first)->first;
       const double next = rounded(middle(low, first->first));
-      if (first->first - low <= step_at(low) || costs_.contains(next)) return;
+      if (first->first - low <= step_at(low) || costs.contains(next)) return;
       take(next);
     }
   }
 
   [[nodiscard]] Costs::const_iterator first_measured() const {
-    return std::ranges::find_if(costs_, [](const auto& each) { return each.second.has_value(); });
+    return std::ranges::find_if(costs, [](const auto& each) { return each.second.has_value(); });
   }
 
   void take(double value) {
-    if (costs_.contains(value)) return;
-    costs_[value] = (*cost_of_)(value, steering_);
-    latest_ = {latest_.second, value};
+    if (costs.contains(value)) return;
+    costs[value] = cost_of(value, steering);
+    latest = {latest.second, value};
   }
 
   [[nodiscard]] double at_most(double value) const {
-    return costs_.at(value) ? costs_.at(value)->high : HUGE_VAL;
+    return costs.at(value) ? costs.at(value)->high : HUGE_VAL;
   }
-  [[nodiscard]] bool fits(double value) const { return at_most(value) <= budget_; }
+  [[nodiscard]] bool fits(double value) const { return at_most(value) <= budget; }
 
   // The least change that is worth a measurement.
   [[nodiscard]] double step_at(double value) const {
-    return std::max(resolution * std::abs(value), range_.whole ? 1 : 1e-5 * (range_.highest - range_.lowest));
+    return std::max(resolution * std::abs(value), range.whole ? 1 : 1e-5 * (range.highest - range.lowest));
   }
 
   // To the three digits or so that people would write.
   [[nodiscard]] double rounded(double value) const {
     const double digits = std::floor(std::log10(step_at(value) / 2));
-    const double unit = std::pow(10, range_.whole ? std::max(digits, 0.0) : digits);
+    const double unit = std::pow(10, range.whole ? std::max(digits, 0.0) : digits);
     const double nearest =
         unit < 1 ? std::round(value / unit) / std::round(1 / unit) : std::round(value / unit) * unit;
-    return std::clamp(nearest + 0.0, range_.lowest, range_.highest);
+    return std::clamp(nearest + 0.0, range.lowest, range.highest);
   }
 
   static double middle(double low, double high) {
@@ -129,17 +131,17 @@ class Search {
     // Most costs are nearly straight lines. Where these guesses do not settle it, halving does.
     constexpr int most_guesses = 5;
     for (int guesses = 0;; ++guesses) {
-      const auto within = std::find_if(costs_.rbegin(), costs_.rend(),
+      const auto within = std::find_if(costs.rbegin(), costs.rend(),
                                        [&](const auto& each) { return at_most(each.first) <= target; });
-      if (within == costs_.rend()) return std::nullopt;
+      if (within == costs.rend()) return std::nullopt;
       const double low = within->first;
-      if (within == costs_.rbegin()) return low;
+      if (within == costs.rbegin()) return low;
       const double high = std::prev(within)->first;
       if (high - low <= step_at(low)) return low;
 
       // What a device cannot run is often far too much, and is slow to find out.
-      double next = low == 0 && !costs_.at(high) ? high / 16 : middle(low, high);
-      const auto [one, other] = latest_;
+      double next = low == 0 && !costs.at(high) ? high / 16 : middle(low, high);
+      const auto [one, other] = latest;
       const double guess =
           other + (one - other) * (target - at_most(other)) / (at_most(one) - at_most(other));
       // A guess beside an end goes nearly a step from it, to close the gap from the other side.
@@ -147,8 +149,8 @@ class Search {
       if (guesses < most_guesses && std::isfinite(at_most(one)) && guess > low - margin &&
           guess < high + margin)
         next = std::min(std::max(guess, low + margin), high - margin);
-      if (costs_.contains(rounded(next))) next = middle(low, high);
-      if (costs_.contains(rounded(next))) return low;
+      if (costs.contains(rounded(next))) next = middle(low, high);
+      if (costs.contains(rounded(next))) return low;
       take(rounded(next));
     }
   }
@@ -156,9 +158,9 @@ class Search {
   // The values that only lack the headroom do not show where the budget ends, so it goes on past them.
   std::optional<double> first_misfit_above(double value) {
     for (double stride = 2 * step_at(value);; stride *= 2) {
-      const auto misfit = std::find_if(costs_.upper_bound(value), costs_.end(),
+      const auto misfit = std::find_if(costs.upper_bound(value), costs.end(),
                                        [&](const auto& each) { return !fits(each.first); });
-      if (misfit == costs_.end()) return std::nullopt;
+      if (misfit == costs.end()) return std::nullopt;
       const double next = rounded(std::prev(misfit)->first + stride);
       if (next >= misfit->first) return misfit->first;
       take(next);
@@ -167,8 +169,8 @@ class Search {
 
   [[nodiscard]] std::optional<double> cheapest() const {
     const double value =
-        std::ranges::min_element(costs_, {}, [&](const auto& each) { return at_most(each.first); })->first;
-    return costs_.at(value) ? std::optional(value) : std::nullopt;
+        std::ranges::min_element(costs, {}, [&](const auto& each) { return at_most(each.first); })->first;
+    return costs.at(value) ? std::optional(value) : std::nullopt;
   }
 
   // Whether the last cost is clearly above the first, and none is far below an earlier one.
@@ -178,7 +180,7 @@ class Search {
     Estimate last;
     double dearest = 0;
     int measured = 0;
-    for (const auto& [value, cost] : costs_) {
+    for (const auto& [value, cost] : costs) {
       if (!cost) continue;
       if (dearest > far * cost->high) return false;
       dearest = std::max(dearest, cost->low);
@@ -187,19 +189,12 @@ class Search {
     }
     return measured < 2 || last.low > first->high * (1 + usual_headroom);
   }
-
-  SearchRange range_;
-  double budget_;
-  const CostOf* cost_of_;
-  Take steering_ = Take::searching;
-  Costs costs_;
-  std::pair<double, double> latest_{range_.lowest, range_.lowest};
 };
 
 }  // namespace
 
 SearchResult search(const SearchRange& range, double budget, const CostOf& cost_of) {
-  return Search(range, budget, cost_of).run();
+  return Search{range, budget, cost_of}.run();
 }
 
 }  // namespace rainbench::bench

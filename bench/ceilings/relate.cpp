@@ -42,8 +42,6 @@ std::optional<double> floor_time(const std::vector<BenchmarkRow>& rows, const Be
 
 void relate_to_ceilings(std::vector<reports::BenchmarkRow>& rows) {
   for (BenchmarkRow& row : rows) {
-    row.copy_ratio.reset();
-    row.floor_share.reset();
     if (!(row.time > 0)) continue;
     if (const BenchmarkRow* copy = find_ceiling(rows, copy_pass(), row))
       row.copy_ratio = row.time / copy->time;

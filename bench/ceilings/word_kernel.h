@@ -1,36 +1,21 @@
 #pragma once
 
-#include <vector>
-
-#include "kernels/headless/headless.h"
 #include "passes/harness/pass.h"
 
 namespace rainbench::bench {
 
-// A float holds 16 bits exactly, so a table of words has two channels: each one's low and high half.
-inline constexpr std::uint32_t word_channels = 2;
-
-// A kernel whose output is a table of 32-bit words, in one buffer for each set.
-class WordKernel : public Prepared {
- public:
-  void poison() override;
-  std::vector<Output> read(std::size_t set, RowSample sample) override;
-
- protected:
-  // No kernel stores zeros alone, so they are the poison.
-  WordKernel(gpu::Headless& gpu, Extent table, std::size_t sets);
-
-  [[nodiscard]] const gpu::Buffer& output(std::size_t set) const { return outputs_[set]; }
-  std::vector<std::uint32_t> read_words(std::size_t set, const std::vector<std::uint32_t>& rows);
-
- private:
-  gpu::Headless* gpu_;
-  Extent table_;
-  std::vector<gpu::Buffer> outputs_;
+// One dispatch whose output is a table of 32-bit words.
+struct WordJob {
+  std::string shader;
+  std::optional<std::uint32_t> count;  // of its items, and its push constant; none for one item
+  Workload workload;
+  Extent table;
+  std::function<std::uint32_t(std::uint32_t x, std::uint32_t y)> word;  // that the table must hold, exactly
+  std::string input_shader;                                             // fills its input, if it has one
+  bool adds = false;  // to its words, and counts its runs in the word after them
 };
 
-// The table whose word in column x of row y is exactly word(x, y).
-std::vector<Expected> expect_words(Extent table, RowSample sample,
-                                   const std::function<std::uint32_t(std::uint32_t, std::uint32_t)>& word);
+// The pass that runs the job for a buffer whose size is the setting "bytes".
+Pass word_pass(const std::string& name, WordJob (*job_for)(std::uint32_t bytes));
 
 }  // namespace rainbench::bench

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "bench/timing/statistics.h"
+#include "bench/timing/sampler.h"
 #include "reports/verdict/change.h"
 
 // The gate's rule. Each process has a bias of its own that no number of its samples removes, so the unit

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <random>
 
+#include "support/lists.h"
+
 namespace rainbench::bench {
 namespace {
 
@@ -22,26 +24,26 @@ bool is_suspect(const GateRow& row, double threshold) {
   return row.undecided() && row.judgement.ratio.low > 1 + threshold;
 }
 
-class Gate {
- public:
-  Gate(Sides& sides, const GatePlan& plan, std::size_t rows)
-      : sides_(&sides),
-        plan_(&plan),
-        rule_{plan.threshold, expected_bias(plan.software), rows},
-        start_(plan.now()),
-        random_(plan.seed) {}
+struct Gate {
+  Sides& sides;
+  const GatePlan& plan;
+  GateRule rule;
+  double started = plan.now();
+  std::mt19937 random{plan.seed};
 
-  // Returns whether any row was due.
-  bool run_round(std::size_t round, std::vector<GateRow>& rows) {
-    if (std::ranges::none_of(rows, [&](const GateRow& row) { return is_due(row); })) return false;
-    if (round > 1) sides_->restart();
+  [[nodiscard]] bool any_is_due(const std::vector<GateRow>& rows) const {
+    return std::ranges::any_of(rows, [&](const GateRow& row) { return is_due(row); });
+  }
+
+  void run_round(std::size_t round, std::vector<GateRow>& rows) {
+    if (round > 1) sides.restart();
     // On a noisy machine most rows stay unsure, and would use up the time that it takes to prove one slower.
     const bool suspects_only =
         round % rounds_per_survey != 1 &&
         std::ranges::any_of(rows, [&](const GateRow& row) { return is_due(row) && looks_slower(row); });
     for (GateRow& row : rows) {
       if (!is_due(row) || (suspects_only && !row.rounds.empty() && !looks_slower(row))) continue;
-      plan_->progress(round, row.name);
+      plan.progress(fmt::format("round {}: {}", round, row.name));
       const GateRow before = row;
       try {
         measure(row);
@@ -56,47 +58,42 @@ class Gate {
         row.reason = ended.what();
       }
     }
-    return true;
   }
 
- private:
   [[nodiscard]] bool looks_slower(const GateRow& row) const {
-    return row.judgement.ratio.value > 1 + plan_->threshold;
-  }
-
-  // Two noisy rounds can leave a large slow-down with an interval that reaches below the threshold.
-  [[nodiscard]] bool looks_far_slower(const GateRow& row) const {
-    return row.judgement.ratio.value > 1 + 2 * plan_->threshold;
+    return row.judgement.ratio.value > 1 + plan.threshold;
   }
 
   [[nodiscard]] bool is_due(const GateRow& row) const {
     if (!row.undecided()) return false;
-    if (row.rounds.empty() || is_suspect(row, plan_->threshold) || looks_far_slower(row) ||
-        plan_->now() - start_ < plan_->cap_seconds)
+    // Two noisy rounds can leave a large slow-down with an interval that reaches below the threshold.
+    const bool looks_far_slower = row.judgement.ratio.value > 1 + 2 * plan.threshold;
+    if (row.rounds.empty() || is_suspect(row, plan.threshold) || looks_far_slower ||
+        plan.now() - started < plan.cap_seconds)
       return true;
-    const bool looks_changed = std::abs(std::log(row.judgement.ratio.value)) > std::log1p(plan_->threshold);
+    const bool looks_changed = std::abs(std::log(row.judgement.ratio.value)) > std::log1p(plan.threshold);
     return looks_changed && row.rounds.size() < rounds_to_prove;
   }
 
   void measure(GateRow& row) {
-    sides_->open(row.name, row.rounds.empty());
+    sides.open(row.name, row.rounds.empty());
     // The device was idle, or busy with something else, until now.
-    for (const Side side : {Side::base, Side::changed}) sides_->sample(side);
+    for (const Side side : {Side::base, Side::changed}) sides.sample(side);
 
-    const double start = plan_->now();
+    const double start = plan.now();
     const Round& round = row.rounds.emplace_back();
     // Once the pairs' noise is well below the processes' bias, only another round teaches more.
     do {
       take_pairs(row);
-      row.judgement = judge_rounds(row.rounds, rule_);
-    } while (row.undecided() && noise_of(round) > rule_.expected_bias / 2 && round.size() < most_pairs &&
-             plan_->now() - start < row_seconds);
+      row.judgement = judge_rounds(row.rounds, rule);
+    } while (row.undecided() && noise_of(round) > rule.expected_bias / 2 && round.size() < most_pairs &&
+             plan.now() - start < row_seconds);
   }
 
   // Each side goes first equally often, in random order, so neither a trend nor a rhythm favours one.
   void take_pairs(GateRow& row) {
     std::array base_first{true, true, true, false, false, false};
-    std::shuffle(base_first.begin(), base_first.end(), random_);
+    std::shuffle(base_first.begin(), base_first.end(), random);
     for (const bool leads : base_first) {
       const double first = checked_sample(leads ? Side::base : Side::changed);
       const double second = checked_sample(leads ? Side::changed : Side::base);
@@ -107,29 +104,20 @@ class Gate {
   }
 
   double checked_sample(Side side) {
-    const double time = sides_->sample(side);
+    const double time = sides.sample(side);
     if (std::isfinite(time) && time > 0) return time;
     throw RowEnded(reports::Change::wrong,
                    fmt::format("the {} side gave a time of {}", side == Side::base ? "base" : "new", time));
   }
-
-  Sides* sides_;
-  const GatePlan* plan_;
-  GateRule rule_;
-  double start_;
-  std::mt19937 random_;
 };
 
 }  // namespace
 
 std::vector<GateRow> run_gate(Sides& sides, const std::vector<std::string>& names, const GatePlan& plan) {
-  std::vector<GateRow> rows;
-  rows.reserve(names.size());
-  for (const std::string& name : names) rows.push_back({.name = name});
-  Gate gate(sides, plan, rows.size());
-  for (std::size_t round = 1; round <= most_rounds; ++round) {
-    if (!gate.run_round(round, rows)) break;
-  }
+  std::vector<GateRow> rows = mapped(names, [](const std::string& name) { return GateRow{name}; });
+  Gate gate{sides, plan, {plan.threshold, expected_bias(plan.software), rows.size()}};
+  for (std::size_t round = 1; round <= most_rounds && gate.any_is_due(rows); ++round)
+    gate.run_round(round, rows);
   for (GateRow& row : rows) {
     if (is_suspect(row, plan.threshold)) row.judgement.change = reports::Change::slower;
   }

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "bench/gate/decision.h"
-#include "bench/timing/sampler.h"
+#include "reports/tables/table.h"
+#include "reports/verdict/verdict.h"
 
 namespace rainbench::bench {
 
@@ -58,14 +58,21 @@ struct GatePlan {
   double threshold = reports::default_threshold;
   bool software = false;
   double cap_seconds = 60;
-  std::uint32_t seed = 0;  // of the order within pairs
-  std::function<void(std::size_t round, const std::string& row)> progress = [](std::size_t,
-                                                                               const std::string&) {};
+  std::uint32_t seed = 0;                                                        // of the order within pairs
+  std::function<void(const std::string&)> progress = [](const std::string&) {};  // "round 2: NAME"
   std::function<double()> now = steady_seconds;
 };
 
 // Measures every row, then those that are unsure again. The cap does not cut the rounds that it takes to
 // fail a row, or a slow machine would pass anything.
 std::vector<GateRow> run_gate(Sides& sides, const std::vector<std::string>& names, const GatePlan& plan);
+
+// One line a row, with a note for each that has no ratio, and advice if any is unsure.
+reports::Table gate_table(const std::vector<GateRow>& rows, double threshold);
+
+// Enters the rows in the ledger, which may hold more. If `strict`, an unsure row fails unless its whole
+// interval lies below 1.
+reports::Verdict gate_verdict(const std::vector<GateRow>& rows, double threshold, bool strict,
+                              reports::Ledger ledger = {});
 
 }  // namespace rainbench::bench

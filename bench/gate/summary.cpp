@@ -1,11 +1,11 @@
-#include "bench/gate/summary.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "bench/gate/rounds.h"
 #include "reports/results/units.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace rainbench::bench {
@@ -36,17 +36,15 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
                           fmt::format("{:.3f} to {:.3f}", ratio.low, ratio.high),
                           std::to_string(row.rounds.size()), std::to_string(row.base_times.size()), verdict});
   }
-  if (std::any_of(rows.begin(), rows.end(),
-                  [](const GateRow& row) { return has_ratio(row.judgement.change); })) {
+  if (std::ranges::any_of(rows, [](const GateRow& row) { return has_ratio(row.judgement.change); })) {
     table.notes.emplace_back(
         "The times are each side's median. The ratio is taken pair by pair, which cancels drift, so it can "
         "differ from their quotient.");
   }
-  if (std::any_of(rows.begin(), rows.end(), [](const GateRow& row) { return row.undecided(); })) {
+  if (std::ranges::any_of(rows, &GateRow::undecided)) {
     table.notes.emplace_back(
         "An unsure row is too noisy, or too near the threshold. Gate it alone with --filter, raise "
-        "--time-cap "
-        "or --threshold, or use a quieter machine.");
+        "--time-cap or --threshold, or use a quieter machine.");
   }
   return table;
 }
@@ -62,10 +60,8 @@ reports::Verdict gate_verdict(const std::vector<GateRow>& rows, double threshold
     if (row.undecided()) unsure.push_back(ratio);
     enter_change(ledger, row.name, change, strict && ratio.high >= 1);
   }
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [change, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, change_name(change)));
+  Words parts = mapped(
+      counts, [](const auto& count) { return fmt::format("{} {}", count.second, change_name(count.first)); });
   if (std::ranges::none_of(counts, [](const auto& count) { return has_ratio(count.first); }))
     parts.emplace_back("no row was compared");
   if (!beside_rows.empty()) parts.push_back(describe(beside_rows));

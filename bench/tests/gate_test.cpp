@@ -5,7 +5,7 @@
 #include <map>
 #include <random>
 
-#include "bench/gate/summary.h"
+#include "bench/gate/rounds.h"
 
 namespace rainbench::bench {
 namespace {

@@ -134,17 +134,16 @@ TEST_F(PlacedRow, ATwinComputesTheSameAfterItsModelIsGone) {
 }
 
 TEST_F(PlacedRow, AReferenceThatWasStartedAheadJudgesOnlyItsOwnJob) {
-  RowVerifier verifier(gpu, 0);
   LiveRow wet = open("lens/tuned/64x48/rgba16f/hot");
   LiveRow dry = open("lens/tuned/64x48/rgba16f/dry/hot");
-  verifier.look_ahead(wet);
-  verifier.verify(dry);
+  row_runner.look_ahead(wet);
+  row_runner.verify(dry);
   EXPECT_EQ(dry.row.status, reports::Status::pass) << dry.row.message;
 
-  verifier.look_ahead(wet);
+  row_runner.look_ahead(wet);
   std::swap(wet.timer, dry.timer);
   std::swap(wet.kernel, dry.kernel);
-  verifier.verify(wet);
+  row_runner.verify(wet);
   EXPECT_EQ(wet.row.status, reports::Status::fail);
 }
 

@@ -5,7 +5,6 @@
 #include "bench/ceilings/ceilings.h"
 #include "bench/row_runner.h"
 #include "bench/tests/find_row.h"
-#include "bench/timing/statistics.h"
 #include "passes/harness/image_pass.h"
 
 namespace rainbench::bench {

@@ -93,14 +93,10 @@ double FrameTimer::estimate_frame() {
   return alone_us < batch_us() ? pilot(plan_batches(1, alone_us, batch_us() / 4, false).repeats) : alone_us;
 }
 
-void FrameTimer::record_batches(double frame_us) { record_ring(frame_us, batch_us()); }
-
-void FrameTimer::record_cpu_batches(double frame_us) { record_ring(frame_us, gpu_batch_us); }
-
-void FrameTimer::record_ring(double frame_us, double length_us) {
+void FrameTimer::record_batches(double frame_us, bool for_cpu) {
   const bool lead_in = !clock_fault_ && !gpu_->info().software();
   frame_us_ = frame_us;
-  plan_ = allowed(plan_batches(plan_.sets, frame_us, length_us, lead_in));
+  plan_ = allowed(plan_batches(plan_.sets, frame_us, for_cpu ? gpu_batch_us : batch_us(), lead_in));
   ring_.clear();
   next_ = 0;
   for (std::size_t index = 0; index < plan_.batches; ++index) ring_.push_back(record(plan_, index));

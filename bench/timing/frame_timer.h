@@ -25,13 +25,12 @@ class FrameTimer {
   FrameTimer(const FrameTimer& model, Prepared& kernel);
 
   // The constructor sizes and records its batches with these two. A gate repeats them once the other side is
-  // idle, and gives both sides one time.
+  // idle, and gives both sides one time. Batches `for_cpu` time do not depend on whether this process came to
+  // trust its timestamps.
   double estimate_frame();
-  void record_batches(double frame_us);
+  void record_batches(double frame_us, bool for_cpu = false);
 
-  // For sample_cpu(), whose batches must not depend on whether this process came to trust its timestamps.
-  void record_cpu_batches(double frame_us);
-
+  // From now on.
   void use_host_clock(std::string fault);
 
   // Runs the next batch. A reading that cannot be true sets clock_fault() and changes to the host's clock.
@@ -48,8 +47,6 @@ class FrameTimer {
   // `frame_us`. With the host's clock, several cannot be told apart and there are none.
   std::vector<reports::Stage> stages(double frame_us);
 
-  // From now on.
-
   [[nodiscard]] double host_time();
   [[nodiscard]] double batch_seconds() const { return frame_us_ * static_cast<double>(plan_.length()) / 1e6; }
   [[nodiscard]] const BatchPlan& plan() const { return plan_; }
@@ -63,7 +60,6 @@ class FrameTimer {
 
   void compile_and_list_shaders();
   [[nodiscard]] double batch_us() const;
-  void record_ring(double frame_us, double length_us);
   [[nodiscard]] BatchPlan allowed(const BatchPlan& plan) const;
   double pilot(std::size_t repeats);
   TimedBatch record(const BatchPlan& plan, std::size_t index);

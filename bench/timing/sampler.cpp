@@ -7,6 +7,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "support/lists.h"
+
 namespace rainbench::bench {
 namespace {
 
@@ -39,13 +41,6 @@ bool has_enough(const SamplingPolicy& policy, const Series& series, bool quiet, 
   if (spent >= policy.hard_cap_seconds || count >= most_samples) return true;
   if (spent >= policy.cap_seconds) return count >= fewest_for_interval;
   return count >= policy.wanted_samples && quiet && !series.unstable;
-}
-
-std::vector<double> medians_of(const std::vector<std::vector<double>>& by_placement) {
-  std::vector<double> medians;
-  medians.reserve(by_placement.size());
-  for (const std::vector<double>& samples : by_placement) medians.push_back(median(samples));
-  return medians;
 }
 
 // Each sample over its own placement's median, so that a step from one to the next is not taken for drift.
@@ -102,6 +97,15 @@ double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+bool drifts(std::span<const double> samples, double limit) {
+  const std::size_t third = samples.size() / 3;
+  if (third < 2) return false;
+  const Estimate first = estimate_median(samples.first(third));
+  const Estimate last = estimate_median(samples.last(third));
+  const bool apart = first.high < last.low || last.high < first.low;
+  return apart && std::abs(last.value - first.value) > limit * std::min(first.value, last.value);
+}
+
 Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
                        const std::function<double(std::size_t)>& take, const std::function<double()>& now) {
   const auto take_checked = [&](std::size_t placement) {
@@ -126,14 +130,14 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
         by_placement[placement].push_back(series.samples.emplace_back(take_checked(placement)));
     }
     series.median = estimate_median(series.samples);
-    const std::vector<double> medians = medians_of(by_placement);
+    const std::vector<double> medians = mapped(by_placement, median);
     const std::vector<double> level = levelled(series.samples, medians);
     series.unstable = drifts(level, policy.drift_limit);
     const bool quiet =
         half_width(series.median) <= policy.noise_target || placements_dominate(level, medians);
     enough = placements_agree(policy, series, medians) || has_enough(policy, series, quiet, now() - start);
   }
-  series.median = widened(series.median, medians_of(by_placement));
+  series.median = widened(series.median, mapped(by_placement, median));
   return series;
 }
 

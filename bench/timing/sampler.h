@@ -1,11 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
-#include "bench/timing/statistics.h"
+#include "reports/results/median.h"
 
 namespace rainbench::bench {
+
+using reports::Estimate, reports::estimate_median, reports::fewest_for_interval;
+
+// Throws std::invalid_argument for no samples.
+inline double median(std::span<const double> samples) { return estimate_median(samples).value; }
 
 struct SamplingPolicy {
   double warm_up_seconds = 0;
@@ -27,6 +33,9 @@ struct Series {
   Estimate median;
   bool unstable = false;
 };
+
+// Whether the first and last thirds differ by more than `limit` (a share), and by more than their noise.
+bool drifts(std::span<const double> samples, double limit);
 
 // Seconds since some fixed moment.
 double steady_seconds();

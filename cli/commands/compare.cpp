@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "reports/tables/comparison.h"
-#include "runner/console.h"
+#include "runner/output/console.h"
 #include "runner/run/journal.h"
 #include "support/files.h"
 
@@ -11,8 +11,8 @@ Exit compare_command(Flags& flags) {
   reports::CompareOptions options;
   std::optional<std::filesystem::path> out;
   flags.heading("Comparison");
-  flags.text({"BASE", "", "The earlier results.json, or its folder"}, base_file).required();
-  flags.text({"NEW", "", "The results.json to judge"}, new_file).required();
+  flags.text({"BASE", "", "The earlier results.json, or its folder"}, base_file)->required();
+  flags.text({"NEW", "", "The results.json to judge"}, new_file)->required();
   flags.parsed({"--threshold", "PERCENT", "How much a row may slow, or a shader grow (default 5%)"},
                options.threshold, reports::parse_threshold);
   flags.toggle("--strict", "Fail on an unsure row that may be slower", options.strict);

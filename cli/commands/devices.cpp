@@ -2,9 +2,9 @@
 
 #include "cli/commands/commands.h"
 #include "reports/results/units.h"
-#include "runner/console.h"
-#include "runner/context.h"
-#include "runner/json.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
+#include "runner/output/json.h"
 
 namespace rainbench::cli {
 namespace {
@@ -67,13 +67,9 @@ Exit devices_command(Flags& flags) {
 
   const std::vector<gpu::DeviceInfo> devices = gpu::list_devices();
   const auto print = [&](const gpu::DeviceInfo* chosen) {
-    Json list = Json::array();
-    std::string text;
-    for (const gpu::DeviceInfo& device : devices) {
-      list.push_back(device_json(device, &device == chosen));
-      text += device_text(device, &device == chosen);
-    }
-    print_result(json ? json_text(list) : text);
+    const auto as_json = [&](const gpu::DeviceInfo& each) { return device_json(each, &each == chosen); };
+    const auto as_text = [&](const gpu::DeviceInfo& each) { return device_text(each, &each == chosen); };
+    print_result(json ? json_text(mapped(devices, as_json)) : join(mapped(devices, as_text), ""));
   };
   try {
     print(&gpu::choose_device(devices, request.device));

@@ -1,7 +1,6 @@
 #include "cli/commands/commands.h"
 #include "reference/params/names.h"
 #include "runner/run/run.h"
-#include "support/error.h"
 
 namespace rainbench::cli {
 
@@ -12,18 +11,18 @@ Exit fit_command(Flags& flags) {
   std::string budget;
   std::optional<bench::Cache> cache;
   flags.heading("Search");
-  flags.text(pass_argument, fit.pass).required();
-  flags.text({"--budget", "TIME", "As 0.5ms, or as 3% of a frame"}, budget).required();
-  flags.text({"--vary", "NAME", "A parameter that is one number, or size"}, fit.parameter).required();
-  flags.add({"--range", "LOW,HIGH", "Default: all that the parameter takes, or 160x90,8k"},
-            [&](const std::string& text) { fit.range = split(text, ','); });
+  flags.text(pass_argument, fit.pass)->required();
+  flags.text({"--budget", "TIME", "As 0.5ms, or as 3% of a frame"}, budget)->required();
+  flags.text({"--vary", "NAME", "A parameter that is one number, or size"}, fit.parameter)->required();
+  flags.once({"--range", "LOW,HIGH", "Default: all that the parameter takes, or 160x90,8k"},
+             [&](const std::string& text) { fit.range = split(text, ','); });
   flags.text({"--out", "DIR", "Where fit.json and the report go (default rainbench-fit)"}, request.out);
   timeout_flag(flags, request);
   flags.heading("Row");
-  flags.add(one_size, [&](const std::string& text) { suite.sizes = {parse_extent(text)}; });
-  flags.add(one_format(), [&](const std::string& text) { suite.formats = {parse_format(text)}; });
-  flags.add({"--variant", "NAME", "Default: tuned"},
-            [&](const std::string& text) { suite.variants = {text}; });
+  flags.once(one_size, [&](const std::string& text) { suite.sizes = {parse_extent(text)}; });
+  flags.once(one_format(), [&](const std::string& text) { suite.formats = {parse_format(text)}; });
+  flags.once({"--variant", "NAME", "Default: tuned"},
+             [&](const std::string& text) { suite.variants = {text}; });
   flags.choice<bench::Cache>({"--cache", "cold|hot", "Default: cold"}, cache, {"cold", "hot"});
   over_time_flags(flags, request, false);
   report_flags(flags, request);

@@ -1,23 +1,8 @@
 #include "runner/gate/gate.h"
 
-#include <fmt/core.h>
-
 #include "cli/commands/commands.h"
-#include "support/error.h"
 
 namespace rainbench::cli {
-namespace {
-
-void environment_flag(Flags& flags, const char* name, const char* help, Words& environment) {
-  const auto take = [name, &environment](const std::string& assignment) {
-    if (assignment.find('=') == std::string::npos || assignment.front() == '=')
-      throw InputError(fmt::format("{}: '{}' is not of the form NAME=VALUE", name, assignment));
-    environment.push_back(assignment);
-  };
-  flags.add({name, "NAME=VALUE", help}, take).repeats();
-}
-
-}  // namespace
 
 Exit gate_command(Flags& flags) {
   GateRequest gate;
@@ -29,10 +14,15 @@ Exit gate_command(Flags& flags) {
              gate.base_tuning_file);
   flags.texts({"--base-pass", "FILE", "The base's manifests, in place of those of --pass"},
               gate.base_manifests);
-  environment_flag(flags, "--base-env",
-                   "An environment variable for the base, such as one that picks a driver",
-                   gate.base_environment);
-  environment_flag(flags, "--new-env", "The same for the new side", gate.new_environment);
+  const auto is_assignment = [](const std::string& text) {
+    return text.find('=') != std::string::npos && text[0] != '='
+               ? ""
+               : "'" + text + "' is not of the form NAME=VALUE";
+  };
+  const char* const help = "An environment variable for the base, such as one that picks a driver";
+  flags.texts({"--base-env", "NAME=VALUE", help}, gate.base_environment)->check(is_assignment);
+  flags.texts({"--new-env", "NAME=VALUE", "The same for the new side"}, gate.new_environment)
+      ->check(is_assignment);
   flags.heading("Verdict");
   filter_flag(flags, gate.request);
   flags.parsed({"--threshold", "PERCENT", "The slow-down that fails (default 5%)"}, gate.threshold,

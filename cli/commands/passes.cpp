@@ -4,8 +4,8 @@
 #include "passes/harness/pass.h"
 #include "reference/params/names.h"
 #include "reports/tables/table.h"
-#include "runner/console.h"
-#include "runner/json.h"
+#include "runner/output/console.h"
+#include "runner/output/json.h"
 
 namespace rainbench::cli {
 namespace {
@@ -30,9 +30,7 @@ Json pass_json(const Pass& pass) {
             {"shaders", pass.shaders}};
   json["variants"] = pass.variants();
   if (pass.is_own) json["implements"] = pass.implements != nullptr ? Json(pass.implements->name) : Json();
-  json["parameters"] = Json::array();
-  for (const Parameter& parameter : pass.parameters({}))
-    json["parameters"].push_back(parameter_json(parameter));
+  json["parameters"] = mapped(pass.parameters({}), parameter_json);
   return json;
 }
 
@@ -58,15 +56,8 @@ Exit passes_command(Flags& flags) {
   flags.parse();
 
   load(request);
-  std::vector<Pass> passes;
-  for (const std::string& name : names) passes.push_back(find_pass(name));
-  Json list = Json::array();
-  std::string text;
-  for (const Pass& pass : passes.empty() ? all_passes() : passes) {
-    list.push_back(pass_json(pass));
-    text += (text.empty() ? "" : "\n") + pass_text(pass);
-  }
-  print_result(json ? json_text(list) : text);
+  const std::vector<Pass> passes = names.empty() ? all_passes() : mapped(names, find_pass);
+  print_result(json ? json_text(mapped(passes, pass_json)) : join(mapped(passes, pass_text), "\n"));
   return Exit::passed;
 }
 

@@ -7,33 +7,17 @@
 #include "reports/run_files.h"
 #include "reports/tables/fleet.h"
 #include "reports/verdict/merge.h"
-#include "runner/console.h"
-#include "runner/output_folder.h"
+#include "runner/output/console.h"
+#include "runner/output/output_folder.h"
 #include "runner/run/journal.h"
-#include "support/error.h"
 
 namespace rainbench::cli {
-namespace {
-
-void publish_report(const std::filesystem::path& folder, const std::vector<reports::Results>& runs) {
-  if (std::filesystem::exists(folder / "failures.csv") && std::filesystem::exists(folder / "results.json")) {
-    throw InputError(fmt::format("'{}' holds another run, whose report would be replaced: give another --out",
-                                 folder.string()));
-  }
-  OutputFolder out(folder, "report", OutputFolder::Edits::replace);
-  out.begin();
-  if (runs.size() == 1) reports::write_merged_run(out.drafts(), runs[0]);
-  reports::write_report_files(out.drafts(), runs);
-  out.publish();
-}
-
-}  // namespace
 
 Exit report_command(Flags& flags) {
   Words names;
   std::filesystem::path folder = "rainbench-report";
   flags.heading("Report");
-  flags.texts({"FILE", "", "A results.json, or its folder"}, names).required();
+  flags.texts({"FILE", "", "A results.json, or its folder"}, names)->required();
   flags.text({"--out", "DIR", "Where the report and any merged results go (default rainbench-report)"},
              folder);
   flags.parse();
@@ -53,8 +37,15 @@ Exit report_command(Flags& flags) {
   });
   if (holds_an_input) {
     reports::write_report_files(folder, runs);
+  } else if (exists(folder / "failures.csv") && exists(folder / "results.json")) {
+    throw InputError(fmt::format("'{}' holds another run, whose report would be replaced: give another --out",
+                                 folder.string()));
   } else {
-    publish_report(folder, runs);
+    OutputFolder out(folder, "report");
+    out.begin();
+    if (runs.size() == 1) reports::write_merged_run(out.drafts(), runs[0]);
+    reports::write_report_files(out.drafts(), runs);
+    out.publish();
   }
   print_result(console_summary(runs));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.h"
-#include "support/error.h"
 #include "support/files.h"
 
 namespace rainbench::cli {
@@ -44,37 +43,20 @@ void running_flags(Flags& flags, Request& request) {
   timeout_flag(flags, request);
   flags.toggle("--fail-fast", "Stop at the first failure, without running it again", request.fail_fast);
   if (!request.parts.cases) return;
-  flags.whole({"--repeat", "N", "Run each case N times, to find intermittent failures"}, request.repeats, 1,
-              10000);
-  flags.whole(
+  flags.number<unsigned>({"--repeat", "N", "Run each case N times, to find intermittent failures"},
+                         request.repeats, 1, 10000);
+  flags.number<unsigned>(
       {"--jobs", "N",
        "Run the cases in N processes (default: up to 8 on a GPU, else 1). Benchmarks always run alone"},
       request.jobs, 1, 64);
 }
 
-void soak_flags(Flags& flags, Request& request) {
-  flags.heading("Soaking");
-  flags.number(
-      {"--soak", "SECONDS", "Run random jobs from --seed for that long, in place of the listed cases"},
-      request.soak_seconds, 0.001, 1e7);
-  flags.excludes({"--suite", "--repeat", "--input", "--depth", "--depth-format"});
-  flags.text({"--job", "WORDS", "Run one such job, as a soak prints it"}, request.soak_job);
-  flags.excludes({"--soak", "--suite", "--seed", "--size", "--format", "--variant", "--set", "--config",
-                  "--input", "--depth", "--depth-format"});
-  flags.finally([&] {
-    if (request.soaks() && request.jobs > 1U)
-      throw InputError(
-          "--jobs cannot share out a soak, which times its jobs: start several, each with its own --seed");
-  });
-}
-
 void expectation_flags(Flags& flags, Request& request) {
   const auto add = [&](const char* name, const char* help, auto parse, auto& entries) {
-    const auto read = [parse, &entries](const std::string& file) {
+    flags.repeated({name, "FILE", help}, [parse, &entries](const std::string& file) {
       constexpr std::uint64_t longest_file = 4 << 20;
       parse(read_text_file(file, longest_file), file, entries);
-    };
-    flags.add({name, "FILE", help}, read).repeats();
+    });
   };
   Expectations& lists = request.expectations;
   flags.heading("Expectations", &request.words.expectations);
@@ -97,12 +79,15 @@ Exit suite_command(Flags& flags, Parts parts) {
     flags.texts(
         {"--budget", "REGEX=TIME", "Fail if a matching row may take longer, as in 'lens=0.5ms' or 'lens=3%'"},
         budgets);
-    flags.add({"--sweep", "NAME=A,B,C", "A row for each value of a parameter; repeat for a grid"},
-              [&](const std::string& text) { add_sweep(request.options.sweeps, text); });
-    flags.repeats();
+    flags.repeated({"--sweep", "NAME=A,B,C", "A row for each value of a parameter; repeat for a grid"},
+                   [&](const std::string& text) { add_sweep(request.options.sweeps, text); });
     over_time_flags(flags, request);
   } else {
-    soak_flags(flags, request);
+    flags.heading("Soaking");
+    flags.number(
+        {"--soak", "SECONDS", "Run random jobs from --seed for that long, in place of the listed cases"},
+        request.soak_seconds, 0.001, 1e7);
+    flags.text({"--job", "WORDS", "Run one such job, as a soak prints it"}, request.soak_job);
   }
   report_flags(flags, request);
   own_pass_flags(flags, request);
@@ -110,8 +95,16 @@ Exit suite_command(Flags& flags, Parts parts) {
   device_flags(flags, request);
   input_flags(flags, request);
   parameter_flags(flags, request);
+  if (!parts.rows) {
+    flags.get_option("--soak")->excludes("--suite", "--repeat", "--input", "--depth", "--depth-format");
+    flags.get_option("--job")->excludes("--soak", "--suite", "--seed", "--size", "--format", "--variant",
+                                        "--set", "--config", "--input", "--depth", "--depth-format");
+  }
   flags.parse();
 
+  if (request.soaks() && request.jobs > 1U)
+    throw InputError(
+        "--jobs cannot share out a soak, which times its jobs: start several, each with its own --seed");
   for (const std::string& text : budgets)
     request.budgets.push_back(parse_budget(text, {.refresh = request.refresh}));
   return run_request(request);

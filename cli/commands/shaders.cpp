@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <functional>
 #include <set>
 
 #include "cli/commands/commands.h"
@@ -12,21 +11,13 @@
 #include "reports/run_files.h"
 #include "reports/tables/summary.h"
 #include "reports/verdict/verdict.h"
-#include "runner/console.h"
-#include "runner/context.h"
-#include "runner/output_folder.h"
-#include "support/error.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
+#include "runner/output/output_folder.h"
+#include "support/os/folders.h"
 
 namespace rainbench::cli {
 namespace {
-
-std::set<std::string> shaders_of_passes() {
-  std::set<std::string> names;
-  for (const Pass& pass : all_passes()) {
-    if (!pass.is_own) names.insert(pass.shaders.begin(), pass.shaders.end());
-  }
-  return names;
-}
 
 reports::CompiledShader compile_shader(const gpu::Device& device, const std::string& name,
                                        const std::function<const gpu::Pipeline&()>& compile) {
@@ -45,7 +36,10 @@ reports::CompiledShader compile_shader(const gpu::Device& device, const std::str
 reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   gpu::LogicalDevice logical(options);
   reports::Results results{context_of(options, logical)};
-  const std::set<std::string> shaders = shaders_of_passes();
+  std::set<std::string> shaders;
+  for (const Pass& pass : all_passes()) {
+    if (!pass.is_own) shaders.insert(pass.shaders.begin(), pass.shaders.end());
+  }
   for (const auto& [name, spirv] : options.shaders) {
     if (logical.device().state().replaces(name) && !shaders.contains(name))
       print_warning(fmt::format("your {} belongs to no pass, so it is not compiled", name));
@@ -91,7 +85,7 @@ Exit shaders_command(Flags& flags) {
   os::check_writable(folder / "results.json");
   const reports::Results results = compile_passes(request.device);
 
-  OutputFolder out(folder, "shaders", OutputFolder::Edits::replace);
+  OutputFolder out(folder, "shaders");
   out.begin();
   reports::write_shader_files(out.drafts(), results);
   out.publish();

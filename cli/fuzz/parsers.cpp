@@ -11,9 +11,9 @@
 #include "reports/results/file.h"
 #include "reports/tables/comparison.h"
 #include "reports/tables/summary.h"
-#include "runner/budget.h"
 #include "runner/config.h"
-#include "runner/expectations.h"
+#include "runner/rules/budget.h"
+#include "runner/rules/expectations.h"
 #include "runner/run/journal.h"
 #include "support/error.h"
 

@@ -9,17 +9,9 @@ namespace {
 
 // Gives the reason if there is no right result.
 std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, const Task& task) {
-  run.require(task);
-  Record record;
-  auto ending = run.guard([&] {
-    check_settings(*task.pass, run.worker.request().config.settings);
-    record = run.worker.run(task);
-  });
-  if (ending) return ending;
-  if (const auto* unmeasured = std::get_if<reports::UnmeasuredRow>(&record))
-    return run.results.unmeasured.emplace_back(*unmeasured).reason;
-  const auto& row = run.results.benchmarks.emplace_back(std::get<reports::BenchmarkRow>(record));
-  if (row.status != reports::Status::pass) return row.message;
+  const Outcome outcome = run.run(task);
+  if (!outcome.passed()) return outcome.message;
+  const reports::BenchmarkRow& row = *outcome.as<reports::BenchmarkRow>();
   state.SetIterationTime(row.time * 1e-6);
   state.SetBytesProcessed(static_cast<std::int64_t>(row.bytes_read + row.bytes_written));
   // No counter, since the library's CSV aborts on one that a first, failed row lacks.
@@ -27,21 +19,18 @@ std::optional<std::string> measure(benchmark::State& state, FrameworkRun& run, c
   return std::nullopt;
 }
 
-// compare.py would show a failed row as 100 % faster, but sets no row against one in another unit.
-class JsonFile : public benchmark::JSONReporter {
- public:
-  void ReportRuns(const std::vector<Run>& runs) override {
-    std::vector<Run> written = runs;
-    for (Run& run : written) run.time_unit = run.error_occurred ? benchmark::kNanosecond : run.time_unit;
-    JSONReporter::ReportRuns(written);
-  }
-};
-
 // The library does not check what it writes to --benchmark_out.
 template <class Reporter>
 class CheckedFile : public Reporter {
  public:
   explicit CheckedFile(FrameworkRun& run, auto... options) : Reporter(options...), run_(&run) {}
+
+  // compare.py would show a failed row as 100 % faster, but sets no row against one in another unit.
+  void ReportRuns(const std::vector<typename Reporter::Run>& runs) override {
+    auto written = runs;
+    for (auto& run : written) run.time_unit = run.error_occurred ? benchmark::kNanosecond : run.time_unit;
+    Reporter::ReportRuns(written);
+  }
 
   void Finalize() override {
     Reporter::Finalize();
@@ -54,8 +43,7 @@ class CheckedFile : public Reporter {
 };
 
 // The library does not tell its flags' values. It takes them from the environment too.
-std::string library_flag(const std::vector<std::string>& words, const std::string& flag,
-                         const char* variable) {
+std::string library_flag(const Words& words, const std::string& flag, const char* variable) {
   const char* value = std::getenv(variable);
   for (const std::string& word : words) {
     if (word.starts_with(flag + '=')) value = word.c_str() + flag.size() + 1;
@@ -63,30 +51,27 @@ std::string library_flag(const std::vector<std::string>& words, const std::strin
   return value != nullptr ? value : "";
 }
 
-std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(FrameworkRun& run,
-                                                            const std::vector<std::string>& words) {
+std::unique_ptr<benchmark::BenchmarkReporter> file_reporter(FrameworkRun& run, const Words& words) {
   if (library_flag(words, "--benchmark_out", "BENCHMARK_OUT").empty()) return nullptr;
   const std::string format = library_flag(words, "--benchmark_out_format", "BENCHMARK_OUT_FORMAT");
-  if (format == "console")
-    return std::make_unique<CheckedFile<benchmark::ConsoleReporter>>(run,
-                                                                     benchmark::ConsoleReporter::OO_None);
+  using Console = benchmark::ConsoleReporter;
+  if (format == "console") return std::make_unique<CheckedFile<Console>>(run, Console::OO_None);
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   if (format == "csv") return std::make_unique<CheckedFile<benchmark::CSVReporter>>(run);
 #pragma GCC diagnostic pop
-  return std::make_unique<CheckedFile<JsonFile>>(run);
+  return std::make_unique<CheckedFile<benchmark::JSONReporter>>(run);
 }
 
 // `words` are all of the command line.
-Exit run_benchmarks(Flags& flags, const std::vector<std::string>& words) {
+Exit run_benchmarks(Flags& flags, const Words& words) {
   Request request;
   row_flags(flags, request);
   flags.parse();
   load_suite(request);
 
-  const auto given = [&](std::string_view flag) {
-    return std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(flag); });
-  };
+  const bool listing = std::ranges::any_of(
+      words, [](const std::string& word) { return word.starts_with("--benchmark_list_tests"); });
   FrameworkRun run(request);
   const Tasks tasks = row_tasks(plan_rows(run.worker.request().options));
   std::map<std::string, std::optional<std::string>> errors;
@@ -109,9 +94,9 @@ Exit run_benchmarks(Flags& flags, const std::vector<std::string>& words) {
   benchmark::AddCustomContext(
       "columns",
       "Time is one frame on the device, whatever this library's build type. CPU is the cost of measuring it");
-  if (!given("--benchmark_list_tests")) run.announce();
+  if (!listing) run.announce();
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks(nullptr, file_reporter(run, words).get());
-  return given("--benchmark_list_tests") && matched > 0 && run.empty() ? Exit::passed : run.conclude();
+  return listing && matched > 0 && run.empty() ? Exit::passed : run.conclude();
 }
 
 }  // namespace
@@ -121,7 +106,7 @@ int main(int argc, char** argv) {
   using namespace rainbench;
   using namespace rainbench::cli;
   return run_program([&] {
-    const std::vector<std::string> words(argv + 1, argv + argc);
+    const Words words(argv + 1, argv + argc);
     const Command command{
         .name = "rainbench_benchmarks",
         .summary = "Time the kernels. It takes Google Benchmark's flags, and these",

@@ -16,22 +16,18 @@ class CaseTest : public testing::Test {
 
  private:
   void TestBody() override {
-    run_->require(*task_);
-    reports::CaseResult result;
-    if (const auto ending =
-            run_->guard([&] { result = std::get<reports::CaseResult>(run_->worker.run(*task_)); }))
-      FAIL() << "the run has ended: " << *ending;
-    run_->results.conformance.push_back(result);
+    const Outcome outcome = run_->run(*task_);
+    if (!outcome.result) FAIL() << "the run has ended: " << outcome.message;
+    const reports::CaseResult& result = *outcome.as<reports::CaseResult>();
     RecordProperty("case", result.name);
     RecordProperty("device", run_->worker.context().device.name);
-    if (result.status == reports::Status::pass) return;
-    if (result.status == reports::Status::skip && !result.requested) GTEST_SKIP() << result.message;
+    if (outcome.passed()) return;
+    if (outcome.skipped() && !result.requested) GTEST_SKIP() << result.message;
     testing::Message detail;
     if (result.worst) detail << '\n' << reports::describe(*result.worst);
+    const std::filesystem::path out = run_->worker.request().out;
     for (const reports::Picture& picture : result.pictures)
-      detail << '\n'
-             << picture.title << ": "
-             << (std::filesystem::path(run_->worker.request().out) / picture.path).string();
+      detail << '\n' << picture.title << ": " << (out / picture.path).string();
     FAIL() << result.message << detail << '\n' << result.driver_output;
   }
 
@@ -39,36 +35,28 @@ class CaseTest : public testing::Test {
   const Task* task_;
 };
 
-// Shows in GoogleTest's own reports a failure of the run that is no one case's.
-class WholeRun : public testing::Environment {
+// The failures of a run that are no one case's.
+class WholeRun : public testing::EmptyTestEventListener {
  public:
   WholeRun(FrameworkRun& run, std::uint32_t shards) : run_(&run), shards_(shards) {}
 
-  void TearDown() override {
+ private:
+  // In time to show in GoogleTest's own reports.
+  void OnEnvironmentsTearDownStart(const testing::UnitTest& tests) override {
     const reports::Verdict verdict = run_->verdict(shards_);
-    if (!verdict.passed() && testing::UnitTest::GetInstance()->Passed()) ADD_FAILURE() << verdict.reason;
+    if (!verdict.passed() && tests.Passed()) ADD_FAILURE() << verdict.reason;
   }
 
- private:
-  FrameworkRun* run_;
-  std::uint32_t shards_;
-};
-
-// GoogleTest does not check the writing of its report, which falls between these two events.
-class ReportCheck : public testing::EmptyTestEventListener {
- public:
-  explicit ReportCheck(FrameworkRun& run) : run_(&run) {}
-
- private:
+  // GoogleTest does not check the writing of its report, which falls between these two events.
   void OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iteration*/) override { errno = 0; }
   void OnTestProgramEnd(const testing::UnitTest& /*tests*/) override {
-    const int error = errno;
-    if (error != ENOSPC && error != EFBIG && error != EIO) return;
-    run_->guard(
-        [&] { throw InputError("cannot write the report: " + std::generic_category().message(error)); });
+    const std::error_code error(errno, std::generic_category());
+    if (errno == ENOSPC || errno == EFBIG || errno == EIO)
+      run_->guard([&] { throw InputError("cannot write the report: " + error.message()); });
   }
 
   FrameworkRun* run_;
+  std::uint32_t shards_;
 };
 
 std::uint32_t variable(const char* name, std::uint32_t otherwise) {
@@ -90,7 +78,6 @@ Exit run_tests(Flags& flags) {
 
   FrameworkRun run(request);
   const std::uint32_t shards = variable("GTEST_TOTAL_SHARDS", 1);
-  testing::AddGlobalTestEnvironment(new WholeRun(run, shards));
   const Tasks tasks = case_tasks(run.worker.cases());
   for (const Task& task : tasks) {
     std::string group = task.pass != nullptr ? task.pass->name : "probe";
@@ -102,7 +89,7 @@ Exit run_tests(Flags& flags) {
   }
   const bool listing = GTEST_FLAG_GET(list_tests);
   if (!listing) run.announce();
-  testing::UnitTest::GetInstance()->listeners().Append(new ReportCheck(run));
+  testing::UnitTest::GetInstance()->listeners().Append(new WholeRun(run, shards));
   const bool passed = RUN_ALL_TESTS() == 0;
   // The first shard has a test unless the whole selection is empty.
   if (listing || (run.empty() && variable("GTEST_SHARD_INDEX", 0) > 0)) return Exit::passed;

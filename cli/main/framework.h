@@ -4,13 +4,11 @@
 
 #include "cli/shared_flags.h"
 #include "reports/verdict/verdict.h"
-#include "runner/console.h"
-#include "runner/context.h"
-#include "runner/errors.h"
-#include "runner/plan/entries.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
+#include "runner/plan/plan.h"
 #include "runner/plan/selection.h"
 #include "runner/worker/local_worker.h"
-#include "support/error.h"
 
 // What the GoogleTest and Google Benchmark programs share. Left alone, both frameworks exit 0 on a mistyped
 // flag or an empty filter, and Google Benchmark on an error too.
@@ -27,31 +25,40 @@ class FrameworkRun {
     if (!worker.left_out().empty()) print_progress(worker.left_out());
   }
 
-  // A test that the framework has selected. It must leave a record in `results`.
-  void require(const Task& task) { selected_.push_back(task); }
+  // A test that the framework has selected. It is a crash if it or an earlier one ended the run.
+  Outcome run(const Task& task) {
+    selected_.push_back(task);
+    std::optional<Record> record;
+    guard([&] {
+      if (task.kind == Task::Kind::time) check_settings(*task.pass, worker.request().config.settings);
+      record = worker.run(task);
+    });
+    if (!record) return {task, reports::Status::crash, ending_->what()};
+    Outcome outcome = outcome_of(task, *record);
+    if (const auto* result = outcome.as<reports::CaseResult>()) results_.conformance.push_back(*result);
+    if (const auto* row = outcome.as<reports::BenchmarkRow>()) results_.benchmarks.push_back(*row);
+    if (const auto* row = outcome.as<reports::UnmeasuredRow>()) results_.unmeasured.push_back(*row);
+    return outcome;
+  }
 
-  // Runs one test's work, and gives the reason if that or an earlier one's ended the run: a lost device, say.
-  std::optional<std::string> guard(const std::function<void()>& work) {
+  // What the work throws ends the run: a lost device, say.
+  void guard(const std::function<void()>& work) {
     try {
       if (!ending_) work();
     } catch (const std::exception& error) {
       ending_ = classify(error);
     }
-    return ending_ ? std::optional<std::string>(ending_->what()) : std::nullopt;
   }
 
-  [[nodiscard]] bool empty() const {
-    return !ending_ && results.conformance.empty() && results.benchmarks.empty() &&
-           results.unmeasured.empty();
-  }
+  [[nodiscard]] bool empty() const { return !ending_ && selected_.empty(); }
 
   // By the rules of `rainbench run`.
   reports::Verdict verdict(std::uint32_t shards = 1) {
-    results.context = worker.context();
-    results.context.shard.count = shards;
-    results.context.open = given_entries(results.context);
-    for (const Task& task : selected_) add_selected(results.context.open, task);
-    return reports::verdict_of(results);
+    results_.context = worker.context();
+    results_.context.shard.count = shards;
+    results_.context.open = given_entries(results_.context);
+    for (const Task& task : selected_) add_selected(results_.context.open, task);
+    return reports::verdict_of(results_);
   }
 
   Exit conclude(std::uint32_t shards = 1) {
@@ -63,9 +70,9 @@ class FrameworkRun {
   }
 
   LocalWorker worker;
-  reports::Results results;
 
  private:
+  reports::Results results_;
   Tasks selected_;
   std::optional<Failure> ending_;
 };

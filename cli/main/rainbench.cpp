@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.h"
-#include "runner/console.h"
+#include "runner/output/console.h"
 #include "runner/version.h"
-#include "runner/worker/protocol.h"
-#include "runner/worker/serve.h"
-#include "support/error.h"
+#include "runner/worker/worker.h"
 
 namespace rainbench::cli {
 namespace {

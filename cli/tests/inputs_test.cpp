@@ -51,7 +51,7 @@ TEST_F(InputFlags, ABadValueIsRefusedByItsFlag) {
   save_depth("z.exr", 0.5F);
   for (const auto& [flags, cause] : std::vector<std::pair<std::string, std::string>>{
            {"--depth z.exr", "give --depth-encoding"},
-           {"--depth z.exr --depth-encoding meters", "did you mean 'metres'"},
+           {"--depth z.exr --depth-encoding meters", "--depth-encoding: meters not in {metres,"},
            {"--depth z.exr --depth-encoding hardware --depth-planes 9,1", "0 < NEAR < FAR"},
            {"--depth z.exr --depth-encoding hardware --depth-planes 1", "NEAR,FAR"},
            {"--depth-format d24s8", "did you mean 'd24'"},

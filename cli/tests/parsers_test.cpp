@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "cli/tests/program.h"
-#include "runner/budget.h"
 #include "runner/config.h"
-#include "runner/expectations.h"
-#include "runner/output_folder.h"
+#include "runner/output/output_folder.h"
+#include "runner/rules/budget.h"
+#include "runner/rules/expectations.h"
 #include "runner/run/journal.h"
 #include "support/error.h"
 

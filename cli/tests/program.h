@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/console.h"
+#include "runner/output/console.h"
 #include "support/files.h"
 #include "support/os/process.h"
 

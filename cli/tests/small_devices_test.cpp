@@ -148,8 +148,8 @@ TEST_F(SmallDevices, ASlowReferenceIsNoHang) {
   std::filesystem::permissions(path("worker"), std::filesystem::perms::owner_all);
   const WorkerLaunch launch{"it", {path("worker")}, {}, 1.5};
   Worker worker(launch);
-  EXPECT_EQ(worker.receive()[0], "ok");
-  EXPECT_EQ(worker.receive()[0], "ok");
+  EXPECT_EQ(worker.receive().reply[0], "ok");
+  EXPECT_EQ(worker.receive().reply[0], "ok");
 }
 
 }  // namespace

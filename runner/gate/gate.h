@@ -1,8 +1,6 @@
 #pragma once
 
-#include "reports/verdict/change.h"
-#include "runner/errors.h"
-#include "runner/request.h"
+#include "runner/gate/sides.h"
 
 namespace rainbench {
 
@@ -24,6 +22,17 @@ struct GateRequest {
 };
 
 Exit run_gate(GateRequest gate);
+
+// A gate once its rows are measured: what it must show of the user's change, and what it says of it.
+struct GateResult {
+  const GateRequest& gate;
+  const WorkerSides& sides;
+  Tasks ours;  // all the rows of the new side, selected or not
+  std::vector<bench::GateRow> rows;
+
+  [[nodiscard]] Words notes() const;
+  [[nodiscard]] reports::Verdict verdict() const;
+};
 
 // A gate of each candidate shape against the usual one. The winners go into `file`.
 Exit run_tuning(Request request, const std::filesystem::path& file, std::optional<double> threshold,

@@ -9,122 +9,133 @@
 #include "passes/inputs/image_files.h"
 #include "reports/results/file.h"
 #include "reports/verdict/compare.h"
-#include "runner/errors.h"
-#include "support/error.h"
 #include "support/os/folders.h"
 
 namespace rainbench {
 namespace {
 
-using bench::RowEnded;
+using bench::BaseFailed, bench::RowEnded;
 using reports::Change;
 
-reports::BenchmarkRow row_in(const protocol::Fields& reply) {
-  return reports::decode<reports::BenchmarkRow>(reply[2]);
+reports::BenchmarkRow row_in(const Outcome& outcome) {
+  return reports::decode<reports::BenchmarkRow>(outcome.reply[2]);
 }
 
 // Nonsense reads as 0, which no row passes with.
-double time_in(const protocol::Fields& reply) { return std::strtod(reply[1].c_str(), nullptr); }
+double time_in(const Outcome& outcome) { return std::strtod(outcome.reply[1].c_str(), nullptr); }
+
+Words reply_or_refusal(Worker& worker, const Outcome& outcome) {
+  if (outcome.passed()) return outcome.reply;
+  throw Failure(exit_of(outcome),
+                fmt::format("{}: {}{}", worker.launch.role, outcome.message, worker.last_words()));
+}
+
+// Returns whether the side offers CPU time.
+bool learn_facts(GateSide& side, const Outcome& description) {
+  const std::string& role = side.worker.launch.role;
+  const Words said = reply_or_refusal(side.worker, description);
+  if (!side.description.empty() && side.description != said[2])
+    throw InputError(
+        fmt::format("{} changed during the run, from {} to {}", role, side.description, said[2]));
+  if (said[4].empty())
+    throw InputError(role + " is too old for a gate: store its results, and use 'compare'");
+  side.software = said[1] == "software";
+  side.description = said[2];
+  side.method = parse_whole(said[4], "its timing method", 1, UINT32_MAX);
+  if (!said[5].empty()) side.context = reports::decode<reports::Context>(said[5]);
+  side.rows = reply_or_refusal(side.worker, side.worker.ask({protocol::list}));
+  side.rows.erase(side.rows.begin());
+  std::erase(side.rows, "");
+  return said[3] == protocol::cpu_clock;
+}
+
+Outcome receive_verdict(GateSide& side, const std::string& row) {
+  Outcome verdict = side.worker.receive();
+  if (side.worker.alive() && verdict.reply[2].starts_with('{')) side.evidence[row] = row_in(verdict).evidence;
+  return verdict;
+}
 
 }  // namespace
 
-WorkerSides::WorkerSides(WorkerLaunch base, WorkerLaunch changed, const Likeness& likeness)
-    : launches_{std::move(base), std::move(changed)},
-      likeness_(likeness),
-      pictures_(likeness.pictures.min_psnr, likeness.pictures.max_error) {
-  if (!likeness.pictures.is_users()) likeness_.pictures.min_psnr = reports::usual_picture_psnr;
-  start();
-  for (const SideFacts& side : facts_) pictures_.add_side(side.context.value_or(reports::Context()));
+WorkerSides::WorkerSides(WorkerLaunch of_base, WorkerLaunch of_changed, const Bar& bar, bool allow_different)
+    : base{Worker(std::move(of_base))},
+      changed{Worker(std::move(of_changed))},
+      pictures(bar.min_psnr, bar.max_error),
+      bar_(bar),
+      allow_different_(allow_different) {
+  if (!bar.is_users()) bar_.min_psnr = reports::usual_picture_psnr;
+  introduce();
+  for (const GateSide* side : {&base, &changed})
+    pictures.add_side(side->context.value_or(reports::Context()));
+}
+
+void WorkerSides::restart() {
+  for (GateSide* side : {&base, &changed}) side->worker.restart();
+  introduce();
+}
+
+void WorkerSides::introduce() {
+  const Both descriptions = ask_both({protocol::describe});
+  // Where both fail alike, the new side is the one that the user has at hand.
+  const std::array offers_cpu{learn_facts(changed, descriptions[1]), learn_facts(base, descriptions[0])};
+  // How well a driver spreads its work over the cores is part of its speed, which CPU time would hide.
+  by_cpu_time =
+      offers_cpu[0] && offers_cpu[1] && base.worker.launch.environment == changed.worker.launch.environment;
+  const Both checked{base.worker.ask({protocol::check_clock}), changed.worker.ask({protocol::check_clock})};
+  reply_or_refusal(changed.worker, checked[1]);
+  reply_or_refusal(base.worker, checked[0]);
 }
 
 void WorkerSides::pin_suite(Suite suite) {
-  for (WorkerLaunch& launch : launches_) extend(launch.command, {"--suite", to_string(suite)});
-  if (suite == Suite::quick && !facts_[0].software) start();
+  for (GateSide* side : {&base, &changed}) extend(side->worker.launch.command, {"--suite", to_string(suite)});
+  if (suite == Suite::quick && !base.software) restart();
 }
 
-void WorkerSides::start() {
-  for (auto& worker : workers_) worker.reset();
-  for (std::size_t side = 0; side < 2; ++side) workers_[side].emplace(launches_[side]);
-  for (auto& worker : workers_) worker->greet();
+void WorkerSides::open(const std::string& row, bool verify) {
+  if (!base.worker.alive() || !changed.worker.alive()) restart();
+  if (tuning_) ask_one(changed, {protocol::tune, *tuning_});
+  for (GateSide* side : {&base, &changed})
+    side->worker.send({protocol::open, row, std::to_string(side->method)});
+  const Both opened{base.worker.receive(), changed.worker.receive()};
 
-  const auto checked = [&](Replies replies) {
-    // Where both fail alike, the new side is the one that the user has at hand.
-    for (const std::size_t side : {1U, 0U}) {
-      const protocol::Fields& reply = replies[side];
-      if (reply[0] == protocol::ok) continue;
-      throw Failure(exit_of(reply[2]),
-                    fmt::format("{}: {}{}", launches_[side].role, reply[1], workers_[side]->last_words()));
-    }
-    return replies;
+  // The new side is verified even where the base has nothing to compare it with.
+  const bool verify_base = verify && opened[0].passed(), verify_changed = verify && opened[1].passed();
+  if (verify_base) base.worker.send({protocol::verify});
+  if (verify_changed) changed.worker.send({protocol::verify});
+  const Outcome of_base = verify_base ? receive_verdict(base, row) : opened[0];
+  Outcome of_changed = verify_changed ? receive_verdict(changed, row) : opened[1];
+  if (changed.worker.alive()) {
+    if (Outcome status = changed.worker.ask_status(); !status.passed()) of_changed = std::move(status);
+  }
+  if (of_base.skipped() && of_changed.passed() && std::ranges::count(base.rows, row) == 0)
+    throw RowEnded(Change::added, "the base has no such row");
+  end_row_unless_passed(of_base, of_changed);
+
+  const auto end_row_if_different = [&](Change change, const std::string& difference) {
+    if (difference.empty()) return;
+    if (!allow_different_) throw RowEnded(change, difference);
+    differences.try_emplace(row, difference);
   };
-  const Replies descriptions = checked(ask_both({protocol::describe}));
-  const Replies lists = checked(ask_both({protocol::list}));
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (!facts_[side].description.empty() && facts_[side].description != descriptions[side][2])
-      throw InputError(fmt::format("{} changed during the run, from {} to {}", launches_[side].role,
-                                   facts_[side].description, descriptions[side][2]));
-    const protocol::Fields& said = descriptions[side];
-    SideFacts& facts = facts_[side];
-    if (said[4].empty())
-      throw InputError(launches_[side].role + " is too old for a gate: store its results, and use 'compare'");
-    facts.software = said[1] == "software";
-    facts.description = said[2];
-    facts.rows = {lists[side].begin() + 1, lists[side].end()};
-    facts.method = parse_whole(said[4], "its timing method", 1, UINT32_MAX);
-    if (said.size() > 5) facts.context = reports::decode<reports::Context>(said[5]);
-    std::erase(facts_[side].rows, "");
-  }
-  // How well a driver spreads its work over the cores is part of its speed, which CPU time would hide.
-  by_cpu_time_ = launches_[0].environment == launches_[1].environment &&
-                 descriptions[0][3] == protocol::cpu_clock && descriptions[1][3] == protocol::cpu_clock;
-  checked(ask_in_turn({protocol::check_clock}));
-}
-
-void WorkerSides::end_row_unless_ok(const Replies& replies) {
-  const auto& [base, changed] = replies;
-  if (changed[0] == protocol::fatal) throw RowEnded(Change::crashed, changed[1] + workers_[1]->last_words());
-  if (changed[0] == protocol::wrong) throw RowEnded(Change::wrong, changed[1]);
-  if (changed[0] == protocol::unmeasured) {
-    const bool excused = base[0] == protocol::unmeasured && changed[2] != protocol::requested;
-    throw RowEnded(excused ? Change::skipped : Change::missing, changed[1]);
-  }
-  if (base[0] == protocol::fatal)
-    throw bench::BaseFailed(Change::incomparable, "the base crashed: " + base[1] + workers_[0]->last_words());
-  if (base[0] == protocol::wrong) throw bench::BaseFailed(Change::added, "the base is wrong: " + base[1]);
-  if (base[0] == protocol::unmeasured)
-    throw bench::BaseFailed(Change::added, "the base did not measure it: " + base[1]);
-}
-
-// The new side is verified even where the base has nothing to compare it with.
-void WorkerSides::verify_opened(const std::string& row, Replies& replies) {
-  const std::array opened{replies[0][0] == protocol::ok, replies[1][0] == protocol::ok};
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (opened[side]) workers_[side]->send({protocol::verify});
-  }
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (!opened[side]) continue;
-    const protocol::Fields& reply = replies[side] = workers_[side]->receive();
-    if (workers_[side]->alive() && reply[2].starts_with('{'))
-      facts_[side].evidence[row] = row_in(reply).evidence;
-  }
+  end_row_if_different(Change::incomparable,
+                       reports::workload_difference(row_in(opened[0]), row_in(opened[1])));
+  if (verify) end_row_if_different(Change::different, picture_difference(row));
+  record_equal_batches();
 }
 
 // Empty if the pictures are alike, or if both are judged by a reference.
 std::string WorkerSides::picture_difference(const std::string& row) {
-  if (!pictures_.differ(row, facts_[0].evidence[row], facts_[1].evidence[row])) return {};
+  if (!pictures.differ(row, base.evidence[row], changed.evidence[row])) return {};
 
   const os::TemporaryFolder folder;
-  const auto picture = [&](std::size_t side) {
+  const auto picture = [&](GateSide& side) {
     const std::filesystem::path file = folder.path() / "picture.exr";
-    Replies replies{{{protocol::ok}, {protocol::ok}}};
-    replies[side] = workers_[side]->ask({protocol::save, file.string()});
-    end_row_unless_ok(replies);
+    ask_one(side, {protocol::save, file.string()});
     return to_output("the picture", read_rendered(file, Transfer::linear).image);
   };
-  std::vector expected{exactly(picture(0))};
-  const std::vector actual{picture(1)};
+  std::vector expected{exactly(picture(base))};
+  const std::vector actual{picture(changed)};
   if (actual[0].size != expected[0].size) return "its picture has another size than the base's";
-  likeness_.pictures.apply_to(expected[0]);
+  bar_.apply_to(expected[0]);
   const OutputCheck verdict = judge(expected, actual, std::nullopt);
   if (verdict.passed()) return {};
   return fmt::format(
@@ -132,66 +143,53 @@ std::string WorkerSides::picture_difference(const std::string& row) {
       verdict.psnr, verdict.largest_error);
 }
 
-void WorkerSides::end_row_if_different(const std::string& row, Change change, const std::string& difference) {
-  if (difference.empty()) return;
-  if (!likeness_.allow_different) throw RowEnded(change, difference);
-  differences_.try_emplace(row, difference);
-}
-
-void WorkerSides::open(const std::string& row, bool verify) {
-  if (!workers_[0]->alive() || !workers_[1]->alive()) start();
-  if (tuning_) end_row_unless_ok({{{protocol::ok}, workers_[1]->ask({protocol::tune, *tuning_})}});
-  for (std::size_t side = 0; side < 2; ++side)
-    workers_[side]->send({protocol::open, row, std::to_string(facts_[side].method)});
-  const Replies opened{workers_[0]->receive(), workers_[1]->receive()};
-  Replies replies = opened;
-  if (verify) verify_opened(row, replies);
-  if (workers_[1]->alive()) {
-    if (protocol::Fields status = workers_[1]->ask_status(); !workers_[1]->alive())
-      replies[1] = std::move(status);
-  }
-  if (replies[0][0] == protocol::unmeasured && replies[1][0] == protocol::ok &&
-      std::ranges::count(facts_[0].rows, row) == 0)
-    throw RowEnded(Change::added, "the base has no such row");
-  end_row_unless_ok(replies);
-  end_row_if_different(row, Change::incomparable,
-                       reports::workload_difference(row_in(opened[0]), row_in(opened[1])));
-  if (verify) end_row_if_different(row, Change::different, picture_difference(row));
-  record_equal_batches();
-}
-
 // A longer batch spreads its start over more frames, and would look faster. The clock decides its length.
 void WorkerSides::record_equal_batches() {
-  Replies replies = ask_in_turn({protocol::estimate});
-  end_row_unless_ok(replies);
-  const auto [shorter, longer] = std::minmax({time_in(replies[0]), time_in(replies[1])});
+  const Both estimates{base.worker.ask({protocol::estimate}), changed.worker.ask({protocol::estimate})};
+  end_row_unless_passed(estimates[0], estimates[1]);
+  const auto [shorter, longer] = std::minmax({time_in(estimates[0]), time_in(estimates[1])});
   // The batches of a far slower side must still end soon.
   constexpr double most_stretch = 8;
-  const bool by_host = replies[0][2] == protocol::host_clock || replies[1][2] == protocol::host_clock;
+  const bool by_host =
+      estimates[0].reply[2] == protocol::host_clock || estimates[1].reply[2] == protocol::host_clock;
   const char* const elapsed = by_host ? protocol::host_clock : protocol::gpu_clock;
-  replies = ask_both({protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch)),
-                      by_cpu_time_ ? protocol::cpu_clock : elapsed});
-  end_row_unless_ok(replies);
+  const Both recorded =
+      ask_both({protocol::record, fmt::format("{}", std::max(shorter, longer / most_stretch)),
+                by_cpu_time ? protocol::cpu_clock : elapsed});
+  end_row_unless_passed(recorded[0], recorded[1]);
 }
 
 double WorkerSides::sample(bench::Side side) {
-  const auto index = static_cast<std::size_t>(side);
-  Replies replies{{{protocol::ok}, {protocol::ok}}};
-  protocol::Fields request{protocol::sample};
-  if (by_cpu_time_) request.emplace_back(protocol::cpu_clock);
-  replies[index] = workers_[index]->ask(request);
-  end_row_unless_ok(replies);
-  if (replies[index][2] == protocol::host_clock) used_host_clock_ = true;
-  return time_in(replies[index]);
+  const Words request = by_cpu_time ? Words{protocol::sample, protocol::cpu_clock} : Words{protocol::sample};
+  const Outcome sampled = ask_one(side == bench::Side::base ? base : changed, request);
+  if (sampled.reply[2] == protocol::host_clock) used_host_clock = true;
+  return time_in(sampled);
 }
 
-WorkerSides::Replies WorkerSides::ask_both(const protocol::Fields& request) {
-  for (auto& worker : workers_) worker->send(request);
-  return {workers_[0]->receive(), workers_[1]->receive()};
+WorkerSides::Both WorkerSides::ask_both(const Words& request) {
+  for (GateSide* side : {&base, &changed}) side->worker.send(request);
+  return {base.worker.receive(), changed.worker.receive()};
 }
 
-WorkerSides::Replies WorkerSides::ask_in_turn(const protocol::Fields& request) {
-  return {workers_[0]->ask(request), workers_[1]->ask(request)};
+Outcome WorkerSides::ask_one(GateSide& side, const Words& request) {
+  Outcome outcome = side.worker.ask(request);
+  &side == &base ? end_row_unless_passed(outcome, {}) : end_row_unless_passed({}, outcome);
+  return outcome;
+}
+
+void WorkerSides::end_row_unless_passed(const Outcome& of_base, const Outcome& of_changed) {
+  if (of_changed.skipped()) {
+    const bool excused = of_base.skipped() && of_changed.reply[2] != protocol::requested;
+    throw RowEnded(excused ? Change::skipped : Change::missing, of_changed.message);
+  }
+  if (of_changed.status == reports::Status::fail) throw RowEnded(Change::wrong, of_changed.message);
+  if (of_changed.went_wrong())
+    throw RowEnded(Change::crashed, of_changed.message + changed.worker.last_words());
+  if (of_base.skipped()) throw BaseFailed(Change::added, "the base did not measure it: " + of_base.message);
+  if (of_base.status == reports::Status::fail)
+    throw BaseFailed(Change::added, "the base is wrong: " + of_base.message);
+  if (of_base.went_wrong())
+    throw BaseFailed(Change::incomparable, "the base crashed: " + of_base.message + base.worker.last_words());
 }
 
 }  // namespace rainbench

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <random>
 
-#include "bench/empty_sky.h"
-#include "bench/gate/summary.h"
 #include "kernels/tuning/tunables.h"
 #include "reports/results/units.h"
-#include "runner/console.h"
-#include "runner/context.h"
 #include "runner/gate/gate.h"
-#include "runner/gate/sides.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
 #include "runner/plan/selection.h"
-#include "support/error.h"
 #include "support/files.h"
 #include "support/os/folders.h"
 #include "support/os/signals.h"
@@ -22,11 +18,8 @@ namespace {
 
 kernels::Tuning earlier_tuning(const std::filesystem::path& file) {
   os::check_writable(file);
-  try {
-    return std::filesystem::exists(file) ? read_tuning(file) : kernels::Tuning{};
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("--out would replace a file that is no tuning: {}", error.what()));
-  }
+  if (!std::filesystem::exists(file)) return {};
+  return blaming("--out would replace a file that is no tuning", [&] { return read_tuning(file); });
 }
 
 // So that passes can be tuned one at a time.
@@ -37,15 +30,6 @@ void keep_unsearched(kernels::Tuning earlier, bench::Tuned& tuned) {
   }
   if (!earlier.shapes.empty()) print_progress("Kept from the earlier file: " + to_string(earlier));
   tuned.tuning.shapes.merge(earlier.shapes);
-}
-
-std::vector<bench::RowSpec> select_rows(const Request& request) {
-  const Tasks tasks = filtered(request, row_tasks(bench::rows_to_tune(request.options)));
-  if (tasks.empty())
-    throw InputError("--filter matches no tuned, cold row of a pass that has a shape to choose");
-  check_selection(request, tasks);
-  bench::check_skies(rows_of(tasks), request.config.settings);
-  return rows_of(tasks);
 }
 
 reports::Table searches_table(const bench::Tuned& tuned) {
@@ -84,24 +68,19 @@ Exit run_tuning(Request request, const std::filesystem::path& file, std::optiona
   const reports::Context context = identify(request);
   print_progress(device_banner(context.device));
   settle_suite(request, context);
-  const std::vector<bench::RowSpec> rows = select_rows(request);
+  const Tasks rows = select_rows(request, row_tasks(bench::rows_to_tune(request.options)),
+                                 "tuned, cold row of a pass that has a shape to choose");
   const bool software = reports::is_software(context.device);
-  const auto confirming = [](std::size_t round, const std::string& row) {
-    print_step(fmt::format("confirming, round {}: {}", round, row));
-  };
-  const bench::TunePlan plan{
-      .gate{.threshold = threshold.value_or(software ? reports::default_threshold : 0.01),
-            .software = software,
-            .cap_seconds = 10,
-            .seed = std::random_device()(),
-            .progress = confirming},
-      .search_seconds = search_seconds,
-      .progress = print_step};
-  const WorkerLaunch launch = task_worker(request);
-  WorkerSides sides(launch, launch);
+  const auto confirming = [](const std::string& round) { print_step("confirming, " + round); };
+  const bench::GatePlan plan{.threshold = threshold.value_or(software ? reports::default_threshold : 0.01),
+                             .software = software,
+                             .cap_seconds = 10,
+                             .seed = std::random_device()(),
+                             .progress = confirming};
+  WorkerSides sides(task_worker(request), task_worker(request));
   bench::Tuned tuned;
   try {
-    tuned = bench::tune(sides, rows, plan);
+    tuned = bench::tune(sides, rows_of(rows), {plan, search_seconds, print_step});
   } catch (const bench::RowEnded& ended) {
     throw Failure(Exit::failed,
                   fmt::format("nothing is tuned, since the usual shapes fail: {}", ended.what()));
@@ -111,8 +90,8 @@ Exit run_tuning(Request request, const std::filesystem::path& file, std::optiona
 
   print_result(reports::to_console(searches_table(tuned)));
   if (!tuned.rows.empty()) {
-    reports::Table table = bench::gate_table(tuned.rows, plan.gate.threshold);
-    table.title = fmt::format("Tuned against the usual shapes, threshold {:g}%", plan.gate.threshold * 100);
+    reports::Table table = bench::gate_table(tuned.rows, plan.threshold);
+    table.title = fmt::format("Tuned against the usual shapes, threshold {:g}%", plan.threshold * 100);
     table.notes.clear();
     print_result(reports::to_console(table));
   }

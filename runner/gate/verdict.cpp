@@ -1,12 +1,11 @@
-#include "runner/gate/verdict.h"
+#include "runner/gate/gate.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "bench/gate/summary.h"
 #include "reports/verdict/verdict.h"
-#include "runner/plan/entries.h"
+#include "runner/plan/plan.h"
 #include "support/files.h"
 
 namespace rainbench {
@@ -29,23 +28,21 @@ const Pass* pass_of(const bench::GateRow& row, const Tasks& ours) {
 
 // Some of a pass's shaders serve only jobs that are no rows. To compare all its rows is the most a gate can
 // do.
-bool compared_a_whole_pass_with(const std::string& shader, const Tasks& ours,
-                                const std::vector<bench::GateRow>& rows) {
+bool compared_a_whole_pass_with(const std::string& shader, const GateResult& result) {
   return std::ranges::any_of(all_passes(), [&](const Pass& pass) {
-    const auto compared = std::ranges::count_if(rows, [&](const bench::GateRow& row) {
-      return pass_of(row, ours) == &pass && has_ratio(row.judgement.change);
+    const auto compared = std::ranges::count_if(result.rows, [&](const bench::GateRow& row) {
+      return pass_of(row, result.ours) == &pass && has_ratio(row.judgement.change);
     });
     return std::ranges::count(pass.shaders, shader) > 0 && compared > 0 &&
-           compared == std::ranges::count(ours, &pass, &Task::pass);
+           compared == std::ranges::count(result.ours, &pass, &Task::pass);
   });
 }
 
 // What the user changed counts only in a row that both sides timed.
-reports::Ledger ledger_of_the_change(const GateRequest& gate, const WorkerSides& sides, const Tasks& ours,
-                                     const std::vector<bench::GateRow>& rows) {
+reports::Ledger ledger_of_the_change(const GateResult& result) {
   namespace kinds = reports::kinds;
-  const SideFacts& base = sides.base();
-  const SideFacts& changed = sides.changed();
+  const auto& [gate, sides, ours, rows] = result;
+  const GateSide &base = sides.base, &changed = sides.changed;
   reports::Ledger ledger;
   for (const reports::Entry& entry : given_entries(*changed.context)) {
     if (entry.kind == kinds::pass) {
@@ -73,35 +70,30 @@ reports::Ledger ledger_of_the_change(const GateRequest& gate, const WorkerSides&
 }
 
 // Gives the words that say so. A change of which nothing was compared still fails.
-std::string excuse_shaders_without_rows(reports::Ledger& ledger, const GateRequest& gate,
-                                        const SideFacts& side, const Tasks& ours,
-                                        const std::vector<bench::GateRow>& rows) {
+std::string excuse_shaders_without_rows(reports::Ledger& ledger, const GateResult& result) {
   const auto ticked = [&](const auto& shader) {
     return ledger.is_ticked(reports::replacement_entry(shader.first));
   };
-  if (!gate.request.options.suite.variants.empty() ||
-      std::ranges::none_of(side.context->replacements, ticked))
+  if (!result.gate.request.options.suite.variants.empty() ||
+      std::ranges::none_of(result.sides.changed.context->replacements, ticked))
     return {};
-  std::vector<std::string> excused;
+  Words excused;
   for (const reports::Entry& entry : ledger.unjudged()) {
-    if (entry.kind != reports::kinds::replacement || !compared_a_whole_pass_with(entry.name, ours, rows))
+    if (entry.kind != reports::kinds::replacement || !compared_a_whole_pass_with(entry.name, result))
       continue;
     ledger.excuse(entry);
     excused.push_back(entry.name);
   }
-  return excused.empty()
-             ? ""
-             : fmt::format("; no row runs {}, which only 'conform' can judge", join(excused, " or "));
+  if (excused.empty()) return {};
+  return fmt::format("; no row runs {}, which only 'conform' can judge", join(excused, " or "));
 }
 
 }  // namespace
 
-std::vector<std::string> notes_on(const GateRequest& gate, const WorkerSides& sides,
-                                  const std::vector<bench::GateRow>& rows) {
-  const SideFacts& base = sides.base();
-  const SideFacts& changed = sides.changed();
-  std::vector<std::string> notes;
-  for (const auto& [row, difference] : sides.differences())
+Words GateResult::notes() const {
+  const GateSide &base = sides.base, &changed = sides.changed;
+  Words notes;
+  for (const auto& [row, difference] : sides.differences)
     notes.push_back(fmt::format("{} is timed although {}.", row, difference));
   if (std::ranges::any_of(
           rows, [](const bench::GateRow& row) { return row.judgement.change == reports::Change::different; }))
@@ -120,26 +112,23 @@ std::vector<std::string> notes_on(const GateRequest& gate, const WorkerSides& si
     notes.push_back(fmt::format("The ratios may reflect that {}.",
                                 reports::method_difference(base.method, changed.method)));
   }
-  if (sides.by_cpu_time())
+  if (sides.by_cpu_time)
     notes.emplace_back("Times are the software driver's CPU time, summed over its threads.");
-  if (sides.used_host_clock())
+  if (sides.used_host_clock)
     notes.emplace_back("Timestamps were not usable: some times are by the host's clock.");
   return notes;
 }
 
-reports::Verdict verdict_on(const GateRequest& gate, const WorkerSides& sides, const Tasks& ours,
-                            const std::vector<bench::GateRow>& rows) {
-  const SideFacts& changed = sides.changed();
-  reports::Ledger ledger = ledger_of_the_change(gate, sides, ours, rows);
-  if (!gate.allow_different) sides.pictures().enter(ledger);
-  const std::string excused = excuse_shaders_without_rows(ledger, gate, changed, ours, rows);
+reports::Verdict GateResult::verdict() const {
+  reports::Ledger ledger = ledger_of_the_change(*this);
+  if (!gate.allow_different) sides.pictures.enter(ledger);
+  const std::string excused = excuse_shaders_without_rows(ledger, *this);
   reports::Verdict verdict = bench::gate_verdict(rows, gate.threshold, gate.strict, ledger);
-  verdict.reason += excused + sides.pictures().not_compared() + bars_of(*changed.context);
-  if (sides.pictures().any_compared() && !gate.allow_different) {
-    verdict.reason += fmt::format(" (pictures against the base's: {})",
-                                  gate.request.bar.is_users()
-                                      ? gate.request.bar.text()
-                                      : fmt::format("a PSNR of at least {} dB", reports::usual_picture_psnr));
+  verdict.reason += excused + sides.pictures.not_compared() + bars_of(*sides.changed.context);
+  if (sides.pictures.any_compared() && !gate.allow_different) {
+    const std::string usual = fmt::format("a PSNR of at least {} dB", reports::usual_picture_psnr);
+    const Bar& bar = gate.request.bar;
+    verdict.reason += fmt::format(" (pictures against the base's: {})", bar.is_users() ? bar.text() : usual);
   }
   return verdict;
 }

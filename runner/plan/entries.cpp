@@ -1,4 +1,4 @@
-#include "runner/plan/entries.h"
+#include "runner/plan/plan.h"
 
 namespace rainbench {
 
@@ -6,10 +6,8 @@ using reports::Entry;
 namespace kinds = reports::kinds;
 
 std::vector<Entry> given_entries(const reports::Context& context) {
-  std::vector<Entry> entries;
-  entries.reserve(context.replacements.size() + context.own_passes.size());
-  for (const auto& [shader, judged] : context.replacements)
-    entries.push_back(reports::replacement_entry(shader));
+  std::vector<Entry> entries = mapped(
+      context.replacements, [](const auto& shader) { return reports::replacement_entry(shader.first); });
   for (const reports::OwnPass& pass : context.own_passes) {
     entries.push_back({kinds::pass, pass.name,
                        find_pass(pass.name).bar.is_users()

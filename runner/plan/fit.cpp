@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/axes.h"
 #include "reference/params/names.h"
-#include "support/error.h"
 #include "support/text.h"
 
 namespace rainbench {

@@ -10,12 +10,10 @@
 
 #include "conformance/catalogue.h"
 #include "reports/results/units.h"
-#include "runner/console.h"
-#include "runner/plan/entries.h"
+#include "runner/output/console.h"
 #include "runner/plan/selection.h"
 #include "runner/worker/pool.h"
 #include "support/digest.h"
-#include "support/error.h"
 #include "support/os/memory.h"
 #include "support/text.h"
 
@@ -93,8 +91,7 @@ void describe_request(reports::Context& context, const Request& request, Sources
       variants.empty() && request.suite == Suite::quick ? ", and --suite full has more" : "";
   if (variants.empty() && request.parts.rows && !filtered(request, row_tasks(plan_rows(in_place))).empty())
     more = ", and --variant in-place has such rows";
-  Words filters;
-  for (const Pattern& filter : request.filters) filters.push_back(filter.text());
+  const Words filters = mapped(request.filters, &Pattern::text);
   throw InputError(
       fmt::format("nothing in the {} suite{} matches {}; --list without it prints the names{}",
                   to_string(*request.suite), variants.empty() ? "" : " with --variant " + join(variants, ","),
@@ -149,22 +146,17 @@ void keep_shard(Plan& plan) {
   }
 }
 
-Tasks unskipped(const Plan& plan, Tasks tasks) {
-  std::erase_if(tasks, [&](const Task& task) { return plan.skips(task); });
-  return tasks;
-}
-
 void add_ceilings(Plan& plan) {
   Tasks& all = plan.rows_and_ceilings;
-  all = row_tasks(bench::with_ceilings(plan.request.options, rows_of(unskipped(plan, plan.rows))));
+  all = row_tasks(bench::with_ceilings(plan.request.options, rows_of(plan.unskipped(plan.rows))));
   for (const Task& row : plan.rows) {
     if (plan.skips(row) && std::ranges::count(all, row.name, &Task::name) == 0) all.push_back(row);
   }
 }
 
 void add_pictures(Plan& plan, const Sources& sources) {
-  Tasks running = unskipped(plan, plan.cases);
-  extend(running, unskipped(plan, plan.rows));
+  Tasks running = plan.unskipped(plan.cases);
+  extend(running, plan.unskipped(plan.rows));
   for (const Pass& pass : all_passes()) {
     if (!pass.writes_image() || std::ranges::count(running, &pass, &Task::pass) == 0) continue;
     plan.pictures.push_back(picture_task({.pass = &pass,
@@ -177,7 +169,7 @@ void add_pictures(Plan& plan, const Sources& sources) {
 // One for each pass and swept value, from the row that the report leads with.
 void add_sweep_pictures(Plan& plan) {
   constexpr std::size_t most_pictures = 36;
-  std::vector<bench::RowSpec> rows = rows_of(unskipped(plan, plan.rows));
+  std::vector<bench::RowSpec> rows = rows_of(plan.unskipped(plan.rows));
   std::erase_if(rows, [](const bench::RowSpec& row) { return row.sweep.empty() || !row.size || row.play; });
   std::ranges::stable_sort(rows, {}, [](const bench::RowSpec& row) {
     return std::tuple(row.variant != row.pass->usual(), row.cache, !row.label.empty(), row.format,
@@ -194,15 +186,17 @@ void add_sweep_pictures(Plan& plan) {
 
 }  // namespace
 
+Tasks Plan::unskipped(Tasks tasks) const {
+  std::erase_if(tasks, [&](const Task& task) { return skips(task); });
+  return tasks;
+}
+
 Plan make_plan(const Request& request, const std::function<reports::Context()>& identify) {
   Plan plan{request};
   if (request.soak_seconds && !request.config.timeline.empty())
     throw InputError("--config holds a timeline, but --soak makes its own");
-  try {
-    if (request.soak_job) plan.soak_job = conformance::parse_recipe(*request.soak_job);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("--job: {}", error.what()));
-  }
+  if (request.soak_job)
+    plan.soak_job = blaming("--job", [&] { return conformance::parse_recipe(*request.soak_job); });
   Sources sources = read_sources(request);
   if (request.fit) plan.fit = plan_fit(request, sources);
 

@@ -7,8 +7,7 @@
 
 #include "bench/empty_sky.h"
 #include "passes/inputs/sequence.h"
-#include "runner/console.h"
-#include "support/error.h"
+#include "runner/output/console.h"
 #include "support/text.h"
 
 namespace rainbench {
@@ -21,11 +20,8 @@ void check_swept_rows(const bench::Options& options, const RowSpecs& rows) {
   for (const bench::RowSpec& row : rows) {
     if (row.sweep.empty()) continue;
     for (const auto& [name, value] : row.sweep) swept.insert(name);
-    try {
-      row.pass->workload(row.settings, row.size.value_or(Extent{1, 1}), row.format);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("--sweep: {}: {}", row.name(), error.what()));
-    }
+    blaming("--sweep: " + row.name(),
+            [&] { row.pass->workload(row.settings, row.size.value_or(Extent{1, 1}), row.format); });
   }
   for (const bench::Sweep& sweep : options.sweeps) {
     if (!swept.contains(sweep.name))
@@ -109,6 +105,14 @@ void check_selection(const Request& request, const Tasks& selected) {
     if (std::ranges::none_of(selected, [&](const Task& task) { return filter.matches(task.name); }))
       print_warning(fmt::format("--filter '{}' selects nothing", filter.text()));
   }
+}
+
+Tasks select_rows(const Request& request, const Tasks& rows, const std::string& kind) {
+  Tasks selected = filtered(request, rows);
+  if (selected.empty()) throw InputError("--filter matches no " + kind);
+  check_selection(request, selected);
+  bench::check_skies(rows_of(selected), request.config.settings);
+  return selected;
 }
 
 void check_rows(const Request& request, const RowSpecs& rows) {

@@ -9,12 +9,10 @@
 #include "reference/numerics/storage.h"
 #include "reference/params/names.h"
 #include "reports/tables/findings.h"
-#include "runner/console.h"
-#include "runner/one_job.h"
-#include "runner/output_folder.h"
-#include "runner/porting/hints.h"
-#include "runner/porting/kit.h"
-#include "support/error.h"
+#include "runner/job/one_job.h"
+#include "runner/output/console.h"
+#include "runner/output/output_folder.h"
+#include "runner/porting/porting.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -59,15 +57,6 @@ std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer) {
                static_cast<float>((high - low) / 2 + high * float_rounding)};
   }
   return clipped;
-}
-
-Output read_actual_table(const std::filesystem::path& file, const Pass& pass, const Job& job) {
-  const std::string text = read_text_file(file, std::uint64_t{1} << 30);
-  try {
-    return pass.from_csv(job, text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot judge '{}': {}", file.string(), error.what()));
-  }
 }
 
 // A port may have drawn into a finer target than the pass's format.
@@ -142,11 +131,17 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     lossy_compression = rendered.lossy_compression;
     transfer = rendered.transfer;
   } else {
-    actual.push_back(read_actual_table(file, pass, job));
+    const std::string text = read_text_file(file, std::uint64_t{1} << 30);
+    blaming(fmt::format("cannot judge '{}'", file.string()),
+            [&] { actual.push_back(pass.from_csv(job, text)); });
   }
-  std::vector<Expected> expected;
-  expected.push_back(
-      std::move(pass.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
+  const auto reference_by = [&](const Pass& port) {
+    std::vector<Expected> shown;
+    shown.push_back(
+        std::move(port.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
+    return shown;
+  };
+  std::vector<Expected> expected = reference_by(pass);
   if (actual[0].size != expected[0].size) {
     throw InputError(
         fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from{}",
@@ -173,8 +168,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
 
   // A pass makes no folder, but does clear an earlier failure's pictures.
   std::optional<OutputFolder> out;
-  if (!verdict.passed() || std::filesystem::exists(folder))
-    out.emplace(folder, "check", OutputFolder::Edits::replace).begin();
+  if (!verdict.passed() || std::filesystem::exists(folder)) out.emplace(folder, "check").begin();
   const reports::CaseResult result =
       conformance::diagnose(pass.name, expected, actual, verdict, out ? out->drafts() : folder);
   if (out) out->publish();
@@ -190,10 +184,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     if (const auto hint = porting_hint(*asked.pass, job, right, wrong)) hints.push_back(*hint);
     if (Bar half = bar; hints.empty() && !bar.half && !bar.is_users()) {
       half.half = true;
-      const Expected wider = as_port(*asked.pass, half)
-                                 .reference(job, {.precision = precision})
-                                 .at(pass.shown_stage(job.settings));
-      if (judge({wider}, actual, job.format).passed())
+      if (judge(reference_by(as_port(*asked.pass, half)), actual, job.format).passed())
         hints.emplace_back(
             "if the port computes its colours in half floats, it passes with --precision half");
     }

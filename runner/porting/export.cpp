@@ -4,10 +4,10 @@
 
 #include "reference/blur.h"
 #include "reference/params/names.h"
-#include "runner/console.h"
-#include "runner/one_job.h"
-#include "runner/output_folder.h"
-#include "runner/porting/kit.h"
+#include "runner/job/one_job.h"
+#include "runner/output/console.h"
+#include "runner/output/output_folder.h"
+#include "runner/porting/porting.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -37,17 +37,16 @@ void write_kit_inputs(const Pass& pass, const Job& job, const std::filesystem::p
 
 std::string check_line(const Pass& pass, const Job& job, const std::string& input,
                        const std::string& actual) {
-  std::vector<std::string> words{"rainbench", "check",    pass.name,    "--actual",
-                                 actual,      "--config", "config.json"};
-  if (pass.reads.frame) words.insert(words.end(), {"--input", input, "--format", to_string(job.format)});
-  if (pass.reads.depth && job.depth) words.insert(words.end(), {"--depth", "depth.exr"});
+  Words words{"rainbench", "check", pass.name, "--actual", actual, "--config", "config.json"};
+  if (pass.reads.frame) extend(words, {"--input", input, "--format", to_string(job.format)});
+  if (pass.reads.depth && job.depth) extend(words, {"--depth", "depth.exr"});
   if (const auto& buffer = job.depth_buffer; buffer && pass.reads.depth) {
-    words.insert(words.end(), {"--depth-format", buffer->name(), "--depth-planes",
-                               fmt::format("{},{}", buffer->near_metres, buffer->far_metres)});
+    extend(words, {"--depth-format", buffer->name(), "--depth-planes",
+                   fmt::format("{},{}", buffer->near_metres, buffer->far_metres)});
   }
-  if (pass.reads.streaks) words.insert(words.end(), {"--texture", "streaks.png"});
+  if (pass.reads.streaks) extend(words, {"--texture", "streaks.png"});
   for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
-    words.insert(words.end(), {"--normals", page_file(page)});
+    extend(words, {"--normals", page_file(page)});
   return shell_command(words) + '\n';
 }
 

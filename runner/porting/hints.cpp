@@ -1,4 +1,4 @@
-#include "runner/porting/hints.h"
+#include "runner/porting/porting.h"
 
 #include <fmt/core.h>
 
@@ -13,11 +13,6 @@
 namespace rainbench {
 namespace {
 
-struct Suspect {
-  std::string hint;
-  double error = 0;  // that remains if this is the mistake
-};
-
 // Over the displayable range, so that a clipped PNG and a few bright lights do not decide it.
 double mean_error(const Image& one, const Image& other) {
   double sum = 0;
@@ -31,74 +26,49 @@ double mean_error(const Image& one, const Image& other) {
   return sum / static_cast<double>(one.texels().size());
 }
 
-template <class Texel, class From>
-Grid<Texel> rearranged(const Grid<Texel>& grid, From from) {
-  Grid<Texel> result(grid.size());
-  const std::int64_t width = grid.width();
-  const std::int64_t height = grid.height();
-  for (std::uint32_t y = 0; y < grid.height(); ++y) {
-    for (std::uint32_t x = 0; x < grid.width(); ++x) {
-      const std::array<std::int64_t, 2> source = from(x, y, width, height);
-      result.at(x, y) = grid.at(std::clamp<std::int64_t>(source[0], 0, width - 1),
-                                std::clamp<std::int64_t>(source[1], 0, height - 1));
-    }
+auto painted(Extent size, const auto& texel_at) {
+  Grid<decltype(texel_at(0U, 0U))> result(size);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    for (std::uint32_t x = 0; x < size.width; ++x) result.at(x, y) = texel_at(x, y);
   }
   return result;
 }
 
-template <class Texel>
-Grid<Texel> upside_down(const Grid<Texel>& grid) {
-  return rearranged(grid, [](std::int64_t x, std::int64_t y, std::int64_t, std::int64_t height) {
-    return std::array{x, height - 1 - y};
-  });
+// The nearest texel within the image.
+Rgba clamped_at(const Image& image, double x, double y) {
+  return image.at(static_cast<std::uint32_t>(std::clamp(x, 0.0, image.width() - 1.0)),
+                  static_cast<std::uint32_t>(std::clamp(y, 0.0, image.height() - 1.0)));
 }
 
-Image shifted(const Image& image, int right, int down) {
-  return rearranged(image, [=](std::int64_t x, std::int64_t y, std::int64_t, std::int64_t) {
-    return std::array{x - right, y - down};
-  });
+auto upside_down(const auto& grid) {
+  return painted(grid.size(),
+                 [&](std::uint32_t x, std::uint32_t y) { return grid.at(x, grid.height() - 1 - y); });
 }
 
 // Shows only that share of the image, from its top left corner.
 Image zoomed(const Image& image, double across, double down) {
-  Image result(image.size());
-  const auto place = [](std::uint32_t index, double share) {
-    return std::max((index + 0.5) * share - 0.5, 0.0);
-  };
-  for (std::uint32_t y = 0; y < image.height(); ++y) {
-    for (std::uint32_t x = 0; x < image.width(); ++x) {
-      for (std::uint32_t corner = 0; corner < 4; ++corner) {
-        const double i = std::floor(place(x, across)) + (corner & 1U),
-                     j = std::floor(place(y, down)) + (corner >> 1U);
-        const auto weight =
-            static_cast<float>((1 - std::abs(place(x, across) - i)) * (1 - std::abs(place(y, down) - j)));
-        const Rgba& texel = image.at(std::min(static_cast<std::uint32_t>(i), image.width() - 1),
-                                     std::min(static_cast<std::uint32_t>(j), image.height() - 1));
-        for (std::size_t channel = 0; channel < 4; ++channel)
-          result.at(x, y)[channel] += weight * texel[channel];
-      }
+  return painted(image.size(), [&](double x, double y) {
+    const double u = (x + 0.5) * across - 0.5, v = (y + 0.5) * down - 0.5;
+    Rgba sum{};
+    for (std::uint32_t corner = 0; corner < 4; ++corner) {
+      const double i = std::floor(u) + (corner & 1U), j = std::floor(v) + (corner >> 1U);
+      const auto weight = static_cast<float>((1 - std::abs(u - i)) * (1 - std::abs(v - j)));
+      for (std::size_t channel = 0; channel < 4; ++channel)
+        sum[channel] += weight * clamped_at(image, i, j)[channel];
     }
-  }
-  return result;
+    return sum;
+  });
 }
 
-Image times_alpha(Image image) {
-  for (Rgba& texel : image.texels())
-    texel = {texel[0] * texel[3], texel[1] * texel[3], texel[2] * texel[3], texel[3]};
+// With `change(texel, channel)` for each colour channel.
+Image recoloured(Image image, const auto& change) {
+  for (Rgba& texel : image.texels()) texel = {change(texel, 0), change(texel, 1), change(texel, 2), texel[3]};
   return image;
 }
 
-Image with_curve(Image image, double (*curve)(double)) {
-  for (Rgba& texel : image.texels()) {
-    for (std::size_t channel = 0; channel < 3; ++channel)
-      texel[channel] = static_cast<float>(curve(texel[channel]));
-  }
-  return image;
-}
-
-Image red_for_blue(Image image) {
-  for (Rgba& texel : image.texels()) std::swap(texel[0], texel[2]);
-  return image;
+Image with_curve(const Image& image, double (*curve)(double)) {
+  return recoloured(
+      image, [&](const Rgba& texel, int channel) { return static_cast<float>(curve(texel[channel])); });
 }
 
 Image reference_from(const Pass& pass, Job job, Image frame) {
@@ -117,18 +87,23 @@ std::string direction_text(int right, int down) {
 
 std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const Image& expected,
                                         const Image& actual) {
-  std::vector<Suspect> suspects;
+  std::optional<std::string> likeliest;
+  double least_error = mean_error(expected, actual) / 2;
   const auto suspect = [&](const std::string& hint, const Image& outcome) {
-    suspects.push_back({hint, mean_error(outcome, actual)});
+    const double error = mean_error(outcome, actual);  // that remains if this is the mistake
+    if (error < least_error) likeliest = hint;
+    least_error = std::min(least_error, error);
   };
   if (job.frame->size() == actual.size())
     suspect("the image is the input, unchanged: the pass has not run, or wrote elsewhere", *job.frame);
   suspect("the image is upside down: row 0 is the top", upside_down(expected));
-  suspect("red and blue are swapped: the order is RGBA", red_for_blue(expected));
+  suspect("red and blue are swapped: the order is RGBA",
+          recoloured(expected, [](const Rgba& texel, int channel) { return texel[2 - channel]; }));
   suspect("the image holds sRGB codes where linear light is expected: it was encoded once too often",
           with_curve(expected, srgb_from_light));
   suspect("the image is black: nothing was drawn, or it was captured too early", Image(expected.size()));
-  suspect("the colour is multiplied by alpha: turn blending off", times_alpha(expected));
+  suspect("the colour is multiplied by alpha: turn blending off",
+          recoloured(expected, [](const Rgba& texel, int channel) { return texel[channel] * texel[3]; }));
   suspect(
       "the image holds linear light where sRGB is expected, or was decoded twice: for a linear PNG, give "
       "--png linear",
@@ -138,7 +113,8 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
       if (right == 0 && down == 0) continue;
       suspect(fmt::format("the image is shifted by one pixel, {}: pixel centres are at +0.5",
                           direction_text(right, down)),
-              shifted(expected, right, down));
+              painted(expected.size(),
+                      [&](double x, double y) { return clamped_at(expected, x - right, y - down); }));
     }
   }
 
@@ -152,29 +128,24 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
           with_curve(reference_from(pass, job, with_curve(*job.frame, srgb_from_light)), light_from_srgb));
 
   const Extent size = job.frame->size();
-  const bool rounds_up =
-      (pass.name == "lens" || pass.name == "blur") && (size.width % 16 != 0 || size.height % 16 != 0);
+  if (size.width % 16 == 0 && size.height % 16 == 0) return likeliest;
   const std::string spans = fmt::format(
-      "the blur's copies round their sizes up, so they span {}x{} and {}x{} pixels, not the frame's {}x{}: "
-      "divide a position by 4 or 16, then by the copy's own size",
+      "coordinates are scaled by the frame's size, but the blur's copies round their sizes up, so they span "
+      "{}x{} and {}x{} pixels, not the frame's {}x{}: divide a position by 4 or 16, then by the "
+      "copy's own size",
       (size.width + 3) / 4 * 4, (size.height + 3) / 4 * 4, (size.width + 15) / 16 * 16,
       (size.height + 15) / 16 * 16, size.width, size.height);
-  if (rounds_up && pass.name == "blur") {
+  if (pass.name == "blur") {
     // The copy then shows only the frame's share of what it should span.
     const double factor = with_settings(BlurParams{}, job.settings).level;
-    suspect("coordinates are scaled by the frame's size, but " + spans,
-            zoomed(expected, size.width / (factor * expected.width()),
-                   size.height / (factor * expected.height())));
-  } else if (rounds_up) {
-    suspect("coordinates are scaled by the frame's size, but " + spans,
-            to_image(
-                values_of(reference::lens({*job.frame, job.format}, with_settings(LensParams{}, job.settings),
-                                          reference::CopySpan::the_frame))));
+    suspect(spans, zoomed(expected, size.width / (factor * expected.width()),
+                          size.height / (factor * expected.height())));
+  } else if (pass.name == "lens") {
+    const LensParams params = with_settings(LensParams{}, job.settings);
+    const Expected lens = reference::lens({*job.frame, job.format}, params, reference::CopySpan::the_frame);
+    suspect(spans, to_image(values_of(lens)));
   }
-
-  const Suspect& likeliest = *std::ranges::min_element(suspects, {}, &Suspect::error);
-  if (likeliest.error < mean_error(expected, actual) / 2) return likeliest.hint;
-  return std::nullopt;
+  return likeliest;
 }
 
 std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
@@ -184,19 +155,16 @@ std::vector<std::string> capture_hints(const Image& expected, const Image& actua
     hints.push_back(fmt::format(
         "the EXR is compressed with {}, which is lossy: save it with ZIP, PIZ or none", lossy_compression));
   }
-  const auto clear = [](const Image& image) {
-    return std::ranges::all_of(image.texels(), [](const Rgba& texel) { return texel[3] == 0; });
+  const auto alpha_is = [](float alpha, const Image& image) {
+    return std::ranges::all_of(image.texels(), [&](const Rgba& texel) { return texel[3] == alpha; });
   };
-  if (judges_alpha && clear(actual) != clear(expected)) {
+  if (judges_alpha && alpha_is(0, actual) != alpha_is(0, expected)) {
     hints.push_back(
         fmt::format("alpha is 0 throughout {}, as capture tools write it, and alpha is judged too: "
                     "save the file without alpha, or give --ignore-alpha",
-                    clear(actual) ? "the image" : "--input"));
+                    alpha_is(0, actual) ? "the image" : "--input"));
   }
-  const auto opaque = [](const Image& image) {
-    return std::ranges::all_of(image.texels(), [](const Rgba& texel) { return texel[3] == 1; });
-  };
-  if (judges_alpha && opaque(actual) && !opaque(expected) && !clear(expected))
+  if (judges_alpha && alpha_is(1, actual) && !alpha_is(1, expected) && !alpha_is(0, expected))
     hints.emplace_back(
         "alpha is 1 throughout the image, and the pass keeps the frame's: write it, or give --ignore-alpha");
   const auto eight_bits = [](const Image& image) {

@@ -1,11 +1,11 @@
-#include "runner/porting/kit.h"
+#include "runner/porting/porting.h"
 
 #include <algorithm>
 #include <map>
 
 #include "kernels/gpu/errors.h"
 #include "kernels/gpu/shader.h"
-#include "runner/json.h"
+#include "runner/output/json.h"
 #include "support/files.h"
 #include "support/text.h"
 

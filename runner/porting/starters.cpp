@@ -1,4 +1,4 @@
-#include "runner/porting/kit.h"
+#include "runner/porting/porting.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 #include "kernels/gpu/shader.h"
 #include "passes/own/values.h"
 #include "reference/params/names.h"
+#include "runner/output/json.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -134,37 +135,28 @@ void main(uint3 id : SV_DispatchThreadID) {
 )";
 }
 
-std::string object_of(const std::map<std::string, std::string>& entries) {
-  std::vector<std::string> lines;
-  lines.reserve(entries.size());
-  for (const auto& [key, value] : entries) lines.push_back(fmt::format(R"(        "{}": "{}")", key, value));
-  return fmt::format("{{\n{}\n      }}", join(lines, ",\n"));
-}
+enum class Starter { compute, hlsl, fragment };
 
-std::string manifest_of(const std::string& pass, const std::string& shader) {
-  const bool hlsl = shader.ends_with(".hlsl"), draws = shader.ends_with(".frag");
-  std::vector<std::string> steps;
+std::string manifest_of(const std::string& pass, Starter kind, const char* suffix, const char* extension) {
+  Json manifest{{"name", "my-" + pass + suffix}, {"implements", pass}};
   for (const StarterStep& step : steps_of(pass)) {
     std::map<std::string, std::string> bind, values;
     for (const Texture& texture : step.textures) {
-      bind[texture.name] = hlsl ? texture.image : texture.image + ' ' + sampler_of(texture);
-      if (hlsl) bind[sampler_variable(texture)] = sampler_of(texture);
+      bind[texture.name] = kind == Starter::hlsl ? texture.image : texture.image + ' ' + sampler_of(texture);
+      if (kind == Starter::hlsl) bind[sampler_variable(texture)] = sampler_of(texture);
     }
     for (const Uniform& uniform : step.uniforms)
       values[uniform.name] = uniform.value.empty() ? uniform.name : uniform.value;
-    if (!draws) bind["result"] = step.target;
-    if (!draws) values["encode_srgb"] = "encode_srgb";
-    steps.push_back(
-        fmt::format("    {{\n      \"shader\": \"{}\",\n{}      \"bind\": {},\n      \"values\": {}\n    }}",
-                    shader, draws ? fmt::format("      \"target\": \"{}\",\n", step.target) : "",
-                    object_of(bind), object_of(values)));
+    Json& entry = manifest["steps"].emplace_back(Json{{"shader", pass + extension}});
+    if (kind == Starter::fragment) {
+      entry["target"] = step.target;
+    } else {
+      bind["result"] = step.target;
+      values["encode_srgb"] = "encode_srgb";
+    }
+    entry.update({{"bind", bind}, {"values", values}});
   }
-  return fmt::format(
-      "{{\n  \"name\": \"my-{0}{1}\",\n  \"implements\": \"{0}\",\n  \"steps\": [\n{2}\n  ]\n}}\n", pass,
-      hlsl    ? "-hlsl"
-      : draws ? "-fragment"
-              : "",
-      join(steps, ",\n"));
+  return json_text(manifest);
 }
 
 }  // namespace
@@ -172,13 +164,16 @@ std::string manifest_of(const std::string& pass, const std::string& shader) {
 void write_starters(const Pass& pass, const std::filesystem::path& kit) {
   const std::vector<StarterStep> steps = steps_of(pass.name);
   if (steps.empty()) return;
-  const auto write = [&](const char* manifest, const char* extension, const std::string& code) {
-    write_file(kit / "own" / (pass.name + extension), code);
-    write_file(kit / "own" / manifest, manifest_of(pass.name, pass.name + extension));
+  const std::string& name = pass.name;
+  const auto write = [&](const std::string& file, const std::string& text) {
+    write_file(kit / "own" / file, text);
   };
-  write("compute.json", ".comp", glsl_shader(pass.name, steps.front(), true));
-  write("hlsl.json", ".hlsl", hlsl_shader(pass.name, steps.front()));
-  write("fragment.json", ".frag", glsl_shader(pass.name, steps.front(), false));
+  write(name + ".comp", glsl_shader(name, steps.front(), true));
+  write(name + ".hlsl", hlsl_shader(name, steps.front()));
+  write(name + ".frag", glsl_shader(name, steps.front(), false));
+  write("compute.json", manifest_of(name, Starter::compute, "", ".comp"));
+  write("hlsl.json", manifest_of(name, Starter::hlsl, "-hlsl", ".hlsl"));
+  write("fragment.json", manifest_of(name, Starter::fragment, "-fragment", ".frag"));
 }
 
 std::string starters_readme(const Pass& pass, Format format) {

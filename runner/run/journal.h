@@ -4,26 +4,14 @@
 #include <string_view>
 
 #include "runner/task.h"
-#include "support/os/folders.h"
 
 namespace rainbench {
 
-// The results so far, on disk as each arrives, so that they outlive a supervisor that is killed.
-class Journal {
- public:
-  static constexpr std::string_view file_name = "journal.log";
+// A line for each record, written as it arrives, so that the results outlive a supervisor that is killed.
+inline constexpr const char* journal_name = "journal.log";
 
-  Journal(const std::filesystem::path& folder, const reports::Context& context);
-
-  // A later record replaces an earlier one of the same name.
-  void add(const Record& record);
-
-  [[nodiscard]] const reports::Results& results() const { return results_; }
-
- private:
-  os::LineLog log_;
-  reports::Results results_;
-};
+// Adds it to the results, where it replaces an earlier one of its name, and to the journal in the folder.
+void add_to_journal(const Record& record, reports::Results& results, const std::filesystem::path& folder);
 
 // What a journal's text holds, marked as interrupted. Throws InputError.
 reports::Results replay_journal(std::string_view text);

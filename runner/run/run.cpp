@@ -10,14 +10,13 @@
 #include "reports/run_files.h"
 #include "reports/tables/summary.h"
 #include "reports/verdict/verdict.h"
-#include "runner/console.h"
-#include "runner/context.h"
-#include "runner/output_folder.h"
-#include "runner/run/scheduler.h"
-#include "support/error.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
+#include "runner/output/output_folder.h"
+#include "runner/run/journal.h"
 #include "support/files.h"
+#include "support/os/folders.h"
 #include "support/os/signals.h"
-#include "support/text.h"
 
 namespace rainbench {
 namespace {
@@ -45,8 +44,7 @@ std::optional<reports::Results> earlier_results(const OutputFolder& out) {
 
 // Returns whether the folder holds the results of a whole run.
 bool claim_folder(OutputFolder& out, const Plan& plan) {
-  std::vector<std::string> names{"results.json",   "junit.xml",   "summary.md",
-                                 "benchmarks.csv", "report.html", "failures.csv"};
+  Words names{"results.json", "junit.xml", "summary.md", "benchmarks.csv", "report.html", "failures.csv"};
   const std::optional<reports::Results> earlier = earlier_results(out);
   if (earlier) {  // the folder may have been copied without its hidden list
     out.adopt(names);
@@ -59,10 +57,12 @@ bool claim_folder(OutputFolder& out, const Plan& plan) {
   return earlier && !earlier->context.interrupted;
 }
 
-void write_drafts(const OutputFolder& out, const Scheduler& scheduler, const reports::Results& results) {
-  reports::write_run_files(out.drafts(), results);
-  write_file(out.drafts() / "failures.csv", expected_text(scheduler.failures()));
-  std::filesystem::remove(out.drafts() / Journal::file_name);
+// They stay, even if one of them cannot be written.
+void write_drafts(OutputFolder& out, const Finished& finished) {
+  out.keep_drafts();
+  reports::write_run_files(out.drafts(), finished.results);
+  write_file(out.drafts() / "failures.csv", expected_text(finished.failures));
+  std::filesystem::remove(out.drafts() / journal_name);
 }
 
 // Returns a line that says how it ended. A run that failed has no answer to pass on.
@@ -72,34 +72,26 @@ std::string write_fit(const OutputFolder& out, const Plan& plan, const reports::
   if (answer == results.benchmarks.end()) return "Nothing fits: no value could be measured and confirmed";
   if (!reports::verdict_of(results).passed()) return "No configuration is written, since the run failed";
   write_file(out.drafts() / FitPlan::file_name, plan.fit->config_of(*answer));
-  std::vector<std::string> words{"--config", (out.path() / FitPlan::file_name).string()};
-  if (answer->width > 0) words.insert(words.end(), {"--size", reports::size_of(*answer)});
+  Words words{"--config", (out.path() / FitPlan::file_name).string()};
+  if (answer->width > 0) extend(words, {"--size", reports::size_of(*answer)});
   for (const std::string& file : plan.request.manifests) extend(words, {"--pass", file});
   for (const Format format : plan.request.options.suite.formats)
     extend(words, {"--format", to_string(format)});
   return "To use the answer, give " + shell_command(words);
 }
 
-// An earlier fit's answer goes with the rest of its run, unless this run reads it.
-void keep_config(OutputFolder& out, const Request& request) {
-  const std::filesystem::path earlier = out.path() / FitPlan::file_name;
-  if (std::error_code absent; std::filesystem::equivalent(request.config_file.value_or(""), earlier, absent))
-    out.spare(FitPlan::file_name);
-}
-
-void save_unfinished(OutputFolder& out, const Scheduler& scheduler, bool spare_earlier) {
-  reports::Results results = scheduler.results();
+void save_unfinished(OutputFolder& out, Finished finished, bool spare_earlier) {
+  reports::Results& results = finished.results;
   if (results.conformance.empty() && results.benchmarks.empty() && results.unmeasured.empty()) return;
   results.context.interrupted = true;
-  out.keep_drafts();
   try {
-    write_drafts(out, scheduler, results);
+    write_drafts(out, finished);
     if (!spare_earlier) out.publish();
     print_progress(fmt::format("What had finished is in {}{}",
                                ((spare_earlier ? out.drafts() : out.path()) / "results.json").string(),
                                spare_earlier ? "; the earlier results are untouched" : ""));
   } catch (const std::exception&) {
-    const std::filesystem::path journal = out.drafts() / Journal::file_name;
+    const std::filesystem::path journal = out.drafts() / journal_name;
     print_progress(
         fmt::format("What had finished is in {}, which 'rainbench report' reads",
                     (std::filesystem::exists(journal) ? journal : out.drafts() / "results.json").string()));
@@ -121,23 +113,23 @@ Exit run_request(Request request) {
   }
 
   const os::InterruptGuard guard;
-  OutputFolder out(folder, "run", OutputFolder::Edits::replace);
+  OutputFolder out(folder, "run");
   const bool spare_earlier = claim_folder(out, plan);
   print_progress(fmt::format("{}; {}", device_banner(plan.context.device),
                              request.soaks() ? "soak" : plan.context.suite + " suite"));
-  Scheduler scheduler(plan, out.drafts());
-  try {
-    scheduler.run();
-  } catch (const std::exception&) {
-    save_unfinished(out, scheduler, spare_earlier);
-    throw;
+  const Finished finished = carry_out(plan, out.drafts());
+  if (finished.error) {
+    save_unfinished(out, finished, spare_earlier);
+    std::rethrow_exception(finished.error);
   }
 
-  const reports::Results results = scheduler.results();
-  out.keep_drafts();
-  write_drafts(out, scheduler, results);
+  const reports::Results& results = finished.results;
+  write_drafts(out, finished);
   const std::string ending = plan.fit ? write_fit(out, plan, results) : "";
-  keep_config(out, request);
+  // An earlier fit's answer goes with the rest of its run, unless this run reads it.
+  if (std::error_code absent;
+      equivalent(folder / FitPlan::file_name, request.config_file.value_or(""), absent))
+    out.spare(FitPlan::file_name);
   out.publish();
   print_result(reports::console_summary(results));
   if (plan.fit) print_progress(ending);

@@ -5,7 +5,7 @@
 #include "conformance/catalogue.h"
 #include "conformance/soak/run.h"
 #include "passes/own/own_pass.h"
-#include "runner/context.h"
+#include "runner/output/context.h"
 
 namespace rainbench {
 namespace {
@@ -13,9 +13,7 @@ namespace {
 // Small enough for a report to embed.
 Extent picture_size(Extent own) {
   const double scale = std::min(1.0, 1280.0 / std::max(own.width, own.height));
-  const auto side = [&](std::uint32_t pixels) {
-    return static_cast<std::uint32_t>(std::max(1.0, std::round(pixels * scale)));
-  };
+  const auto side = [&](double pixels) { return std::max<std::uint32_t>(1, std::lround(pixels * scale)); };
   return {side(own.width), side(own.height)};
 }
 
@@ -26,8 +24,6 @@ LocalWorker::LocalWorker(Request request, Sources::Warn warn, std::chrono::secon
   request_.device.wait_limit = patience;
   if (!request_.suite) left_out_ = settle_suite(request_, context());
 }
-
-gpu::Headless& LocalWorker::gpu() { return gpu_ ? *gpu_ : gpu_.emplace(request_.device); }
 
 bench::RowRunner& LocalWorker::row_runner() {
   return row_runner_ ? *row_runner_ : row_runner_.emplace(gpu(), request_.options.suite, sources_);

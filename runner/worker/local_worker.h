@@ -16,7 +16,7 @@ class LocalWorker {
   [[nodiscard]] const std::string& left_out() const { return left_out_; }  // by that
   const reports::Context& context();
   const conformance::Cases& cases();
-  gpu::Headless& gpu();
+  gpu::Headless& gpu() { return gpu_ ? *gpu_ : gpu_.emplace(request_.device); }
   bench::RowRunner& row_runner();
 
   // Pictures go below the request's `out`.

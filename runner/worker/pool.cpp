@@ -5,12 +5,8 @@
 #include <thread>
 #include <utility>
 
-#include "support/os/signals.h"
-
 namespace rainbench {
 namespace {
-
-constexpr std::size_t costly_share = 6;
 
 // A worker, and the tasks that it has taken.
 struct Share {
@@ -27,14 +23,14 @@ struct Share {
 std::uint32_t jobs_for(std::size_t cases, std::uint32_t cores, std::optional<std::uint64_t> host_memory) {
   constexpr std::uint64_t most_jobs = 8;
   constexpr std::uint64_t cases_worth_a_start = 64;
-  constexpr std::uint64_t bytes_each = std::uint64_t{4}
-                                       << 30;  // the references of a 4K chain, with room to spare
+  constexpr std::uint64_t bytes_each = 4ULL << 30;  // the references of a 4K chain, with room to spare
   const std::uint64_t fitting = host_memory.value_or(2 * bytes_each) / bytes_each;
   const auto jobs = std::min<std::uint64_t>({cases / cases_worth_a_start, cores / 2, fitting});
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(jobs, 1, most_jobs));
 }
 
 std::size_t next_share(std::span<const Task> left, std::size_t workers, bool from_end) {
+  constexpr std::size_t costly_share = 6;
   const std::size_t guided = (left.size() + 2 * workers - 1) / (2 * workers);
   std::size_t count = from_end ? std::min(guided, costly_share) : guided;
   const auto job = [&](std::size_t index) { return left[from_end ? left.size() - 1 - index : index].job; };
@@ -66,29 +62,20 @@ void run_tasks(const WorkerLaunch& launch, std::size_t jobs, const Tasks& tasks,
     if (share.at < share.end) share.worker.begin(tasks[share.at]);
   };
   std::ranges::for_each(shares, go_on);
+  // A lone worker is waited for, so that nothing stirs beside a benchmark.
+  const Worker::Seconds wait = shares.size() == 1 ? Worker::Seconds::max() : Worker::Seconds(0);
   for (std::size_t reported = 0; reported < tasks.size();) {
-    // A lone worker is waited for, so that nothing stirs beside a benchmark.
-    const auto done = std::ranges::find_if(shares, [&](Share& share) {
-      return share.at < share.end && (shares.size() == 1 || share.worker.can_end());
-    });
-    if (done == shares.end()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      continue;
+    const std::size_t before = reported;
+    for (Share& share : shares) {
+      if (share.at == share.end || !share.worker.end(wait, report)) continue;
+      ++reported;
+      ++share.at;
+      go_on(share);
     }
-    try {
-      report(done->worker.end());
-    } catch (const os::Interrupted&) {
-      if (const auto unfinished = done->worker.unfinished()) report(*unfinished);
-      throw;
-    }
-    ++reported;
-    ++done->at;
-    go_on(*done);
+    if (reported == before) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   for (Share& share : shares) share.worker.hang_up();
-  for (Share& share : shares) {
-    if (const auto crash = share.worker.finish()) report(*crash);
-  }
+  for (Share& share : shares) share.worker.finish(report);
 }
 
 }  // namespace rainbench

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "runner/worker/worker.h"
@@ -14,8 +13,6 @@ std::uint32_t jobs_for(std::size_t cases, std::uint32_t cores, std::optional<std
 // worker must compile, so shares from the front start long. The variants of a case share a reference, and
 // stay together.
 std::size_t next_share(std::span<const Task> left, std::size_t workers, bool from_end);
-
-using Report = std::function<void(const Outcome&)>;
 
 // Shares the tasks among up to `jobs` workers, and reports each outcome as it comes.
 void run_tasks(const WorkerLaunch& launch, std::size_t jobs, const Tasks& tasks, const Report& report);

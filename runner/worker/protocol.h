@@ -1,10 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <string_view>
-#include <vector>
 
+#include "support/lists.h"
 #include "support/text.h"
 
 // How a command talks to the child process that holds the device, which for a gate may be another build:
@@ -42,21 +41,23 @@ inline constexpr const char* fatal = "fatal";
 inline constexpr const char* busy = "busy";  // the reply is still to come
 
 inline constexpr const char* requested = "requested";  // after the reason that a row is unmeasured
-inline constexpr const char* hung = "hung";            // in place of a fatal reply's exit status; never sent
 
 // Clocks.
 inline constexpr const char* gpu_clock = "gpu";
 inline constexpr const char* host_clock = "host";
 inline constexpr const char* cpu_clock = "cpu";
 
-using Fields = std::vector<std::string>;
-
-inline std::string encode(Fields fields) {
+inline std::string encode(Words fields) {
   const auto separates = [](char letter) { return letter == '\t' || letter == '\n'; };
   for (std::string& field : fields) std::replace_if(field.begin(), field.end(), separates, ' ');
   return join(fields, "\t");
 }
 
-inline Fields decode(std::string_view line) { return split(line, '\t'); }
+// At least six fields, the absent ones empty.
+inline Words decode(std::string_view line) {
+  Words fields = split(line, '\t');
+  fields.resize(std::max<std::size_t>(fields.size(), 6));
+  return fields;
+}
 
 }  // namespace rainbench::protocol

@@ -1,9 +1,6 @@
-#include "runner/worker/serve.h"
-
 #include <fmt/core.h>
 
 #include <condition_variable>
-#include <functional>
 #include <mutex>
 
 #include "bench/timing/sampler.h"
@@ -12,9 +9,8 @@
 #include "reports/results/units.h"
 #include "runner/version.h"
 #include "runner/worker/local_worker.h"
-#include "runner/worker/protocol.h"
+#include "runner/worker/worker.h"
 #include "support/os/memory.h"
-#include "support/os/process.h"
 
 namespace rainbench {
 namespace {
@@ -23,7 +19,7 @@ namespace {
 class Server {
  public:
   // The parent's timeout ends a hang, without touching the hung device.
-  Server(const Request& request, std::function<void(const protocol::Fields&)> send)
+  Server(const Request& request, std::function<void(const Words&)> send)
       : worker_(
             request, [this](const std::string& text) { warnings_.push_back(text); }, std::chrono::hours(48)),
         send_(std::move(send)) {
@@ -31,27 +27,24 @@ class Server {
     if (worker_.gpu().info().type == "discrete") os::keep_freed_memory();
   }
 
-  protocol::Fields answer(const protocol::Fields& request) {
+  Words answer(const Words& request) {
     const std::string& verb = request[0];
     const bench::Options& options = worker_.request().options;
     if (verb == protocol::describe) return describe();
-    if (verb == protocol::list) return ok_with(bench::row_names(options));
-    if (verb == protocol::status) {
-      warnings_.insert(warnings_.begin(), reports::encode(worker_.context()));
-      return ok_with(std::exchange(warnings_, {}));
-    }
+    if (verb == protocol::list) return joined({protocol::ok}, bench::row_names(options));
+    if (verb == protocol::status)
+      return joined({protocol::ok, reports::encode(worker_.context())}, std::exchange(warnings_, {}));
     if (verb == protocol::run_case) return run({.kind = Task::Kind::check, .name = request[1]});
     if (verb == protocol::run_job) return run({.kind = Task::Kind::soak, .job = request[1]});
     if (verb == protocol::draw_picture) return run(picture_task(decode_row(request[1], options)));
     if (verb == protocol::run_row) {
-      worker_.row_runner().alive = [this] { send_({protocol::busy}); };
-      worker_.row_runner().so_far = [this](const Record& row) {
-        send_({protocol::busy, encode_record(row)});
+      worker_.row_runner().alive = [this](const reports::BenchmarkRow* so_far) {
+        send_({protocol::busy, so_far != nullptr ? encode_record(*so_far) : ""});
       };
       return run(row_task(decode_row(request[1], options)));
     }
     if (verb == protocol::check_clock) {
-      worker_.row_runner();
+      worker_.row_runner();  // which checks it as it is made
       return {protocol::ok};
     }
     if (verb == protocol::tune) {
@@ -68,21 +61,20 @@ class Server {
     } else if (!live_) {
       throw std::logic_error(fmt::format("the request '{}' is unknown or out of order", verb));
     }
-    protocol::Fields reply;
-    const auto unmeasured = bench::attempt_row(*spec_, [&] { reply = answer_for_row(request); });
+    Words reply;
+    const auto unmeasured = worker_.row_runner().failure_of(*spec_, [&] { reply = answer_for_row(request); });
     if (!unmeasured) return reply;
-    worker_.gpu().take_messages();
     return {unmeasured->status == reports::Status::skip ? protocol::unmeasured : protocol::wrong,
             unmeasured->reason, unmeasured->requested ? protocol::requested : ""};
   }
 
  private:
-  static protocol::Fields ok_with(protocol::Fields fields) {
-    fields.insert(fields.begin(), protocol::ok);
+  static Words joined(Words fields, const Words& more) {
+    extend(fields, more);
     return fields;
   }
 
-  protocol::Fields describe() {
+  Words describe() {
     const reports::Context& context = worker_.context();
     return {protocol::ok,
             context.device.type,
@@ -93,9 +85,9 @@ class Server {
             reports::encode(context)};
   }
 
-  protocol::Fields run(const Task& task) { return {protocol::ok, encode_record(worker_.run(task))}; }
+  Words run(const Task& task) { return {protocol::ok, encode_record(worker_.run(task))}; }
 
-  protocol::Fields answer_for_row(const protocol::Fields& request) {
+  Words answer_for_row(const Words& request) {
     const std::string& verb = request[0];
     bench::RowRunner& row_runner = worker_.row_runner();
     if (verb == protocol::open) {
@@ -103,8 +95,9 @@ class Server {
       return {protocol::ok, "", reports::encode(live_->row)};
     }
     bench::FrameTimer& timer = *live_->timer;
-    const auto elapsed_clock = [&] {
-      return timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
+    const auto with_clock = [&](double time, bool by_cpu) -> Words {
+      const char* const elapsed = timer.clock_fault() ? protocol::host_clock : protocol::gpu_clock;
+      return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed};
     };
     if (verb == protocol::verify) {
       row_runner.verify(*live_);
@@ -119,24 +112,24 @@ class Server {
     }
     if (verb == protocol::estimate) {
       row_runner.await_full_speed();
-      return {protocol::ok, fmt::format("{}", timer.estimate_frame()), elapsed_clock()};
+      return with_clock(timer.estimate_frame(), false);
     }
     if (verb == protocol::record) {
       const std::jthread busy = row_runner.keep_busy();
       const double frame_us = parse_number(request[1], "the frame's time");
       if (request[2] == protocol::host_clock) timer.use_host_clock("the other side has no other");
-      request[2] == protocol::cpu_clock ? timer.record_cpu_batches(frame_us) : timer.record_batches(frame_us);
+      timer.record_batches(frame_us, request[2] == protocol::cpu_clock);
       return {protocol::ok};
     }
     if (verb != protocol::sample) throw std::logic_error(fmt::format("the request '{}' is unknown", verb));
     const bool by_cpu = request[1] == protocol::cpu_clock;
-    const double time = bench::sample_briefly([&] { return by_cpu ? timer.sample_cpu() : timer.sample(); });
-    return {protocol::ok, fmt::format("{}", time), by_cpu ? protocol::cpu_clock : elapsed_clock()};
+    return with_clock(bench::sample_briefly([&] { return by_cpu ? timer.sample_cpu() : timer.sample(); }),
+                      by_cpu);
   }
 
-  protocol::Fields warnings_;
+  Words warnings_;
   LocalWorker worker_;
-  std::function<void(const protocol::Fields&)> send_;
+  std::function<void(const Words&)> send_;
   std::vector<bench::RowSpec> rows_;  // that a gate may open
   const bench::RowSpec* spec_ = nullptr;
   std::optional<bench::LiveRow> live_;
@@ -147,7 +140,7 @@ class Server {
 Exit serve(Request request) {
   os::Parent parent;
   std::mutex sending;
-  const auto send = [&](const protocol::Fields& fields) {
+  const auto send = [&](const Words& fields) {
     const std::scoped_lock one_line(sending);
     std::fflush(nullptr);  // so that what a driver has printed stays with its case
     parent.send(protocol::encode(fields));
@@ -168,8 +161,7 @@ Exit serve(Request request) {
   std::optional<Server> server;
   try {
     while (const auto line = parent.receive()) {
-      protocol::Fields fields = protocol::decode(*line);
-      fields.resize(std::max<std::size_t>(fields.size(), 3));
+      const Words fields = protocol::decode(*line);
       const bool loaded = fields[0] == protocol::loaded;
       if (!server) {
         load_suite(request, loaded ? fields[1] : "");
@@ -182,7 +174,7 @@ Exit serve(Request request) {
     const Failure failure = classify(error);
     // A job that exhausts the host costs its own case, and not the run.
     const Exit exit =
-        server && dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? Exit::failed : failure.exit();
+        server && dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? Exit::failed : failure.exit;
     send({protocol::fatal, failure.what(), std::to_string(static_cast<int>(exit))});
     return exit;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -11,14 +10,11 @@ namespace rainbench::os {
 // Refuses a file that could not be written, without making it or its folders.
 void check_writable(const std::filesystem::path& file);
 
-// Creates the folder, and keeps other processes from locking it until this one lets go or dies.
-class FolderLock {
- public:
-  explicit FolderLock(const std::filesystem::path& folder);
+// The line outlives a killed process. One that does not fit leaves no part behind.
+void append_line(const std::filesystem::path& file, std::string_view line);
 
- private:
-  std::shared_ptr<void> lock_;
-};
+// Creates the folder, and keeps other processes from locking it while the result lives.
+std::shared_ptr<void> lock_folder(const std::filesystem::path& folder);
 
 // A new folder among the system's temporary files, which goes with this object.
 class TemporaryFolder {
@@ -32,18 +28,6 @@ class TemporaryFolder {
 
  private:
   std::filesystem::path path_;
-};
-
-// A new file whose lines outlive a killed process. A line that does not fit leaves no part behind.
-class LineLog {
- public:
-  explicit LineLog(std::filesystem::path path);
-
-  void append(std::string_view line);
-
- private:
-  std::filesystem::path path_;
-  std::uintmax_t size_ = 0;
 };
 
 }  // namespace rainbench::os

@@ -12,6 +12,10 @@
 // taken for a message.
 namespace rainbench::os {
 
+namespace native {
+class Process;
+}
+
 std::filesystem::path own_executable();
 
 // The first of that name on the PATH.
@@ -56,8 +60,12 @@ class Child {
   Ending finish(std::chrono::duration<double> grace);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void pump(int milliseconds);
+
+  std::unique_ptr<native::Process> process_;
+  std::string pending_;
+  std::string output_;
+  std::optional<Ending> ending_;
 };
 
 // The child's end of the channel.

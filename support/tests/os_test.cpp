@@ -136,18 +136,17 @@ TEST_F(Folder, KeepsBytesAndReplacesFiles) {
 
 TEST_F(Folder, HasOneLockAtATime) {
   {
-    const FolderLock lock(folder);
-    EXPECT_THROW(FolderLock{folder}, InputError);
+    const auto lock = lock_folder(folder);
+    EXPECT_THROW(lock_folder(folder), InputError);
   }
   EXPECT_TRUE(fs::is_empty(folder));
-  EXPECT_NO_THROW(FolderLock{folder});
+  EXPECT_NO_THROW(lock_folder(folder));
 }
 
 TEST_F(Folder, LetsALiveLogBeReadAndRemoved) {
   fs::create_directories(folder);
-  LineLog log(folder / "log");
-  log.append("one");
-  log.append("two");
+  append_line(folder / "log", "one");
+  append_line(folder / "log", "two");
   EXPECT_EQ(read_file(folder / "log", 100), "one\ntwo\n");
   fs::remove(folder / "log");
   EXPECT_TRUE(fs::is_empty(folder));

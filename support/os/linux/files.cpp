@@ -1,9 +1,9 @@
-#include <fcntl.h>
+#include <dirent.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <cerrno>
 
-#include "support/os/linux/descriptor.h"
 #include "support/os/native.h"
 
 namespace rainbench::os::native {
@@ -17,9 +17,11 @@ std::error_code write_refusal(const std::filesystem::path& folder) {
 }
 
 std::shared_ptr<void> lock_folder(const std::filesystem::path& folder, std::error_code& error) {
-  auto lock = std::make_shared<Descriptor>(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!*lock) error = {errno, std::generic_category()};
-  if (error || (flock(lock->get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) return nullptr;
+  DIR* const opened = opendir(folder.c_str());
+  if (opened == nullptr) error = {errno, std::generic_category()};
+  if (error) return nullptr;
+  std::shared_ptr<void> lock(opened, [](DIR* each) { closedir(each); });
+  if (flock(dirfd(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return nullptr;
   return lock;
 }
 

@@ -14,30 +14,48 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "support/error.h"
-#include "support/os/linux/descriptor.h"
 #include "support/os/native.h"
 
 namespace rainbench::os::native {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_ = -1;
+};
+
 namespace {
 
 constexpr int channel_in_child = 3;
 
-std::array<Descriptor, 2> connected_pair() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a channel to a child");
-  }
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
+// Output goes to a pipe and not a socket, which a driver could not open as /dev/stderr.
+enum class Link { socket, pipe };
 
-// A pipe and not a socket, which a driver could not open as /dev/stderr.
-std::array<Descriptor, 2> read_and_write_ends() {
+// Of a pipe, the end to read comes first.
+std::array<Descriptor, 2> ends_of(Link link) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe to a child");
-  }
+  const int failed = link == Link::pipe ? pipe2(ends.data(), O_CLOEXEC)
+                                        : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  if (failed != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot make a channel to a child");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -89,9 +107,9 @@ Process::Process(const std::vector<std::string>& command, const std::vector<std:
   std::vector<std::string> entries = environment_with(environment);
   const std::vector<char*> argv = null_terminated(words);
   const std::vector<char*> envp = null_terminated(entries);
-  auto [our_channel, its_channel] = connected_pair();
-  auto [printed, its_output] = read_and_write_ends();
-  auto [exec_error, its_exec_error] = read_and_write_ends();
+  auto [our_channel, its_channel] = ends_of(Link::socket);
+  auto [printed, its_output] = ends_of(Link::pipe);
+  auto [exec_error, its_exec_error] = ends_of(Link::pipe);
 
   const pid_t parent = getpid();
   const pid_t pid = fork();

@@ -5,10 +5,9 @@
 #include <utility>
 
 #include "passes/inputs/sequence.h"
-#include "runner/console.h"
-#include "runner/context.h"
-#include "runner/one_job.h"
-#include "support/error.h"
+#include "runner/job/one_job.h"
+#include "runner/output/console.h"
+#include "runner/output/context.h"
 #include "support/files.h"
 #include "support/os/folders.h"
 #include "support/os/process.h"
@@ -101,9 +100,14 @@ void check_output(const Pass& pass, const std::optional<std::filesystem::path>& 
 }
 
 // Ctrl-C waits for the write, which would otherwise leave its draft behind.
-void write_uninterrupted(const std::function<void()>& write) {
+void write_output(const OneJob& asked, const Job& job, const Output& output,
+                  const std::filesystem::path& file) {
   const os::InterruptGuard guard;
-  write();
+  if (asked.pass->writes_image()) {
+    write_colour(file, to_image(output), asked.request.files.png.value_or(Transfer::srgb));
+  } else {
+    write_file(file, asked.pass->to_csv(job, output));
+  }
   os::throw_if_interrupted();
 }
 
@@ -119,10 +123,11 @@ void check_variant(const OneJob& asked, const std::string& variant, bool capture
   choices.emplace_back("reference");
   if (std::ranges::count(choices, variant) == 0) throw_unknown("--variant", variant, choices);
   if (variant != "reference") return;
-  Words unusable = device_words(asked.request);
-  if (capture) unusable.insert(unusable.begin(), "--capture");
-  if (unusable.empty() || unusable.front() == "--pass") return;
-  throw InputError(unusable.front() + " does not go with --variant reference, which uses no device");
+  Request without_passes = asked.request;
+  without_passes.manifests.clear();
+  const Words unusable = capture ? Words{"--capture"} : device_words(without_passes);
+  if (!unusable.empty())
+    throw InputError(unusable.front() + " does not go with --variant reference, which uses no device");
 }
 
 Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
@@ -134,12 +139,8 @@ Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
   const os::InterruptGuard guard;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     const Moment moment = sequence.next();
-    const Output output =
-        renderer.render(asked.sources.job(*asked.pass, moment.settings, *asked.size, asked.format));
-    write_uninterrupted([&] {
-      write_colour(numbered(path, frame, frames), to_image(output),
-                   request.files.png.value_or(Transfer::srgb));
-    });
+    const Job job = asked.sources.job(*asked.pass, moment.settings, *asked.size, asked.format);
+    write_output(asked, job, renderer.render(job), numbered(path, frame, frames));
     print_step(fmt::format(
         "[frames {}/{}] {:.2f} s, wetness {:.3f}{}", frame + 1, frames, moment.time, moment.wetness,
         moment.shifts.empty() ? "" : fmt::format(", {} regions moved", moment.shifts.size())));
@@ -156,24 +157,16 @@ Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
 Exit render(OneJob& asked, const std::optional<std::string>& named_variant, bool capture,
             const std::optional<std::filesystem::path>& path) {
   asked.load();
-  const Request& request = asked.request;
   const Pass& pass = *asked.pass;
   check_output(pass, path);
   const std::string variant = named_variant.value_or(pass.usual());
   check_variant(asked, variant, capture);
-  if (request.frames) return render_sequence(asked, variant, capture, path.value_or(""));
+  if (asked.request.frames) return render_sequence(asked, variant, capture, path.value_or(""));
 
   const Job job = asked.job();
   Renderer renderer(asked, variant, capture);
   const Output output = renderer.render(job);
-  if (pass.writes_image()) {
-    write_uninterrupted(
-        [&] { write_colour(*path, to_image(output), request.files.png.value_or(Transfer::srgb)); });
-  } else if (const std::string table = pass.to_csv(job, output); path) {
-    write_uninterrupted([&] { write_file(*path, table); });
-  } else {
-    print_result(table);
-  }
+  path ? write_output(asked, job, output, *path) : print_result(pass.to_csv(job, output));
   return renderer.conclude();
 }
 

@@ -2,11 +2,10 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
-
-#include "support/os/folders.h"
 
 namespace rainbench {
 
@@ -18,7 +17,7 @@ class OutputFolder {
   enum class Edits { replace, protect };  // what becomes of a file of ours that someone has changed
 
   // `kind` keeps apart the files of commands that share a folder: "run", "check", "export", "report", "gate".
-  OutputFolder(const std::filesystem::path& folder, const std::string& kind, Edits edits);
+  OutputFolder(const std::filesystem::path& folder, const std::string& kind, Edits edits = Edits::replace);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
@@ -48,7 +47,7 @@ class OutputFolder {
   [[nodiscard]] bool is_unchanged(const std::string& name) const;
   void write_list(const Digests& files) const;
 
-  os::FolderLock lock_;
+  std::shared_ptr<void> lock_;
   std::filesystem::path folder_;
   std::filesystem::path drafts_;
   std::string list_name_;

@@ -1,4 +1,4 @@
-#include "runner/budget.h"
+#include "runner/rules/budget.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "reports/results/selection.h"
-#include "reports/results/status.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -51,11 +50,10 @@ BudgetRule parse_budget(const std::string& text, const reports::Context& context
 
 void apply_budgets(const std::vector<BudgetRule>& rules, const std::vector<std::string>& selected,
                    reports::Results& results) {
-  const auto budget_of = [&](const std::string& name) {
-    return std::ranges::count(selected, name) > 0 ? tightest_budget(rules, name) : std::nullopt;
-  };
   for (reports::BenchmarkRow& row : results.benchmarks) {
-    if (const auto limit = budget_of(row.name)) row.budget = {*limit, row.time_at_most() <= *limit};
+    const std::optional<double> limit = tightest_budget(rules, row.name);
+    if (limit && std::ranges::count(selected, row.name) > 0)
+      row.budget = {*limit, row.time_at_most() <= *limit};
   }
 }
 

@@ -1,4 +1,4 @@
-#include "runner/output_folder.h"
+#include "runner/output/output_folder.h"
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/os/folders.h"
 #include "support/text.h"
 
 namespace rainbench {
@@ -46,7 +47,7 @@ void remove_with_empty_folders(const fs::path& folder, const fs::path& name) {
 }  // namespace
 
 OutputFolder::OutputFolder(const fs::path& folder, const std::string& kind, Edits edits)
-    : lock_(folder),
+    : lock_(os::lock_folder(folder)),
       folder_(folder),
       drafts_(folder / ("unfinished-" + kind)),
       list_name_(list_prefix + kind),

@@ -1,4 +1,4 @@
-#include "runner/context.h"
+#include "runner/output/context.h"
 
 #include <fmt/chrono.h>
 #include <fmt/core.h>

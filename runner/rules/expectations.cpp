@@ -1,4 +1,4 @@
-#include "runner/expectations.h"
+#include "runner/rules/expectations.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <set>
 
 #include "reports/results/status.h"
-#include "runner/console.h"
-#include "support/error.h"
+#include "runner/output/console.h"
+#include "runner/output/errors.h"
 #include "support/text.h"
 
 namespace rainbench {
@@ -24,11 +24,7 @@ void for_each_entry(std::string_view text, std::string_view file,
   for (const std::string& line : split(unified, '\n')) {
     ++number;
     const std::string entry(trim(std::string_view(line).substr(0, line.find('#'))));
-    try {
-      if (!entry.empty()) use(entry);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}:{}: {}", file, number, error.what()));
-    }
+    if (!entry.empty()) blaming(fmt::format("{}:{}", file, number), [&] { use(entry); });
   }
 }
 
@@ -68,18 +64,16 @@ std::string prefixed(const std::string& prefix, const std::string& message) {
 }  // namespace
 
 void Expectations::warn_of_strangers(const std::vector<std::string>& names) const {
-  std::vector<std::string> strangers;
-  const std::set<std::string> known(names.begin(), names.end());
-  for (const auto& [name, status] : failures) {
-    if (!known.contains(name)) strangers.push_back(name);
-  }
   constexpr std::size_t most_listed = 10;
-  for (std::size_t i = 0; i < std::min(strangers.size(), most_listed); ++i) {
-    print_warning(fmt::format("--expect lists '{}', which is in no suite; the nearest name is '{}'",
-                              strangers[i], nearest_name(strangers[i].substr(0, 200), names)));
+  const std::set<std::string> known(names.begin(), names.end());
+  std::size_t strangers = 0;
+  for (const auto& [name, status] : failures) {
+    if (known.contains(name) || ++strangers > most_listed) continue;
+    print_warning(fmt::format("--expect lists '{}', which is in no suite; the nearest name is '{}'", name,
+                              nearest_name(name.substr(0, 200), names)));
   }
-  if (strangers.size() > most_listed)
-    print_warning(fmt::format("--expect lists {} more such names", strangers.size() - most_listed));
+  if (strangers > most_listed)
+    print_warning(fmt::format("--expect lists {} more such names", strangers - most_listed));
   for (const auto& [flag, patterns] : {std::pair("--skips", &skips), std::pair("--flakes", &flakes)}) {
     for (const Pattern& pattern : *patterns) {
       // Every name, so that a pattern that takes too long is refused before anything runs.
@@ -88,8 +82,6 @@ void Expectations::warn_of_strangers(const std::vector<std::string>& names) cons
     }
   }
 }
-
-bool Expectations::skipped(const std::string& name) const { return any_matches(skips, name); }
 
 bool Expectations::surprised_by(const Outcome& outcome) const {
   const Status expected = expected_status(*this, outcome.task.name);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runner/errors.h"
 #include "runner/request.h"
 
 namespace rainbench {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "passes/harness/pass.h"
 
-// The parts of a porting kit.
+// The parts of a porting kit, and the advice on a port that is wrong.
 namespace rainbench {
 
 // Writes a pass's GLSL with all that it includes to source/, its SPIR-V to spirv/, and interface.json.
@@ -18,5 +19,13 @@ std::string starters_readme(const Pass& pass, Format format);
 
 // Why `check` does not judge a chain whole, and what to do.
 std::string stage_by_stage_advice(const Pass& chain);
+
+// The usual porting mistake that best explains a wrong image, if one explains most of its error.
+std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const Image& expected,
+                                        const Image& actual);
+
+// What the tool that saved a wrong image may have done to it.
+std::vector<std::string> capture_hints(const Image& expected, const Image& actual,
+                                       const std::string& lossy_compression, bool judges_alpha);
 
 }  // namespace rainbench

@@ -1,12 +1,10 @@
-#include "runner/one_job.h"
+#include "runner/job/one_job.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "passes/harness/settings.h"
 #include "reference/params/names.h"
-#include "runner/console.h"
+#include "runner/output/console.h"
 
 namespace rainbench {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/pattern.h"
+#include "runner/rules/pattern.h"
 #include "runner/task.h"
 
 namespace rainbench {
@@ -20,7 +20,7 @@ struct Expectations {
 
   // Of each entry that concerns none of the names.
   void warn_of_strangers(const std::vector<std::string>& names) const;
-  [[nodiscard]] bool skipped(const std::string& name) const;
+  [[nodiscard]] bool skipped(const std::string& name) const { return any_matches(skips, name); }
 
   // Whether the outcome is news, and so is worth a second run.
   [[nodiscard]] bool surprised_by(const Outcome& outcome) const;

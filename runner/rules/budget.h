@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/results/results.h"
-#include "runner/pattern.h"
+#include "runner/rules/pattern.h"
 
 namespace rainbench {
 

@@ -1,8 +1,7 @@
-#include "runner/console.h"
+#include "runner/output/console.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -11,6 +10,7 @@
 
 #include "reports/results/escape.h"
 #include "support/error.h"
+#include "support/lists.h"
 #include "support/os/terminal.h"
 #include "support/text.h"
 
@@ -64,9 +64,7 @@ void print_warning(const std::string& line) {
 void print_error(std::string_view line) { print_progress(fmt::format("rainbench: {}", line)); }
 
 std::string shell_command(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::ranges::transform(words, quoted.begin(), os::shell_word);
-  return join(quoted, " ");
+  return join(mapped(words, os::shell_word), " ");
 }
 
 }  // namespace rainbench

@@ -1,4 +1,4 @@
-#include "runner/pattern.h"
+#include "runner/rules/pattern.h"
 
 #include <fmt/core.h>
 #include <pcre2.h>
@@ -9,16 +9,11 @@
 #include "support/error.h"
 
 namespace rainbench {
-
 namespace {
 
 PCRE2_SPTR bytes_of(const std::string& text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
 }  // namespace
-
-struct Pattern::Compiled {
-  std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> code;
-};
 
 Pattern::Pattern(const std::string& expression, std::string_view what) : text_(expression), what_(what) {
   constexpr std::size_t longest = 2000;
@@ -31,10 +26,9 @@ Pattern::Pattern(const std::string& expression, std::string_view what) : text_(e
   const std::string limited = "(*LIMIT_MATCH=20000)" + expression;
   int error = 0;
   std::size_t offset = 0;
-  compiled_ = std::make_shared<const Compiled>(
-      Compiled{{pcre2_compile(bytes_of(limited), limited.size(), options, &error, &offset, nullptr),
-                pcre2_code_free}});
-  if (compiled_->code) return;
+  code_.reset(pcre2_compile(bytes_of(limited), limited.size(), options, &error, &offset, nullptr),
+              pcre2_code_free);
+  if (code_) return;
   std::array<PCRE2_UCHAR, 256> message{};
   pcre2_get_error_message(error, message.data(), message.size());
   throw InputError(fmt::format("{}: '{}' is not a regular expression: {}", what, expression,
@@ -43,10 +37,8 @@ Pattern::Pattern(const std::string& expression, std::string_view what) : text_(e
 }
 
 bool Pattern::matches(const std::string& name) const {
-  const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(
-      pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-  const int found =
-      pcre2_match(compiled_->code.get(), bytes_of(name), name.size(), 0, 0, match.get(), nullptr);
+  const std::shared_ptr<pcre2_match_data> match(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  const int found = pcre2_match(code_.get(), bytes_of(name), name.size(), 0, 0, match.get(), nullptr);
   if (found >= PCRE2_ERROR_NOMATCH) return found != PCRE2_ERROR_NOMATCH;
   throw InputError(fmt::format("{}: '{}' takes too many steps to match '{}': avoid a repeat within a repeat",
                                what_, text_, name));

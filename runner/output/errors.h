@@ -5,6 +5,7 @@
 #include <string>
 
 #include "reports/verdict/ledger.h"
+#include "support/error.h"
 
 namespace rainbench {
 
@@ -18,21 +19,23 @@ inline Exit exit_for(const reports::Verdict& verdict) {
 Exit exit_for_quiet(const reports::Verdict& verdict);
 
 // An error that knows its exit status, such as one that a child process reported.
-class Failure : public std::runtime_error {
- public:
-  Failure(Exit exit, const std::string& message) : std::runtime_error(message), exit_(exit) {}
+struct Failure : std::runtime_error {
+  Failure(Exit status, const std::string& message) : std::runtime_error(message), exit(status) {}
 
-  [[nodiscard]] Exit exit() const { return exit_; }
-
- private:
-  Exit exit_;
+  Exit exit;
 };
+
+// Runs `work`, and starts the message of an InputError from it with `place`.
+auto blaming(const std::string& place, const auto& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(place + ": " + error.what());
+  }
+}
 
 // The message and exit status that any error deserves.
 Failure classify(const std::exception& error);
-
-// As a worker spells it; Exit::failed for anything else.
-Exit exit_of(std::string_view status);
 
 // The whole of a main(): runs `program`, and turns what it throws into a message and an exit status.
 int run_program(const std::function<Exit()>& program);

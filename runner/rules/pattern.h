@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+struct pcre2_real_code_8;  // NOLINT(readability-identifier-naming): PCRE2 fixes the name.
+
 namespace rainbench {
 
 // A regular expression (PCRE2) that may match any part of a name.
@@ -18,10 +20,9 @@ class Pattern {
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
-  struct Compiled;
   std::string text_;
   std::string what_;
-  std::shared_ptr<const Compiled> compiled_;
+  std::shared_ptr<pcre2_real_code_8> code_;
 };
 
 bool any_matches(const std::vector<Pattern>& patterns, const std::string& name);
