@@ -52,7 +52,8 @@ class Flags : public CLI::App {
     return repeated(flag, [&target](const std::string& given) { target.emplace_back(given); });
   }
   CLI::Option* parsed(const Flag& flag, auto& target, auto convert) {
-    return once(flag, [&target, convert](const std::string& given) { target = convert(given); });
+    return once(
+        flag, [&target, convert = std::move(convert)](const std::string& given) { target = convert(given); });
   }
   template <class Number = double>
   CLI::Option* number(const Flag& flag, auto& target, std::type_identity_t<Number> min, decltype(min) max) {
