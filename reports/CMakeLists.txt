@@ -1,6 +1,6 @@
 find_library(STB_LIBRARY stb REQUIRED)
 
-rainbench_library(reports FOLDERS . html results tables verdict
+rainbench_library(reports FOLDERS . render results sections verdict
                   PUBLIC rainbench_support PRIVATE nlohmann_json::nlohmann_json ${STB_LIBRARY})
 # Nothing here is hot, and optimising it would double this folder's compile time.
 target_compile_options(rainbench_reports PRIVATE -O0)

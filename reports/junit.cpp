@@ -1,26 +1,20 @@
-#include "reports/junit.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "reports/exports.h"
 #include "reports/results/escape.h"
 #include "reports/results/status.h"
-#include "reports/results/units.h"
-#include "reports/tables/findings.h"
-#include "reports/verdict/verdict.h"
+#include "reports/sections/findings.h"
 
 namespace rainbench::reports {
 namespace {
 
 struct JunitCase {
-  std::string name;
   std::string element;  // "failure", "error", "skipped", or empty for a pass
-  std::string type;
-  std::string message;
-  std::string detail;
   double seconds = 0;
+  std::string xml;  // from its name on
 };
 
 std::string junit_element(Status status) {
@@ -29,18 +23,23 @@ std::string junit_element(Status status) {
   return status == Status::skip || status == Status::expected_fail ? "skipped" : "";
 }
 
-std::string junit_case(const JunitCase& test, std::string_view suite) {
+// With a `fault` it is a failure of that type, whatever its status.
+JunitCase junit_case(const auto& outcome, const std::string& message, const std::string& detail,
+                     const std::string& fault = "") {
+  const std::string element = fault.empty() ? junit_element(outcome.status) : "failure";
+  const std::string type = fault.empty() ? status_name(outcome.status) : fault;
   std::string body;
-  if (!test.element.empty()) {
-    const std::string type = test.element == "skipped" ? "" : fmt::format(R"( type="{}")", test.type);
-    body = fmt::format(R"(<{0}{1} message="{2}">{3}</{0}>)", test.element, type,
-                       escape_markup(printable_line(test.message.empty() ? test.type : test.message)),
-                       escape_markup(test.detail));
-  } else if (!test.message.empty()) {
-    body = fmt::format("<system-out>{}: {}</system-out>", test.type, escape_markup(test.message));
+  if (!element.empty()) {
+    body =
+        fmt::format(R"(<{0}{1} message="{2}">{3}</{0}>)", element,
+                    element == "skipped" ? "" : fmt::format(R"( type="{}")", type),
+                    escape_markup(printable_line(message.empty() ? type : message)), escape_markup(detail));
+  } else if (!message.empty()) {
+    body = fmt::format("<system-out>{}: {}</system-out>", type, escape_markup(message));
   }
-  return fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n", suite,
-                     escape_markup(test.name), test.seconds, body);
+  const double seconds = std::isfinite(outcome.seconds) ? outcome.seconds : 0;
+  return {element, seconds,
+          fmt::format(R"(name="{}" time="{:.3f}">{})", escape_markup(outcome.name), seconds, body)};
 }
 
 std::string junit_counts(const std::vector<JunitCase>& tests) {
@@ -60,49 +59,36 @@ std::string junit_suite(std::string_view name, const std::vector<JunitCase>& tes
 )",
                                 name, junit_counts(tests), escape_markup(device_label(context.device)),
                                 escape_markup(driver_label(context.device)));
-  for (const JunitCase& test : tests) xml += junit_case(test, name);
+  for (const JunitCase& test : tests)
+    xml += fmt::format("    <testcase classname=\"{}\" {}</testcase>\n", name, test.xml);
   return xml + "  </testsuite>\n";
 }
 
-JunitCase junit_of(const auto& outcome, const std::string& message) {
-  return {outcome.name,
-          junit_element(outcome.status),
-          std::string(status_name(outcome.status)),
-          message,
-          "",
-          std::isfinite(outcome.seconds) ? outcome.seconds : 0};
-}
-
-std::string evidence_of(const auto& outcome) {
-  return (outcome.reproduce.empty() ? "" : fmt::format("Reproduce: {}\n", outcome.reproduce)) +
-         outcome.driver_output;
+std::string detail_of(const auto& outcome, const std::string& message) {
+  const std::string command =
+      outcome.reproduce.empty() ? "" : fmt::format("Reproduce: {}\n", outcome.reproduce);
+  return message + '\n' + command + outcome.driver_output;
 }
 
 }  // namespace
 
 std::string junit_xml(const Results& results) {
-  std::vector<JunitCase> cases;
+  std::vector<JunitCase> cases, rows, run;
   for (const CaseResult& result : results.conformance) {
-    JunitCase& test = cases.emplace_back(junit_of(result, result.message));
-    test.detail = result.message + '\n';
-    if (result.worst) test.detail += describe(*result.worst) + '\n';
-    test.detail += evidence_of(result);
+    const std::string worst = result.worst ? '\n' + describe(*result.worst) : "";
+    cases.push_back(junit_case(result, result.message, detail_of(result, result.message + worst)));
   }
-  std::vector<JunitCase> rows;
   for (const BenchmarkRow& row : results.benchmarks) {
-    JunitCase& test = rows.emplace_back(junit_of(row, describe(row)));
-    if (const std::string fault = fault_of(row); !fault.empty())
-      test = {row.name, "failure", fault, test.message, test.message + '\n' + evidence_of(row), test.seconds};
+    const std::string fault = fault_of(row);
+    rows.push_back(junit_case(row, describe(row), fault.empty() ? "" : detail_of(row, describe(row)), fault));
   }
   for (const UnmeasuredRow& row : results.unmeasured)
-    rows.emplace_back(junit_of(row, row.reason)).detail = row.reason + '\n' + evidence_of(row);
+    rows.push_back(junit_case(row, row.reason, detail_of(row, row.reason)));
 
   // A job page must not look green for a run that failed as a whole.
-  std::vector<JunitCase> run;
   const Verdict verdict = verdict_of(results);
-  if (!verdict.passed() && (results.context.interrupted || failures_of(results).empty())) {
-    run.push_back(junit_of(CaseResult{"complete", Status::fail}, verdict.reason));
-  }
+  if (!verdict.passed() && (results.context.interrupted || failures_of(results).empty()))
+    run.push_back(junit_case(CaseResult{"complete", Status::fail}, verdict.reason, ""));
   std::vector<JunitCase> all;
   for (const auto* suite : {&cases, &rows, &run}) all.insert(all.end(), suite->begin(), suite->end());
   return fmt::format(

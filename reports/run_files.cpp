@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "reports/html/pictures.h"
-#include "reports/html/report.h"
-#include "reports/junit.h"
+#include "reports/exports.h"
+#include "reports/render/pictures.h"
 #include "reports/results/file.h"
-#include "reports/tables/fleet.h"
-#include "reports/tables/timing.h"
+#include "reports/sections/report.h"
 #include "support/files.h"
 
 namespace rainbench::reports {
@@ -16,6 +14,11 @@ namespace {
 void write_records(const std::filesystem::path& folder, const Results& results) {
   write_file(folder / "results.json", results_json(results));
   write_file(folder / "junit.xml", junit_xml(results));
+}
+
+void write_report(const std::filesystem::path& folder, const Report& report) {
+  write_file(folder / "summary.md", to_markdown(report));
+  write_file(folder / "report.html", to_html(report));
 }
 
 }  // namespace
@@ -29,25 +32,27 @@ void write_run_files(const std::filesystem::path& folder, const Results& results
 
 void write_shader_files(const std::filesystem::path& folder, const Results& results) {
   write_file(folder / "results.json", results_json(results));
-  write_file(folder / "summary.md", markdown_summary(std::vector{results}));
-  write_file(folder / "report.html", html_report({results}));
+  write_report(folder, report_of(results));
 }
 
 void write_merged_run(const std::filesystem::path& folder, Results results) {
   std::size_t copied = 0;
   for (Picture* picture : all_pictures(results)) {
-    const std::optional<std::string> png = read_picture(*picture);
-    if (!png) continue;
+    std::string png;
+    try {
+      png = read_png(*picture, max_embedded_bytes);
+    } catch (const InputError&) {
+      continue;  // the report says why
+    }
     picture->path = fmt::format("pictures/{}.png", ++copied);
-    write_file(folder / picture->path, *png);
+    write_file(folder / picture->path, png);
   }
   write_records(folder, results);
 }
 
 void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs) {
-  write_file(folder / "summary.md", markdown_summary(runs));
   write_file(folder / "benchmarks.csv", to_csv(data_table(runs)));
-  write_file(folder / "report.html", html_report(runs));
+  write_report(folder, report_of(runs));
 }
 
 }  // namespace rainbench::reports

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bench/gate/decision.h"
-#include "reports/tables/table.h"
+#include "reports/render/table.h"
 #include "reports/verdict/verdict.h"
 
 namespace rainbench::bench {

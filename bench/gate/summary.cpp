@@ -58,7 +58,7 @@ reports::Verdict gate_verdict(const std::vector<GateRow>& rows, double threshold
     const auto& [change, ratio] = row.judgement;
     ++counts[change];
     if (row.undecided()) unsure.push_back(ratio);
-    enter_change(ledger, row.name, change, strict && ratio.high >= 1);
+    enter_change(ledger, row.name, change, fails(change, strict && ratio.high >= 1));
   }
   Words parts = mapped(
       counts, [](const auto& count) { return fmt::format("{} {}", count.second, change_name(count.first)); });

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
-#include "reports/tables/comparison.h"
+#include "reports/exports.h"
+#include "reports/sections/report.h"
 #include "runner/output/console.h"
 #include "runner/run/journal.h"
 #include "support/files.h"
@@ -26,9 +27,9 @@ Exit compare_command(Flags& flags) {
 
   const reports::Results base = read_results_or_journal(base_file);
   const reports::Comparison comparison = reports::compare(base, read_results_or_journal(new_file), options);
-  print_result(console_summary(comparison));
+  print_result(to_console(report_of(comparison)));
   if (out) {
-    write_file(*out / "compare.md", markdown_summary(comparison));
+    write_file(*out / "compare.md", to_markdown(report_of(comparison)));
     write_file(*out / "compare.csv", to_csv(data_table(comparison)));
   }
   return exit_for(comparison.verdict);

@@ -3,7 +3,7 @@
 #include "cli/commands/commands.h"
 #include "passes/harness/pass.h"
 #include "reference/params/names.h"
-#include "reports/tables/table.h"
+#include "reports/render/table.h"
 #include "runner/output/console.h"
 #include "runner/output/json.h"
 

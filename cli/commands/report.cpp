@@ -5,7 +5,7 @@
 #include "cli/commands/commands.h"
 #include "reports/results/file.h"
 #include "reports/run_files.h"
-#include "reports/tables/fleet.h"
+#include "reports/sections/report.h"
 #include "reports/verdict/merge.h"
 #include "runner/output/console.h"
 #include "runner/output/output_folder.h"
@@ -47,7 +47,7 @@ Exit report_command(Flags& flags) {
     reports::write_report_files(out.drafts(), runs);
     out.publish();
   }
-  print_result(console_summary(runs));
+  print_result(to_console(report_of(runs)));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
   return exit_for(reports::fleet_verdict(runs));
 }

@@ -9,7 +9,7 @@
 #include "passes/own/own_pass.h"
 #include "reports/results/figures.h"
 #include "reports/run_files.h"
-#include "reports/tables/summary.h"
+#include "reports/sections/report.h"
 #include "reports/verdict/verdict.h"
 #include "runner/output/console.h"
 #include "runner/output/context.h"
@@ -90,7 +90,7 @@ Exit shaders_command(Flags& flags) {
   reports::write_shader_files(out.drafts(), results);
   out.publish();
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
-  print_result(reports::console_summary(results));
+  print_result(to_console(reports::report_of(results)));
   return exit_for(reports::verdict_of(results));
 }
 

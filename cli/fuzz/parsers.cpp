@@ -6,11 +6,9 @@
 #include "passes/own/manifest.h"
 #include "reference/params/names.h"
 #include "reference/params/settings.h"
-#include "reports/html/report.h"
-#include "reports/junit.h"
+#include "reports/exports.h"
 #include "reports/results/file.h"
-#include "reports/tables/comparison.h"
-#include "reports/tables/summary.h"
+#include "reports/sections/report.h"
 #include "runner/config.h"
 #include "runner/rules/budget.h"
 #include "runner/rules/expectations.h"
@@ -65,9 +63,9 @@ void fuzz_results(const std::string& text) {
   const reports::Results results = reports::parse_results(text);
   reports::results_json(results);
   reports::junit_xml(results);
-  reports::console_summary(results);
-  reports::html_report({results, results});
-  reports::console_summary(reports::compare(results, results, {}));
+  to_console(reports::report_of(results));
+  to_html(reports::report_of(std::vector{results, results}));
+  to_console(report_of(reports::compare(results, results, {})));
 }
 
 void fuzz_records(const std::string& text) {

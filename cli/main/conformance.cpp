@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "cli/main/framework.h"
-#include "reports/tables/findings.h"
+#include "reports/sections/findings.h"
 
 #include <cerrno>
 #include <system_error>

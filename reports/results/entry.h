@@ -10,6 +10,8 @@ struct Entry {
   std::string kind;  // text, so that the kinds of a later release stay open in this one
   std::string name;
   std::string reason;  // why it is open, while it is; it reads on from the name
+
+  void keys(auto& io) { io.required("kind, name, reason", kind, name, reason); }
 };
 
 namespace kinds {

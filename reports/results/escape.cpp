@@ -1,6 +1,7 @@
 #include "reports/results/escape.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "reports/results/file.h"
@@ -30,26 +31,10 @@ std::string printable(std::string_view raw) {
   return result;
 }
 
-void append_markup(std::string& out, char letter) {
-  switch (letter) {
-    case '&':
-      out += "&amp;";
-      break;
-    case '<':
-      out += "&lt;";
-      break;
-    case '>':
-      out += "&gt;";
-      break;
-    case '"':
-      out += "&quot;";
-      break;
-    case '\'':
-      out += "&#39;";
-      break;
-    default:
-      out += letter;
-  }
+std::string in_markup(char letter) {
+  constexpr std::array entities{"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+  const std::size_t special = std::string_view("&<>\"'").find(letter);
+  return special < entities.size() ? entities.at(special) : std::string(1, letter);
 }
 
 bool is_number(std::string_view text) {
@@ -67,7 +52,7 @@ std::string printable_line(std::string_view text) {
 
 std::string escape_markup(std::string_view text) {
   std::string escaped;
-  for (const char letter : printable(text)) append_markup(escaped, letter);
+  for (const char letter : printable(text)) escaped += in_markup(letter);
   return escaped;
 }
 
@@ -75,11 +60,7 @@ std::string escape_markdown(std::string_view text) {
   std::string escaped;
   for (const char letter : printable_line(trim(text))) {
     if (is_one_of(letter, "\\`*_[]|~$#") || (escaped.empty() && is_one_of(letter, "-+="))) escaped += '\\';
-    if (is_one_of(letter, "&<>")) {
-      append_markup(escaped, letter);
-    } else {
-      escaped += letter;
-    }
+    escaped += is_one_of(letter, "&<>") ? in_markup(letter) : std::string(1, letter);
   }
   return escaped;
 }

@@ -35,11 +35,9 @@ std::optional<std::uint64_t> sum_of(const std::map<std::string, double>& statist
 }  // namespace
 
 CompiledShader with_figures(CompiledShader shader, std::string_view driver) {
-  for (const Dialect& dialect : dialects) {
-    if (dialect.driver != driver) continue;
-    for (std::size_t i = 0; i < shader_figures.size(); ++i)
-      shader.*shader_figures[i].value = sum_of(shader.statistics, dialect.sums[i]);
-  }
+  const auto* dialect = std::ranges::find(dialects, driver, &Dialect::driver);
+  for (std::size_t i = 0; dialect != dialects.end() && i < shader_figures.size(); ++i)
+    shader.*shader_figures[i].value = sum_of(shader.statistics, dialect->sums[i]);
   return shader;
 }
 

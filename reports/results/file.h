@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "reports/results/results.h"
 
@@ -26,10 +27,8 @@ std::vector<Picture*> all_pictures(Results& results);
 // Sets the folder of every picture.
 void place_pictures(Results& results, const std::filesystem::path& folder);
 
-// One line of JSON, without a line break, for a Context, BenchmarkRow, UnmeasuredRow, CaseResult or Picture.
-template <typename Record>
-std::string encode(const Record& record);
-
+// One line of JSON, without a line break, and back.
+std::string encode(const std::variant<Context, BenchmarkRow, UnmeasuredRow, CaseResult, Picture>& record);
 template <typename Record>
 Record decode(std::string_view line);
 

@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "reports/results/escape.h"
-#include "reports/results/fields.h"
 #include "reports/results/file.h"
+#include "reports/results/groups.h"
 #include "reports/results/status.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -16,30 +16,29 @@ namespace {
 
 using Json = nlohmann::json;
 
+template <typename Items>
+concept List = std::same_as<Items, std::vector<typename Items::value_type>> ||
+               std::same_as<Items, std::set<std::string>>;
+
 constexpr std::array role_names{"effect", "headline", "unit", "ceiling"};
 constexpr std::array outcome_names{"found", "everything", "nothing", "unconfirmed"};
 
 // The first release stored no role.
-Role released_role(const std::string& pass) {
-  if (pass == "read" || pass == "write" || pass == "atomics" || pass == "dispatch") return Role::ceiling;
-  return pass == "copy" ? Role::unit : pass == "frame" ? Role::headline : Role::effect;
-}
+const std::map<std::string, Role> released_roles{{"frame", Role::headline},  {"copy", Role::unit},
+                                                 {"read", Role::ceiling},    {"write", Role::ceiling},
+                                                 {"atomics", Role::ceiling}, {"dispatch", Role::ceiling}};
 
 void scale_times(BenchmarkRow& row, double scale) {
-  for (double* time : {&row.time, &row.time_low, &row.time_high, &row.host_time}) *time *= scale;
-  for (double& sample : row.samples) sample *= scale;
-  for (Stage& stage : row.stages) stage.time *= scale;
-  if (row.budget) row.budget->limit *= scale;
-  if (row.fit) {
-    for (double& time : row.fit->times) time *= scale;
-  }
-  if (row.timeline) {
-    for (double& time : row.timeline->times) time *= scale;
-  }
+  const auto scale_each = [&](auto&... times) { ((times *= scale), ...); };
+  scale_each(row.time, row.time_low, row.time_high, row.host_time);
+  std::ranges::for_each(row.samples, scale_each);
+  for (Stage& stage : row.stages) scale_each(stage.time);
+  if (row.budget) scale_each(row.budget->limit);
+  if (row.fit) std::ranges::for_each(row.fit->times, scale_each);
+  if (row.timeline) std::ranges::for_each(row.timeline->times, scale_each);
   if (row.sustained) {
-    for (double& time : row.sustained->times) time *= scale;
-    for (double* time : {&row.sustained->first, &row.sustained->last, &row.sustained->last_high})
-      *time *= scale;
+    std::ranges::for_each(row.sustained->times, scale_each);
+    scale_each(row.sustained->first, row.sustained->last, row.sustained->last_high);
   }
 }
 
@@ -51,72 +50,87 @@ void correct_flake(Status& status, const std::string& message) {
   }
 }
 
-// Keeps the keys in the order of visit_fields. The whole file has one record a line, which suits diff and
-// grep.
+void visit_keys(auto& io, auto& record) { record.keys(io); }
+
+void visit_keys(auto& io, Sketch& sketch) {
+  io.required("digest, pixels, colour, alpha", sketch.digest, sketch.pixels, sketch.colour, sketch.alpha);
+  io.required("input_psnr, input_error", sketch.input_psnr, sketch.input_error);
+}
+
+// Google Benchmark's keys come first.
+void visit_keys(auto& io, BenchmarkRow& row) {
+  const bool wrong = has_wrong_output(row);
+  const auto per_second = [&](std::uint64_t amount) {
+    return row.time > 0 ? static_cast<double>(amount) / row.time * (wrong ? 1e9 : 1e6) : 0.0;
+  };
+  io.required("name", row.name).derived("run_name", row.name).derived("run_type", "iteration");
+  io.derived("repetitions", 1U).derived("repetition_index", 0U).derived("threads", 1U);
+  io.derived("iterations", std::uint64_t{row.repeats} * row.samples.size());
+  io.required("real_time, cpu_time", row.time, row.host_time);
+  // Its compare.py ignores error_occurred, but sets no row against one in another unit.
+  io.derived("time_unit", wrong ? "ns" : "us");
+  if (wrong) io.derived("error_occurred", true).derived("error_message", row.message);
+  io.derived("bytes_per_second", per_second(row.bytes_read + row.bytes_written));
+  io.derived("items_per_second", per_second(row.items)).optional("label", row.label);
+  row.keys(io);
+}
+
+// The whole file has one record a line, which suits diff and grep.
 class JsonWriter {
  public:
   template <typename Record>
-  static std::string text(const Record& record) {
-    JsonWriter writer;
+  static std::string text(Record record) {
     constexpr bool is_file = std::is_same_v<Record, Results>;
+    JsonWriter writer;
     writer.line_break_ = is_file ? "\n" : "";
     if constexpr (std::is_same_v<Record, BenchmarkRow>) {
-      BenchmarkRow stored = record;
-      if (has_wrong_output(stored)) scale_times(stored, 1e3);  // to the unit that visit_fields names
-      visit_fields(writer, stored);
-    } else {
-      visit_fields(writer, record);
+      if (has_wrong_output(record)) scale_times(record, 1e3);  // to the unit that its keys name
     }
+    visit_keys(writer, record);
     return fmt::format("{{{}}}", join(writer.members_, is_file ? ",\n" : ","));
   }
   static std::string text(const std::string& value) {
     return Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
   }
-  static std::string text(bool value) { return value ? "true" : "false"; }
-  static std::string text(std::uint32_t value) { return std::to_string(value); }
-  static std::string text(std::uint64_t value) { return std::to_string(value); }
-  static std::string text(Status status) { return text(std::string(status_name(status))); }
-  static std::string text(Role role) {
-    return text(std::string(role_names.at(static_cast<std::size_t>(role))));
-  }
-  static std::string text(FitOutcome outcome) {
-    return text(std::string(outcome_names.at(static_cast<std::size_t>(outcome))));
-  }
+  static std::string text(const char* value) { return text(std::string(value)); }
+  static std::string text(std::integral auto value) { return fmt::format("{}", value); }
+  static std::string text(Status status) { return text(status_name(status)); }
+  static std::string text(Role role) { return text(role_names.at(static_cast<std::size_t>(role))); }
+  static std::string text(FitOutcome end) { return text(outcome_names.at(static_cast<std::size_t>(end))); }
   static std::string text(double value) {
     if (std::isfinite(value)) return Json(value).dump();
     return std::isnan(value) ? R"("nan")" : fmt::format(R"("{}")", value);
   }
   template <typename Value>
   static std::string text(const std::map<std::string, Value>& values) {
-    JsonWriter writer;
-    for (const auto& [key, value] : values) writer.required(key, value);
-    return fmt::format("{{{}}}", join(writer.members_, ","));
+    const auto member = [](const auto& pair) { return text(pair.first) + ':' + text(pair.second); };
+    return fmt::format("{{{}}}", join(each(values, member), ","));
   }
 
-  void required(const std::string& key, const auto& value) {
-    members_.push_back(text(key) + ':' + text(value));
+  JsonWriter& required(std::string_view keys, const auto&... values) {
+    const std::vector<std::string> names = split(keys, ',');
+    auto name = names.begin();
+    (add(*name++, values), ...);
+    return *this;
   }
-  template <typename Item>
-  void required(const std::string& key, const std::vector<Item>& values) {
-    std::vector<std::string> items;
-    items.reserve(values.size());
-    for (const Item& value : values) items.push_back(line_break_ + text(value));
-    members_.push_back(fmt::format("{}:[{}]", text(key), join(items, ",")));
-  }
-  void required(const std::string& key, const std::set<std::string>& names) {
-    required(key, std::vector(names.begin(), names.end()));
-  }
-  template <typename Value>
-  void required(const std::string& key, const std::optional<Value>& value) {
-    if (value) required(key, *value);
-  }
-  void optional(const std::string& key, const auto& value) { required(key, value); }
-  void optional(const std::string& key, const Evidence& evidence) {
-    if (!evidence.empty()) required(key, evidence);
-  }
-  void derived(const std::string& key, const auto& value) { required(key, value); }
+  JsonWriter& optional(std::string_view keys, const auto&... values) { return required(keys, values...); }
+  JsonWriter& derived(std::string_view key, const auto& value) { return required(key, value); }
+  void expect(bool /*holds*/, std::string_view /*kind*/) const {}
 
  private:
+  void add(const std::string& key, const auto& value) { members_.push_back(text(key) + ':' + text(value)); }
+  void add(const std::string& key, const List auto& items) {
+    const auto line = [&](const auto& item) { return line_break_ + text(item); };
+    members_.push_back(fmt::format("{}:[{}]", text(key), join(each(items, line), ",")));
+  }
+  template <typename Value>
+  void add(const std::string& key, const std::optional<Value>& value) {
+    if (value) add(key, *value);
+  }
+  void add(const std::string& key, const Evidence& evidence) {
+    if (!evidence.empty()) members_.push_back(text(key) + ':' + text(evidence));
+  }
+
   std::vector<std::string> members_;
   std::string line_break_;
 };
@@ -129,13 +143,10 @@ class JsonReader {
   template <typename Record>
   void read(Record& record) const {
     expect(json_.is_object(), "an object");
-    visit_fields(*this, record);
-    finish(record);
+    visit_keys(*this, record);
+    bring_up_to_date(record);
   }
-  void read(std::string& value) const {
-    expect(json_.is_string(), "a string");
-    value = json_.get_ref<const std::string&>();
-  }
+  void read(std::string& value) const { value = text(); }
   void read(bool& value) const {
     expect(json_.is_boolean(), "true or false");
     value = json_.get<bool>();
@@ -151,100 +162,83 @@ class JsonReader {
     value = json_.is_number() ? json_.get<double>() : std::stod(json_.get_ref<const std::string&>());
   }
   void read(Role& role) const {
-    std::string name;
-    read(name);
-    const auto* known = std::ranges::find(role_names, name);
+    const auto* known = std::ranges::find(role_names, text());
     role = known == role_names.end() ? Role::effect : static_cast<Role>(known - role_names.begin());
   }
-
   void read(FitOutcome& outcome) const {
-    std::string name;
-    read(name);
-    const auto* known = std::ranges::find(outcome_names, name);
+    const auto* known = std::ranges::find(outcome_names, text());
     expect(known != outcome_names.end(), "found, everything, nothing or unconfirmed");
     outcome = static_cast<FitOutcome>(known - outcome_names.begin());
   }
-  void read(Status& status) const {
-    std::string name;
-    read(name);
-    status = parse_status(name);
-  }
+  void read(Status& status) const { status = parse_status(text()); }
   template <typename Value>
   void read(std::optional<Value>& value) const {
     read(value.emplace());
   }
-  template <typename Item>
-  void read(std::vector<Item>& items) const {
+  template <List Items>
+  void read(Items& items) const {
     expect(json_.is_array(), "a list");
-    for (const Json& item : json_) {
-      const JsonReader reader(item, fmt::format("{}[{}]", place_, items.size()));
-      reader.read(items.emplace_back());
+    for (std::size_t i = 0; i < json_.size(); ++i) {
+      typename Items::value_type item{};
+      JsonReader(json_[i], fmt::format("{}[{}]", place_, i)).read(item);
+      items.insert(items.end(), std::move(item));
     }
-  }
-  void read(std::set<std::string>& names) const {
-    std::vector<std::string> listed;
-    read(listed);
-    names = {listed.begin(), listed.end()};
   }
   template <typename Value>
   void read(std::map<std::string, Value>& values) const {
     expect(json_.is_object(), "an object");
     for (const auto& member : json_.get_ref<const Json::object_t&>())
-      required(member.first, values[member.first]);
+      read_key(member.first, values[member.first]);
   }
 
-  void required(const std::string& key, auto& value) const {
-    const std::string place = place_.empty() ? key : fmt::format("{}.{}", place_, key);
-    if (!json_.contains(key)) throw InputError(fmt::format("'{}' is missing", place));
-    JsonReader(json_.at(key), place).read(value);
+  const JsonReader& required(std::string_view keys, auto&... values) const {
+    const std::vector<std::string> names = split(keys, ',');
+    auto name = names.begin();
+    (read_key(*name++, values), ...);
+    return *this;
   }
-  void optional(const std::string& key, auto& value) const {
-    if (json_.contains(key)) required(key, value);
+  void optional(std::string_view keys, auto&... values) const {
+    const std::vector<std::string> names = split(keys, ',');
+    auto name = names.begin();
+    (read_key(*name++, values, false), ...);
   }
-  void derived(std::string_view /*key*/, const auto& /*value*/) const {}
+  const JsonReader& derived(std::string_view /*key*/, const auto& /*value*/) const { return *this; }
+  void expect(bool holds, std::string_view kind) const {
+    if (!holds)
+      throw InputError(fmt::format("{} must be {}", place_.empty() ? "the text" : "'" + place_ + "'", kind));
+  }
 
  private:
-  void expect(bool holds, std::string_view kind) const {
-    if (holds) return;
-    throw InputError(
-        fmt::format("{} must be {}", place_.empty() ? "the text" : fmt::format("'{}'", place_), kind));
+  [[nodiscard]] const std::string& text() const {
+    expect(json_.is_string(), "a string");
+    return json_.get_ref<const std::string&>();
+  }
+  void read_key(const std::string& key, auto& value, bool needed = true) const {
+    const std::string place = place_.empty() ? key : fmt::format("{}.{}", place_, key);
+    if (json_.contains(key)) return JsonReader(json_.at(key), place).read(value);
+    if (needed) throw InputError(fmt::format("'{}' is missing", place));
   }
 
-  void finish(auto& /*record*/) const {}
-  void finish(Shard& shard) const {
-    expect(shard.index >= 1 && shard.index <= shard.count, "an index from 1 to its count");
-  }
-  void finish(Curve& curve) const { expect(curve.x.size() == curve.y.size(), "as long in x as in y"); }
-
-  void finish(Context& context) const {
-    expect(context.refresh.value_or(1) > 0, "at a refresh rate above 0");
+  // All that is known of earlier releases' files, and of other units of time.
+  void bring_up_to_date(auto& /*record*/) const {}
+  void bring_up_to_date(Context& context) const {
+    context.timeline_in_job = context.version.starts_with("0.1.");
     if (json_.contains("open")) return;
     for (const auto& [shader, judged] : context.replacements) {
       if (!judged) context.open.push_back(replacement_entry(shader));
     }
   }
-  void finish(Fit& fit) const { expect(fit.tried.size() == fit.times.size(), "a time for each value tried"); }
-  void finish(Played& played) const {
-    expect(played.fps > 0 && played.peak < played.times.size(),
-           "at a rate above 0, with its peak among its times");
-  }
-  void finish(Sustained& sustained) const {
-    expect(!sustained.times.empty() && sustained.seconds.size() == sustained.times.size(),
-           "a time for each of its seconds");
-  }
-
-  // Brings its times to microseconds.
-  void finish(BenchmarkRow& row) const {
+  void bring_up_to_date(BenchmarkRow& row) const {
     const std::map<std::string, double> units{{"ns", 1e-3}, {"us", 1}, {"ms", 1e3}, {"s", 1e6}};
     std::string unit;
     required("time_unit", unit);
     expect(units.contains(unit), "in a time_unit of ns, us, ms or s");
     scale_times(row, units.at(unit));
     correct_flake(row.status, row.message);
-    if (!json_.contains("role")) row.role = released_role(row.pass);
+    if (!json_.contains("role") && released_roles.contains(row.pass)) row.role = released_roles.at(row.pass);
   }
-  void finish(CaseResult& result) const { correct_flake(result.status, result.message); }
-  void finish(UnmeasuredRow& row) const { correct_flake(row.status, row.reason); }
+  void bring_up_to_date(CaseResult& result) const { correct_flake(result.status, result.message); }
+  void bring_up_to_date(UnmeasuredRow& row) const { correct_flake(row.status, row.reason); }
 
   const Json& json_;
   std::string place_;
@@ -295,7 +289,7 @@ std::string results_json(const Results& results) {
     if (!has_valid_time(row)) stored.unmeasured.push_back({row.name, Status::fail, "it " + time_defect(row)});
     return !has_valid_time(row);
   });
-  return JsonWriter::text(stored) + '\n';
+  return JsonWriter::text(std::move(stored)) + '\n';
 }
 
 Results parse_results(std::string_view json) {
@@ -316,9 +310,8 @@ Results parse_results(std::string_view json) {
   return results;
 }
 
-template <typename Record>
-std::string encode(const Record& record) {
-  return JsonWriter::text(record);
+std::string encode(const std::variant<Context, BenchmarkRow, UnmeasuredRow, CaseResult, Picture>& record) {
+  return std::visit([](const auto& one) { return JsonWriter::text(one); }, record);
 }
 
 template <typename Record>
@@ -328,11 +321,6 @@ Record decode(std::string_view line) {
   return record;
 }
 
-template std::string encode(const Context&);
-template std::string encode(const BenchmarkRow&);
-template std::string encode(const UnmeasuredRow&);
-template std::string encode(const CaseResult&);
-template std::string encode(const Picture&);
 template Context decode(std::string_view);
 template BenchmarkRow decode(std::string_view);
 template UnmeasuredRow decode(std::string_view);

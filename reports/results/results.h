@@ -11,7 +11,12 @@
 #include "reports/results/entry.h"
 #include "support/sketch.h"
 
-// What results.json holds. Times are in microseconds.
+// Members, under their own names.
+#define KEYS(...) #__VA_ARGS__, __VA_ARGS__
+
+// What results.json holds. Times are in microseconds. A record's `keys` serve the writer and the reader, in
+// the file's order. A key that a later release adds must be `optional`, so that older files still open. The
+// writer alone acts on `derived`, and the reader alone on `expect`.
 namespace rainbench::reports {
 
 inline constexpr int format_version = 1;
@@ -26,12 +31,20 @@ struct DeviceIdentity {
   std::uint32_t device_id = 0;
   std::string uuid;  // tells two of one model apart; of merged shards, a list
 
-  bool operator==(const DeviceIdentity&) const = default;
+  void keys(auto& io) {
+    io.required(KEYS(name, type, driver, driver_version))
+        .optional(KEYS(api_version, vendor_id, device_id, uuid));
+  }
 };
 
 struct Shard {
   std::uint32_t index = 1;
   std::uint32_t count = 1;
+
+  void keys(auto& io) {
+    io.required(KEYS(index, count));
+    io.expect(index >= 1 && index <= count, "an index from 1 to its count");
+  }
 };
 
 struct OwnPass {
@@ -39,12 +52,16 @@ struct OwnPass {
   std::string implements;  // empty if it has no reference
   std::string bar;         // what it was judged by, in words
   std::string shaders;     // a digest of its SPIR-V
+
+  void keys(auto& io) { io.required(KEYS(name)).optional(KEYS(implements, bar, shaders)); }
 };
 
 // The random jobs that ran in place of a suite.
 struct SoakExtent {
   std::uint64_t jobs = 0;
   double seconds = 0;
+
+  void keys(auto& io) { io.required(KEYS(jobs, seconds)); }
 };
 
 struct Context {
@@ -74,6 +91,18 @@ struct Context {
   std::vector<std::string> set;  // each --set
   std::string tuning;            // the shapes of --tuning; empty without any
   std::vector<Entry> open;       // what the run must show, less what it is known to have shown
+  bool timeline_in_job = false;  // only `job` holds all of a timeline's settings; not stored
+
+  void keys(auto& io) {
+    io.required(KEYS(date)).derived("executable", "rainbench").derived("caches", std::vector<double>());
+    io.optional(KEYS(version, commit, compiler, shader_hash));
+    io.required(KEYS(device)).optional(KEYS(suite, seed));
+    io.required(KEYS(shard)).optional(KEYS(validated));
+    io.required(KEYS(interrupted));
+    io.optional(KEYS(write_speed, left_out, layers, job, selection, replacements, soak, own_passes, label,
+                     refresh, input, config, set, tuning, open));
+    io.expect(refresh.value_or(1) > 0, "at a refresh rate above 0");
+  }
 };
 
 // What a case or row has shown of the user's shaders and passes.
@@ -88,6 +117,8 @@ struct Evidence {
     judged_pass = judged_pass || more.judged_pass;
   }
   [[nodiscard]] bool empty() const { return replacements.empty() && !judged_pass && !sketch; }
+
+  void keys(auto& io) { io.optional(KEYS(replacements, judged_pass, sketch)); }
 };
 
 // deqp-runner's statuses.
@@ -98,18 +129,22 @@ enum class Role {
   effect,
   headline,  // all the rain together
   unit,      // the copy, which effects are measured in
-  ceiling,   // another limit of the device
+  ceiling,   // measures a peak rate of the device
 };
 
 struct Stage {
   std::string name;  // of the shader
   double time = 0;
   std::map<std::string, double> statistics;  // the driver's: registers, instructions
+
+  void keys(auto& io) { io.required(KEYS(name, time)).optional(KEYS(statistics)); }
 };
 
 struct Budget {
   double limit = 0;
   bool met = true;
+
+  void keys(auto& io) { io.required(KEYS(limit, met)); }
 };
 
 // A timeline that was timed frame by frame. The row's own time is of its costliest frame.
@@ -118,6 +153,11 @@ struct Played {
   std::vector<double> times;
   std::uint32_t peak = 0;                         // that frame
   std::map<std::string, std::string> parameters;  // what the timeline had changed by then
+
+  void keys(auto& io) {
+    io.required(KEYS(fps, peak, parameters, times));
+    io.expect(fps > 0 && peak < times.size(), "at a rate above 0, with its peak among its times");
+  }
 };
 
 // A row that went on running, as a hot device slows down.
@@ -128,6 +168,11 @@ struct Sustained {
   double first = 0;
   double last = 0;
   double last_high = 0;  // the upper end of its 95 % interval
+
+  void keys(auto& io) {
+    io.required(KEYS(window, first, last, last_high, seconds, times));
+    io.expect(!times.empty() && seconds.size() == times.size(), "a time for each of its seconds");
+  }
 };
 
 enum class FitOutcome { found, everything, nothing, unconfirmed };
@@ -143,11 +188,17 @@ struct Fit {
   std::string above;          // the name of the row at the nearest value above that did not fit
   std::vector<double> tried;  // rising, with their rough times; for a size, its height
   std::vector<double> times;
+
+  void keys(auto& io) {
+    io.required(KEYS(parameter, outcome, value, lowest, highest, rises)).optional(KEYS(above));
+    io.required(KEYS(tried, times));
+    io.expect(tried.size() == times.size(), "a time for each value tried");
+  }
 };
 
 struct BenchmarkRow {
   std::string name;  // "rain/tuned/3840x2160/rgba16f/1048576/cold"
-  std::string pass;  // or a ceiling: "copy", "read", "write", "atomics", "dispatch"
+  std::string pass;  // or a peak rate: "copy", "read", "write", "atomics", "dispatch"
   std::string variant;
   std::uint32_t width = 0;  // 0 without a frame
   std::uint32_t height = 0;
@@ -180,7 +231,7 @@ struct BenchmarkRow {
   std::uint64_t uploaded_bytes = 0;
 
   std::optional<double> copy_ratio;   // time over the copy's, for the same frame and cache mode
-  std::optional<double> floor_share;  // the time that its bytes take at the ceilings, over its own
+  std::optional<double> floor_share;  // the time that its bytes take at the peak rates, over its own
   std::optional<Budget> budget;
 
   Status status = Status::pass;  // of its output: a wrong kernel keeps its row
@@ -207,8 +258,20 @@ struct BenchmarkRow {
         {time_high, sustained ? sustained->last_high : 0, timeline ? timeline->times[timeline->peak] : 0});
   }
 
-  [[nodiscard]] bool at_default(const std::string& parameter) const {
-    return non_default && std::ranges::count(*non_default, parameter) == 0;
+  // These follow the keys of Google Benchmark, which hold its name, label and times.
+  void keys(auto& io) {
+    io.required(KEYS(status)).optional(KEYS(error_share, message, notes));
+    io.optional(KEYS(seconds, conditions, driver_output, reproduce));
+    io.required(KEYS(pass)).optional(KEYS(role));
+    io.required(KEYS(variant)).optional(KEYS(width, height, format, count));
+    io.required(KEYS(cache)).optional(KEYS(technique));
+    io.required(KEYS(parameters)).optional(KEYS(non_default));
+    io.required(KEYS(input_hash)).optional(KEYS(method));
+    io.required(KEYS(time_low, time_high));
+    io.optional(KEYS(repeats, placements, clock, clock_speed, unstable, empty_sky, copy_ratio, floor_share,
+                     budget, sweep, fit, timeline, sustained, bytes_read, bytes_written, items, item_name,
+                     working_set_bytes, memory_bytes, uploaded_bytes, stages, evidence));
+    io.required(KEYS(samples));
   }
 };
 
@@ -221,6 +284,11 @@ struct UnmeasuredRow {
   double seconds = 0;
   bool requested = false;  // these two as CaseResult's
   std::string conditions;
+
+  void keys(auto& io) {
+    io.required(KEYS(name, status));
+    io.optional(KEYS(reason, requested, seconds, conditions, driver_output, reproduce));
+  }
 };
 
 struct WorstValue {
@@ -233,16 +301,27 @@ struct WorstValue {
   double bound = 0;
   double ulps = 0;
   double share = 0;
+
+  void keys(auto& io) {
+    io.optional(KEYS(stage));
+    io.required(KEYS(x, y, channel, expected, actual, bound, ulps, share));
+  }
 };
 
 struct Picture {
   std::string title;   // a pass's or swept row's name, or "expected", "actual" or "error"
   std::string path;    // of a PNG, relative to the results file
   std::string folder;  // of that file, once it is read or written; not stored
+
+  void keys(auto& io) { io.required(KEYS(title, path)); }
 };
+
+// The pass that the name of a case or row starts with.
+inline std::string pass_in(const std::string& name) { return name.substr(0, name.find('/')); }
 
 // The case that a run records only when drawing a pass's picture goes wrong.
 inline std::string picture_case(const std::string& pass) { return pass + "/picture"; }
+inline bool is_picture_case(const std::string& name) { return name.ends_with(picture_case("")); }
 
 // A series that a case measured, for the report to draw.
 struct Curve {
@@ -250,6 +329,11 @@ struct Curve {
   std::string label;
   std::vector<double> x;
   std::vector<double> y;
+
+  void keys(auto& io) {
+    io.required(KEYS(chart, label, x, y));
+    io.expect(x.size() == y.size(), "as long in x as in y");
+  }
 };
 
 struct CaseResult {
@@ -266,6 +350,12 @@ struct CaseResult {
   bool requested = false;  // the user's flags describe it, so a skip fails the run
   std::string conditions;  // its seed and the like, if it was merged into a run with others
   Evidence evidence;
+
+  void keys(auto& io) {
+    io.required(KEYS(name, status));
+    io.optional(KEYS(requested, message, worst, notes, pictures, curves, evidence, seconds, conditions,
+                     driver_output, reproduce));
+  }
 };
 
 // What the user's own flags describe, and the device could not run.
@@ -280,6 +370,10 @@ struct CompiledShader {
   std::optional<std::uint64_t> spills;
   std::optional<std::uint64_t> occupancy;
   std::string skipped;  // why the device cannot take it
+
+  void keys(auto& io) {
+    io.required(KEYS(name)).optional(KEYS(instructions, registers, spills, occupancy, skipped, statistics));
+  }
 };
 
 struct Results {
@@ -289,6 +383,15 @@ struct Results {
   std::vector<CaseResult> conformance;
   std::vector<Picture> pictures;
   std::vector<CompiledShader> shaders;
+
+  void keys(auto& io) {
+    io.derived("format_version", unsigned{format_version});
+    io.required(KEYS(context, benchmarks, unmeasured, conformance)).optional(KEYS(pictures, shaders));
+  }
 };
 
+using Runs = std::vector<const Results*>;
+
 }  // namespace rainbench::reports
+
+#undef KEYS

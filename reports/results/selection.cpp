@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -14,26 +13,11 @@
 
 namespace rainbench::reports {
 
-double frame_time(const Context& context) { return 1e6 / context.refresh.value_or(usual_refresh); }
-
 std::string refresh_of(const Context& context) {
   return fmt::format("{:g} Hz", context.refresh.value_or(usual_refresh));
 }
 
 Rows timed_rows(const Results& results) { return where(pointers_to(results.benchmarks), has_valid_time); }
-
-Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds) {
-  std::erase_if(rows, [&](const BenchmarkRow* row) { return !holds(*row); });
-  return rows;
-}
-
-bool is_ceiling(const BenchmarkRow& row) { return row.role == Role::unit || row.role == Role::ceiling; }
-
-bool is_cost(const BenchmarkRow& row) { return row.role != Role::ceiling; }
-
-bool is_one_frames_work(const BenchmarkRow& row) { return row.width > 0 || row.items == row.count; }
-
-double pixels_of(const BenchmarkRow& row) { return static_cast<double>(row.width) * row.height; }
 
 std::string pass_title(const BenchmarkRow& row) {
   return row.label.empty() ? row.pass : fmt::format("{} ({})", row.pass, row.label);
@@ -44,20 +28,14 @@ std::string size_of(const BenchmarkRow& row) {
 }
 
 std::string sweep_of(const BenchmarkRow& row) {
-  std::vector<std::string> parts;
-  parts.reserve(row.sweep.size());
-  for (const auto& [name, value] : row.sweep) parts.push_back(fmt::format("{}={}", name, value));
-  return join(parts, ", ");
+  return join(each(row.sweep, [](const auto& swept) { return swept.first + '=' + swept.second; }), ", ");
 }
 
 std::string job_of(const BenchmarkRow& row) {
   const bool count_swept =
       std::ranges::any_of(row.sweep, [&](const auto& swept) { return swept.first.ends_with("count"); });
-  std::vector<std::string> parts{size_of(row), row.format,
-                                 row.count > 0 && !count_swept ? "count " + format_count(row.count) : "",
-                                 sweep_of(row)};
-  std::erase(parts, "");
-  return join(parts, ", ");
+  const std::string count = row.count > 0 && !count_swept ? "count " + format_count(row.count) : "";
+  return join_filled({size_of(row), row.format, count, sweep_of(row)}, ", ");
 }
 
 std::string mode_of(const BenchmarkRow& row) { return fmt::format("{} {}", row.variant, row.cache); }
@@ -93,9 +71,7 @@ const BenchmarkRow* typical_row(const Rows& rows) {
 }
 
 Rows typical_rows(const Results& results) {
-  Rows typical;
-  for (const Rows& rows : group_by(timed_rows(results), pass_title)) typical.push_back(typical_row(rows));
-  return typical;
+  return each(group_by(timed_rows(results), pass_title), typical_row);
 }
 
 const BenchmarkRow* headline_row(const Results& results) {

@@ -13,16 +13,24 @@ using Rows = std::vector<const BenchmarkRow*>;
 
 inline constexpr double usual_refresh = 60;
 
-double frame_time(const Context& context);       // at its refresh rate
+inline double frame_time(const Context& context) { return 1e6 / context.refresh.value_or(usual_refresh); }
 std::string refresh_of(const Context& context);  // "60 Hz"
 
 Rows timed_rows(const Results& results);
-Rows where(Rows rows, const std::function<bool(const BenchmarkRow&)>& holds);
 
-bool is_ceiling(const BenchmarkRow& row);
-bool is_cost(const BenchmarkRow& row);             // a pass, or the copy that passes are measured in
-bool is_one_frames_work(const BenchmarkRow& row);  // not so where each player takes many steps
-double pixels_of(const BenchmarkRow& row);
+Rows where(Rows rows, const auto& holds) {
+  std::erase_if(rows, [&](const BenchmarkRow* row) { return !std::invoke(holds, *row); });
+  return rows;
+}
+
+// A pass, or the copy that passes are measured in.
+inline bool is_cost(const BenchmarkRow& row) { return row.role != Role::ceiling; }
+inline bool measures_peak(const BenchmarkRow& row) { return !is_cost(row) || row.role == Role::unit; }
+
+// Not so where each player takes many steps.
+inline bool is_one_frames_work(const BenchmarkRow& row) { return row.width > 0 || row.items == row.count; }
+inline double pixels_of(const BenchmarkRow& row) { return static_cast<double>(row.width) * row.height; }
+
 std::string pass_title(const BenchmarkRow& row);  // "lens", "lens (dry)"
 std::string size_of(const BenchmarkRow& row);     // "3840x2160", or empty without a frame
 std::string job_of(const BenchmarkRow& row);      // "3840x2160, rgba16f, count 2^20", and its sweep

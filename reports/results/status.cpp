@@ -14,7 +14,7 @@ constexpr std::array status_names{"Pass",    "Fail",  "Skip",         "Crash",
 
 }  // namespace
 
-std::string_view status_name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
+std::string status_name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
 
 Status parse_status(std::string_view name) {
   const auto* const found = std::find(status_names.begin(), status_names.end(), name);

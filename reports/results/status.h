@@ -7,7 +7,7 @@
 namespace rainbench::reports {
 
 // As deqp-runner spells it: "Pass", "ExpectedFail".
-std::string_view status_name(Status status);
+std::string status_name(Status status);
 
 // Throws InputError with the nearest name.
 Status parse_status(std::string_view name);

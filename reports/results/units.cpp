@@ -1,11 +1,13 @@
 #include "reports/results/units.h"
-#include "support/digest.h"
 
 #include <fmt/core.h>
 
 #include <array>
 #include <bit>
 #include <cmath>
+
+#include "support/digest.h"
+#include "support/text.h"
 
 namespace rainbench::reports {
 
@@ -40,6 +42,11 @@ std::string counted(std::size_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string join_filled(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return join(parts, separator);
+}
+
 bool is_software(const DeviceIdentity& device) { return device.type == "software"; }
 
 std::string device_label(const DeviceIdentity& device) {
@@ -55,6 +62,33 @@ std::string shaders_label(const Context& context, std::size_t digits) {
 
 std::string driver_label(const DeviceIdentity& device) {
   return fmt::format("{} {}, Vulkan {}", device.driver, device.driver_version, device.api_version);
+}
+
+std::string run_title(const Context& context) {
+  return (context.label.empty() ? "" : context.label + ": ") + device_label(context.device);
+}
+
+std::string device_title(const Results& run, const Runs& among) {
+  const std::string title = run_title(run.context);
+  const auto namesakes =
+      std::ranges::count_if(among, [&](const Results* other) { return run_title(other->context) == title; });
+  return namesakes > 1 ? fmt::format("{}, {}", title, run.context.device.driver) : title;
+}
+
+std::string run_label(const Context& context) {
+  std::string text = "rainbench " + context.version;
+  if (!context.commit.empty()) text += " at " + context.commit;
+  if (!context.shader_hash.empty()) text += ", shaders " + shaders_label(context);
+  if (context.soak) {
+    text += fmt::format(", a soak of {} in {:.0f} s, seed {}", counted(context.soak->jobs, "job"),
+                        context.soak->seconds, context.seed);
+  } else if (!context.suite.empty()) {
+    text += fmt::format(", {} suite, seed {}", context.suite, context.seed);
+  }
+  if (context.shard.count > 1) text += fmt::format(", shard {}/{}", context.shard.index, context.shard.count);
+  if (context.validated) text += ", with the validation layer";
+  if (!context.tuning.empty()) text += ", tuned as " + context.tuning;
+  return fmt::format("{}, {}", text, context.date);
 }
 
 }  // namespace rainbench::reports

@@ -15,11 +15,23 @@ std::string format_percent(double share);       // "4.50%" for 0.045
 std::string format_count(std::uint64_t count);  // "2^20" for a large power of two
 std::string counted(std::size_t count, const std::string& noun);  // "1 row", "2 rows"
 
+// Joins those that are not empty.
+std::string join_filled(std::vector<std::string> parts, std::string_view separator);
+
 // "NVIDIA H200 (discrete GPU)", "llvmpipe (software, not a GPU)".
 std::string device_label(const DeviceIdentity& device);
 std::string driver_label(const DeviceIdentity& device);
 // The first `digits` of the shaders' hash, and after a "+" those of a digest of their tuning, if any.
 std::string shaders_label(const Context& context, std::size_t digits = std::string::npos);
 bool is_software(const DeviceIdentity& device);
+
+// "rainbench 0.1.0 at 1a2b3c4, shaders 5d6e7f8091a2b3c4, full suite, seed 1, 2026-01-31T12:00:00Z".
+std::string run_label(const Context& context);
+
+// "Steam Deck: AMD Custom GPU 0405 (integrated GPU)", or the device alone without a label.
+std::string run_title(const Context& context);
+
+// That title, with its driver where that alone tells it from another's.
+std::string device_title(const Results& run, const Runs& among);
 
 }  // namespace rainbench::reports

@@ -1,13 +1,8 @@
-#include "reports/tables/budget.h"
-
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "reports/html/report.h"
 #include "reports/results/file.h"
-#include "reports/tables/fleet.h"
-#include "reports/tables/summary.h"
 #include "reports/tests/made_up.h"
 
 namespace rainbench::reports {
@@ -64,14 +59,14 @@ TEST(Budgets, AFleetShowsEachDeviceAtItsOwnSize) {
                   {"b", labelled_run("hand", 40, made_up_row("frame", 2500, "tuned", 720), 2000)},
                   {"c", labelled_run("odd", 60, wrong, 1000)},
                   {"d", compiled}});
-  const Table table = fleet_table(latest_runs(runs));
+  const Table table = tables_of(fleet_section(latest_runs(runs))).at(0);
   EXPECT_EQ(table.title, "The rain fits on 1 of 3 devices with a budget");
   const std::string lines = to_csv(table);
   EXPECT_THAT(lines, HasSubstr("fits,\"frame, 3840x2160, rgba16f\",829 µs,1.00 ms,100 Hz,8.29%,100 µs,2.00"));
   EXPECT_THAT(lines, HasSubstr("over budget,\"frame, 1280x720, rgba16f\",OVER 2.50 ms,2.00 ms,40 Hz,10.0%"));
   EXPECT_THAT(lines, HasSubstr("wrong output"));
   EXPECT_THAT(lines, HasSubstr("only compiled,\"1 shader, up to 40 registers, 1 with spills\""));
-  EXPECT_EQ(passes_table(latest_runs(runs)).rows.size(), 3U);
+  EXPECT_EQ(tables_of(devices_section(latest_runs(runs))).at(0).rows.size(), 3U);
   EXPECT_THAT(console_summary(runs), Not(HasSubstr("–")));
   EXPECT_THAT(html_report(runs), HasSubstr(table.title));
 }

@@ -1,8 +1,7 @@
-
 #include <cmath>
 #include <random>
 
-#include "reports/tables/comparison.h"
+#include "reports/results/file.h"
 #include "reports/tests/made_up.h"
 
 namespace rainbench::reports {
@@ -209,6 +208,7 @@ TEST_F(Compare, FailsAPictureThatChangedAndSaysWhereTheBaseHasNone) {
 
 TEST_F(Compare, AnOldBaseTellsItsTimelinesSettingsByItsJob) {
   base.benchmarks[1].timeline = next.benchmarks[1].timeline = Played{30, {100}};
+  base = parse_results(results_json(base));
   base.context.job = "wet";
   EXPECT_THAT(refusal([&] { compare(base, next, {}); }), HasSubstr("the settings differ"));
   next.context.job = "wet";

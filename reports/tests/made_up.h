@@ -6,7 +6,9 @@
 #include <functional>
 #include <string>
 
-#include "reports/results/results.h"
+#include "reports/exports.h"
+#include "reports/sections/report.h"
+#include "reports/sections/sections.h"
 #include "support/error.h"
 
 namespace rainbench::reports {
@@ -54,6 +56,17 @@ inline Results made_up_run(std::vector<BenchmarkRow> rows, std::vector<CaseResul
                       .suite = "full"},
           .benchmarks = std::move(rows),
           .conformance = std::move(cases)};
+}
+
+std::string console_summary(const auto& subject) { return to_console(report_of(subject)); }
+std::string markdown_summary(const auto& subject) { return to_markdown(report_of(subject)); }
+inline std::string html_report(const std::vector<Results>& runs) { return to_html(report_of(runs)); }
+
+// In order, wherever they are shown.
+inline std::vector<Table> tables_of(const Section& section) {
+  std::vector<Table> tables;
+  visit_each<Listing>(section.blocks, [&](const Listing& listing) { tables.push_back(listing.table); });
+  return tables;
 }
 
 // The message of the InputError that `action` throws.

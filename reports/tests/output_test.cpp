@@ -5,17 +5,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "reports/html/report.h"
-#include "reports/html/ruler.h"
-#include "reports/junit.h"
+#include "reports/render/ruler.h"
 #include "reports/results/escape.h"
 #include "reports/results/file.h"
 #include "reports/results/units.h"
 #include "reports/run_files.h"
-#include "reports/tables/comparison.h"
-#include "reports/tables/fleet.h"
-#include "reports/tables/summary.h"
-#include "reports/tables/timing.h"
 #include "reports/tests/made_up.h"
 #include "reports/verdict/compare.h"
 #include "support/files.h"
@@ -135,6 +129,19 @@ TEST(Summary, SetsModesSideBySideAndMarksFaults) {
   EXPECT_THAT(text, HasSubstr("[1] split in two"));
 }
 
+TEST(Report, ASectionIsWrittenOnceForAllThreeOutputs) {
+  const auto table = [](const char* title) { return Table{title, columns({"name"}), {{"cell"}}}; };
+  Report report{"rainbench"};
+  report.sections = {{"One", "", {card(table("early")), Text{"a caption"}}},
+                     {"Two", "", {folded(table("late"), {.folded = true}), card(table("wide"), page_only)}},
+                     {"Empty", "", {folded(Table{"bare", columns({"name"})})}}};
+  EXPECT_EQ(to_console(report), "late\n  name\n  cell\n\nearly\n  name\n  cell\n\nFAIL: \n");
+  EXPECT_THAT(to_markdown(report), testing::ContainsRegex("### early.*<summary>late"));
+  EXPECT_THAT(to_markdown(report), Not(testing::AnyOf(HasSubstr("wide"), HasSubstr("a caption"))));
+  EXPECT_THAT(to_html(report), testing::ContainsRegex("<h3>early.*a caption.*<summary>late.*<h3>wide"));
+  EXPECT_THAT(to_html(report), Not(HasSubstr("Empty")));
+}
+
 TEST(Report, DrawsAPassAndATechniqueThatItHasNeverHeardOf) {
   Results results = run_named("hail");
   results.benchmarks.push_back(made_up_row("mist", 50));
@@ -175,7 +182,7 @@ TEST(Report, ComparesOnlyRowsThatDidTheSameWork) {
   std::vector<Results> runs(3, made_up_run({made_up_row("lens", 100)}));
   runs[0].benchmarks[0].input_hash = "other";
   runs[1].benchmarks[0] = made_up_row("lens", 120);
-  const Table table = trend_table(by_device(runs).at(0));
+  const Table table = tables_of(trend_section(runs)).at(0);
   EXPECT_EQ(table.rows.at(0).back().text, "–");
   EXPECT_EQ(table.rows.at(1).back().text, "120 µs");
 
@@ -200,7 +207,7 @@ TEST(Report, NamesTheShadersWithTheBuild) {
   runs[1].context.shader_hash = "6b6b0000";
   for (const std::string& text :
        {console_summary(runs[0]), markdown_summary(runs[0]), html_report({runs[0]}), to_csv(data_table(runs)),
-        to_console(runs_table(runs)), to_console(trend_table(by_device(runs).at(0)))}) {
+        to_console(tables_of(runs_section(runs)).at(0)), to_console(tables_of(trend_section(runs)).at(0))}) {
     EXPECT_THAT(text, HasSubstr("5a5a0000"));
   }
   EXPECT_THAT(html_report(runs), HasSubstr("c0ffee1/6b6b"));

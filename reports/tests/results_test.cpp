@@ -1,7 +1,6 @@
 #include <cmath>
 #include <limits>
 
-#include "reports/junit.h"
 #include "reports/results/file.h"
 #include "reports/results/status.h"
 #include "reports/tests/made_up.h"
@@ -293,7 +292,7 @@ TEST(Merge, JoinsConformWithBenchAndKeepsRepeatsAndDevicesApart) {
   earlier.context.date = "2025-01-01T00:00:00Z";
   elsewhere.context.device.name = "Beta";
   const std::vector<Results> runs = merge_runs({{"a", rows}, {"b", elsewhere}, {"c", earlier}});
-  const std::vector<History> devices = by_device(runs);
+  const std::vector<Runs> devices = by_device(runs);
   ASSERT_EQ(devices.size(), 2);
   ASSERT_EQ(devices[0].size(), 2);
   EXPECT_EQ(devices[0][0]->context.date, earlier.context.date);

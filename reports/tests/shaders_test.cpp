@@ -1,10 +1,5 @@
-#include "reports/tables/shaders.h"
-
-#include "reports/html/report.h"
 #include "reports/results/figures.h"
 #include "reports/results/file.h"
-#include "reports/tables/comparison.h"
-#include "reports/tables/fleet.h"
 #include "reports/tests/made_up.h"
 
 namespace rainbench::reports {
@@ -87,7 +82,7 @@ TEST(Shaders, SayWhatMovedInEveryOutput) {
 
 TEST(Shaders, StandSideBySideAndAreNeverSaidToPass) {
   const std::vector runs{compiled_run({compiled_lens}), compiled_run({{"lens", {}, 777}}, hostile)};
-  const std::vector<Table> tables = shaders_side_by_side(runs);
+  const std::vector<Table> tables = tables_of(compilers_section(runs));
   EXPECT_EQ(tables.at(0).rows.at(0).at(1).text, "777");
   EXPECT_EQ(tables.at(1).columns.size(), 2);
   for (const std::vector<Results>& some : {runs, {runs[0]}}) {

@@ -1,7 +1,3 @@
-#include "reports/html/report.h"
-#include "reports/tables/own_passes.h"
-#include "reports/tables/summary.h"
-#include "reports/tables/timing.h"
 #include "reports/tests/made_up.h"
 
 namespace rainbench::reports {
@@ -23,12 +19,12 @@ TEST(Tables, YourPassIsDividedOnlyByTheSameWork) {
   BenchmarkRow& mine = run.benchmarks[0];
   mine.parameters["its_own"] = "3";
   mine.input_hash = "with a depth";
-  EXPECT_THAT(to_console(own_pass_table(run)), HasSubstr("× tuned"));
+  EXPECT_THAT(to_console(tables_of(own_passes_section(run)).at(0)), HasSubstr("× tuned"));
   mine.conditions = "seed 0, job of another frame";
-  EXPECT_THAT(to_console(own_pass_table(run)), Not(HasSubstr("× tuned")));
+  EXPECT_THAT(to_console(tables_of(own_passes_section(run)).at(0)), Not(HasSubstr("× tuned")));
   mine.conditions.clear();
   mine.parameters["opacity"] = "0";
-  EXPECT_THAT(to_console(own_pass_table(run)),
+  EXPECT_THAT(to_console(tables_of(own_passes_section(run)).at(0)),
               testing::AllOf(Not(HasSubstr("× tuned")), HasSubstr("differ in opacity")));
 }
 

@@ -64,9 +64,10 @@ bool fails(Change change, bool doubt_fails) {
   return change < Change::unsure || (change == Change::unsure && doubt_fails);
 }
 
-std::string_view change_name(Change change) {
-  constexpr std::array names{"slower",       "wrong",  "crashed", "different", "invalid", "missing",
-                             "incomparable", "unsure", "faster",  "same",      "new",     "skipped"};
+std::string change_name(Change change) {
+  constexpr std::array names{"slower",   "wrong", "crashed",      "different", "invalid", "missing",
+                             "spilling", "worse", "incomparable", "unsure",    "faster",  "better",
+                             "same",     "new",   "skipped",      "unjudged"};
   return names.at(static_cast<std::size_t>(change));
 }
 
@@ -100,9 +101,9 @@ bool stands_out(const Estimate& ratio, std::vector<double> others, double thresh
          ratio.low > std::max(surely, 1 + threshold) * drift;
 }
 
-void enter_change(Ledger& ledger, const std::string& row, Change change, bool doubt_fails) {
-  const Entry entry{kinds::row, row, std::string(change_name(change))};
-  if (fails(change, doubt_fails)) return ledger.fail(entry);
+void enter_change(Ledger& ledger, const std::string& name, Change change, bool failing, const char* kind) {
+  const Entry entry{kind, name, change_name(change)};
+  if (failing) return ledger.fail(entry);
   has_ratio(change) ? ledger.tick(entry) : ledger.excuse(entry);
 }
 

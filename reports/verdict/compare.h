@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/results/results.h"
+#include "reports/results/units.h"
 #include "reports/verdict/change.h"
-#include "reports/verdict/growth.h"
+#include "reports/verdict/pictures.h"
 #include "reports/verdict/verdict.h"
 
 namespace rainbench::reports {
@@ -19,7 +19,8 @@ struct CompareOptions {
   bool ignore_alpha = false;
 };
 
-struct ComparedRow {
+// A row, a case or a shader.
+struct Compared {
   std::string name;
   Change change = Change::unsure;
   bool fails = false;
@@ -29,21 +30,20 @@ struct ComparedRow {
   std::optional<Estimate> ratio;
 };
 
-// A case that the base ran and the new run did not.
-struct MissingCase {
-  std::string name;
-  std::string detail;
-};
-
 struct Comparison {
   Context base;
   Context next;
-  std::vector<ComparedRow> rows;
+  CompareOptions options;
+  std::vector<Compared> rows;
   std::vector<CaseResult> new_failures;
-  std::vector<MissingCase> missing_cases;
-  std::vector<ComparedShader> shaders;
+  std::vector<Compared> missing_cases;  // that the base ran, or the user asked for
+  std::vector<Compared> shaders;
   std::vector<std::string> notes;
+  PictureTally pictures{options.least_psnr, {}};
+  Ledger ledger;
   Verdict verdict;
+
+  [[nodiscard]] bool on_software() const { return is_software(base.device) || is_software(next.device); }
 };
 
 // Throws InputError for runs that cannot be compared.
@@ -51,5 +51,13 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
 
 // What differs in the work that two rows of one name did; empty if nothing does.
 std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next);
+
+// The parts of compare(). A difference is empty if there is none, or nothing tells of one.
+std::string work_difference(const Results& base, const Results& next);
+std::string picture_difference(const std::string& name, const Evidence& base, const Evidence& next,
+                               Comparison& comparison);
+void compare_rows(const Results& base, const Results& next, Comparison& comparison);
+void compare_cases(const Results& base, const Results& next, Comparison& comparison);
+void compare_shaders(const Results& base, const Results& next, Comparison& comparison);
 
 }  // namespace rainbench::reports

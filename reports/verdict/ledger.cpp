@@ -21,20 +21,6 @@ void Ledger::raise(const Entry& entry, State state) {
   if (state > known.first) known = {state, entry.reason};
 }
 
-void Ledger::require(const Entry& entry) { raise(entry, State::required); }
-
-void Ledger::tick(const Entry& entry) { raise(entry, State::ticked); }
-
-void Ledger::excuse(const Entry& entry) { raise(entry, State::excused); }
-
-void Ledger::fail(const Entry& entry) { raise(entry, State::failed); }
-
-void Ledger::defer_if(const std::function<bool(const Entry&)>& may_wait) {
-  for (const Entry& entry : unjudged()) {
-    if (may_wait(entry)) raise(entry, State::deferred);
-  }
-}
-
 std::vector<Entry> Ledger::in(std::initializer_list<State> states) const {
   std::vector<Entry> found;
   for (const auto& [key, known] : entries_) {
@@ -43,13 +29,9 @@ std::vector<Entry> Ledger::in(std::initializer_list<State> states) const {
   return found;
 }
 
-std::vector<Entry> Ledger::open() const { return in({State::required, State::deferred, State::failed}); }
-
-std::vector<Entry> Ledger::unjudged() const { return in({State::required}); }
-
-Ledger::State Ledger::state_of(const Entry& entry) const {
+bool Ledger::is_ticked(const Entry& entry) const {
   const auto found = entries_.find({entry.kind, entry.name});
-  return found == entries_.end() ? State::required : found->second.first;
+  return found != entries_.end() && found->second.first == State::ticked;
 }
 
 Verdict Ledger::verdict(const std::string& summary, const std::string& if_none_ticked) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -31,23 +30,26 @@ class Ledger {
   Ledger();
 
   // It stays open, for its own reason, until one of the calls below.
-  void require(const Entry& entry);
+  void require(const Entry& entry) { raise(entry, State::required); }
 
   // It was judged, and holds, or the user has listed its failure.
-  void tick(const Entry& entry);
+  void tick(const Entry& entry) { raise(entry, State::ticked); }
 
   // It need not be judged: the user has waived it, or only the suite chose it and the device cannot run it.
-  void excuse(const Entry& entry);
+  void excuse(const Entry& entry) { raise(entry, State::excused); }
 
   // It stays open for its reason, whatever else is said of it.
-  void fail(const Entry& entry);
+  void fail(const Entry& entry) { raise(entry, State::failed); }
 
   // Another shard may judge it. It does not fail this one, and is stored as open.
-  void defer_if(const std::function<bool(const Entry&)>& may_wait);
+  void defer(const Entry& entry) { raise(entry, State::deferred); }
 
-  [[nodiscard]] std::vector<Entry> open() const;      // the deferred ones too
-  [[nodiscard]] std::vector<Entry> unjudged() const;  // required, and no more is known
-  [[nodiscard]] bool is_ticked(const Entry& entry) const { return state_of(entry) == State::ticked; }
+  // The open ones include the deferred. The unjudged ones are required, and no more is known of them.
+  [[nodiscard]] std::vector<Entry> open() const {
+    return in({State::required, State::deferred, State::failed});
+  }
+  [[nodiscard]] std::vector<Entry> unjudged() const { return in({State::required}); }
+  [[nodiscard]] bool is_ticked(const Entry& entry) const;
 
   // Its reason is what is open; or else `summary`, if anything is ticked.
   [[nodiscard]] Verdict verdict(const std::string& summary,
@@ -58,7 +60,6 @@ class Ledger {
   enum class State { required, deferred, excused, ticked, failed };
   using Key = std::pair<std::string, std::string>;
 
-  [[nodiscard]] State state_of(const Entry& entry) const;
   void raise(const Entry& entry, State state);
   [[nodiscard]] std::vector<Entry> in(std::initializer_list<State> states) const;
 

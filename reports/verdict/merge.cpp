@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "reports/results/groups.h"
@@ -14,7 +15,6 @@
 #include "reports/verdict/compare.h"
 #include "reports/verdict/superseding.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace rainbench::reports {
 namespace {
@@ -39,7 +39,7 @@ std::string run_identity(const Context& context) {
   return fmt::format("{}, {} suite, seed {}", build_identity(context), context.suite, context.seed);
 }
 
-// Every shard measures the ceilings that its rows need, so those repeat. A faulty one is never dropped.
+// Every shard measures the peak rates that its rows need, so those repeat. A faulty one is never dropped.
 void append_rows(Results& run, const Results& part) {
   std::map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < run.benchmarks.size(); ++i) places[run.benchmarks[i].name] = i;
@@ -57,36 +57,37 @@ void append_rows(Results& run, const Results& part) {
   }
 }
 
-void append_part(Results& run, const Results& part) {
-  run.context.date = std::min(run.context.date, part.context.date);
-  run.context.interrupted = run.context.interrupted || part.context.interrupted;
-  if (!part.context.suite.empty())
-    run.context.validated = part.context.validated && (run.context.validated || run.context.suite.empty());
-  run.context.open.insert(run.context.open.end(), part.context.open.begin(), part.context.open.end());
-  for (const auto& [shader, ran] : part.context.replacements) run.context.replacements[shader] |= ran;
-  for (const std::string& layer : part.context.layers) {
-    if (std::ranges::count(run.context.layers, layer) == 0) run.context.layers.push_back(layer);
+// Those of `more` whose keys are new.
+template <typename Item, typename Key = std::identity>
+void append_new(std::vector<Item>& items, const std::vector<Item>& more, Key key = {}) {
+  for (const Item& item : more) {
+    if (std::ranges::count(items, std::invoke(key, item), key) == 0) items.push_back(item);
   }
+}
+
+void join_contexts(Context& run, const Context& part) {
+  run.date = std::min(run.date, part.date);
+  run.interrupted = run.interrupted || part.interrupted;
+  if (!part.suite.empty()) run.validated = part.validated && (run.validated || run.suite.empty());
+  if (run.suite.empty()) std::tie(run.suite, run.seed) = std::tie(part.suite, part.seed);
+  run.open.insert(run.open.end(), part.open.begin(), part.open.end());
+  for (const auto& [shader, ran] : part.replacements) run.replacements[shader] |= ran;
+  append_new(run.layers, part.layers);
+  append_new(run.set, part.set);
   const auto list = [](std::string& names, const std::string& name, const char* gap) {
-    if (names.find(name) == std::string::npos) names += (names.empty() ? "" : gap) + name;
+    if (names.find(name) == std::string::npos) names = join_filled({names, name}, gap);
   };
-  list(run.context.device.uuid, part.context.device.uuid, " ");
-  list(run.context.input, part.context.input, " and ");
-  list(run.context.config, part.context.config, " and ");
-  for (const std::string& setting : part.context.set) {
-    if (std::ranges::count(run.context.set, setting) == 0) run.context.set.push_back(setting);
-  }
-  if (run.context.suite.empty()) {
-    run.context.suite = part.context.suite;
-    run.context.seed = part.context.seed;
-  }
+  list(run.device.uuid, part.device.uuid, " ");
+  list(run.input, part.input, " and ");
+  list(run.config, part.config, " and ");
+}
+
+void append_part(Results& run, const Results& part) {
+  join_contexts(run.context, part.context);
   if (run.shaders.empty()) run.shaders = part.shaders;
   append_rows(run, part);
   run.conformance.insert(run.conformance.end(), part.conformance.begin(), part.conformance.end());
-  for (const Picture& picture : part.pictures) {
-    if (std::ranges::count(run.pictures, picture.title, &Picture::title) == 0)
-      run.pictures.push_back(picture);
-  }
+  append_new(run.pictures, part.pictures, &Picture::title);
 }
 
 // Why `part` cannot belong to `run`; empty if it can.
@@ -96,10 +97,10 @@ std::string clash(const Results& run, const Results& part) {
   std::map<std::string, const BenchmarkRow*> jobs;
   for (const CaseResult& result : run.conformance) {
     // Every shard draws its passes' pictures.
-    if (!result.name.ends_with(picture_case(""))) names.insert(result.name);
+    if (!is_picture_case(result.name)) names.insert(result.name);
   }
   for (const BenchmarkRow& row : run.benchmarks) {
-    if (!is_ceiling(row)) names.insert(row.name);
+    if (!measures_peak(row)) names.insert(row.name);
     jobs[job(row)] = &row;
   }
   for (const CaseResult& result : part.conformance) {
@@ -114,8 +115,8 @@ std::string clash(const Results& run, const Results& part) {
 }
 
 std::size_t dealt_cases(const Results& shard) {
-  return std::ranges::count_if(
-      shard.conformance, [](const CaseResult& result) { return !result.name.ends_with(picture_case("")); });
+  return std::ranges::count_if(shard.conformance,
+                               [](const CaseResult& result) { return !is_picture_case(result.name); });
 }
 
 // Why two shards are not of one run; empty if nothing shows that.
@@ -155,29 +156,10 @@ Results join_shards(std::vector<const ResultsFile*> shards) {
   return run;
 }
 
-// Adds to `later` what only `earlier` covers, and the failures that `later` does not answer. False if there
-// is nothing: `later` then repeats it.
+// Adds to `later` what is left of `earlier`. False if there is nothing: `later` then repeats it.
 bool absorb(Results& later, Results earlier) {
   const bool adds_shaders = verdict_of(earlier).only_compiled && later.shaders.empty();
-  const std::map<std::string, Outcome> theirs = outcomes_of(later);
-  std::map<std::string, std::string> kept;  // with their conditions
-  for (const auto& [name, entry] : outcomes_of(earlier)) {
-    // One run holds one outcome of a name, so two failures of different work stay in two runs.
-    if (entry.fails && theirs.contains(name) && theirs.at(name).fails &&
-        theirs.at(name).conditions != entry.conditions)
-      return false;
-    if (!theirs.contains(name) || !supersedes(theirs.at(name), entry)) kept[name] = entry.conditions;
-  }
-  const auto share_out = [&](auto& old, auto& recent) {
-    std::erase_if(old, [&](const auto& entry) { return !kept.contains(entry.name); });
-    std::erase_if(recent, [&](const auto& entry) { return kept.contains(entry.name); });
-    for (auto& entry : old) entry.conditions = kept.at(entry.name);
-    // The context is about to stand for both runs.
-    for (auto& entry : recent) entry.conditions = theirs.at(entry.name).conditions;
-  };
-  share_out(earlier.conformance, later.conformance);
-  share_out(earlier.benchmarks, later.benchmarks);
-  share_out(earlier.unmeasured, later.unmeasured);
+  if (!share_out(later, earlier)) return false;
   if (!adds_shaders && earlier.conformance.empty() && earlier.benchmarks.empty() &&
       earlier.unmeasured.empty())
     return false;
@@ -185,6 +167,13 @@ bool absorb(Results& later, Results earlier) {
   append_part(later, earlier);
   settle(later);
   return true;
+}
+
+// Compiling later must not hide how the last real run ended.
+const Results* latest_of(const Runs& history) {
+  const auto ran = std::find_if(history.rbegin(), history.rend(),
+                                [](const Results* run) { return !verdict_of(*run).only_compiled; });
+  return ran != history.rend() ? *ran : history.back();
 }
 
 }  // namespace
@@ -219,34 +208,23 @@ std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
   return runs;
 }
 
-std::vector<History> by_device(const std::vector<Results>& runs) {
+std::vector<Runs> by_device(const std::vector<Results>& runs) {
   return group_by(pointers_to(runs), [](const Results& run) {
     return fmt::format("{}\n{}\n{}", device_label(run.context.device), run.context.device.driver,
                        machine_of(run.context));
   });
 }
 
-std::vector<const Results*> latest_runs(const std::vector<Results>& runs) {
-  std::vector<const Results*> latest;
-  for (const History& history : by_device(runs)) {
-    // Compiling later must not hide how the last real run ended.
-    const auto ran = std::find_if(history.rbegin(), history.rend(),
-                                  [](const Results* run) { return !verdict_of(*run).only_compiled; });
-    latest.push_back(ran != history.rend() ? *ran : history.back());
-  }
-  return latest;
-}
+Runs latest_runs(const std::vector<Results>& runs) { return each(by_device(runs), latest_of); }
 
 std::vector<StandingFailure> standing_failures(const std::vector<Results>& runs) {
-  const std::vector<const Results*> latest = latest_runs(runs);
-  const std::vector<History> histories = by_device(runs);
   std::vector<StandingFailure> failures;
-  for (std::size_t device = 0; device < latest.size(); ++device) {
-    History history = histories[device];
+  for (Runs history : by_device(runs)) {
+    const Results* latest = latest_of(history);
     std::erase_if(history, [&](const Results* run) {
-      return program_identity(run->context) != program_identity(latest[device]->context);
+      return program_identity(run->context) != program_identity(latest->context);
     });
-    for (std::size_t i = 0; history[i] != latest[device]; ++i) {
+    for (std::size_t i = 0; history[i] != latest; ++i) {
       std::vector<Entry> open = unanswered(*history[i], std::span(history).subspan(i + 1));
       if (!open.empty()) failures.push_back({history[i], std::move(open)});
     }
@@ -255,7 +233,7 @@ std::vector<StandingFailure> standing_failures(const std::vector<Results>& runs)
 }
 
 Verdict fleet_verdict(const std::vector<Results>& runs) {
-  const std::vector<const Results*> latest = latest_runs(runs);
+  const Runs latest = latest_runs(runs);
   const std::vector<StandingFailure> standing = standing_failures(runs);
   if (latest.size() == 1 && standing.empty()) return verdict_of(*latest[0]);
 
@@ -278,11 +256,10 @@ Verdict fleet_verdict(const std::vector<Results>& runs) {
                  fmt::format("{} failed, and no later one passes the same work",
                              counted(standing.size(), "earlier run"))});
   }
-  const std::string passed = counted(latest.size() - compiled, "device") + " passed";
-  Verdict verdict = ledger.verdict(compiled == 0 ? passed
-                                   : compiled < latest.size()
-                                       ? fmt::format("{}, {} only compiled for", passed, compiled)
-                                       : fmt::format("for {} devices; nothing was run or judged", compiled));
+  std::string summary = counted(latest.size() - compiled, "device") + " passed";
+  if (compiled > 0) summary += fmt::format(", {} only compiled for", compiled);
+  if (compiled == latest.size()) summary = fmt::format("for {} devices; nothing was run or judged", compiled);
+  Verdict verdict = ledger.verdict(summary);
   verdict.only_compiled = verdict.passed() && compiled == latest.size();
   return verdict;
 }

@@ -19,10 +19,9 @@ struct ResultsFile {
 std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
 
 // The runs of one device with one make of driver and one label, oldest first.
-using History = std::vector<const Results*>;
-std::vector<History> by_device(const std::vector<Results>& runs);
+std::vector<Runs> by_device(const std::vector<Results>& runs);
+Runs latest_runs(const std::vector<Results>& runs);
 
-std::vector<const Results*> latest_runs(const std::vector<Results>& runs);
 // A run before a device's latest, by the same build and driver, and what no later run has shown of it.
 struct StandingFailure {
   const Results* run = nullptr;

@@ -15,7 +15,7 @@ void PictureTally::add_side(const Context& context) {
 }
 
 bool PictureTally::differ(const std::string& name, const Evidence& base, const Evidence& next) {
-  const std::string pass = name.substr(0, name.find('/'));
+  const std::string pass = pass_in(name);
   if (!due_.contains(pass)) return false;
   if (base.sketch.has_value() != next.sketch.has_value()) unpictured_.insert(pass);
   if (!base.sketch || !next.sketch) return false;

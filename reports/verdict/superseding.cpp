@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "reports/results/status.h"
 #include "reports/verdict/compare.h"
@@ -11,6 +12,15 @@
 
 namespace rainbench::reports {
 namespace {
+
+// A case, row or picture, as far as superseding goes.
+struct Outcome {
+  bool fails = false;
+  bool skipped = false;
+  std::string conditions;
+  const BenchmarkRow* row = nullptr;
+  const CaseResult* result = nullptr;
+};
 
 // All that may decide an outcome, beside the build and the name.
 std::string conditions_of(const Context& context) {
@@ -22,28 +32,24 @@ std::string conditions_of(const Context& context) {
 
 // Of that case or row; null for one of ours.
 const OwnPass* own_pass_of(const Context& context, const std::string& name) {
-  const auto found = std::ranges::find(context.own_passes, name.substr(0, name.find('/')), &OwnPass::name);
+  const auto found = std::ranges::find(context.own_passes, pass_in(name), &OwnPass::name);
   return found == context.own_passes.end() ? nullptr : &*found;
 }
 
-bool has_other_bar(const Context& one, const Context& other, const std::string& name) {
-  const OwnPass* before = own_pass_of(one, name);
-  const OwnPass* after = own_pass_of(other, name);
-  return before != nullptr && after != nullptr &&
-         (before->bar != after->bar || before->implements != after->implements);
+// Whether `later`, which passed, answers for the same case or row of `earlier`.
+bool answers(const std::string& name, const Context& earlier, const Context& later, bool is_same_work) {
+  const OwnPass* before = own_pass_of(earlier, name);
+  const OwnPass* after = own_pass_of(later, name);
+  const bool is_own = before != nullptr && after != nullptr;
+  if (is_own && (before->bar != after->bar || before->implements != after->implements)) return false;
+  // Other shaders may have mended it.
+  const bool may_differ = is_own ? before->shaders.empty() || before->shaders != after->shaders
+                                 : !earlier.replacements.empty() || !later.replacements.empty();
+  if (may_differ && earlier.shader_hash != later.shader_hash) return true;
+  return earlier.tuning == later.tuning && is_same_work;
 }
 
-// Whether the two runs may have computed that case or row with different shaders.
-bool has_other_shaders(const Context& one, const Context& other, const std::string& name) {
-  if (one.shader_hash == other.shader_hash) return false;
-  const auto own = [&](const Context& context) { return own_pass_of(context, name); };
-  if (own(one) == nullptr || own(other) == nullptr)
-    return !one.replacements.empty() || !other.replacements.empty();
-  return own(one)->shaders.empty() || own(one)->shaders != own(other)->shaders;
-}
-
-}  // namespace
-
+// By name.
 std::map<std::string, Outcome> outcomes_of(const Results& run) {
   std::map<std::string, Outcome> entries;
   const auto add = [&](const auto& entry, bool failing) -> Outcome& {
@@ -73,6 +79,31 @@ bool supersedes(const Outcome& later, const Outcome& earlier) {
          (later.row->budget ? later.row->budget->limit : HUGE_VAL) <= limit(*earlier.row);
 }
 
+}  // namespace
+
+bool share_out(Results& later, Results& earlier) {
+  const std::map<std::string, Outcome> theirs = outcomes_of(later);
+  std::map<std::string, std::string> kept;  // with their conditions
+  for (const auto& [name, entry] : outcomes_of(earlier)) {
+    // One run holds one outcome of a name, so two failures of different work stay in two runs.
+    if (entry.fails && theirs.contains(name) && theirs.at(name).fails &&
+        theirs.at(name).conditions != entry.conditions)
+      return false;
+    if (!theirs.contains(name) || !supersedes(theirs.at(name), entry)) kept[name] = entry.conditions;
+  }
+  const auto share = [&](auto& old, auto& recent) {
+    std::erase_if(old, [&](const auto& entry) { return !kept.contains(entry.name); });
+    std::erase_if(recent, [&](const auto& entry) { return kept.contains(entry.name); });
+    for (auto& entry : old) entry.conditions = kept.at(entry.name);
+    // The context is about to stand for both runs.
+    for (auto& entry : recent) entry.conditions = theirs.at(entry.name).conditions;
+  };
+  share(earlier.conformance, later.conformance);
+  share(earlier.benchmarks, later.benchmarks);
+  share(earlier.unmeasured, later.unmeasured);
+  return true;
+}
+
 std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* const> following) {
   std::vector<Entry> open = ledger_of(earlier).open();
   if (open.empty()) return open;
@@ -87,10 +118,8 @@ std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* c
       if (!has_outcome || !before.contains(entry.name))
         return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
       if (!after.contains(entry.name) || !ledger.is_ticked(entry)) return false;
-      if (has_other_bar(earlier.context, later->context, entry.name)) return false;
-      return has_other_shaders(earlier.context, later->context, entry.name) ||
-             (earlier.context.tuning == later->context.tuning &&
-              supersedes(after.at(entry.name), before.at(entry.name)));
+      return answers(entry.name, earlier.context, later->context,
+                     supersedes(after.at(entry.name), before.at(entry.name)));
     });
     if (open.empty()) break;
   }

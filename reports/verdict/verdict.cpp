@@ -21,19 +21,11 @@ std::string what_happened(Status status) {
   return status == Status::unexpected_pass ? "passed unexpectedly" : "failed";
 }
 
-std::string pass_in(const std::string& name) { return name.substr(0, name.find('/')); }
-
 // A case, or a row that may have no time.
 void enter_outcome(Ledger& ledger, const char* kind, const auto& record) {
-  if (fails(record.status)) {
-    ledger.fail({kind, record.name, what_happened(record.status)});
-  } else if (is_unjudged(record)) {
-    ledger.fail({kind, record.name, "that the flags ask for could not run"});
-  } else if (record.status == Status::skip) {
-    ledger.excuse({kind, record.name});
-  } else {
-    ledger.tick({kind, record.name});
-  }
+  if (fails(record.status)) return ledger.fail({kind, record.name, what_happened(record.status)});
+  if (is_unjudged(record)) return ledger.fail({kind, record.name, "that the flags ask for could not run"});
+  record.status == Status::skip ? ledger.excuse({kind, record.name}) : ledger.tick({kind, record.name});
 }
 
 void enter_evidence(Ledger& ledger, const std::string& name, const Evidence& evidence) {
@@ -64,23 +56,20 @@ std::string compiled_summary(const std::vector<CompiledShader>& shaders) {
 }
 
 std::string run_summary(const Results& results) {
-  const auto count = [&](Status status) -> std::size_t {
-    return std::ranges::count(results.conformance, status, &CaseResult::status) +
-           std::ranges::count(results.unmeasured, status, &UnmeasuredRow::status);
-  };
+  std::map<Status, std::size_t> of_rows, others;
+  for (const BenchmarkRow& row : results.benchmarks) ++of_rows[row.status];
+  for (const CaseResult& result : results.conformance) ++others[result.status];
+  for (const UnmeasuredRow& row : results.unmeasured) ++others[row.status];
   std::vector<std::string> parts;
-  const auto mention = [&](std::size_t number, const std::string& text) {
-    if (number > 0) parts.push_back(text);
+  const auto mention = [&](std::size_t count, const char* noun, const char* outcome = "") {
+    if (count > 0) parts.push_back(counted(count, noun) + outcome);
   };
-  const auto with_rows = [&](Status status) {
-    return count(status) + std::ranges::count(results.benchmarks, status, &BenchmarkRow::status);
-  };
-  mention(count(Status::pass), counted(count(Status::pass), "case") + " passed");
-  mention(results.benchmarks.size(), counted(results.benchmarks.size(), "row") + " measured");
-  mention(with_rows(Status::expected_fail), counted(with_rows(Status::expected_fail), "expected failure"));
-  mention(with_rows(Status::flake), counted(with_rows(Status::flake), "flake"));
-  mention(count(Status::skip), fmt::format("{} skipped", count(Status::skip)));
-  if (!results.unmeasured.empty() && std::ranges::all_of(results.benchmarks, is_ceiling))
+  mention(others[Status::pass], "case", " passed");
+  mention(results.benchmarks.size(), "row", " measured");
+  mention(others[Status::expected_fail] + of_rows[Status::expected_fail], "expected failure");
+  mention(others[Status::flake] + of_rows[Status::flake], "flake");
+  if (others[Status::skip] > 0) parts.push_back(fmt::format("{} skipped", others[Status::skip]));
+  if (!results.unmeasured.empty() && std::ranges::all_of(results.benchmarks, measures_peak))
     parts.emplace_back("but no pass was timed");
   return join(parts, ", ");
 }
@@ -92,7 +81,7 @@ void refuse_repeated_names(const Results& results, const std::string& what) {
     std::set<std::string> names;
     for (const auto& entry : entries) {
       // Every shard draws its passes' pictures.
-      if (!names.insert(entry.name).second && !entry.name.ends_with(picture_case("")))
+      if (!names.insert(entry.name).second && !is_picture_case(entry.name))
         throw InputError(fmt::format("{} is damaged: it has two {} named '{}'", what, kind, entry.name));
     }
   };
@@ -135,9 +124,9 @@ Ledger ledger_of(const Results& results) {
     const Entry entry{kinds::shader, shader.name};
     shader.skipped.empty() && is_only_compiled(results) ? ledger.tick(entry) : ledger.excuse(entry);
   }
-  if (context.shard.count > 1) {
-    ledger.defer_if(
-        [](const Entry& entry) { return std::ranges::count(kinds::shared_by_shards, entry.kind) > 0; });
+  for (const Entry& entry : ledger.unjudged()) {
+    if (context.shard.count > 1 && std::ranges::count(kinds::shared_by_shards, entry.kind) > 0)
+      ledger.defer(entry);
   }
   return ledger;
 }

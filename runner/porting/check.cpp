@@ -8,7 +8,7 @@
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 #include "reference/params/names.h"
-#include "reports/tables/findings.h"
+#include "reports/sections/findings.h"
 #include "runner/job/one_job.h"
 #include "runner/output/console.h"
 #include "runner/output/output_folder.h"

@@ -8,7 +8,7 @@
 #include "reports/results/file.h"
 #include "reports/results/selection.h"
 #include "reports/run_files.h"
-#include "reports/tables/summary.h"
+#include "reports/sections/report.h"
 #include "reports/verdict/verdict.h"
 #include "runner/output/console.h"
 #include "runner/output/context.h"
@@ -131,7 +131,7 @@ Exit run_request(Request request) {
       equivalent(folder / FitPlan::file_name, request.config_file.value_or(""), absent))
     out.spare(FitPlan::file_name);
   out.publish();
-  print_result(reports::console_summary(results));
+  print_result(to_console(reports::report_of(results)));
   if (plan.fit) print_progress(ending);
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
   return exit_for(reports::verdict_of(results));

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "reports/render/table.h"
+#include "reports/verdict/compare.h"
+
+// What other programs read.
+namespace rainbench::reports {
+
+// Cases and benchmark rows as JUnit XML. It holds a failure whenever the run's verdict is one.
+std::string junit_xml(const Results& results);
+
+// In plain numbers for a spreadsheet, with the rows that were not measured.
+Table data_table(const std::vector<Results>& runs);
+Table data_table(const Comparison& comparison);
+
+}  // namespace rainbench::reports
