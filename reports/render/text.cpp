@@ -32,8 +32,7 @@ std::string to_console(const Report& report) {
   const auto show = [&](const Listing& listing) {
     if (listing.shown.in_terminal && !lacks_rows(listing.table)) parts.push_back(to_console(listing.table));
   };
-  for (auto section = report.sections.rbegin(); section != report.sections.rend(); ++section)
-    visit_each<Listing>(section->blocks, show);
+  for (std::size_t i = report.sections.size(); i-- > 0;) visit_each<Listing>(report.sections[i].blocks, show);
   parts.push_back(join_filled({verdict_line(report.verdict), printable_line(report.device)}, " on "));
   return join_filled(parts, "\n") + '\n';
 }

@@ -20,10 +20,11 @@ Results read_results(const std::filesystem::path& path) {
 
 std::vector<Picture*> all_pictures(Results& results) {
   std::vector<Picture*> pictures;
-  for (Picture& picture : results.pictures) pictures.push_back(&picture);
-  for (CaseResult& result : results.conformance) {
-    for (Picture& picture : result.pictures) pictures.push_back(&picture);
-  }
+  const auto add = [&](std::vector<Picture>& some) {
+    for (Picture& picture : some) pictures.push_back(&picture);
+  };
+  add(results.pictures);
+  for (CaseResult& result : results.conformance) add(result.pictures);
   return pictures;
 }
 
