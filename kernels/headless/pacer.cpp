@@ -10,8 +10,8 @@ namespace rainbench::gpu {
 namespace {
 
 constexpr double aim_seconds = longest_submission_seconds / 4;
-// Until it is measured, an item is taken to cost as much as writing so many bytes: about twice what it does
-// in the slowest plain kernel. One of a list may be a streak, which a whole group draws.
+// Until it is measured, a pixel is taken to cost as much as writing so many bytes, which is about twice what
+// the slowest plain kernel does. An entry of a list may be a streak, which a whole group draws.
 constexpr double bytes_a_pixel = 1200, bytes_an_entry = 8 * bytes_a_pixel;
 constexpr double least_bytes_a_dispatch = 4096 * bytes_a_pixel;
 // A slice is at first this much smaller than the estimate allows, and in the end at most this much larger.

@@ -62,6 +62,10 @@ void time_compilation(VkCommandBuffer commands) {
   const auto mark = load<PFN_vkCmdWriteTimestamp>("vkCmdWriteTimestamp");
   load<PFN_vkCmdResetQueryPool>("vkCmdResetQueryPool")(commands, pool, next_query, 2);
   mark(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, next_query);
+  // Once it has drawn, Lavapipe leaves a timestamp to its rasteriser, which only a barrier waits for.
+  load<PFN_vkCmdPipelineBarrier>("vkCmdPipelineBarrier")(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0,
+                                                         nullptr, 0, nullptr);
   load<PFN_vkCmdDispatch>("vkCmdDispatch")(commands, 0, 0, 0);
   mark(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, next_query + 1);
   compilations[commands].push_back(next_query);
