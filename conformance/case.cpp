@@ -88,22 +88,17 @@ void Trial::keep_if_worst(const reports::WorstValue& value) {
 namespace {
 
 // Vulkan states no bound for a filter's arithmetic, so a device that fails those probes may be in the right.
-bool has_coarse_filter(Session& session, Format format) {
-  const auto [known, is_new] = session.coarse_filters.emplace(format, false);
-  if (is_new) {
-    known->second = std::ranges::any_of(filter_assumptions(format), [&](const Case& probe) {
-      return run_case(probe, session).status == reports::Status::fail;
-    });
-  }
-  return known->second;
-}
-
 // Any pass may filter half floats, since its textures hold them. Its frames are in the format that its name
 // gives.
 bool rests_on_a_coarse_filter(const std::string& name, Session& session) {
+  const auto fails = [&](const Case& probe) {
+    return probe.name.ends_with("assume") && run_case(probe, session).status == reports::Status::fail;
+  };
   return std::ranges::any_of(all_formats(), [&](Format format) {
-    const bool used = format == Format::rgba16f || name.find("/" + to_string(format)) != std::string::npos;
-    return used && has_coarse_filter(session, format);
+    if (format != Format::rgba16f && name.find("/" + to_string(format)) == std::string::npos) return false;
+    const auto [known, is_new] = session.coarse_filters.emplace(format, false);
+    if (is_new) known->second = std::ranges::any_of(filter_probes(format), fails);
+    return known->second;
   });
 }
 
@@ -155,9 +150,7 @@ Settings parse_settings(std::string_view words) {
 }
 
 std::string settings_text(const Settings& settings) {
-  std::vector<std::string> words;
-  for (const auto& [name, value] : settings) words.push_back(fmt::format("{}={}", name, value));
-  return join(words, " ");
+  return join(mapped(settings, [](const auto& each) { return each.first + '=' + each.second; }), " ");
 }
 
 }  // namespace rainbench::conformance

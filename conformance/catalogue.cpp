@@ -3,6 +3,7 @@
 #include "conformance/claims/claim.h"
 #include "conformance/probes/probe.h"
 #include "conformance/scenarios/scenario.h"
+#include "support/lists.h"
 
 namespace rainbench::conformance {
 
@@ -16,9 +17,7 @@ Cases all_cases(const SuiteOptions& options, const Sources& sources) {
 }
 
 std::vector<std::string> case_names(const SuiteOptions& options, const Sources& sources) {
-  std::vector<std::string> names;
-  for (const Case& test : all_cases(options, sources)) names.push_back(test.name);
-  return names;
+  return mapped(all_cases(options, sources), &Case::name);
 }
 
 }  // namespace rainbench::conformance

@@ -30,20 +30,16 @@ Levels levels_of(const Output& values) {
 }
 
 Image value_picture(const Output& output, Levels levels) {
-  Image picture({output.size.width, static_cast<std::uint32_t>(output.rows.size())});
-  for (std::uint32_t row = 0; row < picture.height(); ++row) {
-    for (std::uint32_t x = 0; x < picture.width(); ++x) {
-      Rgba colour{0, 0, 0, 1};
-      bool finite = true;
-      for (std::uint32_t channel = 0; channel < 3; ++channel) {
-        const float value = output.at(x, row, std::min(channel, output.channels - 1));
-        finite = finite && std::isfinite(value);
-        colour[channel] = (value - levels.black) / (levels.white - levels.black);
-      }
-      picture.at(x, row) = finite ? colour : not_a_number;
-    }
-  }
-  return picture;
+  return painted({output.size.width, static_cast<std::uint32_t>(output.rows.size())},
+                 [&](std::uint32_t x, std::uint32_t row) {
+                   Rgba colour{0, 0, 0, 1};
+                   for (std::uint32_t channel = 0; channel < 3; ++channel) {
+                     const float value = output.at(x, row, std::min(channel, output.channels - 1));
+                     if (!std::isfinite(value)) return not_a_number;
+                     colour[channel] = (value - levels.black) / (levels.white - levels.black);
+                   }
+                   return colour;
+                 });
 }
 
 // Enlarges a small picture until it can be seen. A table is first cut down to the part around (x, y), and its
@@ -58,13 +54,10 @@ Image viewable(const Image& picture, std::uint32_t x, std::uint32_t y, bool tabl
     return std::max(1U, comfortable / (table ? side : std::max(kept.width, kept.height)));
   };
   const Extent zoom{zoom_of(kept.width), zoom_of(kept.height)};
-  Image result({kept.width * zoom.width, kept.height * zoom.height});
-  for (std::uint32_t row = 0; row < result.height(); ++row) {
-    for (std::uint32_t column = 0; column < result.width(); ++column) {
-      result.at(column, row) = picture.at(left + column / zoom.width, top + row / zoom.height);
-    }
-  }
-  return result;
+  return painted({kept.width * zoom.width, kept.height * zoom.height},
+                 [&](std::uint32_t column, std::uint32_t row) {
+                   return picture.at(left + column / zoom.width, top + row / zoom.height);
+                 });
 }
 
 std::vector<reports::Picture> write_pictures(std::string name, const Expected& expected, const Output& actual,
@@ -90,18 +83,16 @@ std::vector<reports::Picture> write_pictures(std::string name, const Expected& e
 }  // namespace
 
 Image error_picture(const Expected& expected, const Output& actual) {
-  Image picture({expected.size.width, static_cast<std::uint32_t>(expected.rows.size())});
   std::size_t index = 0;
-  for (Rgba& texel : picture.texels()) {
+  return painted({expected.size.width, static_cast<std::uint32_t>(expected.rows.size())}, [&](auto...) {
     double largest = 0;
     for (std::uint32_t channel = 0; channel < expected.channels; ++channel, ++index) {
       if (channel >= expected.rules.judged_channels) continue;
       const float value = actual.values[index];
       largest = std::max(largest, share_of_bound(value, best_fit(expected, index, value)));
     }
-    texel = colour_of_share(largest);
-  }
-  return picture;
+    return colour_of_share(largest);
+  });
 }
 
 reports::CaseResult diagnose(const std::string& name, const std::vector<Expected>& expected,

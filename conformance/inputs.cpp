@@ -1,8 +1,6 @@
 #include "conformance/inputs.h"
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <span>
 
 #include "reference/numerics/storage.h"
@@ -22,19 +20,8 @@ std::string_view name_of(Content content) {
   return names.at(static_cast<std::size_t>(content));
 }
 
-std::shared_ptr<const Image> made_frame(Content content, Extent size, Format format, Dice& dice) {
-  const auto make = content == Content::extreme    ? extreme_frame
-                    : content == Content::negative ? signed_frame
-                    : content == Content::dark     ? dark_frame
-                                                   : noise_frame;
-  return make(size, format, dice);
-}
-
 std::shared_ptr<const Image> painted_frame(Extent size, Format format, const Painter& paint) {
-  auto frame = std::make_shared<Image>(size);
-  for (std::uint32_t y = 0; y < size.height; ++y) {
-    for (std::uint32_t x = 0; x < size.width; ++x) frame->at(x, y) = paint(x, y);
-  }
+  auto frame = std::make_shared<Image>(painted(size, paint));
   reference::quantise(*frame, format);
   return frame;
 }
@@ -51,26 +38,19 @@ std::shared_ptr<const Image> noise_frame(Extent size, Format format, Dice& dice)
   });
 }
 
-std::shared_ptr<const Image> extreme_frame(Extent size, Format format, Dice& dice) {
+std::shared_ptr<const Image> made_frame(Content content, Extent size, Format format, Dice& dice) {
+  if (content <= Content::open) return noise_frame(size, format, dice);
   return painted_frame(size, format, [&](std::uint32_t x, std::uint32_t y) {
+    if (content == Content::negative)
+      return Rgba{roll(dice, -4, 4), roll(dice, -4, 0), roll(dice, -1, 4), roll(dice)};
+    if (content == Content::dark)
+      return Rgba{roll(dice, 0, 0.001), roll(dice, 0, 0.004), roll(dice, 0, 0.02), roll(dice)};
     constexpr float top = reference::max_half;
     const std::uint32_t block = (x / 40 + 2 * (y / 40)) % 4;
     if (block == 0) return Rgba{top, top, top, 1};
     const double brightest = block == 1 ? 16 : block == 2 ? 0 : -13;
     const auto channel = [&] { return std::exp2(roll(dice, -24, brightest)); };
     return Rgba{channel(), channel(), channel(), roll(dice)};
-  });
-}
-
-std::shared_ptr<const Image> signed_frame(Extent size, Format format, Dice& dice) {
-  return painted_frame(size, format, [&](std::uint32_t, std::uint32_t) {
-    return Rgba{roll(dice, -4, 4), roll(dice, -4, 0), roll(dice, -1, 4), roll(dice)};
-  });
-}
-
-std::shared_ptr<const Image> dark_frame(Extent size, Format format, Dice& dice) {
-  return painted_frame(size, format, [&](std::uint32_t, std::uint32_t) {
-    return Rgba{roll(dice, 0, 0.001), roll(dice, 0, 0.004), roll(dice, 0, 0.02), roll(dice)};
   });
 }
 
@@ -92,11 +72,8 @@ Image every_value(Format format) {
 }
 
 std::shared_ptr<const Plane> noise_depth(Extent size, double farthest, Dice& dice) {
-  auto depth = std::make_shared<Plane>(size);
-  for (float& metres : depth->texels()) {
-    metres = dice.chance(0.2) ? std::numeric_limits<float>::infinity() : roll(dice, 0, farthest);
-  }
-  return depth;
+  return std::make_shared<Plane>(
+      painted(size, [&](auto...) { return dice.chance(0.2) ? INFINITY : roll(dice, 0, farthest); }));
 }
 
 std::shared_ptr<const FlipBook> noise_pages(Extent size, std::size_t count, Dice& dice) {
@@ -112,22 +89,17 @@ std::shared_ptr<const FlipBook> noise_pages(Extent size, std::size_t count, Dice
 
 NormalPage dome_page(std::uint32_t side) {
   const auto code = [](double normal) { return reference::to_unorm8(static_cast<float>(normal + 1) / 2); };
-  NormalPage page({side, side}, {code(0), code(0), code(1), 255});
-  for (std::uint32_t y = 0; y < side; ++y) {
-    for (std::uint32_t x = 0; x < side; ++x) {
-      const double right = 4 * (x + 0.5) / side - 2;
-      const double down = 4 * (y + 0.5) / side - 2;
-      const double out_squared = 1 - right * right - down * down;
-      if (out_squared > 0) page.at(x, y) = {code(right), code(down), code(std::sqrt(out_squared)), 255};
-    }
-  }
-  return page;
+  return painted({side, side}, [&](std::uint32_t x, std::uint32_t y) {
+    const double right = 4 * (x + 0.5) / side - 2;
+    const double down = 4 * (y + 0.5) / side - 2;
+    const double out_squared = 1 - right * right - down * down;
+    if (out_squared <= 0) return Rgba8{code(0), code(0), code(1), 255};
+    return Rgba8{code(right), code(down), code(std::sqrt(out_squared)), 255};
+  });
 }
 
 std::shared_ptr<const StreakTexture> noise_streaks(Extent size, Dice& dice) {
-  auto streaks = std::make_shared<StreakTexture>(size);
-  for (std::uint8_t& texel : streaks->texels()) texel = roll_byte(dice);
-  return streaks;
+  return std::make_shared<StreakTexture>(painted(size, [&](auto...) { return roll_byte(dice); }));
 }
 
 Timeline random_timeline(std::size_t entries, double seconds, Dice& dice) {
@@ -140,8 +112,7 @@ Timeline random_timeline(std::size_t entries, double seconds, Dice& dice) {
                          .umbrella = dice.chance(0.2),
                          .rain = dice.unit()}});
   }
-  std::stable_sort(timeline.begin(), timeline.end(),
-                   [](const TimedExposure& a, const TimedExposure& b) { return a.time < b.time; });
+  std::ranges::stable_sort(timeline, {}, &TimedExposure::time);
   return timeline;
 }
 

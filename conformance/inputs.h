@@ -16,8 +16,8 @@ enum class Content {
   scene,     // the built-in scene, or the user's frame, with its depth
   noise,     // with a depth of noise
   open,      // noise that hides nothing
-  extreme,   // from the format's least float to its largest
-  negative,  // of both signs
+  extreme,   // blocks at the largest half float, among values of every magnitude down to the denormals
+  negative,  // colour from -4 to 4, as wide-gamut frames have
   dark,      // noise near black
 };
 
@@ -48,12 +48,6 @@ std::shared_ptr<const Image> painted_frame(Extent size, Format format, const Pai
 // Every channel from 0 to 1, alpha too.
 std::shared_ptr<const Image> noise_frame(Extent size, Format format, Dice& dice);
 
-// Blocks at the largest half float, among values of every magnitude down to the denormals.
-std::shared_ptr<const Image> extreme_frame(Extent size, Format format, Dice& dice);
-
-// Colour from -4 to 4, as wide-gamut frames have.
-std::shared_ptr<const Image> signed_frame(Extent size, Format format, Dice& dice);
-std::shared_ptr<const Image> dark_frame(Extent size, Format format, Dice& dice);
 // Every finite value of every channel, in 128 x 128 texels.
 Image every_value(Format format);
 

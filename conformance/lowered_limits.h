@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "kernels/gpu/device_state.h"
+#include "support/temporarily.h"
 
 namespace rainbench::conformance {
 
@@ -11,20 +12,13 @@ inline void short_loops(gpu::DeviceLimits& limits) { limits.loop_iterations = 40
 
 inline void few_registers(gpu::DeviceLimits& limits) { limits.few_registers = true; }
 
-// While it lives, kernels see a smaller device, and so take the paths that split work or fall back.
-class LoweredLimits {
- public:
-  LoweredLimits(gpu::Device& device, const std::function<void(gpu::DeviceLimits&)>& lower)
-      : limits_(&device.state().info.limits), own_(*limits_) {
-    if (lower) lower(*limits_);
-  }
-  LoweredLimits(const LoweredLimits&) = delete;
-  LoweredLimits& operator=(const LoweredLimits&) = delete;
-  ~LoweredLimits() { *limits_ = own_; }
+using Lower = std::function<void(gpu::DeviceLimits&)>;
 
- private:
-  gpu::DeviceLimits* limits_;
-  gpu::DeviceLimits own_;
-};
+// While the result lives, kernels see a smaller device, and so take the paths that split work or fall back.
+[[nodiscard]] inline Temporarily<gpu::DeviceLimits> lowered(gpu::Device& device, const Lower& lower) {
+  gpu::DeviceLimits limits = device.limits();
+  if (lower) lower(limits);
+  return {device.state().info.limits, limits};
+}
 
 }  // namespace rainbench::conformance

@@ -1,6 +1,3 @@
-#include "reference/blur.h"
-
-#include "kernels/blur/blur.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
 

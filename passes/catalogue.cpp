@@ -51,13 +51,6 @@ void set_own_passes(std::vector<Pass> passes) {
   }
 }
 
-const Pass& find_pass(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Pass& pass : all_passes()) {
-    if (pass.name == name) return pass;
-    names.push_back(pass.name);
-  }
-  throw_unknown("pass", name, names);
-}
+const Pass& find_pass(std::string_view name) { return find_named(all_passes(), "pass", name, &Pass::name); }
 
 }  // namespace rainbench

@@ -5,15 +5,19 @@
 namespace rainbench {
 namespace {
 
-class PreparedCopy : public PreparedImage {
- public:
-  PreparedCopy(gpu::Headless& gpu, const Job& job, std::size_t set_count)
-      : PreparedImage("copy", gpu, job, set_count) {}
+struct NoParams {};
+Fields fields(NoParams& /*params*/) { return {}; }
 
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    kernels::record_fastest_copy(recorder, sets.frames(set), format);
+struct Copy {
+  Format format;
+
+  void record(gpu::Recorder& recorder, const kernels::Frames& frames, NoParams /*params*/) const {
+    kernels::record_fastest_copy(recorder, frames, format);
   }
 };
+using PreparedCopy = PreparedFilter<Copy, NoParams>;
+
+Copy make_copy(const PreparedCopy::Making& from) { return {from.job.format}; }
 
 std::vector<Expected> expect_same(const Job& job, const ReferenceRequest& request) {
   const reference::Canvas canvas = canvas_of(job, request);
@@ -24,22 +28,20 @@ std::vector<Expected> expect_same(const Job& job, const ReferenceRequest& reques
 }  // namespace
 
 const Pass& copy_pass() {
-  static const Pass pass{.name = "copy",
-                         .summary = "the fastest copy of a frame",
-                         .reads{.frame = true},
-                         .implementations{{usual_variant,
-                                           [](gpu::Headless& gpu, const Job& job, std::size_t sets) {
-                                             return std::make_unique<PreparedCopy>(gpu, job, sets);
-                                           }}},
-                         .shaders{"copy_tuned", "copy_large", "copy_rgba8"},
-                         .parameters = [](const Settings&) { return std::vector<Parameter>(); },
-                         .workload = frame_workload,
-                         .reference = expect_same};
+  static const Pass pass{
+      .name = "copy",
+      .summary = "the fastest copy of a frame",
+      .reads{.frame = true},
+      .implementations{plain_and_tuned(PreparedCopy::preparing({"copy", make_copy})).back()},
+      .shaders{"copy_tuned", "copy_large", "copy_rgba8"},
+      .parameters = parameters_of<NoParams>(),
+      .workload = frame_workload,
+      .reference = expect_same};
   return pass;
 }
 
 std::vector<std::string> with_copy_shaders(std::vector<std::string> shaders) {
-  shaders.insert(shaders.end(), copy_pass().shaders.begin(), copy_pass().shaders.end());
+  extend(shaders, copy_pass().shaders);
   return shaders;
 }
 

@@ -1,30 +1,23 @@
-#include "reference/emitter.h"
-
 #include <fmt/core.h>
 
-#include "kernels/emitter/emitter.h"
 #include "passes/catalogue.h"
-#include "passes/harness/streak_pass.h"
+#include "passes/harness/image_pass.h"
 
 namespace rainbench {
 namespace {
 
 EmitterParams emitter_params(const Settings& settings) {
-  const EmitterParams params = with_settings(EmitterParams{}, settings);
-  return kernels::check_emitter(params);
+  return kernels::check_emitter(with_settings(EmitterParams{}, settings));
 }
 
 class PreparedEmitter : public PreparedFilter<kernels::Emitter, EmitterParams> {
  public:
-  PreparedEmitter(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count,
-                  const kernels::Emitter* model = nullptr)
-      : PreparedFilter("emitter", gpu, job, set_count,
-                       [&](gpu::Recorder& setup, const EmitterParams& given, const kernels::Emitter* first) {
-                         const kernels::Emitter* like = first != nullptr ? first : model;
-                         return like != nullptr ? kernels::Emitter(setup, job.frame->size(), *like, variant)
-                                                : kernels::Emitter(setup, job.frame->size(), given, variant);
-                       }),
-        variant_(variant) {}
+  using PreparedFilter::PreparedFilter;
+
+  static kernels::Emitter make(const Making& from) {
+    if (from.like != nullptr) return {from.setup, from.job.frame->size(), *from.like, from.variant};
+    return {from.setup, from.job.frame->size(), from.params, from.variant};
+  }
 
   void change(const Settings& /*settings*/) override {
     throw std::logic_error("an emitter's parameters are fixed");
@@ -39,13 +32,6 @@ class PreparedEmitter : public PreparedFilter<kernels::Emitter, EmitterParams> {
   }
 
   [[nodiscard]] std::uint64_t uploaded_bytes() const override { return kernel(0).uploaded_bytes(); }
-
-  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
-    return std::make_unique<PreparedEmitter>(headless, job, variant_, set_count, &kernel(0));
-  }
-
- private:
-  Variant variant_;
 };
 
 Workload emitter_workload(const Settings& settings, Extent size, Format format) {
@@ -67,7 +53,8 @@ Pass emitter_pass() {
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
           .rows{.technique = "emitter"},
-          .implementations = plain_and_tuned(prepare_as<PreparedEmitter>),
+          .implementations = plain_and_tuned(
+              PreparedEmitter::preparing<PreparedEmitter>({"emitter", PreparedEmitter::make})),
           .shaders = streak_shaders(kernels::emitter_shaders, {"emitter_upload"}),
           .parameters = parameters_of<EmitterParams>(),
           .workload = emitter_workload,

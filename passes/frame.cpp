@@ -1,15 +1,10 @@
-#include "kernels/frame/frame.h"
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "passes/catalogue.h"
-#include "passes/harness/streak_pass.h"
-#include "reference/lens.h"
-#include "reference/regions.h"
-#include "reference/splash.h"
+#include "passes/harness/image_pass.h"
 #include "support/parallel.h"
 
 namespace rainbench {
@@ -23,24 +18,13 @@ std::array<bool, 3> stages_drawn(const FrameParams& params) {
 
 class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
  public:
-  PreparedFrame(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count)
-      : PreparedFilter("lens", gpu, job, set_count,
-                       [&](gpu::Recorder& setup, const FrameParams& given, const kernels::Frame* first) {
-                         if (first != nullptr) return kernels::Frame(setup, given, *first);
-                         return kernels::Frame(setup, job.frame->size(), job.format, given,
-                                               texels_of(*job.pages), job.pages->front().size(), variant);
-                       }) {}
+  using PreparedFilter::PreparedFilter;
 
-  PreparedFrame(const PreparedFrame& model, const Job& job, std::size_t set_count)
-      : PreparedFilter("lens", model.headless, job, set_count,
-                       [&](gpu::Recorder& setup, const FrameParams& given, const auto*) {
-                         return kernels::Frame(setup, given, model.kernel(0));
-                       }) {}
-
-  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
-    Job alike = job;
-    alike.in_place = in_place;
-    return std::make_unique<PreparedFrame>(*this, alike, set_count);
+  static kernels::Frame make(const Making& from) {
+    const auto& [setup, job, variant, heaviest, like] = from;
+    if (like != nullptr) return {setup, heaviest, *like};
+    return {setup,  job.frame->size(), job.format, heaviest, texels_of(*job.pages), job.pages->front().size(),
+            variant};
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
@@ -56,7 +40,7 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                                    : splash || lens ? kernel(set).after_rain()
                                                     : output;
     const gpu::Image& after_splash = !splash ? after_rain : lens ? kernel(set).after_splash() : output;
-    std::vector<Output> outputs = PreparedImage::read(set, sample);
+    std::vector<Output> outputs = PreparedFilter::read(set, sample);
     if (in_place && splash && lens) splash_again(set);
     outputs.insert(outputs.begin(), read_image(headless, "splash", after_splash, format, {}));
     outputs.insert(outputs.begin(), read_image(headless, "rain", after_rain, format, {}));
@@ -140,7 +124,8 @@ Pass frame_pass() {
                 .counted = RowAxes::Counted::none,
                 .headline = true,
                 .depth_buffers{{DepthFormat::d32, true}}},
-          .implementations = plain_tuned_and_in_place(prepare_as<PreparedFrame>),
+          .implementations = plain_tuned_and_in_place(
+              PreparedFrame::preparing<PreparedFrame>({"lens", PreparedFrame::make})),
           .shaders = streak_shaders(
               kernels::region_shaders,
               with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",

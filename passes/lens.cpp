@@ -1,6 +1,3 @@
-#include "reference/lens.h"
-
-#include "kernels/lens/lens.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
 
@@ -22,12 +19,10 @@ std::vector<Expected> expect_lens(const Job& job, const ReferenceRequest& reques
   return one_stage(reference::lens(canvas_of(job, request), with_settings(LensParams{}, job.settings)));
 }
 
-std::unique_ptr<Prepared> prepare_lens(gpu::Headless& gpu, const Job& job, Variant variant,
-                                       std::size_t sets) {
-  return std::make_unique<PreparedFilter<kernels::Lens, LensParams>>(
-      "lens", gpu, job, sets, [&](gpu::Recorder& setup, const auto&...) {
-        return kernels::Lens(setup, job.frame->size(), job.format, variant);
-      });
+using PreparedLens = PreparedFilter<kernels::Lens, LensParams>;
+
+kernels::Lens make_lens(const PreparedLens::Making& from) {
+  return {from.setup, from.job.frame->size(), from.job.format, from.variant};
 }
 
 }  // namespace
@@ -38,7 +33,7 @@ Pass lens_pass() {
           .reads{.frame = true},
           .has_scratch = true,
           .rows{.labels{{"dry", {{"wetness", "0"}}}}},
-          .implementations = plain_tuned_and_in_place(prepare_lens),
+          .implementations = plain_tuned_and_in_place(PreparedLens::preparing({"lens", make_lens})),
           .shaders = with_copy_shaders({"blur_plain", "lens_plain", "blur_tuned", "lens_tuned"}),
           .parameters = parameters_of<LensParams>(),
           .workload = lens_workload,

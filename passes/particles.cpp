@@ -1,8 +1,5 @@
-#include "kernels/particles/particles.h"
-
 #include "passes/catalogue.h"
-#include "passes/harness/streak_pass.h"
-#include "reference/regions.h"
+#include "passes/harness/image_pass.h"
 
 namespace rainbench {
 namespace {
@@ -16,18 +13,16 @@ class PreparedParticles : public PreparedFilter<kernels::Particles, ParticlePara
 
 Pass particle_pass(const std::string& name, const std::string& summary, const ParticleParams& defaults,
                    const std::string& technique = "", const std::vector<DepthBuffer>& depth_rows = {}) {
-  const auto prepare = [=](gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
-    const auto make = [&](gpu::Recorder& setup, const ParticleParams& params, const auto*) {
-      return kernels::Particles(setup, job.frame->size(), params, variant);
-    };
-    return std::make_unique<PreparedParticles>(name, gpu, job, sets, make, defaults);
+  const auto make = [](const PreparedParticles::Making& from) {
+    return kernels::Particles(from.setup, from.job.frame->size(), from.params, from.variant);
   };
   return {.name = name,
           .summary = summary,
           .reads{.frame = true, .depth = true},
           .has_scratch = true,
           .rows{.technique = technique, .depth_buffers = depth_rows},
-          .implementations = plain_tuned_and_in_place(prepare),
+          .implementations = plain_tuned_and_in_place(
+              PreparedParticles::preparing<PreparedParticles>({name, make, defaults})),
           .shaders = streak_shaders(kernels::region_shaders),
           .parameters = parameters_of(defaults),
           .workload =

@@ -4,7 +4,6 @@
 
 #include "passes/catalogue.h"
 #include "passes/harness/table_pass.h"
-#include "reference/regions.h"
 #include "support/error.h"
 
 namespace rainbench {

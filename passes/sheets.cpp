@@ -1,5 +1,3 @@
-#include "reference/sheets.h"
-
 #include "kernels/sheets/sheets.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
@@ -12,12 +10,10 @@ std::vector<Expected> expect_sheets(const Job& job, const ReferenceRequest& requ
       reference::sheets(canvas_of(job, request), *job.streaks, with_settings(SheetsParams{}, job.settings)));
 }
 
-std::unique_ptr<Prepared> prepare_sheets(gpu::Headless& gpu, const Job& job, Variant variant,
-                                         std::size_t sets) {
-  return std::make_unique<PreparedFilter<kernels::Sheets, SheetsParams>>(
-      "sheets", gpu, job, sets, [&](gpu::Recorder& setup, const auto&...) {
-        return kernels::Sheets(setup, job.streaks->texels(), job.streaks->size(), variant);
-      });
+using PreparedSheets = PreparedFilter<kernels::Sheets, SheetsParams>;
+
+kernels::Sheets make_sheets(const PreparedSheets::Making& from) {
+  return {from.setup, from.job.streaks->texels(), from.job.streaks->size(), from.variant};
 }
 
 }  // namespace
@@ -27,7 +23,7 @@ Pass sheets_pass() {
           .summary = "a rival of the regions: layers of a streak texture that scroll over the screen",
           .reads{.frame = true, .streaks = true},
           .rows{.technique = "sheets"},
-          .implementations = plain_and_tuned(prepare_sheets),
+          .implementations = plain_and_tuned(PreparedSheets::preparing({"sheets", make_sheets})),
           .shaders{"sheets_plain", "sheets_tuned"},
           .parameters = parameters_of<SheetsParams>(),
           .workload = frame_workload,

@@ -1,5 +1,3 @@
-#include "reference/wetness.h"
-
 #include <fmt/core.h>
 
 #include "kernels/wetness/wetness.h"
@@ -14,24 +12,22 @@ WetnessParams wetness_params(const Settings& settings) { return with_settings(We
 
 class PreparedWetness : public PreparedTables<kernels::Wetness> {
  public:
-  PreparedWetness(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets)
+  PreparedWetness(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets,
+                  const kernels::Wetness* model = nullptr)
       : PreparedTables("wetness", 1, gpu) {
     const WetnessParams params = wetness_params(job.settings);
     const auto timeline_of = [&](std::uint32_t player) {
       return reference::timeline_of(player, job.timeline, params);
     };
-    gpu.run([&](gpu::Recorder& setup) { per_set.emplace_back(setup, params, timeline_of, variant); });
     per_set.reserve(sets);
-    fill_sets(per_set.front(), sets);
+    gpu.run([&](gpu::Recorder& setup) {
+      if (model == nullptr) model = &per_set.emplace_back(setup, params, timeline_of, variant);
+      while (per_set.size() < sets) per_set.emplace_back(setup, *model);
+    });
   }
 
-  PreparedWetness(const PreparedWetness& model, std::size_t sets)
-      : PreparedTables("wetness", 1, model.headless) {
-    fill_sets(model.per_set.front(), sets);
-  }
-
-  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& /*job*/, std::size_t sets) const override {
-    return std::make_unique<PreparedWetness>(*this, sets);
+  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t sets) const override {
+    return std::make_unique<PreparedWetness>(headless, job, Variant{}, sets, &per_set.front());
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override { per_set.at(set).record(recorder); }
@@ -41,14 +37,6 @@ class PreparedWetness : public PreparedTables<kernels::Wetness> {
     if (const std::uint32_t legs = per_set.front().legs(); legs > 1)
       splits.push_back(fmt::format("steps split among {} dispatches", legs));
     return splits;
-  }
-
- private:
-  void fill_sets(const kernels::Wetness& model, std::size_t sets) {
-    if (per_set.size() == sets) return;
-    headless.run([&](gpu::Recorder& setup) {
-      while (per_set.size() < sets) per_set.emplace_back(setup, model);
-    });
   }
 };
 

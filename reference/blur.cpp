@@ -1,5 +1,4 @@
-#include "reference/blur.h"
-
+#include "reference/answers.h"
 #include "reference/numerics/store.h"
 #include "support/parallel.h"
 

@@ -57,13 +57,10 @@ namespace reference {
 
 // What hides particles. A null plane hides nothing.
 struct SceneDepth {
-  SceneDepth(const Plane* distances, std::optional<DepthBuffer> stored_as = {})
-      : metres(distances), buffer(stored_as) {}
-
   // The distance that a kernel reads at a pixel.
   [[nodiscard]] Bounded at(std::uint32_t x, std::uint32_t y) const;
 
-  const Plane* metres;
+  const Plane* metres = nullptr;
   std::optional<DepthBuffer> buffer;  // without it, the kernel gets the metres as they are
 };
 

@@ -1,6 +1,5 @@
-#include "reference/emitter.h"
-
 #include "reference/numerics/hash.h"
+#include "reference/streaks.h"
 
 namespace rainbench::reference {
 

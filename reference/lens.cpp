@@ -1,6 +1,4 @@
-#include "reference/lens.h"
-
-#include "reference/blur.h"
+#include "reference/answers.h"
 #include "reference/numerics/hash.h"
 
 namespace rainbench::reference {

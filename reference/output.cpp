@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "reference/numerics/hash.h"
+#include "support/lists.h"
 
 namespace rainbench {
 
@@ -44,17 +45,13 @@ Output to_output(const std::string& name, const Image& image, RowSample sample) 
 }
 
 Output values_of(const Expected& expected) {
-  Output output{expected.name, expected.size, expected.channels, expected.rows, {}};
-  output.values.reserve(expected.values.size());
-  for (const Allowed allowed : expected.values) output.values.push_back(allowed.value);
-  return output;
+  return {expected.name, expected.size, expected.channels, expected.rows,
+          mapped(expected.values, &Allowed::value)};
 }
 
 Expected exactly(const Output& output) {
-  Expected exact{{output.name, output.size, output.channels, output.rows, {}}};
-  exact.values.reserve(output.values.size());
-  for (const float value : output.values) exact.values.push_back({value, 0});
-  return exact;
+  const auto exact = [](float value) { return Allowed{value, 0}; };
+  return {{output.name, output.size, output.channels, output.rows, mapped(output.values, exact)}};
 }
 
 }  // namespace rainbench

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "reference/numerics/store.h"
 #include "support/parallel.h"
 
 namespace rainbench::reference {

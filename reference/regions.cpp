@@ -1,10 +1,9 @@
-#include "reference/regions.h"
-
 #include <numbers>
 #include <optional>
 
 #include "reference/numerics/hash.h"
 #include "reference/numerics/store.h"
+#include "reference/streaks.h"
 
 namespace rainbench::reference {
 namespace {
@@ -18,11 +17,12 @@ class Weather {
     double scale;
   };
 
-  explicit Weather(const ParticleParams& params) : params_(params), size_(region_size(params)) {
+  explicit Weather(const ParticleParams& params)
+      : params_(params),
+        size_{2 * params.sight, grounded(1) ? params.ceiling : 2 * params.sight, 2 * params.sight} {
     for (std::uint32_t slot = 0; slot < params.regions; ++slot) {
-      const auto index = region_in_slot(params, slot);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double corner = static_cast<double>(index[axis]) * size_[axis] - params.camera[axis];
+        const double corner = static_cast<double>(region_in(slot, axis)) * size_[axis] - params.camera[axis];
         // A kernel may reach any slot from the lowest, which lies up to 1.5 regions away.
         const double error = grounded(axis) ? rounding(std::abs(corner)) : rounding(size_[axis], 2.75);
         corners_[slot][axis] = {corner, error + 0x1p-51 * std::abs(params.camera[axis])};
@@ -85,26 +85,20 @@ class Weather {
  private:
   [[nodiscard]] bool grounded(std::size_t axis) const { return axis == 1 && params_.regions == 4; }
 
+  // The closed form: the index of the region that a slot holds.
+  [[nodiscard]] std::int64_t region_in(std::uint32_t slot, std::size_t axis) const {
+    if (grounded(axis)) return 0;
+    constexpr std::array bit{0, 2, 1};
+    const auto base = static_cast<std::int64_t>(std::floor(params_.camera[axis] / size_[axis] - 0.5));
+    return (base % 2 != 0) == (((slot >> bit[axis]) & 1U) != 0) ? base : base + 1;
+  }
+
   const ParticleParams& params_;
   Vec3 size_;
   std::array<Bounded3, 8> corners_{};  // of each slot's region, from the camera
 };
 
 }  // namespace
-
-Vec3 region_size(const ParticleParams& params) {
-  const double side = 2 * params.sight;
-  return {side, params.regions == 4 ? params.ceiling : side, side};
-}
-
-std::array<std::int64_t, 3> region_in_slot(const ParticleParams& params, std::uint32_t slot) {
-  const Vec3 size = region_size(params);
-  const auto live = [&](std::size_t axis, std::uint32_t bit) {
-    const auto base = static_cast<std::int64_t>(std::floor(params.camera[axis] / size[axis] - 0.5));
-    return (base % 2 != 0) == (((slot >> bit) & 1U) != 0) ? base : base + 1;
-  };
-  return {live(0, 0), params.regions == 8 ? live(1, 2) : 0, live(2, 1)};
-}
 
 Expected positions(const ParticleParams& params, RowSample sample) {
   const Weather weather(params);

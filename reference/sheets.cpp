@@ -1,4 +1,4 @@
-#include "reference/sheets.h"
+#include "reference/answers.h"
 
 namespace rainbench::reference {
 

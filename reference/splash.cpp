@@ -1,5 +1,4 @@
-#include "reference/splash.h"
-
+#include "reference/answers.h"
 #include "reference/numerics/hash.h"
 
 namespace rainbench::reference {

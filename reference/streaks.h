@@ -2,9 +2,7 @@
 
 #include <functional>
 
-#include "reference/depth_buffer.h"
-#include "reference/params/effects.h"
-#include "reference/picture.h"
+#include "reference/answers.h"
 
 namespace rainbench::reference {
 

@@ -1,4 +1,4 @@
-#include "reference/wetness.h"
+#include "reference/answers.h"
 
 #include <map>
 
@@ -54,10 +54,6 @@ std::uint32_t step_of(double seconds, std::uint32_t rate) {
 
 std::uint32_t wetness_columns(const WetnessParams& params) {
   return (step_of(params.seconds, params.rate) + params.every - 1) / params.every + 1;
-}
-
-double wetness_after(double wetness, const Exposure& exposure, const WetnessParams& params, double dt) {
-  return std::clamp(wetness + step_change(exposure, params, dt).value, 0.0, 1.0);
 }
 
 Timeline timeline_of(std::uint32_t player, const Timeline& first, const WetnessParams& params) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "support/lists.h"
 
 namespace rainbench {
 
@@ -27,5 +30,14 @@ std::string nearest_name(std::string_view name, std::span<const std::string> can
 // Throws InputError: "unknown pass 'lense'; did you mean 'lens'? (known: ...)".
 [[noreturn]] void throw_unknown(std::string_view kind, std::string_view name,
                                 std::span<const std::string> candidates);
+
+// The item whose `name_of` is `name`. Throws as throw_unknown().
+template <class NameOf = std::identity>
+const auto& find_named(const auto& items, std::string_view kind, std::string_view name, NameOf name_of = {}) {
+  const auto found = std::ranges::find(items, name, name_of);
+  if (found != items.end()) return *found;
+  throw_unknown(kind, name,
+                mapped(items, [&](const auto& item) { return std::string(std::invoke(name_of, item)); }));
+}
 
 }  // namespace rainbench

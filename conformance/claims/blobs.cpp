@@ -1,7 +1,5 @@
 #include "conformance/claims/blobs.h"
 
-#include <algorithm>
-
 namespace rainbench::conformance {
 
 std::vector<Blob> find_blobs(const Plane& values, double level) {
@@ -40,10 +38,7 @@ Vec2 centre_of(const Blob& blob) {
 }
 
 Plane channel_of(const Image& image, std::size_t channel) {
-  Plane plane(image.size());
-  std::transform(image.texels().begin(), image.texels().end(), plane.texels().begin(),
-                 [&](const Rgba& texel) { return texel[channel]; });
-  return plane;
+  return repainted(image, [&](const Rgba& texel) { return texel[channel]; });
 }
 
 }  // namespace rainbench::conformance

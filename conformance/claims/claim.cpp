@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "conformance/inputs.h"
-#include "reference/params/names.h"
 
 namespace rainbench::conformance {
 

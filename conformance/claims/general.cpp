@@ -1,6 +1,5 @@
 #include "conformance/claims/claim.h"
 #include "conformance/inputs.h"
-#include "conformance/lowered_limits.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/verify.h"
 #include "reference/numerics/srgb.h"
@@ -49,8 +48,8 @@ void repeats_exactly(Trial& trial, const Kernel& kernel) {
 // Such short loops make a frame crowded. The sums that it is scattered into must not reach the next.
 void repeats_exactly_after_overflow(Trial& trial, const Kernel& kernel) {
   for (const std::uint32_t loops : {24, 240}) {
-    const LoweredLimits limits(trial.gpu().device(),
-                               [=](gpu::DeviceLimits& lowered) { lowered.loop_iterations = loops; });
+    const auto limits =
+        lowered(trial.gpu().device(), [=](gpu::DeviceLimits& each) { each.loop_iterations = loops; });
     expect_repeats(trial, kernel, Repeat::recorded_anew);
   }
 }
@@ -61,7 +60,7 @@ Claim changes_nothing(const std::string& pass, const std::string& label, const s
             Dice dice("changes nothing");
             std::vector jobs{noisy_inputs(size, Format::rgba8), noisy_inputs(size, Format::rgba16f)};
             jobs.push_back(jobs.back());
-            jobs.back().frame = extreme_frame(size, Format::rgba16f, dice);
+            jobs.back().frame = made_frame(Content::extreme, size, Format::rgba16f, dice);
             for (const Job& job : jobs) {
               const Output after = kernel.output(settings, job);
               Output before = to_output(kernel.pass.name, *job.frame);

@@ -23,10 +23,7 @@ Plane coverage(const Kernel& kernel, Extent size, const std::string& settings) {
   };
   const Image image =
       kernel.render("opacity=1 " + settings, {.frame = painted_frame(size, Format::rgba16f, checker)});
-  Plane covered(size);
-  std::transform(image.texels().begin(), image.texels().end(), covered.texels().begin(),
-                 [](const Rgba& texel) { return 1 - std::abs(texel[0] - texel[1]); });
-  return covered;
+  return repainted(image, [](const Rgba& texel) { return 1 - std::abs(texel[0] - texel[1]); });
 }
 
 // A drop that left its cell would be cut off at the border: a step steeper than any soft edge.
@@ -119,8 +116,7 @@ std::vector<LoneDrop> lone_drops(const Kernel& kernel) {
       drops.push_back({centre, *radius(0.1), *radius(0.9)});
     }
   }
-  std::sort(drops.begin(), drops.end(),
-            [](const LoneDrop& a, const LoneDrop& b) { return a.outer < b.outer; });
+  std::ranges::sort(drops, {}, &LoneDrop::outer);
   return drops;
 }
 

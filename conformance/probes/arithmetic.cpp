@@ -16,8 +16,7 @@ void hashes_exactly(Trial& trial) {
   std::vector<reference::Words> keys{
       {1, 2, 3, 4}, {0, 0, 0, 0}, {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX}};
   while (keys.size() < operand_count) keys.push_back({dice.word(), dice.word(), dice.word(), dice.word()});
-  const auto hashes =
-      map_on_device<reference::Words>(trial.gpu(), keys, over_items("probe_hash", keys.size()));
+  const auto hashes = map_on_device<reference::Words>(trial.gpu(), "probe_hash", keys);
   trial.expect(hashes.front() == reference::Words{0x3622cd16, 0xf11471d8, 0xe1109b3f, 0x02b94c2f},
                "hash(1, 2, 3, 4) is not the documented value");
   for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -81,10 +80,8 @@ void stays_within_its_ulps(Trial& trial, const Operation& operation, std::uint32
   std::vector<std::array<float, 2>> pairs(count);
   for (auto& pair : pairs)
     pair = {static_cast<float>(operation.operand(dice)), static_cast<float>(operation.operand(dice))};
-  const auto results = map_on_device<float>(
-      trial.gpu(), pairs, [&](gpu::Recorder& recorder, const gpu::Binding& in, const gpu::Binding& out) {
-        recorder.dispatch(recorder.device().pipeline("probe_arithmetic"), {in, out}, operation.code, {count});
-      });
+  const auto results = map_on_device<float>(trial.gpu(), "probe_arithmetic", pairs,
+                                            {.push = std::as_bytes(std::span(&operation.code, 1))});
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const auto [a, b] = pairs[i];
     const double exact = operation.exact(a, b);

@@ -22,16 +22,12 @@ void atomics_count_exactly(Trial& trial) {
   const std::vector<std::uint32_t> zeros(invocations);
   const gpu::Image texel =
       image_of(trial.gpu(), {1, 1}, VK_FORMAT_R32_UINT, std::as_bytes(std::span(zeros).first(1)));
-  auto tickets = map_on_device<std::array<std::uint32_t, 4>>(
-      trial.gpu(), zeros, [&](gpu::Recorder& recorder, const gpu::Binding& in, const gpu::Binding& out) {
-        recorder.dispatch(recorder.device().pipeline("probe_atomics"), {in, out, gpu::storage(texel.view())},
-                          {invocations});
-      });
+  auto tickets = map_on_device<std::array<std::uint32_t, 4>>(trial.gpu(), "probe_atomics", zeros,
+                                                             {gpu::storage(texel.view())});
   constexpr std::array kinds{"a ticket from a buffer", "a ticket from an image",
                              "a ticket from shared memory"};
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-    std::sort(tickets.begin(), tickets.end(),
-              [&](const auto& a, const auto& b) { return a[kind] < b[kind]; });
+    std::ranges::sort(tickets, {}, [&](const auto& ticket) { return ticket[kind]; });
     for (std::uint32_t i = 0; i < invocations; ++i) trial.expect_near(kinds[kind], tickets[i][kind], i, 0);
   }
 }
@@ -40,8 +36,8 @@ void shared_memory_crosses_a_barrier(Trial& trial) {
   constexpr std::size_t groups = 8;
   constexpr std::size_t words_a_group = 4096;
   const std::vector<std::uint32_t> words = random_words(trial, groups * words_a_group);
-  const auto reversed =
-      map_on_device<std::uint32_t>(trial.gpu(), words, over_items("probe_shared", groups * 128));
+  const auto reversed = map_on_device<std::uint32_t>(trial.gpu(), "probe_shared", words,
+                                                     {.inputs_an_invocation = words_a_group / 128});
   for (std::size_t i = 0; i < words.size(); ++i) {
     trial.expect_near("a word from shared memory", reversed[i], words[i ^ (words_a_group - 1)], 0);
   }
@@ -62,7 +58,7 @@ void subgroups_sum(Trial& trial, std::string_view shader, VkSubgroupFeatureFlags
     throw gpu::Unsupported("the device lacks these subgroup operations");
   trial.note(fmt::format("subgroups of {}", limits.subgroup_size));
   const std::vector<std::uint32_t> words = random_words(trial, 1024);
-  const auto lanes = map_on_device<Lane>(trial.gpu(), words, over_items(shader, words.size()));
+  const auto lanes = map_on_device<Lane>(trial.gpu(), shader, words);
   std::map<std::uint32_t, std::map<std::uint32_t, std::size_t>> subgroups;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     trial.expect(subgroups[lanes[i].subgroup].emplace(lanes[i].index, i).second,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "conformance/inputs.h"
 #include "conformance/probes/probe.h"
@@ -27,12 +26,7 @@ std::vector<Rgba> filtered(gpu::Headless& gpu, const Image& image, Format format
                            const std::vector<Coordinate>& coordinates) {
   const gpu::Buffer texels = stage_image(gpu.device(), image, format);
   const gpu::Image texture = image_of(gpu, image.size(), gpu::to_vulkan(format), texels.mapped());
-  return map_on_device<Rgba>(gpu, coordinates,
-                             [&](gpu::Recorder& recorder, const gpu::Binding& in, const gpu::Binding& out) {
-                               recorder.dispatch(recorder.device().pipeline("probe_filter"),
-                                                 {in, out, gpu::sampled(texture.view(), sampling)},
-                                                 {static_cast<std::uint32_t>(coordinates.size())});
-                             });
+  return map_on_device<Rgba>(gpu, "probe_filter", coordinates, {gpu::sampled(texture.view(), sampling)});
 }
 
 // In a texture of 2 x 2 whose red is x and whose green is y, a sample is the filter's own weights. Vulkan
@@ -76,7 +70,8 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
     return Rgba{near(1), near(0.51), near(0.1), near(0.003)};
   };
   for (const auto& image : {painted_frame(size, format, faint), noise_frame(size, format, dice),
-                            extreme_frame(size, format, dice), signed_frame(size, format, dice)}) {
+                            made_frame(Content::extreme, size, format, dice),
+                            made_frame(Content::negative, size, format, dice)}) {
     const std::vector<Rgba> samples = filtered(trial.gpu(), *image, format, sampling, coordinates);
     const auto fetch = [&](std::uint32_t x, std::uint32_t y) {
       reference::Texel<4> texel;
@@ -119,7 +114,9 @@ void loads_every_value(Trial& trial, Format format) {
   }
 }
 
-Cases probes_of(Format format) {
+}  // namespace
+
+Cases filter_probes(Format format) {
   Cases cases;
   for (const gpu::Sampling sampling : {gpu::Sampling::clamped, gpu::Sampling::repeating}) {
     const std::string prefix = fmt::format("filter/{}/{}/", to_string(format),
@@ -133,20 +130,6 @@ Cases probes_of(Format format) {
     cases.push_back({"load/" + to_string(format) + (colour == srgb_channel ? "/as-the-bounds-assume" : ""),
                      [=](Trial& trial) { loads_every_value(trial, format); }});
   }
-  return cases;
-}
-
-}  // namespace
-
-Cases filter_probes() {
-  Cases cases;
-  for (const Format format : all_formats()) std::ranges::move(probes_of(format), std::back_inserter(cases));
-  return cases;
-}
-
-Cases filter_assumptions(Format format) {
-  Cases cases = probes_of(format);
-  std::erase_if(cases, [](const Case& probe) { return !probe.name.ends_with("assume"); });
   return cases;
 }
 

@@ -16,42 +16,34 @@ void add_probe_cases(Cases& cases, const SuiteOptions& options);
 
 Cases arithmetic_probes(Suite suite);
 Cases storage_probes(Suite suite);
-Cases filter_probes();
-Cases filter_assumptions(Format format);  // those of them that go beyond what Vulkan promises
+Cases filter_probes(Format format);  // those whose names end in "assume" go beyond what Vulkan promises
 Cases cooperation_probes();
 Cases duration_probes(Suite suite);
 
-template <class Value>
-gpu::Buffer buffer_of(gpu::Headless& gpu, const std::vector<Value>& values) {
-  gpu::Buffer buffer(gpu.device(), values.size() * sizeof(Value));
-  gpu.run([&](gpu::Recorder& recorder) { recorder.upload(buffer, std::as_bytes(std::span(values))); });
-  return buffer;
-}
+// What a probe's shader takes besides its inputs and results.
+struct Extras {
+  gpu::Binding image;
+  std::span<const std::byte> push;
+  std::size_t inputs_an_invocation = 1;
+};
 
-template <class Value>
-std::vector<Value> values_in(std::span<const std::byte> bytes) {
-  std::vector<Value> values(bytes.size() / sizeof(Value));
-  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(Value));
-  return values;
-}
-
-using ProbeDispatch = std::function<void(gpu::Recorder&, const gpu::Binding& in, const gpu::Binding& out)>;
-
-// Gives `dispatch` the inputs and a poisoned buffer for as many results, and returns those.
+// Gives the shader the inputs and a poisoned buffer for as many results, and returns those.
 template <class Result, class Input>
-std::vector<Result> map_on_device(gpu::Headless& gpu, const std::vector<Input>& inputs,
-                                  const ProbeDispatch& dispatch) {
-  const gpu::Buffer in = buffer_of(gpu, inputs);
+std::vector<Result> map_on_device(gpu::Headless& gpu, std::string_view shader,
+                                  const std::vector<Input>& inputs, const Extras& extras = {}) {
+  const gpu::Buffer in(gpu.device(), inputs.size() * sizeof(Input));
   const gpu::Buffer out(gpu.device(), inputs.size() * sizeof(Result));
   gpu.run([&](gpu::Recorder& recorder) {
+    recorder.upload(in, std::as_bytes(std::span(inputs)));
     recorder.fill(out, UINT32_MAX);
-    dispatch(recorder, gpu::storage(in), gpu::storage(out));
+    const std::array bindings{gpu::storage(in), gpu::storage(out), extras.image};
+    recorder.dispatch(gpu.device().pipeline(shader), bindings, extras.push,
+                      {static_cast<std::uint32_t>(inputs.size() / extras.inputs_an_invocation)});
   });
-  return values_in<Result>(gpu.download(out));
+  std::vector<Result> results(inputs.size());
+  std::memcpy(results.data(), gpu.download(out).data(), out.bytes());
+  return results;
 }
-
-// The dispatch of a shader that binds nothing else.
-ProbeDispatch over_items(std::string_view shader, std::size_t items);
 
 gpu::Image image_of(gpu::Headless& gpu, Extent size, VkFormat format, std::span<const std::byte> texels);
 

@@ -119,19 +119,17 @@ void keeps_its_poison(Trial& trial, Format format) {
 
 Cases storage_probes(Suite suite) {
   Cases cases;
+  const auto add = [&](const std::string& name, void (*probe)(Trial&, Format), Format format) {
+    cases.push_back({name, [=](Trial& trial) { probe(trial, format); }});
+  };
   for (const Format format : all_formats()) {
-    cases.push_back(
-        {"store/" + to_string(format), [format](Trial& trial) { stores_a_neighbour(trial, format); }});
-    cases.push_back(
-        {"copy/" + to_string(format), [format](Trial& trial) { copies_every_value(trial, format); }});
-    cases.push_back(
-        {"poison/" + to_string(format), [format](Trial& trial) { keeps_its_poison(trial, format); }});
+    add("store/" + to_string(format), stores_a_neighbour, format);
+    add("copy/" + to_string(format), copies_every_value, format);
+    add("poison/" + to_string(format), keeps_its_poison, format);
   }
   if (suite == Suite::quick) return cases;
-  cases.push_back(
-      {"store/half-overflow", [](Trial& trial) { overflows_to_the_top(trial, Format::rgba16f); }});
-  cases.push_back(
-      {"store/r11g11b10-overflow", [](Trial& trial) { overflows_to_the_top(trial, Format::r11g11b10); }});
+  add("store/half-overflow", overflows_to_the_top, Format::rgba16f);
+  add("store/r11g11b10-overflow", overflows_to_the_top, Format::r11g11b10);
   return cases;
 }
 

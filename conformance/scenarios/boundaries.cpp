@@ -1,8 +1,5 @@
 #include "conformance/scenarios/boundaries.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -48,22 +45,19 @@ Scenarios lens_boundaries() {
 // One burst particle of nearly the largest radius, at an end of what its two numbers for the flight can be.
 Scenario outermost_spark(const std::string& side, const char* impact, Extent size, double across,
                          std::optional<double> up) {
-  Scenario scenario =
-      large("burst-box-" + side, fmt::format("burst=1 age=0.45 strength=0 impact={}", impact), size);
-  scenario.adjust = [=](Job& job, Dice&) {
+  const auto seeded = [=](Job& job, Dice&) {
     const auto near = [](std::uint32_t word, double wanted, double within) {
       return std::abs(reference::unit(word) - wanted) < within;
     };
-    std::uint32_t seed = 0;
-    for (;; ++seed) {
+    for (std::uint32_t seed = 0; !job.settings.contains("seed"); ++seed) {
       const reference::Words words = reference::hash(0, 0, 3, seed);
       if (near(words.x, across, up ? 0.005 : 0.001) && (!up || near(words.y, *up, 0.002)) &&
           near(words.z, 1, 0.03))
-        break;
+        job.settings["seed"] = std::to_string(seed);
     }
-    job.settings["seed"] = std::to_string(seed);
   };
-  return scenario;
+  return large("burst-box-" + side, fmt::format("burst=1 age=0.45 strength=0 impact={}", impact), size)
+      .with(seeded);
 }
 
 void steepest_page(Job& job, Dice& /*dice*/) {
@@ -79,18 +73,12 @@ Scenarios splash_boundaries() {
       outermost_spark("top", "0.5,0.5", {16, 4096}, 0.5, 1),
       outermost_spark("bottom", "0.5,0.5", {16, 4096}, 0.5, 0),
       outermost_spark("right", "0.014,0.5", {580, 1000}, 1, std::nullopt),
-      large("longest-side", "burst=2", {16384, 1}),
-      large("longest-side", "burst=2", {1, 16384}),
+      large("longest-side", "burst=2", {16384, 1}), large("longest-side", "burst=2", {1, 16384}),
       // A sample moves by a share of the frame's height.
-      {.label = "furthest-sample",
-       .settings = "strength=2 age=0 burst=0",
-       .size{3, 4096},
-       .adjust = steepest_page},
-      {.label = "lone-brightest-texels",
-       .settings = "strength=0 vignette=0 burst=0 age=0",
-       .size{67, 45},
-       .formats{Format::rgba16f, Format::r11g11b10},
-       .adjust = lone_brightest_texels}};
+      Scenario{"furthest-sample", "strength=2 age=0 burst=0", {3, 4096}}.with(steepest_page),
+      Scenario{"lone-brightest-texels", "strength=0 vignette=0 burst=0 age=0", {67, 45}}
+          .in({Format::rgba16f, Format::r11g11b10})
+          .with(lone_brightest_texels)};
 }
 
 // An invocation writes eight columns.
@@ -102,41 +90,43 @@ Scenarios wetness_boundaries() {
   return list;
 }
 
+Adjust all_of_one_colour(Rgba colour) {
+  return [=](Job& job, Dice&) {
+    job.frame = painted_frame(job.frame->size(), job.format, [&](auto...) { return colour; });
+  };
+}
+
+// Most pixels are lit past the largest code, where the blur must see no more than the image holds.
+void overlit(Job& job, Dice& dice) {
+  job.frame = painted_frame(job.frame->size(), job.format, [](std::uint32_t x, std::uint32_t) {
+    return x % 4 == 0 ? Rgba{0, 0, 0, 1} : Rgba{0.9F, 0.9F, 0.9F, 1};
+  });
+  steepest_page(job, dice);
+}
+
 // The chain's splash rounds and decodes its texels for the blur by itself.
 Scenarios chain_boundaries() {
-  const auto painted = [](const char* label, const char* splash, Format format, Rgba colour) {
-    const auto paint = [=](std::uint32_t, std::uint32_t) { return colour; };
-    return Scenario{
-        .label = label,
-        .settings = fmt::format("rain.count=0 splash.vignette=0 lens.opacity=1 {}", splash),
-        .size{67, 45},
-        .formats{format},
-        .adjust = [=](Job& job, Dice&) { job.frame = painted_frame(job.frame->size(), job.format, paint); }};
+  const auto chain = [](const char* label, const std::string& splash, Format format) {
+    return Scenario{label, "rain.count=0 splash.vignette=0 lens.opacity=1 " + splash, {67, 45}}.in({format});
   };
-
+  const Adjust bright = all_of_one_colour({0.85F, 0.7F, 0.5F, 1});
   // An error in the sRGB curve is largest near white.
-  Scenarios list{painted("bright", "splash.shading=0", Format::srgb8, {0.85F, 0.7F, 0.5F, 1})};
+  Scenarios list{chain("bright", "splash.shading=0", Format::srgb8).with(bright)};
   for (const Format format : {Format::rgba8, Format::rgb10a2}) {
-    list.push_back(painted("bright", "splash.shading=0", format, {0.85F, 0.7F, 0.5F, 1}));
-    // Most pixels are lit past the largest code, where the blur must see no more than the image holds.
-    list.push_back(painted("overlit", "splash.age=0 splash.burst=0 splash.strength=0", format, {}));
-    list.back().adjust = [](Job& job, Dice& dice) {
-      job.frame = painted_frame(job.frame->size(), job.format, [](std::uint32_t x, std::uint32_t) {
-        const float light = x % 4 == 0 ? 0.0F : 0.9F;
-        return Rgba{light, light, light, 1};
-      });
-      steepest_page(job, dice);
-    };
+    list.push_back(chain("bright", "splash.shading=0", format).with(bright));
+    list.push_back(chain("overlit", "splash.age=0 splash.burst=0 splash.strength=0", format).with(overlit));
   }
   // Lit droplets take one channel past the largest half float.
   for (const auto& [label, colour] :
        {std::pair("brightest-red", Rgba{6e4F, 0, 0, 1}), std::pair("brightest-green", Rgba{0, 6e4F, 0, 1}),
         std::pair("brightest-blue", Rgba{0, 0, 6e4F, 1})})
-    list.push_back(painted(label, "splash.age=0", Format::rgba16f, colour));
+    list.push_back(chain(label, "splash.age=0", Format::rgba16f).with(all_of_one_colour(colour)));
   return list;
 }
 
-Scenarios boundaries_of(std::string_view pass) {
+}  // namespace
+
+Scenarios boundary_scenarios(std::string_view pass) {
   if (pass == "frame") return chain_boundaries();
   if (pass == "blur" || pass == "sheets")
     return {large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
@@ -146,14 +136,6 @@ Scenarios boundaries_of(std::string_view pass) {
   if (pass == "wetness") return wetness_boundaries();
   if (pass == "rain" || pass == "snow" || pass == "emitter") return streak_boundaries(pass);
   return {};
-}
-
-}  // namespace
-
-Scenarios boundary_scenarios(std::string_view pass) {
-  Scenarios list = boundaries_of(pass);
-  for (Scenario& scenario : list) scenario.aims_at_tuned = true;
-  return list;
 }
 
 }  // namespace rainbench::conformance

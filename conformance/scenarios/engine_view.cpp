@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -12,23 +11,14 @@ namespace {
 constexpr const char* close_rain = "count=4096 radius=0.03 opacity=2 sight=8";
 constexpr const char* every_term = "yaw=-127 pitch=31 roll=-23 shift=0.21,-0.13 stretch=1.4 mirrored=true";
 
-std::function<void(Job&, Dice&)> stored_in(const DepthBuffer& buffer) {
-  return [buffer](Job& job, Dice&) { job.depth_buffer = buffer; };
-}
-
-Scenario with_depth_buffer(const DepthBuffer& buffer, const std::string& settings,
-                           std::string_view remark = "") {
-  return {
-      .label = fmt::format("{}{}", buffer.name(), remark), .settings = settings, .adjust = stored_in(buffer)};
+Scenario with_depth_buffer(const DepthBuffer& buffer, const std::string& settings, const char* remark = "") {
+  return Scenario{buffer.name() + remark, settings}.with(stored_in(buffer));
 }
 
 // Every bin's list overflows, so the fallback reads the depth and the camera.
 Scenario overfull(const std::string& label, const std::string& settings) {
-  return {.label = label,
-          .settings = fmt::format("{} count=50000 sight=4 ceiling=4 radius=0.002 fov=120", settings),
-          .size{24, 16},
-          .adjust = stored_in({DepthFormat::d32, true}),
-          .lower_limits = short_loops};
+  const Scenario crowded{label, settings + " count=50000 sight=4 ceiling=4 radius=0.002 fov=120", {24, 16}};
+  return crowded.with(stored_in({DepthFormat::d32, true})).under(short_loops);
 }
 
 void add_rain_corners(Scenarios& list) {
@@ -38,24 +28,11 @@ void add_rain_corners(Scenarios& list) {
     // Both planes cut through the rain.
     list.push_back(with_depth_buffer({DepthFormat::d16, reversed, 1.5, 5}, close_rain, "-close-planes"));
   }
-  for (const Extent size : {Extent{1, 1}, Extent{5, 3}}) {
-    list.push_back(with_depth_buffer({DepthFormat::d32, true}, close_rain));
-    list.back().size = size;
-  }
-  list.push_back({"d32-reversed",
-                  "",
-                  {320, 180},
-                  Content::scene,
-                  all_formats(),
-                  Suite::quick,
-                  stored_in({DepthFormat::d32, true})});
-  list.push_back({"d24",
-                  "",
-                  {1081, 1923},
-                  Content::scene,
-                  {Format::rgba16f},
-                  Suite::full,
-                  stored_in({DepthFormat::d24})});
+  for (const Extent size : {Extent{1, 1}, Extent{5, 3}})
+    list.push_back(with_depth_buffer({DepthFormat::d32, true}, close_rain).at(size));
+  list.push_back(
+      with_depth_buffer({DepthFormat::d32, true}, "").at({320, 180}).of(Content::scene).in(all_formats()));
+  list.push_back(with_depth_buffer({DepthFormat::d24}, "").at({1081, 1923}).of(Content::scene).full_only());
   const auto add = [&](const char* label, const char* settings) {
     list.push_back({label, fmt::format("{} {}", close_rain, settings), {131, 97}, Content::open});
   };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "conformance/scenarios/scenario.h"
-#include "reference/numerics/storage.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -46,10 +45,10 @@ void add_frames(Scenarios& list, const std::string& cheap) {
 // The definitions do not ask a port to clamp, and some drivers store an overflow as NaN. No pass doubles a
 // colour.
 void halve_colours(Job& job, Dice& /*dice*/) {
-  Image frame = *job.frame;
-  for (Rgba& texel : frame.texels()) texel = {texel[0] / 2, texel[1] / 2, texel[2] / 2, texel[3]};
-  reference::quantise(frame, job.format);
-  job.frame = std::make_shared<const Image>(std::move(frame));
+  job.frame = painted_frame(job.frame->size(), job.format, [&](std::uint32_t x, std::uint32_t y) {
+    const auto [red, green, blue, alpha] = job.frame->at(x, y);
+    return Rgba{red / 2, green / 2, blue / 2, alpha};
+  });
 }
 
 // The user's frame at its own size, and the user's sizes, parameters and timeline.
@@ -66,16 +65,13 @@ void add_users_job(Scenarios& list, const Pass& pass, const SuiteOptions& option
   }
   if (sizes.empty() && (!settings.empty() || own_timeline)) sizes.push_back({640, 360});
   for (const Extent size : sizes) {
-    list.push_back({.label = "input",
-                    .size = size,
-                    .content = Content::scene,
-                    .formats = options.formats.empty() ? std::vector{Format::rgba16f} : all_formats(),
-                    .adjust =
-                        [settings, timeline = options.timeline](Job& job, Dice&) {
-                          job.settings = settings;
-                          job.timeline = timeline;
-                        },
-                    .requested = true});
+    const auto users = [settings, timeline = options.timeline](Job& job, Dice&) {
+      job.settings = settings;
+      job.timeline = timeline;
+    };
+    const Scenario job{"input", "", size, Content::scene,
+                       options.formats.empty() ? std::vector{Format::rgba16f} : all_formats()};
+    list.push_back(job.with(users).but(&Scenario::requested, true));
   }
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -12,44 +11,35 @@ constexpr std::array awkward_counts{0, 1, 7, 8, 9, 31, 33, 65, 127, 129, 257, 51
 void few_groups(gpu::DeviceLimits& limits) { limits.groups_per_axis = 40; }
 
 // Times, places and winds, for all that moves particles. Later words win.
-Scenarios journeys(const std::string& base) {
-  const auto journey = [&](const char* label, const char* settings) {
-    return Scenario{label, fmt::format("{} {}", base, settings)};
-  };
-  return {
-      journey("moving", "time=3.7 camera=5,3,-8 seed=9"),
-      journey("1-hour", "time=3600.0167"),
-      journey("7-days", "time=604800.0167"),
-      journey("100-days", "time=8640000.0167"),
-      journey("1000-km", "camera=1e6,1.7,-999987.3 time=12.5"),
-      journey("below-zero", "time=-77.7 velocity=-3,-7,-2 camera=-31.5,2,-60.25"),
-      journey("fastest", "velocity=1000,-1000,-1000 time=-1e7 seed=4294967295"),
-      journey("on-region-centre", "camera=20,10,-20 sight=20 ceiling=20"),
-      journey("least-room", "sight=2 ceiling=1 camera=0.3,0.5,2.1 count=300"),
-      journey("most-room", "sight=500 ceiling=1000 camera=-700,400,123 time=99"),
-  };
-}
-
-// What only regions can do: the emitter's rain must fall.
-Scenarios region_journeys(const std::string& base) {
-  Scenarios list = journeys(base);
-  const auto add = [&](const char* label, const char* settings) {
-    list.push_back({label, fmt::format("{} {}", base, settings)});
-  };
-  add("8-regions", "regions=8 time=5.3 camera=13,-47,29");
-  add("8-regions-1000-km", "regions=8 time=8640000 camera=-1e6,1e6,999999.9");
-  add("still", "velocity=0,0,0 time=100");
-  add("nearly-still", "velocity=1e-7,-1e-7,0 time=1e7");
-  add("horizontal", "velocity=12,0,0 time=1.5");
-  add("rising", "velocity=1,6,-9 time=1.5");
-  add("above-ceiling", "camera=0,24,0");
+Scenarios journeys(const std::string& base, bool in_regions) {
+  Scenarios list{{"moving", "time=3.7 camera=5,3,-8 seed=9"},
+                 {"1-hour", "time=3600.0167"},
+                 {"7-days", "time=604800.0167"},
+                 {"100-days", "time=8640000.0167"},
+                 {"1000-km", "camera=1e6,1.7,-999987.3 time=12.5"},
+                 {"below-zero", "time=-77.7 velocity=-3,-7,-2 camera=-31.5,2,-60.25"},
+                 {"fastest", "velocity=1000,-1000,-1000 time=-1e7 seed=4294967295"},
+                 {"on-region-centre", "camera=20,10,-20 sight=20 ceiling=20"},
+                 {"least-room", "sight=2 ceiling=1 camera=0.3,0.5,2.1 count=300"},
+                 {"most-room", "sight=500 ceiling=1000 camera=-700,400,123 time=99"}};
+  // What only regions can do: the emitter's rain must fall.
+  if (in_regions) {
+    extend(list, {{"8-regions", "regions=8 time=5.3 camera=13,-47,29"},
+                  {"8-regions-1000-km", "regions=8 time=8640000 camera=-1e6,1e6,999999.9"},
+                  {"still", "velocity=0,0,0 time=100"},
+                  {"nearly-still", "velocity=1e-7,-1e-7,0 time=1e7"},
+                  {"horizontal", "velocity=12,0,0 time=1.5"},
+                  {"rising", "velocity=1,6,-9 time=1.5"},
+                  {"above-ceiling", "camera=0,24,0"}});
+  }
+  for (Scenario& scenario : list) scenario.settings.insert(0, base + ' ');
   return list;
 }
 
 Scenarios position_scenarios() {
   Scenarios list;
   for (const std::string kind : {"rain", "snow"}) {
-    for (Scenario scenario : region_journeys("count=1000 kind=" + kind)) {
+    for (Scenario scenario : journeys("count=1000 kind=" + kind, true)) {
       scenario.label = fmt::format("{}-{}", kind, scenario.label);
       list.push_back(scenario);
     }
@@ -61,11 +51,9 @@ Scenarios position_scenarios() {
   list.push_back({"snow-turbulent", "kind=snow count=5000 turbulence=10 sight=2 time=2.2"});
   list.push_back({"snow-calm", "kind=snow count=1000 turbulence=0 time=2.2"});
   list.push_back({"far-above-ceiling", "count=1000 camera=0,1e6,0"});
-  list.push_back(
-      {.label = "small-buffers", .settings = "count=5001 regions=8 time=1", .lower_limits = small_buffers});
-  list.push_back({.label = "few-groups", .settings = "count=30001 time=1", .lower_limits = few_groups});
-  list.push_back(
-      {.label = "count-2097153", .settings = "count=2097153 kind=snow time=9", .suite = Suite::full});
+  list.push_back(Scenario{"small-buffers", "count=5001 regions=8 time=1"}.under(small_buffers));
+  list.push_back(Scenario{"few-groups", "count=30001 time=1"}.under(few_groups));
+  list.push_back(Scenario{"count-2097153", "count=2097153 kind=snow time=9"}.full_only());
   return list;
 }
 
@@ -73,7 +61,7 @@ Scenarios position_scenarios() {
 constexpr const char* bold = "count=4096 radius=0.03 opacity=2";
 
 Scenarios drawing_scenarios(std::string_view pass) {
-  Scenarios list = pass == "emitter" ? journeys(bold) : region_journeys(bold);
+  Scenarios list = journeys(bold, pass != "emitter");
   const auto add = [&](const std::string& label, const std::string& settings, Extent size = {131, 97},
                        Content content = Content::open) -> Scenario& {
     return list.emplace_back(Scenario{label, fmt::format("{} {}", bold, settings), size, content});
@@ -112,12 +100,7 @@ Scenarios drawing_scenarios(std::string_view pass) {
       short_loops;
   add("short-loops-dense", "count=50000 sight=4 ceiling=4 radius=0.002 fov=120", {24, 16}).lower_limits =
       short_loops;
-  list.push_back({"count-4194305",
-                  "count=4194305 time=1",
-                  {1081, 1923},
-                  Content::scene,
-                  {Format::rgba16f},
-                  Suite::full});
+  list.push_back(Scenario{"count-4194305", "count=4194305 time=1", {1081, 1923}, Content::scene}.full_only());
   add("huge-near-streaks", "count=100 sight=2 ceiling=3 radius=0.1 length=0.5 opacity=0.3", {1280, 720})
       .suite = Suite::full;
 

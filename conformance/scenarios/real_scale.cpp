@@ -1,4 +1,3 @@
-
 #include "conformance/scenarios/scenario.h"
 
 // An index or a coordinate that wraps shows only at the sizes and counts of a game.

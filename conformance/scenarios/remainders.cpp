@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/boundaries.h"
 #include "kernels/gpu/shader.h"
 
@@ -19,17 +18,16 @@ std::array<std::uint32_t, 4> sides_beyond(std::uint32_t least, std::uint32_t til
   return {whole + 1, whole + 2, whole + tile - 1, whole + tile};
 }
 
-// A job that the shader draws. Its size, if any, is the least that takes this path.
+// A job that the shader draws. Its size is the least that takes this path, and its label names the path.
 struct Tiled {
   std::string_view pass;
   std::string_view shader;
-  std::string_view path;
-  std::string settings;
-  std::vector<Format> formats{Format::rgba16f};
-  void (*lower_limits)(gpu::DeviceLimits&) = nullptr;
-  Extent least;
-  std::optional<std::uint32_t> judged_rows;
+  Scenario job;
 };
+
+Scenario on_path(const std::string& path, const std::string& settings, Extent least = {}) {
+  return {"remainder" + path, settings, least};
+}
 
 void crowded_in_few_registers(gpu::DeviceLimits& limits) {
   crowded_beyond<64>(limits);
@@ -57,28 +55,29 @@ std::vector<Tiled> tiled_shaders() {
   const std::string chain =
       "rain.count=0 splash.age=0 splash.burst=0 splash.shading=0 splash.vignette=0 lens.opacity=1 "
       "lens.edge=0.002 lens.reach=0.02";
-  return {
-      {"blur", "blur_tuned", "", "", all},
-      {"lens", "copy_tuned", "-dry", "wetness=0"},
-      {"lens", "copy_rgba8", "-dry", "wetness=0", {rgba8, r11g11b10, rgb10a2, srgb8}},
-      {"lens", "copy_large", "-dry", "wetness=0", {rgba16f}, nullptr, {1920, 1080}, 4},
-      {"lens", "lens_tuned", "", drops, all},
-      {"lens", "lens_tuned", "-listed", drops, all, nullptr, {1, 316}},
-      {"lens", "lens_tuned", "-large-cells", drops, {rgba16f}, nullptr, {1, 652}},
-      {"splash", "splash_tuned", "", "burst=4", all},
-      {"sheets", "sheets_tuned", "", "", all},
-      {"sheets", "sheets_tuned", "-few-registers", "", {rgba16f}, few_registers},
-      {"rain", "streaks_draw_particles", "", rain, all},
-      {"rain", "streaks_draw_particles", "-few-registers", rain, {rgba16f}, few_registers},
-      // These are scattered, in tiles that divide a bin.
-      {"rain", "streaks_draw_particles", "-strokes", rain, all, crowded_beyond<64>},
-      {"rain", "streaks_draw_particles", "-strokes-few-registers", rain, {rgba16f}, crowded_in_few_registers},
-      {"rain", "streaks_draw_particles", "-spilled", rain, {rgba16f}, crowded_beyond<1>},
-      {"rain", "streaks_draw_particles", "-strokes-rolled", rain + " roll=25", {rgba16f}, crowded_beyond<64>},
-      {"emitter", "streaks_draw_emitter", "", rain, both_texel_sizes()},
-      {"frame", "splash_blur", "", chain, {rgba16f, rgba8}},
-      {"frame", "splash_blur", "-few-registers", chain, {rgba16f}, few_registers},
-      {"frame", "splash_blur_packed", "", chain, {r11g11b10, rgb10a2, srgb8}}};
+  return {{"blur", "blur_tuned", on_path("", "").in(all)},
+          {"lens", "copy_tuned", on_path("-dry", "wetness=0")},
+          {"lens", "copy_rgba8", on_path("-dry", "wetness=0").in({rgba8, r11g11b10, rgb10a2, srgb8})},
+          {"lens", "copy_large", on_path("-dry", "wetness=0", {1920, 1080}).judged_on(4)},
+          {"lens", "lens_tuned", on_path("", drops).in(all)},
+          {"lens", "lens_tuned", on_path("-listed", drops, {1, 316}).in(all)},
+          {"lens", "lens_tuned", on_path("-large-cells", drops, {1, 652})},
+          {"splash", "splash_tuned", on_path("", "burst=4").in(all)},
+          {"sheets", "sheets_tuned", on_path("", "").in(all)},
+          {"sheets", "sheets_tuned", on_path("-few-registers", "").under(few_registers)},
+          {"rain", "streaks_draw_particles", on_path("", rain).in(all)},
+          {"rain", "streaks_draw_particles", on_path("-few-registers", rain).under(few_registers)},
+          // These are scattered, in tiles that divide a bin.
+          {"rain", "streaks_draw_particles", on_path("-strokes", rain).in(all).under(crowded_beyond<64>)},
+          {"rain", "streaks_draw_particles",
+           on_path("-strokes-few-registers", rain).under(crowded_in_few_registers)},
+          {"rain", "streaks_draw_particles", on_path("-spilled", rain).under(crowded_beyond<1>)},
+          {"rain", "streaks_draw_particles",
+           on_path("-strokes-rolled", rain + " roll=25").under(crowded_beyond<64>)},
+          {"emitter", "streaks_draw_emitter", on_path("", rain).in(both_texel_sizes())},
+          {"frame", "splash_blur", on_path("", chain).in({rgba16f, rgba8})},
+          {"frame", "splash_blur", on_path("-few-registers", chain).under(few_registers)},
+          {"frame", "splash_blur_packed", on_path("", chain).in({r11g11b10, rgb10a2, srgb8})}};
 }
 
 // A shader whose groups share out a list, and the parameter that is its length.
@@ -113,25 +112,14 @@ Scenarios remainder_scenarios(std::string_view pass) {
   Scenarios list;
   for (const Tiled& tiled : tiled_shaders()) {
     if (tiled.pass != pass) continue;
-    for (const Extent size : remainder_sizes(tiled.shader, tiled.least)) {
-      list.push_back({.label = fmt::format("remainder{}", tiled.path),
-                      .settings = tiled.settings,
-                      .size = size,
-                      .formats = tiled.formats,
-                      .adjust = pass == "frame" ? stripes_past_the_edge : nullptr,
-                      .lower_limits = tiled.lower_limits,
-                      .aims_at_tuned = true,
-                      .judged_rows = tiled.judged_rows});
-    }
+    for (const Extent size : remainder_sizes(tiled.shader, tiled.job.size))
+      list.push_back(tiled.job.at(size).with(pass == "frame" ? stripes_past_the_edge : nullptr));
   }
   for (const Listed& listed : listed_shaders()) {
     if (listed.pass != pass) continue;
     for (const std::uint32_t length : sides_beyond(0, footprint_of(listed.shader).width)) {
-      list.push_back({.label = fmt::format("remainder-{}-{}", listed.length, length),
-                      .settings = fmt::format("{} {}={}", listed.settings, listed.length, length),
-                      .size{32, 32},
-                      .content = Content::open,
-                      .aims_at_tuned = true});
+      list.push_back(in_the_open(fmt::format("remainder-{}-{}", listed.length, length),
+                                 fmt::format("{} {}={}", listed.settings, listed.length, length), {32, 32}));
     }
   }
   return list;

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "conformance/cross_check.h"
-#include "conformance/inputs.h"
-#include "conformance/lowered_limits.h"
 #include "kernels/gpu/errors.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/host_work.h"
@@ -67,7 +65,7 @@ RowSample rows_to_judge(const Scenario& scenario, const Job& job, std::uint32_t 
 void compare_changing_frames(Trial& trial, const Subject& subject, const std::string& variant) {
   const Pass& pass = *subject.pass;
   Job job = job_of(subject, trial.session());
-  const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
+  const auto limits = lowered(trial.gpu().device(), subject.scenario.lower_limits);
   const std::unique_ptr<Prepared> kernel = pass.prepare(trial.gpu(), job, variant, 1);
   std::vector<std::string> frames = subject.scenario.later;
   frames.insert(frames.begin(), subject.scenario.settings);
@@ -101,7 +99,7 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   }
   const RowSample sample = rows_to_judge(subject.scenario, job, session.options.seed);
   if (sample.at_most != RowSample{}.at_most) trial.note(fmt::format("judged on {} rows", sample.at_most));
-  const LoweredLimits limits(trial.gpu().device(), subject.scenario.lower_limits);
+  const auto limits = lowered(trial.gpu().device(), subject.scenario.lower_limits);
   std::vector<Output> actual = trial.run(pass, job, variant, sample);
   const HostWork work;
   if (!shared.expected ||
@@ -125,28 +123,25 @@ void compare(Trial& trial, const Subject& subject, const std::string& variant) {
 std::vector<Format> chosen_formats(const Pass& pass, const Scenario& scenario, const SuiteOptions& options) {
   if (!pass.writes_image()) return {Format::rgba16f};
   std::vector<Format> formats = scenario.formats;
-  const std::vector<Format>& wanted = options.formats;
-  std::erase_if(formats, [&](Format format) {
-    return !wanted.empty() && std::find(wanted.begin(), wanted.end(), format) == wanted.end();
-  });
+  std::erase_if(formats, [&](Format format) { return !options.selects(format); });
   return formats;
 }
 
 std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sources) {
   std::vector<Subject> subjects;
   for (const Pass& pass : all_passes()) {
-    for (const Scenarios& group :
-         {generic_scenarios(pass, options, sources),
-          screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name),
-          particle_scenarios(pass.name), engine_view_scenarios(pass.name), wetness_scenarios(pass.name),
-          boundary_scenarios(pass.name), field_limit_scenarios(pass.name), remainder_scenarios(pass.name),
-          real_scale_scenarios(pass)}) {
-      for (const Scenario& scenario : suited_to(pass, group)) {
-        if (scenario.suite > options.suite) continue;
-        for (const Format format : chosen_formats(pass, scenario, options)) {
-          subjects.push_back({&pass, scenario, format});
-        }
-      }
+    Scenarios list = generic_scenarios(pass, options, sources);
+    extend(list, screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name));
+    for (const auto group : {particle_scenarios, engine_view_scenarios, wetness_scenarios})
+      extend(list, group(pass.name));
+    for (const auto group : {boundary_scenarios, field_limit_scenarios, remainder_scenarios}) {
+      for (const Scenario& scenario : group(pass.name)) list.emplace_back(scenario).aims_at_tuned = true;
+    }
+    extend(list, real_scale_scenarios(pass));
+    for (const Scenario& scenario : suited_to(pass, list)) {
+      if (scenario.suite > options.suite) continue;
+      for (const Format format : chosen_formats(pass, scenario, options))
+        subjects.push_back({&pass, scenario, format});
     }
   }
   // Large scenes come last, and together, so that each is generated once.
@@ -155,8 +150,7 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
     const bool costly = subject.scenario.content == Content::scene && pixels >= costly_scene_pixels;
     return costly ? std::pair(pixels, subject.format) : std::pair(std::size_t{0}, Format::rgba16f);
   };
-  std::stable_sort(subjects.begin(), subjects.end(),
-                   [&](const Subject& a, const Subject& b) { return turn(a) < turn(b); });
+  std::ranges::stable_sort(subjects, {}, turn);
   return subjects;
 }
 

@@ -6,9 +6,8 @@
 #include <vector>
 
 #include "conformance/case.h"
-#include "conformance/dice.h"
 #include "conformance/inputs.h"
-#include "kernels/gpu/device_info.h"
+#include "conformance/lowered_limits.h"
 #include "reference/params/formats.h"
 
 namespace rainbench::conformance {
@@ -16,6 +15,8 @@ namespace rainbench::conformance {
 // A texel of each size. They do for what depends on no more of a format than that, such as the edges of
 // tiles.
 inline std::vector<Format> both_texel_sizes() { return {Format::rgba16f, Format::rgba8}; }
+
+using Adjust = std::function<void(Job&, Dice&)>;
 
 // A job as data. It becomes a case against the reference for each variant and format:
 // PASS/VARIANT/SIZE/FORMAT/LABEL for an image, and PASS/VARIANT/LABEL for a table.
@@ -26,8 +27,8 @@ struct Scenario {
   Content content = Content::noise;
   std::vector<Format> formats{Format::rgba16f};
   Suite suite = Suite::quick;  // the smallest that has it
-  std::function<void(Job&, Dice&)> adjust;
-  std::function<void(gpu::DeviceLimits&)> lower_limits;
+  Adjust adjust;
+  Lower lower_limits;
   std::vector<std::string> later;  // the settings of further frames, which the same kernel draws
   bool requested = false;          // the user's own job
   bool random = false;             // its size and everything else come from the seed
@@ -36,11 +37,37 @@ struct Scenario {
   // Of a job that is too costly to judge whole. Only the variant `tuned` runs it.
   std::optional<std::uint32_t> judged_rows;
   bool long_loops = false;  // so a device that ends them skips it
+
+  // Each gives the same scenario but for one member.
+  [[nodiscard]] Scenario at(Extent other) const { return but(&Scenario::size, other); }
+  [[nodiscard]] Scenario of(Content other) const { return but(&Scenario::content, other); }
+  [[nodiscard]] Scenario in(const std::vector<Format>& others) const {
+    return but(&Scenario::formats, others);
+  }
+  [[nodiscard]] Scenario full_only() const { return but(&Scenario::suite, Suite::full); }
+  [[nodiscard]] Scenario with(const Adjust& change) const { return but(&Scenario::adjust, change); }
+  [[nodiscard]] Scenario under(const Lower& lower) const { return but(&Scenario::lower_limits, lower); }
+  [[nodiscard]] Scenario then(const Words& frames) const { return but(&Scenario::later, frames); }
+  [[nodiscard]] Scenario judged_on(std::uint32_t rows) const { return but(&Scenario::judged_rows, rows); }
+  [[nodiscard]] Scenario but(auto member, const auto& value) const {
+    Scenario other = *this;
+    other.*member = value;
+    return other;
+  }
 };
 using Scenarios = std::vector<Scenario>;
 
 // Those that a user's own pass can take, changed as it needs. All of them for one of ours.
 Scenarios suited_to(const Pass& pass, Scenarios list);
+
+// With nothing that hides the rain.
+inline Scenario in_the_open(const std::string& label, const std::string& settings, Extent size) {
+  return {label, settings, size, Content::open};
+}
+
+inline Adjust stored_in(const DepthBuffer& buffer) {
+  return [buffer](Job& job, Dice&) { job.depth_buffer = buffer; };
+}
 
 // What any pass gets from its description alone.
 Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const Sources& sources);

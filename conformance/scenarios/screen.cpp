@@ -1,14 +1,9 @@
 #include "conformance/inputs.h"
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 // The passes that work in screen space, and the chain.
 namespace rainbench::conformance {
 namespace {
-
-Scenario with_few_registers(const std::string& settings, Extent size) {
-  return {.label = "few-registers", .settings = settings, .size = size, .lower_limits = few_registers};
-}
 
 // The least frame that `copy_large` takes. With it, a pass's cases run every shader of its kit.
 Scenario largely_copied(const std::string& label, const std::string& settings) {
@@ -43,11 +38,9 @@ Scenarios lens_scenarios() {
       {"many-cells", "", {700, 9}},
       {"negative", "", {45, 110}, Content::negative},
       {"half-max", "", {45, 110}, Content::extreme},
-      with_few_registers("", {67, 45}),
-      with_few_registers("wetness=0.9 seed=11", {77, 701}),
-      {.label = "changing",
-       .settings = "wetness=0",
-       .later{"wetness=0.7", "wetness=0", "wetness=0.3 seed=5"}},
+      Scenario{"few-registers", "", {67, 45}}.under(few_registers),
+      Scenario{"few-registers", "wetness=0.9 seed=11", {77, 701}}.under(few_registers),
+      Scenario{"changing", "wetness=0"}.then({"wetness=0.7", "wetness=0", "wetness=0.3 seed=5"}),
       {"half-wet", "wetness=0.5", {2560, 1080}, Content::scene, {Format::rgba8}, Suite::full},
   };
 }
@@ -82,7 +75,7 @@ Scenarios splash_scenarios() {
       // All of its outermost particles are in the frame, and many tiles apart.
       {"widest-burst", "burst=256 age=0.4 impact=0.5,0.5", {523, 421}},
       {"burst-in-one-tile", "burst=256 age=0.002"},
-      {.label = "changing", .settings = "age=3", .later{"age=0.1", "age=0.9 seed=5", "age=3"}},
+      Scenario{"changing", "age=3"}.then({"age=0.1", "age=0.9 seed=5", "age=3"}),
       with_book("one-texel", "age=0.3", {1, 1}, 1),
       with_book("odd-pages", "age=0.3", {13, 7}, 3),
       with_book("64-pages", "age=1.99 fps=32", {8, 16}, 64),
@@ -96,7 +89,7 @@ Scenarios sheets_scenarios() {
   return {
       {"moving", "time=0.37", {301, 203}, Content::noise, all_formats()},
       {"negative-time", "time=-12.3"},
-      with_few_registers("time=0.37", {67, 45}),
+      Scenario{"few-registers", "time=0.37", {67, 45}}.under(few_registers),
       {"100-days", "time=8640000.0167"},
       {"bright", "colour=16,0,3 time=1e7"},
       {.label = "one-texel", .adjust = texture({1, 1})},
@@ -111,7 +104,8 @@ Scenarios frame_scenarios() {
        {301, 203},
        Content::open,
        all_formats()},
-      with_few_registers("rain.count=8192 rain.sight=6 rain.radius=0.02", {67, 45}),
+      Scenario{"few-registers", "rain.count=8192 rain.sight=6 rain.radius=0.02", {67, 45}}.under(
+          few_registers),
       {"all-idle", "rain.count=0 splash.age=3 lens.wetness=0", {131, 97}, Content::noise, all_formats()},
       largely_copied("all-idle", "rain.count=0 splash.age=3 lens.wetness=0"),
       {"rain-alone", "rain.count=8192 rain.radius=0.02 splash.age=3 lens.wetness=0"},
@@ -120,11 +114,10 @@ Scenarios frame_scenarios() {
       {"far-and-late",
        "rain.count=8192 rain.radius=0.02 rain.time=8640000 rain.camera=1e6,-1e6,-1e6 rain.regions=8"},
       {"seeds", "rain.count=8192 rain.seed=1 splash.seed=2 lens.seed=3"},
-      {.label = "changing",
-       .settings = "rain.count=500 splash.age=3 lens.wetness=0",
-       .later{"rain.count=30000 rain.sight=4 rain.ceiling=4 rain.fov=120 splash.age=0.1 lens.wetness=0.7",
-              "rain.count=2000 rain.radius=0.02 rain.time=2 splash.age=3 lens.wetness=0.4",
-              "rain.count=0 splash.age=0.6 lens.wetness=0"}},
+      Scenario{"changing", "rain.count=500 splash.age=3 lens.wetness=0"}.then(
+          {"rain.count=30000 rain.sight=4 rain.ceiling=4 rain.fov=120 splash.age=0.1 lens.wetness=0.7",
+           "rain.count=2000 rain.radius=0.02 rain.time=2 splash.age=3 lens.wetness=0.4",
+           "rain.count=0 splash.age=0.6 lens.wetness=0"}),
   };
 }
 

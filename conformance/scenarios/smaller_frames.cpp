@@ -66,11 +66,11 @@ std::vector<Corner> corners() {
 
 template <class Texel>
 std::shared_ptr<const Grid<Texel>> surrounded(const Grid<Texel>& inner, Extent margin, Texel outside) {
-  auto outer = std::make_shared<Grid<Texel>>(
-      Extent{inner.width() + margin.width, inner.height() + margin.height}, outside);
-  for (std::uint32_t y = 0; y < inner.height(); ++y)
-    std::copy_n(&inner.at(0, y), inner.width(), &outer->at(0, y));
-  return outer;
+  const auto texel = [&](std::uint32_t x, std::uint32_t y) {
+    return x < inner.width() && y < inner.height() ? inner.at(x, y) : outside;
+  };
+  return std::make_shared<Grid<Texel>>(
+      painted({inner.width() + margin.width, inner.height() + margin.height}, texel));
 }
 
 // NaN spoils a filter even at a weight of 0, and a depth of 0 hides everything.
@@ -139,7 +139,7 @@ std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const std::str
 
 void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
   for (const Corner& corner : corners()) {
-    if (!options.formats.empty() && std::ranges::count(options.formats, corner.format) == 0) continue;
+    if (!options.selects(corner.format)) continue;
     for (const std::string& variant : options.variants_of(find_pass(corner.pass))) {
       if (variant == to_string(Variant::plain)) continue;
       cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, variant,

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/boundaries.h"
 
 namespace rainbench::conformance {
@@ -19,37 +18,29 @@ void add_culls(Scenarios& list, const std::string& camera, const std::string& re
 }
 
 void add_crowded(Scenarios& list) {
-  const auto add = [&](const char* label, const char* camera) -> Scenario& {
-    return list.emplace_back(Scenario{.label = label,
-                                      .settings = fmt::format("count=3000 radius=0.02 sight=6 {}", camera),
-                                      .size{67, 45},
-                                      .lower_limits = crowded_beyond<40>});
+  const auto crowded = [](const char* label, const std::string& camera) {
+    return Scenario{label, "count=3000 radius=0.02 sight=6 " + camera, {67, 45}}.under(crowded_beyond<40>);
   };
-  add("strokes", "yaw=30").formats = {Format::rgba16f, Format::srgb8};
-  add("strokes-at-the-sides",
-      "sight=3 ceiling=6 camera=0,3,0 length=0.5 radius=0.002 velocity=9,-0.01,-16 opacity=8")
-      .content = Content::open;
-  list.back().size = {96, 32};
-  add("strokes-rolled", "roll=25").adjust = [](Job& job, Dice&) {
-    job.depth_buffer = DepthBuffer{DepthFormat::d32, true};
-  };
+  const char* sideways =
+      "sight=3 ceiling=6 camera=0,3,0 length=0.5 radius=0.002 velocity=9,-0.01,-16 opacity=8";
+  list.push_back(crowded("strokes", "yaw=30").in({Format::rgba16f, Format::srgb8}));
+  list.push_back(crowded("strokes-at-the-sides", sideways).of(Content::open).at({96, 32}));
+  list.push_back(crowded("strokes-rolled", "roll=25").with(stored_in({DepthFormat::d32, true})));
 }
 
 void add_list_limits(Scenarios& list) {
   // The lists are made for the first frame, so heavier ones take strips.
   const auto heavier = [&](const char* label, const std::string& base, Extent size,
                            const std::vector<int>& counts) {
-    Scenario scenario{.label = label, .size = size, .lower_limits = unlimited_loops};
-    for (const int count : counts) scenario.later.push_back(fmt::format("{} count={}", base, count));
-    scenario.settings = scenario.later.front();
-    list.push_back(scenario);
+    const Words frames = mapped(counts, [&](int count) { return fmt::format("{} count={}", base, count); });
+    list.push_back(Scenario{label, frames.front(), size}.then(frames).under(unlimited_loops));
   };
   heavier("strips", mostly_in_view, {40, 200}, {64, 72, 150, 400, 64});
   heavier("most-strips", "sight=2 ceiling=4 camera=0,2,0 fov=150 radius=0.1", {2, 16384}, {8, 300});
   // With one row of bins there are no strips, so a list overflows and its bin tries every particle.
   heavier("trying-all", mostly_in_view, {33, 16}, {8, 63, 64, 65, 129, 2200});
-  list.push_back(counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}));
-  list.back().lower_limits = unlimited_loops;
+  list.push_back(
+      counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}).under(unlimited_loops));
   list.push_back(counting("batches", mostly_in_view, "count", 100, 60, {16, 16}));
 }
 
@@ -101,76 +92,59 @@ Scenarios streak_boundaries(std::string_view pass) {
                          {128, 500}, Content::open));
     // The new spawns start at another place in the ring in each, so that some wrap round its end.
     for (const int count : {3, 5, 11, 17}) {
-      list.push_back({fmt::format("ring-of-{}", count),
-                      fmt::format("{} count={} velocity=0,-9,0 time=0.1", mostly_in_view, count),
-                      {33, 33},
-                      Content::open});
+      const std::string settings = fmt::format("{} count={} velocity=0,-9,0 time=0.1", mostly_in_view, count);
+      list.push_back(in_the_open(fmt::format("ring-of-{}", count), settings, {33, 33}));
     }
     // Over 2^16 are new in this frame.
-    list.push_back({"most-fresh",
-                    "count=90000 sight=20 ceiling=2 camera=0,1,0 velocity=0,-110,0 time=0.05 radius=0.02",
-                    {67, 45},
-                    Content::open});
+    const char* fresh = "count=90000 sight=20 ceiling=2 camera=0,1,0 velocity=0,-110,0 time=0.05 radius=0.02";
+    list.push_back(in_the_open("most-fresh", fresh, {67, 45}));
     // Its groups of 512 particles are interleaved in rounds of 64.
     for (const int count : {32256, 32257, 32769})
       list.push_back(
           {fmt::format("interleaving-{}", count), fmt::format("count={} radius=0.01", count), {33, 33}});
     // Here there are over twice as many rounds as a round has groups. Only the first groups' particles, which
     // are the youngest, are in view, so that no list overflows.
-    list.push_back({"interleaving-4300000",
-                    "count=4300000 ceiling=15 camera=0,13.8,0 pitch=90 fov=120",
-                    {64, 64},
-                    Content::open});
+    const char* youngest = "count=4300000 ceiling=15 camera=0,13.8,0 pitch=90 fov=120";
+    list.push_back(in_the_open("interleaving-4300000", youngest, {64, 64}));
     // So small a frame is crowded, and only listing interleaves.
-    list.push_back(list.back());
-    list.back().size = {64, 448};
-    list.back().lower_limits = unlimited_loops;
-    list.back().judged_rows = 64;
+    list.push_back(list.back().at({64, 448}).under(unlimited_loops).judged_on(64));
     return list;
   }
-  list.push_back(counting("filling-strokes", mostly_in_view, "count", 30, 24, {48, 64}));
-  list.back().lower_limits = crowded_beyond<20>;
+  list.push_back(
+      counting("filling-strokes", mostly_in_view, "count", 30, 24, {48, 64}).under(crowded_beyond<20>));
   add_list_limits(list);
   add_depth_ranges(list);
   // A list holds the first frame's count. Each further particle adds at most one entry, so the lists of one
   // bin, and of several, become exactly full and then one too long.
   list.push_back(counting("filling-a-list", mostly_in_view, "count", 17, 50, {16, 16}));
   list.push_back(counting("filling-lists", mostly_in_view, "count", 4, 40, {32, 33}));
-  list.push_back(counting("filling-lists-few-registers", mostly_in_view, "count", 4, 20, {32, 33}));
-  list.back().lower_limits = few_registers;
+  list.push_back(
+      counting("filling-lists-few-registers", mostly_in_view, "count", 4, 20, {32, 33}).under(few_registers));
   // These pass 16 bits: a bin's count, and a round's count of bins beside its count of streaks.
-  list.push_back({"fullest-bin", mostly_in_view + " count=111500 radius=0.001", {16, 16}, Content::open});
+  list.push_back(in_the_open("fullest-bin", mostly_in_view + " count=111500 radius=0.001", {16, 16}));
   list.push_back(large("many-bins-a-round", "count=1500 sight=2 ceiling=3 length=0.5 fov=100 velocity=6,-7,0",
                        {960, 540}));
   list.push_back(large("most-bins-a-streak",
                        "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 velocity=9,-5,0",
                        {2048, 1100}, Content::open));
-  list.push_back(large("most-bins", "count=30000", {8192, 4128}, Content::open));
-  list.back().suite = Suite::full;
+  list.push_back(large("most-bins", "count=30000", {8192, 4128}, Content::open).full_only());
   // About a quarter of a group's particles are in view, which is one round of 127 or two.
   list.push_back(
-      {"one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}, Content::open});
+      in_the_open("one-round-or-two", "count=30000 regions=8 sight=4 fov=150 radius=0.01", {67, 45}));
   // Each streak is scattered in many shares.
   const auto shared = [&](const char* label, const char* settings, Extent size) {
-    list.push_back({.label = label,
-                    .settings = fmt::format("sight=2 ceiling=3 length=0.5 {}", settings),
-                    .size = size,
-                    .lower_limits = crowded_beyond<1>});
+    const Scenario scenario{label, fmt::format("sight=2 ceiling=3 length=0.5 {}", settings), size};
+    list.push_back(scenario.under(crowded_beyond<1>));
   };
   shared("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
   shared("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});
   list.push_back(small_values);
-  list.push_back({.label = "real-count-overfull",
-                  .settings = "count=1100001 fov=15",
-                  .size{16, 16},
-                  .content = Content::open,
-                  .lower_limits = short_loops});
+  list.push_back(in_the_open("real-count-overfull", "count=1100001 fov=15", {16, 16}).under(short_loops));
   // At this opacity, a sum of the bin's 4063 streaks could wrap.
   list.push_back(
       counting("longest-list", "opacity=16 fov=120 sight=4 ceiling=4", "count", 24824, 24825, {16, 32}));
   // The slant takes some of these particles past the speed below which they rest.
-  list.push_back(
-      {"barely-moving", "count=2000 radius=0.03 sight=4 velocity=7e-7,0,0", {67, 45}, Content::open});
+  list.push_back(in_the_open("barely-moving", "count=2000 radius=0.03 sight=4 velocity=7e-7,0,0", {67, 45}));
   return list;
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "conformance/inputs.h"
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 
 namespace rainbench::conformance {
@@ -13,9 +12,8 @@ Scenario following(const std::string& label, const std::string& settings, const 
 
 Scenario restless(const std::string& label, const std::string& settings, std::size_t entries,
                   double seconds) {
-  return {.label = label, .settings = settings, .adjust = [=](Job& job, Dice& dice) {
-            job.timeline = random_timeline(entries, seconds, dice);
-          }};
+  const auto change = [=](Job& job, Dice& dice) { job.timeline = random_timeline(entries, seconds, dice); };
+  return Scenario{label, settings}.with(change);
 }
 
 // Every stretch of the look and leak curves, half a second each.
@@ -32,13 +30,10 @@ Scenario changing(int changes, int columns) {
   Timeline timeline;
   for (int step = 1; step <= changes; ++step)
     timeline.push_back({step * 0.1, {.pitch = step % 7 * 10.0, .outdoors = step % 5 != 0}});
-  Scenario scenario =
-      following(fmt::format("changes-{}-columns-{}", changes, columns),
-                fmt::format("start=0.5 wet_seconds=900 dry_seconds=200 rate=10 seconds={} players=3",
-                            (columns - 1) / 10.0),
-                timeline);
-  scenario.aims_at_tuned = true;
-  return scenario;
+  const std::string settings = fmt::format(
+      "start=0.5 wet_seconds=900 dry_seconds=200 rate=10 seconds={} players=3", (columns - 1) / 10.0);
+  return following(fmt::format("changes-{}-columns-{}", changes, columns), settings, timeline)
+      .but(&Scenario::aims_at_tuned, true);
 }
 
 }  // namespace
@@ -75,17 +70,13 @@ Scenarios wetness_scenarios(std::string_view pass) {
     list.push_back(
         {fmt::format("players-{}", players), fmt::format("players={0} seed={0} rate=30 every=40", players)});
   }
-  list.push_back(
-      {.label = "short-loops", .settings = "players=9 rate=500 every=13", .lower_limits = short_loops});
-  list.push_back(
-      {.label = "small-buffers", .settings = "players=700 rate=10 every=4", .lower_limits = small_buffers});
+  list.push_back(Scenario{"short-loops", "players=9 rate=500 every=13"}.under(short_loops));
+  list.push_back(Scenario{"small-buffers", "players=700 rate=10 every=4"}.under(small_buffers));
   list.push_back({.label = "few-groups",
                   .settings = "players=3001 rate=5 every=100",
                   .lower_limits = [](gpu::DeviceLimits& limits) { limits.groups_per_axis = 10; }});
-  list.push_back({.label = "players-65537", .settings = "players=65537 every=600", .suite = Suite::full});
-  list.push_back({.label = "most-steps",
-                  .settings = "rate=1000 seconds=3600 wet_seconds=3600 every=1000",
-                  .suite = Suite::full});
+  list.push_back(Scenario{"players-65537", "players=65537 every=600"}.full_only());
+  list.push_back(Scenario{"most-steps", "rate=1000 seconds=3600 wet_seconds=3600 every=1000"}.full_only());
   return list;
 }
 

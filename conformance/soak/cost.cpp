@@ -1,11 +1,7 @@
-#include "conformance/soak/cost.h"
-
-#include <algorithm>
-#include <cmath>
+#include "conformance/soak/soak.h"
 
 #include "conformance/scenarios/scenario.h"
 #include "kernels/streaks/geometry.h"
-#include "reference/params/settings.h"
 #include "support/text.h"
 
 namespace rainbench::conformance {
@@ -13,17 +9,9 @@ namespace {
 
 std::string without_stage(const std::string& name) { return split(name, '.').back(); }
 
-// `prefix` is "rain." in a chain.
-double cost_of_a_streak(const Recipe& single, const std::string& prefix) {
-  ParticleParams params;
-  Settings settings;
-  const Fields known = fields(params);
-  for (const Parameter& parameter : single.pass->parameters(single.settings)) {
-    const std::string name = without_stage(parameter.name);
-    if (parameter.name == prefix + name && std::ranges::count(known, name, &Field::name) > 0)
-      settings[name] = parameter.value;
-  }
-  apply_settings(known, settings);
+double cost_of_a_streak(const Recipe& single) {
+  const ParticleParams params =
+      single.pass->particles ? single.pass->particles(single.settings) : ParticleParams{};
   // Under a loop limit, the plain kernel takes each particle once for each part of the largest streak.
   const double loop_limit = single.limits == Limits::short_loops ? 4096 : 65535;
   const double parts = static_cast<double>(kernels::largest_box(params, single.size).pixels()) / loop_limit;
@@ -40,8 +28,7 @@ bool counts_items(const Parameter& parameter) {
 double cost_of_an_item(const Recipe& single, const Parameter& parameter) {
   const std::string name = without_stage(parameter.name);
   if (name == "burst") return static_cast<double>(single.size.pixels()) / 64;
-  if (single.pass->writes_image())
-    return cost_of_a_streak(single, parameter.name.substr(0, parameter.name.size() - name.size()));
+  if (single.pass->writes_image()) return cost_of_a_streak(single);
   const double values = static_cast<double>(workload_of(single).bytes_written) / sizeof(float);
   if (name == "count") return values / 4;
   const std::vector<Parameter> all = single.pass->parameters(single.settings);

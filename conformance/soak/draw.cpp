@@ -1,4 +1,4 @@
-#include "conformance/soak/draw.h"
+#include "conformance/soak/soak.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "conformance/scenarios/scenario.h"
-#include "conformance/soak/cost.h"
 #include "reference/params/formats.h"
 #include "support/error.h"
 #include "support/text.h"

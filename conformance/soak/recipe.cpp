@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <vector>
@@ -22,31 +21,11 @@ struct Ingredient {
   std::function<void(Recipe&, const std::string&)> read;
 };
 
-std::size_t place_among(const std::vector<std::string>& names, const std::string& name,
-                        std::string_view kind) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw_unknown(kind, name, names);
-  return found - names.begin();
-}
-
-template <class Enum>
-Ingredient choice(const std::string& key, Enum Recipe::* member, const std::vector<std::string>& names) {
-  return {key, [=](const Recipe& recipe) { return names.at(static_cast<std::size_t>(recipe.*member)); },
-          [=](Recipe& recipe, const std::string& text) {
-            recipe.*member = static_cast<Enum>(place_among(names, text, key));
-          }};
-}
-
 Ingredient whole(const std::string& key, std::uint32_t Recipe::* member, std::uint32_t min,
                  std::uint32_t max) {
   return {
       key, [=](const Recipe& recipe) { return std::to_string(recipe.*member); },
-      [=](Recipe& recipe, const std::string& text) {
-        const double number = parse_number(text, key);
-        if (number != std::floor(number) || number < min || number > max)
-          throw InputError(fmt::format("{}: '{}' is not a whole number from {} to {}", key, text, min, max));
-        recipe.*member = static_cast<std::uint32_t>(number);
-      }};
+      [=](Recipe& recipe, const std::string& text) { recipe.*member = parse_whole(text, key, min, max); }};
 }
 
 Ingredient extent(const std::string& key, std::optional<Extent> Recipe::* member) {
@@ -63,10 +42,7 @@ std::string write_depth_buffer(const Recipe& recipe) {
 void read_depth_buffer(Recipe& recipe, const std::string& text) {
   const std::vector<std::string> parts = split(text, ',');
   if (parts.size() != 3) throw InputError(fmt::format("@depth-buffer: '{}' is not FORMAT,NEAR,FAR", text));
-  const std::vector<DepthBuffer> buffers = all_depth_buffers();
-  std::vector<std::string> names(buffers.size());
-  std::ranges::transform(buffers, names.begin(), &DepthBuffer::name);
-  DepthBuffer buffer = buffers[place_among(names, parts[0], "depth format")];
+  DepthBuffer buffer = find_named(all_depth_buffers(), "depth format", parts[0], &DepthBuffer::name);
   buffer.near_metres = parse_number(parts[1], "the near plane");
   buffer.far_metres = parts[2] == "inf" ? HUGE_VAL : parse_number(parts[2], "the far plane");
   if (buffer.near_metres <= 0 || buffer.far_metres <= buffer.near_metres)
@@ -75,6 +51,7 @@ void read_depth_buffer(Recipe& recipe, const std::string& text) {
 }
 
 const std::vector<Ingredient>& ingredients() {
+  static const std::vector<std::string> limit_names{"own", "small-buffers", "short-loops", "few-registers"};
   static const std::vector<Ingredient> all{
       {"@size", [](const Recipe& recipe) { return rainbench::to_string(recipe.size); },
        [](Recipe& recipe, const std::string& text) { recipe.size = parse_extent(text); }},
@@ -82,9 +59,7 @@ const std::vector<Ingredient>& ingredients() {
        [](Recipe& recipe, const std::string& text) { recipe.format = parse_format(text); }},
       {"@frame", [](const Recipe& recipe) { return std::string(name_of(recipe.content)); },
        [](Recipe& recipe, const std::string& text) {
-         std::vector<std::string> names(made_contents.size());
-         std::ranges::transform(made_contents, names.begin(), name_of);
-         recipe.content = made_contents.at(place_among(names, text, "@frame"));
+         recipe.content = find_named(made_contents, "@frame", text, name_of);
        }},
       whole("@noise", &Recipe::noise, 0, UINT32_MAX),
       whole("@depth", &Recipe::depth_metres, 0, 1000),
@@ -94,7 +69,11 @@ const std::vector<Ingredient>& ingredients() {
       whole("@timeline", &Recipe::timeline_entries, 0, max_timeline_entries),
       extent("@margin", &Recipe::margin),
       whole("@frames", &Recipe::frames, 1, 100),
-      choice("@limits", &Recipe::limits, {"own", "small-buffers", "short-loops", "few-registers"})};
+      {"@limits",
+       [](const Recipe& recipe) { return limit_names.at(static_cast<std::size_t>(recipe.limits)); },
+       [](Recipe& recipe, const std::string& text) {
+         recipe.limits = static_cast<Limits>(&find_named(limit_names, "@limits", text) - limit_names.data());
+       }}};
   return all;
 }
 
@@ -118,13 +97,10 @@ Recipe parse_recipe(std::string_view text) {
     throw InputError(
         fmt::format("a job starts with PASS/VARIANT, as in lens/tuned, and not with '{}'", kernel));
   Recipe recipe{.pass = &find_pass(names[0]), .variant = names[1]};
-  place_among(recipe.pass->variants(), recipe.variant, "variant");
-
-  std::vector<std::string> keys(ingredients().size());
-  std::ranges::transform(ingredients(), keys.begin(), &Ingredient::key);
+  find_named(recipe.pass->implementations, "variant", recipe.variant, &Implementation::name);
   for (const auto& [name, value] : parse_settings(text.substr(kernel.size()))) {
     if (name.starts_with('@')) {
-      ingredients()[place_among(keys, name, "word")].read(recipe, value);
+      find_named(ingredients(), "word", name, &Ingredient::key).read(recipe, value);
     } else {
       recipe.settings[name] = value;
     }

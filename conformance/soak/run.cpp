@@ -1,4 +1,4 @@
-#include "conformance/soak/run.h"
+#include "conformance/soak/soak.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "conformance/cross_check.h"
-#include "conformance/lowered_limits.h"
 #include "conformance/scenarios/scenario.h"
 #include "kernels/headless/headless.h"
 #include "passes/harness/host_work.h"
@@ -89,11 +88,9 @@ void judge_recipe(Trial& trial, const Recipe& recipe) {
     session.shared = {};
     session.shared = {key, make_inputs(recipe, session.sources)};
   }
-  const LoweredLimits limits(trial.gpu().device(), [&](gpu::DeviceLimits& lowered) {
-    if (recipe.limits == Limits::small_buffers) small_buffers(lowered);
-    if (recipe.limits == Limits::short_loops) short_loops(lowered);
-    if (recipe.limits == Limits::few_registers) few_registers(lowered);
-  });
+  const std::array<Lower, 4> lower{nullptr, small_buffers, short_loops,
+                                   few_registers};  // in the order of Limits
+  const auto limits = lowered(trial.gpu().device(), lower.at(static_cast<std::size_t>(recipe.limits)));
   const auto run = [&](const std::string& variant) { return run_variant(trial, recipe, variant); };
   cross_check(trial, *recipe.pass, recipe.variant, run, recipe.noise);
   if (recipe.variant == usual_variant && recipe.limits == Limits::own) note_if_slow(trial, *recipe.pass);

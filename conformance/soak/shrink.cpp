@@ -1,4 +1,4 @@
-#include "conformance/soak/shrink.h"
+#include "conformance/soak/soak.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 #include <set>
 #include <vector>
 
-#include "conformance/soak/cost.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -174,6 +174,11 @@ void write_then_read(Trial& trial, bool with_barrier) {
   gpu::Device& device = trial.gpu().device();
   const gpu::Pipeline& hash = device.pipeline("probe_hash");
   const std::vector<std::uint32_t> zeros(256);
+  const auto buffer_of = [](gpu::Headless& gpu, const auto& values) {
+    gpu::Buffer buffer(gpu.device(), std::span(values).size_bytes());
+    gpu.run([&](gpu::Recorder& recorder) { recorder.upload(buffer, std::as_bytes(std::span(values))); });
+    return buffer;
+  };
   const gpu::Buffer first = buffer_of(trial.gpu(), zeros);
   const gpu::Buffer second = buffer_of(trial.gpu(), zeros);
   const gpu::Buffer third = buffer_of(trial.gpu(), zeros);

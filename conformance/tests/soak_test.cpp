@@ -8,8 +8,7 @@
 
 #include "conformance/cross_check.h"
 #include "conformance/scenarios/scenario.h"
-#include "conformance/soak/draw.h"
-#include "conformance/soak/shrink.h"
+#include "conformance/soak/soak.h"
 #include "conformance/tests/fixture.h"
 #include "passes/harness/verify.h"
 #include "support/error.h"

@@ -62,6 +62,18 @@ void check_two_images(const Frames& frames) {
         "the splash reads pixels far from their own, so it cannot work in place: give two images");
 }
 
+gpu::Buffer buffer_holding(gpu::Recorder& setup, std::span<const std::byte> bytes) {
+  gpu::Buffer buffer(setup.device(), bytes.size());
+  setup.upload(buffer, bytes);
+  return buffer;
+}
+
+gpu::Buffer copy_of(gpu::Recorder& setup, const gpu::Buffer& model) {
+  gpu::Buffer buffer(setup.device(), model.bytes());
+  if (model.bytes() > 0) setup.copy(model, buffer, std::array{VkBufferCopy{0, 0, model.bytes()}});
+  return buffer;
+}
+
 double fraction(double turns) { return turns - std::floor(turns); }
 
 std::uint32_t fixed_fraction(double turns) {

@@ -28,6 +28,9 @@ void compile_between(gpu::Device& device, std::string_view shader, gpu::Path pat
 // For whatever may draw a splash. It refuses an idle one too, or a game would fail only at its first hit.
 void check_two_images(const Frames& frames);
 
+gpu::Buffer buffer_holding(gpu::Recorder& setup, std::span<const std::byte> bytes);
+gpu::Buffer copy_of(gpu::Recorder& setup, const gpu::Buffer& model);
+
 // The order in which a tuned kernel walks its tiles. Going against the pass before finds that pass's last
 // pixels still in the cache.
 enum class Walk : std::uint32_t { forwards, backwards };

@@ -19,10 +19,7 @@ Frames as_stored(const Frames& frames) {
     image.format = VK_FORMAT_R8G8B8A8_UNORM;
     return image;
   };
-  Frames stored = frames;
-  stored.input = codes(frames.input);
-  stored.output = codes(frames.output);
-  return stored;
+  return {codes(frames.input), codes(frames.output), frames.size};
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "reference/params/settings.h"
 #include "support/error.h"
-#include "kernels/gpu/errors.h"
+#include "support/lists.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -71,7 +71,12 @@ Emitter::Emitter(gpu::Recorder& setup, Extent size, const EmitterParams& params,
 
 Emitter::Emitter(gpu::Recorder& setup, Extent size, const Emitter& model, Variant variant)
     : params_(model.params_),
-      rings_(model.copy_rings(setup)),
+      rings_(mapped(model.rings_,
+                    [&](const Ring& ring) {
+                      return Ring{ring.spawner,
+                                  copy_of(setup, ring.spawns),
+                                  {setup.device(), ring.fresh.bytes(), gpu::Memory::upload}};
+                    })),
       painter_(setup, size, params_.rain, rings_.size() > 1 ? Variant::plain : variant) {}
 
 std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const EmitterParams& params) {
@@ -83,24 +88,11 @@ std::vector<Emitter::Ring> Emitter::make_rings(gpu::Recorder& setup, const Emitt
     Spawner spawner(params, {first, std::min(most, rain.count - first)});
     std::vector<Spawn> before(spawner.count());
     spawner.spawn(0, rain.time - frame_seconds, before);
-    gpu::Buffer spawns(device, before.size() * sizeof(Spawn));
-    setup.upload(spawns, std::as_bytes(std::span(before)));
+    gpu::Buffer spawns = buffer_holding(setup, std::as_bytes(std::span(before)));
     gpu::Buffer fresh(device, expired_in_frame(spawner, rain.time).count * sizeof(Spawn),
                       gpu::Memory::upload);
     rings.push_back(
         {std::make_shared<const Spawner>(std::move(spawner)), std::move(spawns), std::move(fresh)});
-  }
-  return rings;
-}
-
-std::vector<Emitter::Ring> Emitter::copy_rings(gpu::Recorder& setup) const {
-  std::vector<Ring> rings;
-  for (const Ring& ring : rings_) {
-    const std::uint64_t bytes = ring.spawns.bytes();
-    gpu::Buffer spawns(setup.device(), bytes);
-    if (bytes > 0) setup.copy(ring.spawns, spawns, std::array{VkBufferCopy{0, 0, bytes}});
-    rings.push_back(
-        {ring.spawner, std::move(spawns), {setup.device(), ring.fresh.bytes(), gpu::Memory::upload}});
   }
   return rings;
 }
@@ -136,9 +128,7 @@ void Emitter::record(gpu::Recorder& recorder, const Frames& frames, const Depth&
         "these particles need several of this device's buffers, so the emitter cannot draw a frame smaller "
         "than its images");
   }
-  std::vector<StreakSource> sources;
-  sources.reserve(rings_.size());
-  for (const Ring& ring : rings_) sources.push_back(respawn(recorder, ring, size));
+  const auto sources = mapped(rings_, [&](const Ring& ring) { return respawn(recorder, ring, size); });
   painter_.record(recorder, frames, depth, params_.rain, sources.front(), std::span(sources).subspan(1));
 }
 

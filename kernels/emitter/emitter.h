@@ -38,7 +38,6 @@ class Emitter {
   };
 
   static std::vector<Ring> make_rings(gpu::Recorder& setup, const EmitterParams& params);
-  [[nodiscard]] std::vector<Ring> copy_rings(gpu::Recorder& setup) const;
   [[nodiscard]] StreakSource respawn(gpu::Recorder& recorder, const Ring& ring, Extent size) const;
 
   EmitterParams params_;

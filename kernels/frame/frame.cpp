@@ -51,10 +51,10 @@ void Frame::record_in_place(gpu::Recorder& recorder, const Frames& frames, const
   } catch (const gpu::Error& error) {
     throw gpu::Error(std::string("in place, the input is an output too, and ") + error.what());
   }
-  record_stages(recorder, frames, {frames.input, frames.output}, depth, params);
+  record_stages(recorder, frames, frames, depth, params);
 }
 
-void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
+void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Frames& between,
                           const Depth& depth, const FrameParams& params) const {
   check_two_images(frames);
   frame_size(frames, variant_, lens_.blur_.size());
@@ -68,16 +68,15 @@ void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const B
     return stage = {stage.output, output, frames.size};
   };
   if (rains)
-    rain_.record(recorder, next_stage(splashes || wet ? between.after_rain : frames.output), depth,
-                 params.rain);
+    rain_.record(recorder, next_stage(splashes || wet ? between.input : frames.output), depth, params.rain);
   if (variant_ == Variant::tuned && splashes && wet) {
-    splash_.draw(recorder, next_stage(between.after_splash), params.splash, Walk::backwards, &lens_.blur_);
+    splash_.draw(recorder, next_stage(between.output), params.splash, Walk::backwards, &lens_.blur_);
     lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);
     return;
   }
   if (splashes)
-    splash_.draw(recorder, next_stage(wet ? between.after_splash : frames.output), params.splash,
-                 Walk::backwards, nullptr);
+    splash_.draw(recorder, next_stage(wet ? between.output : frames.output), params.splash, Walk::backwards,
+                 nullptr);
   if (wet) lens_.record(recorder, next_stage(frames.output), params.lens);
   if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur_.format());
 }

@@ -49,12 +49,9 @@ class Frame {
   Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams& params, Splash splash,
         Variant variant);
 
-  struct Between {
-    gpu::ImageView after_rain;
-    gpu::ImageView after_splash;
-  };
-  void record_stages(gpu::Recorder& recorder, const Frames& frames, const Between& between,
-                     const Depth& depth, const FrameParams& params) const;
+  // The rain writes `between.input`, and the splash `between.output`, unless it is the last stage.
+  void record_stages(gpu::Recorder& recorder, const Frames& frames, const Frames& between, const Depth& depth,
+                     const FrameParams& params) const;
 
   Variant variant_;
   Particles rain_;

@@ -1,7 +1,5 @@
 #include "kernels/gpu/device_state.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "kernels/gpu/spirv.h"
@@ -82,12 +80,7 @@ void Device::State::reshape(ShaderOverrides next) {
 
 bool Device::State::replaces(std::string_view shader) const {
   const auto given = replacements.find(shader);
-  if (given == replacements.end()) return false;
-  const std::string_view bytes(reinterpret_cast<const char*>(given->second.data()),
-                               std::span(given->second).size_bytes());
-  return std::ranges::none_of(embedded_shaders(), [&](const EmbeddedFile& file) {
-    return file.name == shader && file.content == bytes;
-  });
+  return given != replacements.end() && given->second != embedded_spirv(shader);
 }
 
 const ShaderInterface& Device::State::interface_of(std::string_view shader) {
@@ -103,7 +96,10 @@ bool Device::offers(VkFormat format, VkFormatFeatureFlags features) const {
 }
 
 void Device::check_storable(Format format) const {
-  if (std::ranges::count(info().unstorable_formats, format) == 0) return;
+  // Every device can sample and filter them all.
+  if (offers(static_cast<VkFormat>(info_of(info_of(format).stored_as).vulkan),
+             VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+    return;
   throw Unsupported(
       fmt::format("the device cannot store {}: that format lacks VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT",
                   info_of(format).name));

@@ -2,11 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <vector>
-
 #include "kernels/gpu/enumerate.h"
-#include "reference/params/formats.h"
 
 namespace rainbench::gpu {
 namespace {
@@ -14,18 +10,8 @@ namespace {
 #define RAINBENCH_CALL(name) reinterpret_cast<PFN_##name>(load(instance, #name))
 
 std::string type_name(VkPhysicalDeviceType type) {
-  switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-      return "discrete";
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-      return "integrated";
-    case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU:
-      return "virtual";
-    case VK_PHYSICAL_DEVICE_TYPE_CPU:
-      return "software";
-    default:
-      return "other";
-  }
+  constexpr std::array names{"other", "integrated", "discrete", "virtual", "software"};  // in Vulkan's order
+  return names[static_cast<std::size_t>(type) < names.size() ? type : 0];
 }
 
 std::string version_text(std::uint32_t version) {
@@ -119,14 +105,6 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
   RAINBENCH_CALL(vkGetPhysicalDeviceFeatures)(physical, &features);
   info.writes_without_format = features.shaderStorageImageWriteWithoutFormat == VK_TRUE;
   info.reads_without_format = features.shaderStorageImageReadWithoutFormat == VK_TRUE;
-  // Every device can sample and filter them all.
-  for (const FormatInfo& row : format_table) {
-    VkFormatProperties offered{};
-    RAINBENCH_CALL(vkGetPhysicalDeviceFormatProperties)(
-        physical, static_cast<VkFormat>(info_of(row.stored_as).vulkan), &offered);
-    if ((offered.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0)
-      info.unstorable_formats.push_back(row.format);
-  }
   return info;
 }
 

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <algorithm>
-#include <vector>
 
 #include "reference/params/types.h"
 
@@ -50,10 +49,9 @@ struct DeviceInfo {
   std::uint32_t queue_family = 0;  // the first with compute
   std::uint32_t timestamp_bits = 0;
   double timestamp_period_ns = 0;
-  std::string unusable;                    // why the kernels cannot run on it; empty if they can
-  bool writes_without_format = true;       // it has shaderStorageImageWriteWithoutFormat
-  bool reads_without_format = false;       // and shaderStorageImageReadWithoutFormat
-  std::vector<Format> unstorable_formats;  // which no shader can write here
+  std::string unusable;               // why the kernels cannot run on it; empty if they can
+  bool writes_without_format = true;  // it has shaderStorageImageWriteWithoutFormat
+  bool reads_without_format = false;  // and shaderStorageImageReadWithoutFormat
   std::uint64_t buffer_image_granularity = 1;
   bool queue_has_graphics = false;
   VkPhysicalDeviceProperties reported{};  // as the driver gave them

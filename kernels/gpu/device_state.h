@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "kernels/gpu/pipeline.h"
+#include "kernels/memory/allocator.h"
 
 namespace rainbench::gpu {
 
@@ -30,5 +31,8 @@ struct Device::State {
   std::map<std::tuple<Path, Format, bool>, std::map<std::string, Pipeline, std::less<>>> pipelines;
   std::map<std::string, ShaderInterface, std::less<>> interfaces;
 };
+
+// A whole allocation from the driver, mapped unless it is Memory::device. Throws Unsupported without room.
+MemoryBlock allocate_block(const Device& device, VkDeviceSize bytes, Memory memory, std::uint32_t type);
 
 }  // namespace rainbench::gpu

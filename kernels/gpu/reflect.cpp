@@ -69,15 +69,11 @@ class Module {
       } else if (definition.op == op_spec_constant && constant && *constant - first_footprint_id < 2) {
         if (definition.operands[2] == 0) throw Error("its footprint is empty");
         shader.footprint.at(*constant - first_footprint_id) = definition.operands[2];
-      } else if (constant == short_path_id) {
-        shader.takes_short_path = true;
-      } else if (constant == target_format_id) {
-        shader.takes_target_format = true;
-      } else if (constant == inset_id) {
-        shader.takes_inset = true;
-      } else if (constant == in_place_id) {
-        shader.takes_in_place = true;
       }
+      shader.takes_short_path |= constant == short_path_id;
+      shader.takes_target_format |= constant == target_format_id;
+      shader.takes_inset |= constant == inset_id;
+      shader.takes_in_place |= constant == in_place_id;
     }
     return shader;
   }

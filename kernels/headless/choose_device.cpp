@@ -25,12 +25,10 @@ std::ptrdiff_t preference(const DeviceInfo* device) {
 }
 
 std::string device_list(const std::vector<DeviceInfo>& devices) {
-  std::vector<std::string> entries;
-  entries.reserve(devices.size());
-  for (const DeviceInfo& device : devices) {
-    entries.push_back(fmt::format("{}: {} [{}, {}]", device.index, device.name, device.driver, device.type));
-  }
-  return join(entries, "; ");
+  const auto entry = [](const DeviceInfo& device) {
+    return fmt::format("{}: {} [{}, {}]", device.index, device.name, device.driver, device.type);
+  };
+  return join(mapped(devices, entry), "; ");
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
-#include "kernels/headless/fixed_grid.h"
-
 #include <spirv_cross/spirv.hpp>
 #include <fmt/core.h>
 
-#include "kernels/gpu/errors.h"
 #include "kernels/gpu/spirv.h"
+#include "kernels/headless/pacer.h"
 
 namespace rainbench::gpu {
 
-Spirv with_fixed_grid(std::string_view name, const Spirv& spirv, std::array<std::uint32_t, 3> groups) {
+Spirv with_fixed_grid(std::string_view name, const Spirv& spirv, Groups groups) {
   constexpr std::size_t bound_word = 3;
   const auto refusal = [&] {
     return Unsupported(fmt::format(

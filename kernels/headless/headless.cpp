@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <mutex>
-#include <optional>
 #include <utility>
 
-#include "kernels/headless/shader_needs.h"
 #include "kernels/headless/logical_device.h"
 #include "kernels/headless/pacer.h"
 
@@ -25,58 +22,28 @@ void end(Recorder& recorder) {
 
 }  // namespace
 
-struct Headless::State {
-  explicit State(const HeadlessOptions& options)
-      : logical(options), device(logical.device()), wait_limit(options.wait_limit) {
-    const Api& api = device.api();
-    api.vkGetDeviceQueue(device.handle(), device.info().queue_family, 0, &queue);
-    for (const auto& [name, spirv] : options.shaders) {
-      if (device.state().replaces(name)) replacements.insert(name);
-    }
-  }
-
-  // At each dispatch, because a pipeline outlives the limits that it was made under.
-  void admit(const Pipeline& pipeline) {
-    const std::string& name = pipeline.name();
-    auto needs = recorded.find(name);
-    if (needs == recorded.end()) {
-      // One of ours fits in any shape where it fits in the usual one.
-      const bool ours = pipeline.info().constants && !replacements.contains(name);
-      const Spirv spirv = ours ? embedded_spirv(name) : pipeline.shader().spirv;
-      needs = recorded.try_emplace(name, spirv, pipeline.shader().group_size).first;
-    }
-    if (const std::string excess = needs->second.beyond(device.limits()); !excess.empty())
-      throw Unsupported(fmt::format("shader {} {}", name, excess));
-    if (replacements.contains(name)) recorded_replacements.insert(name);
-  }
-
-  LogicalDevice logical;
-  Device& device;
-  Recycler recycler{device};
-  std::optional<Batch> spare_batch;
-  std::chrono::nanoseconds wait_limit;
-  std::mutex next_in_line;
-  std::mutex submitting;
-  VkQueue queue = VK_NULL_HANDLE;
-  Handle<VkFence> fence;
-  std::optional<double> bytes_per_second;
-  std::map<std::string, ShaderNeeds> recorded;
-  std::set<std::string> replacements;
-  std::set<std::string> recorded_replacements;
-};
-
 std::vector<DeviceInfo> list_devices() { return Instance(false).describe_devices(); }
 
-Headless::Headless(const HeadlessOptions& options) : state_(std::make_unique<State>(options)) {
+// Destroying a hung device would wait for it without end.
+void Headless::CloseUnlessHung::operator()(LogicalDevice* logical) const {
+  if (!logical->device().owner().abandoned) delete logical;
+}
+
+Headless::Headless(const HeadlessOptions& options)
+    : logical_(new LogicalDevice(options)),
+      device_(&logical_->device()),
+      recycler_(device()),
+      wait_limit_(options.wait_limit) {
+  device().api().vkGetDeviceQueue(device().handle(), info().queue_family, 0, &queue_);
+  for (const auto& [name, spirv] : options.shaders) {
+    if (device().state().replaces(name)) replacements_.insert(name);
+  }
   try {
     check_that_it_computes();
   } catch (const Error& error) {
-    const std::string name = info().name;
-    if (device().owner().abandoned)
-      static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
     throw NoDevice(
         fmt::format("{} computes nothing ({}); if it only stands for a compiler, use 'rainbench shaders'",
-                    name, error.what()));
+                    info().name, error.what()));
   }
   if (!info().software()) pace_for(measure_speed());
 }
@@ -100,16 +67,11 @@ double Headless::measure_speed() {
   }
 }
 
-std::optional<double> Headless::bytes_per_second() const { return state_->bytes_per_second; }
-
-void Headless::pace_for(double bytes_per_second) { state_->bytes_per_second = bytes_per_second; }
-
 // Mesa can present a GPU that is absent, whose work succeeds at once and does nothing.
 void Headless::check_that_it_computes() {
   const Api& api = device().api();
-  state_->fence =
-      device().create<VkFence>(api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
-                               api.vkDestroyFence, "create a fence");
+  fence_ = device().create<VkFence>(api.vkCreateFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                                    api.vkDestroyFence, "create a fence");
   const Pipeline store(device(), "ceiling_dispatch", embedded_spirv("ceiling_dispatch"));
   const Buffer word(device(), sizeof(std::uint32_t), Memory::readback);
   word.mapped()[0] = {};
@@ -120,23 +82,19 @@ void Headless::check_that_it_computes() {
   if (word.mapped()[0] == std::byte{}) throw Error("a shader's store did not arrive");
 }
 
-LogicalDevice& Headless::logical() const { return state_->logical; }
-
-Headless::~Headless() {
-  // Destroying a hung device would wait for it without end.
-  if (device().owner().abandoned)
-    static_cast<void>(state_.release());  // NOLINT(bugprone-unused-return-value)
+// At each dispatch, because a pipeline outlives the limits that it was made under.
+void Headless::admit(const Pipeline& pipeline) {
+  const std::string& name = pipeline.name();
+  if (!needs_.contains(name)) {
+    // One of ours fits in any shape where it fits in the usual one.
+    const bool ours = pipeline.info().constants && !replacements_.contains(name);
+    needs_.try_emplace(name, ours ? embedded_spirv(name) : pipeline.shader().spirv,
+                       pipeline.shader().group_size);
+  }
+  if (const std::string excess = needs_.at(name).beyond(device().limits()); !excess.empty())
+    throw Unsupported(fmt::format("shader {} {}", name, excess));
+  if (replacements_.contains(name)) recorded_replacements_.insert(name);
 }
-
-Device& Headless::device() const { return state_->device; }
-
-const std::set<std::string>& Headless::replacements() const { return state_->replacements; }
-
-std::set<std::string> Headless::take_recorded_replacements() {
-  return std::exchange(state_->recorded_replacements, {});
-}
-
-Recycler::Service Headless::recycle(const Recycler::Policy& policy) { return {state_->recycler, policy}; }
 
 Batch Headless::blank_batch() {
   const Api& api = device().api();
@@ -155,7 +113,7 @@ Batch Headless::blank_batch() {
 
 void Headless::fill(Batch& batch, const std::function<void(Recorder&)>& commands) {
   begin(device().api(), batch.recorder.commands());
-  batch.recorder.state().observer = [this](const Pipeline& pipeline) { state_->admit(pipeline); };
+  batch.recorder.state().observer = [this](const Pipeline& pipeline) { admit(pipeline); };
   commands(batch.recorder);
   end(batch.recorder);
 }
@@ -169,7 +127,7 @@ Batch Headless::record(const std::function<void(Recorder&)>& commands) {
 double Headless::run(const std::function<void(Recorder&)>& commands, double most_seconds) {
   double seconds = 0;
   std::optional<Pacer> pacer;
-  Batch rest = state_->spare_batch ? *std::exchange(state_->spare_batch, std::nullopt) : blank_batch();
+  Batch rest = spare_batch_ ? *std::exchange(spare_batch_, std::nullopt) : blank_batch();
   fill(rest, [&](Recorder& recorder) {
     const auto submit_so_far = [&, &so_far = recorder] {
       end(so_far);
@@ -184,9 +142,9 @@ double Headless::run(const std::function<void(Recorder&)>& commands, double most
     commands(recorder);
   });
   seconds += run(rest);
-  if (state_->recycler.serves()) {
+  if (recycler_.serves()) {
     rest.recorder.begin(rest.recorder.commands());
-    state_->spare_batch.emplace(std::move(rest));
+    spare_batch_.emplace(std::move(rest));
   }
   return seconds;
 }
@@ -195,19 +153,18 @@ double Headless::run(const Batch& batch) { return submit(batch.recorder.commands
 
 double Headless::submit(VkCommandBuffer commands) {
   // A second thread may run recorded batches. With one mutex, it could take every turn.
-  std::unique_lock waiting(state_->next_in_line);
-  const std::scoped_lock turn(state_->submitting);
+  std::unique_lock waiting(next_in_line_);
+  const std::scoped_lock turn(submitting_);
   waiting.unlock();
 
   if (device().owner().abandoned) throw DeviceLost("cannot submit work: the device hung earlier");
   const Api& api = device().api();
   const auto start = std::chrono::steady_clock::now();
-  VkFence fence = state_->fence.get();
+  VkFence fence = fence_.get();
   const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-  check(api.vkQueueSubmit(state_->queue, 1, &info, fence), "submit work");
-  const VkResult waited =
-      api.vkWaitForFences(device().handle(), 1, &fence, VK_TRUE, state_->wait_limit.count());
+  check(api.vkQueueSubmit(queue_, 1, &info, fence), "submit work");
+  const VkResult waited = api.vkWaitForFences(device().handle(), 1, &fence, VK_TRUE, wait_limit_.count());
   if (waited == VK_TIMEOUT) device().state().owner.abandoned = true;
   check(waited, "finish the work");
   check(api.vkResetFences(device().handle(), 1, &fence), "reset a fence");

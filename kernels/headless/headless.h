@@ -3,6 +3,8 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 #include <cmath>
@@ -10,6 +12,7 @@
 
 #include "kernels/gpu/recorder_state.h"
 #include "kernels/headless/recycler.h"
+#include "kernels/headless/shader_needs.h"
 #include "kernels/tuning/tuning.h"
 
 namespace rainbench::gpu {
@@ -49,17 +52,14 @@ class Headless {
   // Throws NoDevice, also for one that computes nothing, or InputError for a replacement shader that the
   // device cannot run.
   explicit Headless(const HeadlessOptions& options);
-  Headless(const Headless&) = delete;
-  Headless& operator=(const Headless&) = delete;
-  ~Headless();
 
-  [[nodiscard]] Device& device() const;
+  [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] const DeviceInfo& info() const { return device().info(); }
 
-  [[nodiscard]] LogicalDevice& logical() const;
+  [[nodiscard]] LogicalDevice& logical() const { return *logical_; }
   // The replacement shaders that differ from ours, and those of them that were recorded since the last call.
-  [[nodiscard]] const std::set<std::string>& replacements() const;
-  std::set<std::string> take_recorded_replacements();
+  [[nodiscard]] const std::set<std::string>& replacements() const { return replacements_; }
+  std::set<std::string> take_recorded_replacements() { return std::exchange(recorded_replacements_, {}); }
 
   // Throws Unsupported for a shader that exceeds the device's limits as they now stand.
   Batch record(const std::function<void(Recorder&)>& commands);
@@ -71,11 +71,13 @@ class Headless {
   double run(const std::function<void(Recorder&)>& commands, double most_seconds = HUGE_VAL);
 
   // How fast the device writes memory, roughly. Nothing for a software device, which no system resets.
-  [[nodiscard]] std::optional<double> bytes_per_second() const;
-  void pace_for(double bytes_per_second);
+  [[nodiscard]] std::optional<double> bytes_per_second() const { return bytes_per_second_; }
+  void pace_for(double bytes_per_second) { bytes_per_second_ = bytes_per_second; }
 
   // While the result lives, later jobs reuse the memory and the command buffer of earlier ones.
-  [[nodiscard]] Recycler::Service recycle(const Recycler::Policy& policy);
+  [[nodiscard]] Temporarily<Allocator*> recycle(const Recycler::Policy& policy) {
+    return recycler_.serve(policy);
+  }
 
   std::vector<std::byte> download(const Buffer& buffer);
 
@@ -85,12 +87,27 @@ class Headless {
  private:
   void check_that_it_computes();
   double measure_speed();
+  void admit(const Pipeline& pipeline);
   Batch blank_batch();
   void fill(Batch& batch, const std::function<void(Recorder&)>& commands);
   double submit(VkCommandBuffer commands);
 
-  struct State;
-  std::unique_ptr<State> state_;
+  struct CloseUnlessHung {
+    void operator()(LogicalDevice* logical) const;
+  };
+  std::unique_ptr<LogicalDevice, CloseUnlessHung> logical_;
+  Device* device_;
+  Recycler recycler_;
+  std::optional<Batch> spare_batch_;
+  std::chrono::nanoseconds wait_limit_;
+  std::mutex next_in_line_;
+  std::mutex submitting_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  Handle<VkFence> fence_;
+  std::optional<double> bytes_per_second_;
+  std::map<std::string, ShaderNeeds> needs_;  // of each shader that has been recorded
+  std::set<std::string> replacements_;
+  std::set<std::string> recorded_replacements_;
 };
 
 }  // namespace rainbench::gpu

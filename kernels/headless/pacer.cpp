@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "kernels/headless/fixed_grid.h"
-
 namespace rainbench::gpu {
 namespace {
 

@@ -7,6 +7,10 @@ namespace rainbench::gpu {
 // Systems reset a GPU that spends 0.5 to 2 s on one submission. Ours stay far below that.
 inline constexpr double longest_submission_seconds = 0.1;
 
+// Makes gl_NumWorkGroups a constant, so that a slice of a dispatch sees the whole. Throws Unsupported for a
+// shader that uses it in any way but to load it or a component that a constant names.
+Spirv with_fixed_grid(std::string_view name, const Spirv& spirv, Groups groups);
+
 // Cuts what one recorder records into short submissions: between commands where they add up, and within a
 // dispatch or draw that may be long by itself.
 class Pacer : public Pacing {

@@ -1,10 +1,7 @@
 #include "kernels/headless/recycler.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 namespace rainbench::gpu {
 namespace {
@@ -23,18 +20,13 @@ Recycler::Policy Recycler::large_jobs(VkDeviceSize most_held) {
   return {.most_held = most_held, .slab = std::min(most_held / 8 / large_page * large_page, always_allowed)};
 }
 
-Recycler::Service::Service(Recycler& recycler, const Policy& policy)
-    : device_(recycler.device_), before_(std::exchange(device_->state().handles.allocator, &recycler)) {
-  recycler.policy_ = policy;
-}
-
 // A device may allow only 4096 allocations, and a few are not the recycler's.
 Recycler::Recycler(Device& device)
     : device_(&device),
       most_blocks_(std::size_t{device.info().reported.limits.maxMemoryAllocationCount} / 8 * 7) {}
 
 Recycler::~Recycler() {
-  while (!spare_.empty()) free_oldest();
+  while (!spare_.empty() && !device_->owner().abandoned) free_oldest();
 }
 
 MemoryBlock Recycler::allocate(const MemoryRequest& request) {
@@ -68,32 +60,21 @@ std::optional<MemoryBlock> Recycler::part_of_slab(const MemoryRequest& request) 
 }
 
 MemoryBlock Recycler::whole_block(const Kind& kind) {
-  const auto fitting = spare_.find(kind);
-  if (fitting == spare_.end()) return ask_driver(kind);
-  const MemoryBlock block = fitting->second.back().block;
-  fitting->second.pop_back();
-  if (fitting->second.empty()) spare_.erase(fitting);
+  const auto [first, end] = spare_.equal_range(kind);
+  if (first == end) return ask_driver(kind);
   spare_bytes_ -= kind.bytes;
-  return block;
+  return spare_.extract(std::prev(end)).mapped().block;
 }
 
 MemoryBlock Recycler::ask_driver(const Kind& kind) {
   make_room(kind.bytes);
-  const Api& api = device_->api();
-  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, kind.bytes, kind.type};
   MemoryBlock block;
-  VkResult result = api.vkAllocateMemory(device_->handle(), &info, nullptr, &block.memory);
-  if (result != VK_SUCCESS && !spare_.empty()) {
+  try {
+    block = allocate_block(*device_, kind.bytes, kind.memory, kind.type);
+  } catch (const Error&) {
+    if (spare_.empty()) throw;
     while (!spare_.empty()) free_oldest();
-    result = api.vkAllocateMemory(device_->handle(), &info, nullptr, &block.memory);
-  }
-  check(result, fmt::format("allocate {:.4g} MiB", static_cast<double>(kind.bytes) / (1U << 20)));
-  if (kind.memory != Memory::device) {
-    void* address = nullptr;
-    result = api.vkMapMemory(device_->handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &address);
-    if (result != VK_SUCCESS) api.vkFreeMemory(device_->handle(), block.memory, nullptr);
-    check(result, "map a buffer");
-    block.mapped = static_cast<std::byte*>(address);
+    return ask_driver(kind);
   }
   held_.emplace(block.memory, kind);
   held_bytes_ += kind.bytes;
@@ -110,7 +91,7 @@ void Recycler::release(const MemoryBlock& block) noexcept {
   }
   const Kind kind = held_.find(block.memory)->second;
   if (kind.bytes > policy_.largest_kept) return free(block);
-  spare_[kind].push_back({{.memory = block.memory, .mapped = block.mapped}, releases_++});
+  spare_.emplace(kind, Spare{{.memory = block.memory, .mapped = block.mapped}, releases_++});
   spare_bytes_ += kind.bytes;
   make_room(0);
 }
@@ -123,11 +104,9 @@ void Recycler::make_room(VkDeviceSize bytes) noexcept {
 
 void Recycler::free_oldest() noexcept {
   const auto oldest =
-      std::ranges::min_element(spare_, {}, [](const auto& each) { return each.second.front().since; });
+      std::ranges::min_element(spare_, {}, [](const auto& each) { return each.second.since; });
   spare_bytes_ -= oldest->first.bytes;
-  free(oldest->second.front().block);
-  oldest->second.pop_front();
-  if (oldest->second.empty()) spare_.erase(oldest);
+  free(spare_.extract(oldest).mapped().block);
 }
 
 void Recycler::free(const MemoryBlock& block) noexcept {

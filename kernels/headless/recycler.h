@@ -1,16 +1,39 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "kernels/gpu/device_state.h"
-#include "kernels/headless/slab.h"
-#include "kernels/memory/allocator.h"
+#include "support/temporarily.h"
 
 namespace rainbench::gpu {
+
+// Which parts of one allocation are taken.
+class Slab {
+ public:
+  explicit Slab(std::uint64_t bytes) : bytes_(bytes) {}
+
+  // The offset of the first gap that fits, if any does.
+  std::optional<std::uint64_t> take(std::uint64_t bytes) {
+    std::uint64_t gap = 0;
+    for (const auto& [start, end] : taken_) {
+      if (start - gap >= bytes) break;
+      gap = end;
+    }
+    if (bytes_ - gap < bytes) return std::nullopt;
+    taken_.emplace(gap, gap + bytes);
+    return gap;
+  }
+
+  void give_back(std::uint64_t offset) { taken_.erase(offset); }
+  [[nodiscard]] bool empty() const { return taken_.empty(); }
+
+ private:
+  std::uint64_t bytes_;
+  std::map<std::uint64_t, std::uint64_t> taken_;  // from each start to its end
+};
 
 // Keeps blocks of memory for the next job. Asking a GPU's driver for them takes longer than most jobs do, and
 // holds up every other process that asks.
@@ -31,24 +54,16 @@ class Recycler : public Allocator {
   // each lies in pages of the size that the driver would have chosen.
   static Policy large_jobs(VkDeviceSize most_held);
 
-  // While one lives, the device's new buffers and images get their memory from the recycler.
-  class Service {
-   public:
-    Service(Recycler& recycler, const Policy& policy);
-    Service(const Service&) = delete;
-    Service& operator=(const Service&) = delete;
-    ~Service() { device_->state().handles.allocator = before_; }
-
-   private:
-    Device* device_;
-    Allocator* before_;
-  };
-
   explicit Recycler(Device& device);
   Recycler(const Recycler&) = delete;
   Recycler& operator=(const Recycler&) = delete;
   ~Recycler() override;
 
+  // While the result lives, the device's new buffers and images get their memory from the recycler.
+  [[nodiscard]] Temporarily<Allocator*> serve(const Policy& policy) {
+    policy_ = policy;
+    return {device_->state().handles.allocator, this};
+  }
   [[nodiscard]] bool serves() const { return device_->handles().allocator == this; }
 
   MemoryBlock allocate(const MemoryRequest& request) override;
@@ -85,7 +100,7 @@ class Recycler : public Allocator {
   std::size_t most_blocks_;
   Policy policy_;
   std::map<VkDeviceMemory, Kind> held_;
-  std::map<Kind, std::deque<Spare>> spare_;  // the oldest first, and none empty
+  std::multimap<Kind, Spare> spare_;  // of one kind, the oldest first
   std::vector<Shared> shared_;
   VkDeviceSize held_bytes_ = 0;
   VkDeviceSize spare_bytes_ = 0;

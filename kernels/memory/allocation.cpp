@@ -9,6 +9,10 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
+std::string allocating(VkDeviceSize bytes) {
+  return fmt::format("allocate {:.4g} MiB", static_cast<double>(bytes) / mebibyte);
+}
+
 std::uint32_t memory_type(const Device& device, std::uint32_t allowed, Memory memory) {
   constexpr VkMemoryPropertyFlags mappable =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
@@ -33,6 +37,19 @@ VkMemoryRequirements in_whole_granules(const VkMemoryRequirements& requirements,
 
 }  // namespace
 
+MemoryBlock allocate_block(const Device& device, VkDeviceSize bytes, Memory memory, std::uint32_t type) {
+  const Api& api = device.api();
+  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, bytes, type};
+  MemoryBlock block;
+  check(api.vkAllocateMemory(device.handle(), &info, nullptr, &block.memory), allocating(bytes));
+  if (memory == Memory::device) return block;
+  void* address = nullptr;
+  const VkResult result = api.vkMapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &address);
+  if (result != VK_SUCCESS) api.vkFreeMemory(device.handle(), block.memory, nullptr);
+  check(result, "map a buffer");
+  return {.memory = block.memory, .mapped = static_cast<std::byte*>(address)};
+}
+
 Allocation::Allocation(Device& device, VkBuffer buffer, Memory memory) {
   const Api& api = device.api();
   VkMemoryRequirements requirements{};
@@ -40,12 +57,7 @@ Allocation::Allocation(Device& device, VkBuffer buffer, Memory memory) {
   const MemoryBlock& block = take(device, requirements, memory);
   check(api.vkBindBufferMemory(device.handle(), buffer, block.memory, block.offset),
         "bind a buffer's memory");
-  if (memory == Memory::device) return;
-  // Only a block of our own comes unmapped, and it has no offset.
-  void* address = block.mapped;
-  if (address == nullptr)
-    check(api.vkMapMemory(device.handle(), block.memory, 0, VK_WHOLE_SIZE, 0, &address), "map a buffer");
-  mapped_ = static_cast<std::byte*>(address);
+  if (memory != Memory::device) mapped_ = block.mapped;
 }
 
 Allocation::Allocation(Device& device, VkImage image) {
@@ -57,8 +69,7 @@ Allocation::Allocation(Device& device, VkImage image) {
 }
 
 const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& requirements, Memory memory) {
-  const std::string action =
-      fmt::format("allocate {:.4g} MiB", static_cast<double>(requirements.size) / mebibyte);
+  const std::string action = allocating(requirements.size);
   const std::uint64_t counted = memory == Memory::device ? requirements.size : 0;
   std::uint64_t& in_use = device.state().allocated_bytes;
   // Some drivers would page or overcommit instead of failing, and the figures would mean nothing.
@@ -75,12 +86,11 @@ const MemoryBlock& Allocation::take(Device& device, const VkMemoryRequirements& 
     if (release.block.memory == VK_NULL_HANDLE)
       throw Unsupported(fmt::format("cannot {}: the allocator has no room", action));
   } else {
-    const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type};
-    check(device.api().vkAllocateMemory(device.handle(), &info, nullptr, &release.block.memory), action);
+    release.block = allocate_block(device, requirements.size, memory, type);
   }
   in_use += counted;
   held_ = {&device, release};
-  if (release.lender != nullptr && memory != Memory::device && release.block.mapped == nullptr)
+  if (memory != Memory::device && release.block.mapped == nullptr)
     throw Error(fmt::format("cannot {}: the allocator must map memory that the host uses", action));
   return held_.get_deleter().block;
 }

@@ -17,12 +17,9 @@ RegionManager::RegionManager(const ParticleParams& params)
 
 void RegionManager::move_to(const Vec3& camera) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (slot_bit_of_axis[axis] >= slots_) continue;
     // The camera stays between the centres of the two live regions.
-    const double centres = camera[axis] / size_[axis] - 0.5;
-    const auto first = static_cast<double>(lowest_[axis]);
-    if (centres < first || centres >= first + 1)
-      lowest_[axis] = static_cast<std::int64_t>(std::floor(centres));
+    if (slot_bit_of_axis[axis] < slots_)
+      lowest_[axis] = static_cast<std::int64_t>(std::floor(camera[axis] / size_[axis] - 0.5));
   }
 }
 

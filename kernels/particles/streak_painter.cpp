@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "kernels/streaks/geometry.h"
-#include "kernels/streaks/list_plan.h"
 #include "kernels/streaks/view_constants.h"
 #include "reference/params/names.h"
 
@@ -17,11 +16,6 @@ struct ResolvePush {
   Float3 colour;
   alignas(8) Extent size;
 };
-
-ListMemory memory_for(const gpu::Device& device, Extent size, const ParticleParams& params, Variant variant) {
-  const ListMemory lists = list_memory(device.limits(), size, params);
-  return variant == Variant::tuned ? lists : ListMemory{.with_sums = true};
-}
 
 gpu::Path scatter_path(Variant variant) { return gpu::path_of(variant == Variant::tuned, false); }
 
@@ -39,18 +33,16 @@ struct StreakPainter::Draw {
 };
 
 StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, const ParticleParams& params, Variant variant)
-    : StreakPainter(setup, size, variant, memory_for(setup.device(), size, params, variant)) {}
-
-StreakPainter::StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory)
     : size_(size),
       variant_(variant),
       loop_limit_(setup.device().limits().loop_iterations),
+      memory_(list_memory(setup.device().limits(), size, params)),
       no_depth_(setup, {1, 1}, VK_FORMAT_R32_SFLOAT),
-      counts_(setup.device(), memory.count_bytes),
-      lists_(setup.device(), memory.list_bytes) {
+      counts_(setup.device(), (variant == Variant::tuned ? memory_ : ListMemory{}).count_bytes),
+      lists_(setup.device(), variant == Variant::tuned ? memory_.list_bytes : 0) {
   setup.fill(no_depth_, {.float32{1e30F}});
   setup.fill(counts_, 0);
-  if (memory.with_sums) sums_.emplace(setup, size, VK_FORMAT_R32_UINT);
+  if (memory_.with_sums || variant == Variant::plain) sums_.emplace(setup, size, VK_FORMAT_R32_UINT);
 }
 
 void StreakPainter::compile(gpu::Device& device, const StreakShaders& shaders, Format format,

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "kernels/common/dispatch.h"
-#include "reference/params/effects.h"
+#include "kernels/streaks/list_plan.h"
 
 namespace rainbench::kernels {
 
@@ -26,8 +26,6 @@ struct StreakSource {
   std::uint32_t slots = 1;
   gpu::Binding fresh{};  // what the listing is to move into `buffer`, if it takes any
 };
-
-struct ListMemory;
 
 // Draws particles as streaks over a frame: from a list for each bin, or by scattering them into full-size
 // sums.
@@ -59,13 +57,13 @@ class StreakPainter {
 
  private:
   struct Draw;
-  StreakPainter(gpu::Recorder& setup, Extent size, Variant variant, const ListMemory& memory);
   void scatter(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
   void draw_lists(gpu::Recorder& recorder, const Draw& draw) const;
 
   Extent size_;
   Variant variant_;
   std::optional<std::uint32_t> loop_limit_;
+  ListMemory memory_;
   gpu::Image no_depth_;
   std::optional<gpu::Image> sums_;
   gpu::Buffer counts_;

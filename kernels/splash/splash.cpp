@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <initializer_list>
 #include <string_view>
 
 #include "kernels/common/dispatch.h"
@@ -34,10 +32,6 @@ struct SplashPush {
   VkBool32 round_to_half;
 };
 
-// As splash.glsl describes.
-std::uint16_t encode_tilt(std::uint8_t blue) { return half_of_512ths(2 * (255 - blue)); }
-std::uint16_t encode_slope(std::uint8_t code) { return half_of_512ths(2 * code - 255); }
-
 std::string_view fused_shader(Format format) {
   return info_of(format).specialises_shaders() ? "splash_blur_packed" : "splash_blur";
 }
@@ -51,10 +45,10 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
   if (pages.empty() || pages.size() > max_pages || !std::ranges::all_of(pages, fits)) {
     throw InputError(fmt::format("the splash needs 1 to {} normal pages of one size", max_pages));
   }
-  std::array<std::uint16_t, 256> tilt{}, slope{};
-  for (std::size_t code = 0; code < tilt.size(); ++code) {
-    tilt[code] = encode_tilt(code);
-    slope[code] = encode_slope(code);
+  std::array<std::uint16_t, 256> tilt{}, slope{};  // as splash.glsl describes
+  for (int code = 0; code < 256; ++code) {
+    tilt[code] = half_of_512ths(2 * (255 - code));
+    slope[code] = half_of_512ths(2 * code - 255);
   }
   std::vector<std::array<std::uint16_t, 2>> tilts(page_size.pixels());
   std::vector<std::array<std::uint16_t, 4>> slopes(page_size.pixels());

@@ -95,12 +95,7 @@ const std::vector<Tunable>& tunables() {
 }
 
 const Tunable& find_tunable(std::string_view name) {
-  std::vector<std::string> names;
-  for (const Tunable& tunable : tunables()) {
-    if (tunable.name == name) return tunable;
-    names.push_back(tunable.name);
-  }
-  throw_unknown("tunable shader", name, names);
+  return find_named(tunables(), "tunable shader", name, &Tunable::name);
 }
 
 std::string to_string(const Shape& shape) {
@@ -109,11 +104,10 @@ std::string to_string(const Shape& shape) {
 }
 
 std::string to_string(const Tuning& tuning) {
-  std::vector<std::string> parts;
-  parts.reserve(tuning.shapes.size());
-  for (const auto& [name, shape] : tuning.shapes)
-    parts.push_back(fmt::format("{} ({})", name, to_string(shape)));
-  return join(parts, ", ");
+  const auto text = [](const auto& each) {
+    return fmt::format("{} ({})", each.first, to_string(each.second));
+  };
+  return join(mapped(tuning.shapes, text), ", ");
 }
 
 }  // namespace rainbench::kernels

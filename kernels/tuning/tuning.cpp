@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "kernels/gpu/device_state.h"
 #include "kernels/tuning/tunables.h"
 #include "support/error.h"
@@ -19,9 +17,7 @@ constexpr int file_version = 1;
 
 void expect_keys(const Json& object, const std::vector<std::string>& keys) {
   if (!object.is_object()) throw InputError("it must be an object with the keys " + join(keys, ", "));
-  for (const auto& item : object.items()) {
-    if (std::ranges::count(keys, item.key()) == 0) throw_unknown("key", item.key(), keys);
-  }
+  for (const auto& item : object.items()) find_named(keys, "key", item.key());
   for (const std::string& key : keys) {
     if (!object.contains(key)) throw InputError(fmt::format("the key '{}' is missing", key));
   }
@@ -69,15 +65,11 @@ Tuning parse_tuning(std::string_view json) {
 
 // A shape on each line, for people to read and edit.
 std::string tuning_json(const Tuning& tuning) {
-  std::vector<std::string> lines;
-  lines.reserve(tuning.shapes.size());
-  for (const auto& [name, shape] : tuning.shapes) {
-    const Json fields{{"patch_width", shape.patch_width},
-                      {"patches", shape.patches},
-                      {"runs", shape.runs},
-                      {"band", shape.band}};
-    lines.push_back(fmt::format("\n    {}: {}", Json(name).dump(), fields.dump()));
-  }
+  const auto lines = mapped(tuning.shapes, [](const auto& named) {
+    const auto& [patch_width, patches, runs, band] = named.second;
+    const Json fields{{"patch_width", patch_width}, {"patches", patches}, {"runs", runs}, {"band", band}};
+    return fmt::format("\n    {}: {}", Json(named.first).dump(), fields.dump());
+  });
   return fmt::format("{{\n  \"version\": {},\n  \"device\": {},\n  \"shapes\": {{{}\n  }}\n}}\n",
                      file_version, Json(tuning.device).dump(-1, ' ', false, Json::error_handler_t::replace),
                      join(lines, ","));

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "kernels/common/dispatch.h"
-#include "kernels/common/frames.h"
 #include "reference/params/settings.h"
 
 namespace rainbench::kernels {
@@ -60,19 +59,6 @@ void append_timeline(std::vector<WetnessEntry>& entries, Timeline timeline, cons
   }
 }
 
-template <class Item>
-gpu::Buffer buffer_holding(gpu::Recorder& setup, const std::vector<Item>& items) {
-  gpu::Buffer buffer(setup.device(), std::span(items).size_bytes());
-  setup.upload(buffer, std::as_bytes(std::span(items)));
-  return buffer;
-}
-
-gpu::Buffer copy_of(gpu::Recorder& setup, const gpu::Buffer& model) {
-  gpu::Buffer buffer(setup.device(), model.bytes());
-  setup.copy(model, buffer, std::array{VkBufferCopy{0, 0, model.bytes()}});
-  return buffer;
-}
-
 std::string_view wetness_shader(Variant variant) {
   return variant == Variant::tuned ? "wetness_tuned" : "wetness_plain";
 }
@@ -96,7 +82,8 @@ Wetness::Wetness(gpu::Recorder& setup, const WetnessParams& params, const Timeli
       first_entries.push_back(static_cast<std::uint32_t>(entries.size()));
     }
     inputs_.push_back(
-        {buffer_holding(setup, entries), buffer_holding(setup, first_entries),
+        {buffer_holding(setup, std::as_bytes(std::span(entries))),
+         buffer_holding(setup, std::as_bytes(std::span(first_entries))),
          gpu::Buffer(setup.device(), variant == Variant::plain ? part.rows * carried_bytes : 0)});
   }
 }

@@ -59,10 +59,6 @@ std::uint32_t valid_texels(VkFormat format, std::uint32_t bits) {
   }
 }
 
-std::span<std::uint32_t> words_in(const gpu::Buffer& buffer) {
-  return {reinterpret_cast<std::uint32_t*>(buffer.mapped().data()), buffer.bytes() / sizeof(std::uint32_t)};
-}
-
 }  // namespace
 
 const gpu::Spirv& covering_triangle() {
@@ -102,14 +98,15 @@ bool Filler::draws_exactly(gpu::Headless& gpu) const {
   const gpu::Buffer drawn(gpu.device(), texels.bytes(), gpu::Memory::readback);
   constexpr std::uint32_t golden_step = 0x9e3779b9;  // spreads the values evenly in every field
   std::uint32_t bits = 0;
-  for (std::uint32_t& word : words_in(texels)) word = valid_texels(format_, bits += golden_step);
+  for (std::uint32_t& word : items_in<std::uint32_t>(texels))
+    word = valid_texels(format_, bits += golden_step);
   gpu.run([&](gpu::Recorder& recorder) {
     fill(recorder, texels, {&image, 1});
     recorder.copy_rows(*image, rows, drawn);
   });
   // The 8 bits beside a depth of 24 may hold anything.
   const std::uint32_t mask = format_ == VK_FORMAT_D24_UNORM_S8_UINT ? 0x00ffffffU : UINT32_MAX;
-  return std::ranges::equal(words_in(texels), words_in(drawn),
+  return std::ranges::equal(items_in<std::uint32_t>(texels), items_in<std::uint32_t>(drawn),
                             [&](std::uint32_t given, std::uint32_t got) { return given == (got & mask); });
 }
 

@@ -22,10 +22,6 @@ bool FramePool::serves(const Job& job) const {
   return job.frame && job.frame == frame_.lock() && gpu::to_vulkan(job.format) == inputs_.format;
 }
 
-FramePool::Images FramePool::inputs(std::size_t count) { return lend(inputs_, count); }
-
-FramePool::Images FramePool::outputs(std::size_t count) { return lend(outputs_, count); }
-
 FramePool::Images FramePool::depths(const Job& job, std::size_t count) {
   if (job.depth != depth_.lock() || job.depth_buffer != depth_buffer_) {
     depths_ = {depth_format_on(gpu_->device(), job.depth_buffer), gpu::Access::drawn,

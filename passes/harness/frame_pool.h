@@ -21,10 +21,10 @@ class FramePool {
 
   [[nodiscard]] bool serves(const Job& job) const;
 
-  Images inputs(std::size_t count);
+  Images inputs(std::size_t count) { return lend(inputs_, count); }
   Images depths(const Job& job, std::size_t count);
   // They hold whatever was last written to them.
-  Images outputs(std::size_t count);
+  Images outputs(std::size_t count) { return lend(outputs_, count); }
 
   [[nodiscard]] std::uint64_t idle_bytes() const;
   void free_idle();

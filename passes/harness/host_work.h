@@ -7,18 +7,15 @@ namespace rainbench {
 // Marks work that keeps only the CPU busy, such as a reference. However long that takes, no driver has hung.
 class HostWork {
  public:
-  HostWork() { ++depth(); }
+  HostWork() { ++depth; }
   HostWork(const HostWork&) = delete;
   HostWork& operator=(const HostWork&) = delete;
-  ~HostWork() { --depth(); }
+  ~HostWork() { --depth; }
 
-  static bool goes_on() { return depth() > 0; }
+  static bool goes_on() { return depth > 0; }
 
  private:
-  static std::atomic<int>& depth() {
-    static std::atomic<int> count = 0;
-    return count;
-  }
+  static inline std::atomic<int> depth = 0;
 };
 
 }  // namespace rainbench

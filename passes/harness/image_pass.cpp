@@ -1,16 +1,43 @@
 #include "passes/harness/image_pass.h"
 
-namespace rainbench {
+#include <fmt/core.h>
 
-std::vector<Expected> one_stage(Expected expected) {
-  std::vector<Expected> stages;
-  stages.push_back(std::move(expected));
-  return stages;
-}
+#include "kernels/streaks/geometry.h"
+
+namespace rainbench {
 
 Workload frame_workload(const Settings& /*settings*/, Extent size, Format format) {
   const std::uint64_t bytes = size.pixels() * bytes_per_pixel(format);
   return {bytes, bytes, 2 * bytes, size.pixels(), "pixels", bytes};
+}
+
+Workload streak_workload(const ParticleParams& params, Extent size, Format format) {
+  kernels::check_affordable(params, size);
+  // Depth is needed only under a streak, so it is no part of the least that must be read.
+  Workload workload = frame_workload({}, size, format);
+  workload.set_bytes += size.pixels() * sizeof(float);
+  workload.items = params.count;
+  workload.item_name = "particles";
+  return workload;
+}
+
+std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
+                                      const ParticleParams& params) {
+  std::vector<std::string> notes;
+  constexpr std::size_t has_overflowed_byte = 4;  // of lists.glsl
+  if (gpu.download(painter.counts())[has_overflowed_byte] != std::byte{0})
+    notes.emplace_back("overfull bins were drawn the slow way");
+  if (!painter.scatters(painter.size(), params)) return notes;
+  if (painter.variant() == Variant::tuned) notes.emplace_back("crowded bins, so drawn by the plain scatter");
+  if (const std::uint32_t shares = painter.shares(painter.size(), params); shares > 1)
+    notes.push_back(fmt::format("each streak split into {} parts for the loop limit", shares));
+  return notes;
+}
+
+std::vector<std::string> streak_shaders(const kernels::StreakShaders& own, std::vector<std::string> more) {
+  more.insert(more.begin(), {"sums_clear", std::string(own.scatter), "sums_resolve", std::string(own.list),
+                             std::string(own.draw)});
+  return more;
 }
 
 FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool with_outputs)
@@ -24,18 +51,6 @@ FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool 
 
 kernels::Depth FrameSets::depth(std::size_t set) const {
   return depths_.empty() ? kernels::Depth() : depths_.at(set)->view();
-}
-
-void PreparedImage::poison() {
-  headless.run([&](gpu::Recorder& recorder) {
-    for (const auto& output : sets.outputs()) poison_image(recorder, *output, format);
-  });
-}
-
-std::vector<Output> PreparedImage::read(std::size_t set, RowSample sample) {
-  std::vector<Output> outputs;
-  outputs.push_back(read_image(headless, stage_, *sets.outputs().at(set), format, sample));
-  return outputs;
 }
 
 }  // namespace rainbench

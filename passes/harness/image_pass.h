@@ -2,13 +2,12 @@
 
 #include <optional>
 
-#include "kernels/copy/copy.h"
 #include "passes/harness/filler.h"
 #include "passes/harness/frame_pool.h"
 #include "passes/harness/pass.h"
 #include "passes/harness/transfer.h"
-#include "reference/params/settings.h"
-#include "reference/picture.h"
+#include "reference/answers.h"
+#include "support/lists.h"
 
 // What the descriptions of image passes share.
 namespace rainbench {
@@ -22,16 +21,33 @@ auto parameters_of(Params defaults = {}) {
   };
 }
 
+inline reference::SceneDepth depth_of(const Job& job) { return {job.depth.get(), job.depth_buffer}; }
+
 inline reference::Canvas canvas_of(const Job& job, const ReferenceRequest& request) {
   return {*job.frame, job.format, request.precision, request.sample};
 }
 
-inline reference::SceneDepth depth_of(const Job& job) { return {job.depth.get(), job.depth_buffer}; }
+inline std::vector<kernels::PageTexels> texels_of(const FlipBook& pages) {
+  return mapped(pages, [](const NormalPage& page) { return page.texels(); });
+}
 
-std::vector<Expected> one_stage(Expected expected);
+// Without the copy that a list in braces would make.
+template <class Stage>
+std::vector<Stage> one_stage(Stage stage) {
+  std::vector<Stage> stages;
+  stages.push_back(std::move(stage));
+  return stages;
+}
 
 // Reads a frame and writes one.
 Workload frame_workload(const Settings& settings, Extent size, Format format);
+
+// These three are for the passes that draw particles. The first throws InputError for too large a draw.
+Workload streak_workload(const ParticleParams& params, Extent size, Format format);
+std::vector<std::string> streak_notes(gpu::Headless& gpu, const kernels::StreakPainter& painter,
+                                      const ParticleParams& params);
+std::vector<std::string> streak_shaders(const kernels::StreakShaders& own,
+                                        std::vector<std::string> more = {});
 
 // Copies of a job's frame and depth on the device, each with an output unless the kernel has its own.
 class FrameSets {
@@ -63,41 +79,47 @@ class FrameSets {
   FramePool::Images outputs_;
 };
 
-// A kernel with one output image. A pass adds its kernel and record().
-class PreparedImage : public Prepared {
- public:
-  PreparedImage(std::string stage, gpu::Headless& gpu, const Job& job, std::size_t set_count)
-      : headless(gpu), format(job.format), sets(gpu, job, set_count), stage_(std::move(stage)) {}
-
-  void poison() override;
-  std::vector<Output> read(std::size_t set, RowSample sample) override;
-
- protected:
-  gpu::Headless& headless;
-  Format format;
-  FrameSets sets;
-
- private:
-  std::string stage_;
-};
-
 // For a kernel that takes a frame, perhaps its depth, and its parameters. One with scratch memory is made
 // once for each set, so that a cold row finds that cold too.
 template <class Kernel, class Params>
-class PreparedFilter : public PreparedImage {
+class PreparedFilter : public Prepared {
  public:
-  // `make` takes the set-up's recorder, the parameters, and the first kernel once there is one.
-  template <class Make>
-  PreparedFilter(std::string stage, gpu::Headless& gpu, const Job& job, std::size_t set_count, Make make,
-                 const Params& defaults = {})
-      : PreparedImage(std::move(stage), gpu, job, set_count),
-        params(sets.with_depth_range(with_settings(defaults, job.settings))),
+  // What a kernel is made from. It may share or copy what is slow to make from `like`, if there is one.
+  struct Making {
+    gpu::Recorder& setup;
+    const Job& job;
+    Variant variant;
+    const Params& params;
+    const Kernel* like;
+  };
+  struct Kind {
+    std::string stage;
+    Kernel (*make)(const Making&);
+    Params defaults{};
+    std::function<std::unique_ptr<Prepared>(const Kind&, gpu::Headless&, const Job&, Variant, std::size_t,
+                                            const Kernel*)>
+        construct;
+  };
+
+  // For plain_and_tuned(). `Self` is this class or one that adds to it.
+  template <class Self = PreparedFilter>
+  static PrepareVariant preparing(Kind kind) {
+    kind.construct = [](auto&&... arguments) { return std::make_unique<Self>(arguments...); };
+    return [kind](auto&&... arguments) { return kind.construct(kind, arguments..., nullptr); };
+  }
+
+  PreparedFilter(const Kind& kind, gpu::Headless& gpu, const Job& job, Variant variant, std::size_t set_count,
+                 const Kernel* model)
+      : headless(gpu),
+        format(job.format),
+        sets(gpu, job, set_count),
+        params(sets.with_depth_range(with_settings(kind.defaults, job.settings))),
         in_place(job.in_place),
-        defaults_(sets.with_depth_range(defaults)) {
-    const std::size_t count = has_scratch ? set_count : 1;
+        kind_(kind),
+        variant_(variant) {
     gpu.run([&](gpu::Recorder& setup) {
-      while (kernels_.size() < count)
-        kernels_.push_back(make(setup, params, kernels_.empty() ? nullptr : &kernel(0)));
+      while (kernels_.size() < (has_scratch ? set_count : 1))
+        kernels_.push_back(kind.make({setup, job, variant, params, kernels_.empty() ? model : &kernel(0)}));
     });
   }
 
@@ -123,16 +145,28 @@ class PreparedFilter : public PreparedImage {
 
   [[nodiscard]] bool overwrites_input() const override { return in_place; }
 
-  void change(const Settings& settings) override { params = with_settings(defaults_, settings); }
+  void change(const Settings& settings) override {
+    params = sets.with_depth_range(with_settings(kind_.defaults, settings));
+  }
 
   void poison() override {
-    PreparedImage::poison();
-    if constexpr (has_scratch) {
-      headless.run([&](gpu::Recorder& recorder) {
+    headless.run([&](gpu::Recorder& recorder) {
+      for (const auto& output : sets.outputs()) poison_image(recorder, *output, format);
+      if constexpr (has_scratch) {
         for (const Kernel& each : kernels_) poison_scratch(recorder, each);
-      });
-    }
+      }
+    });
     rewind();
+  }
+
+  std::vector<Output> read(std::size_t set, RowSample sample) override {
+    return one_stage(read_image(headless, kind_.stage, *sets.outputs().at(set), format, sample));
+  }
+
+  [[nodiscard]] std::unique_ptr<Prepared> twin(const Job& job, std::size_t set_count) const override {
+    Job alike = job;
+    alike.in_place = in_place;
+    return kind_.construct(kind_, headless, alike, variant_, set_count, &kernel(0));
   }
 
  protected:
@@ -147,6 +181,9 @@ class PreparedFilter : public PreparedImage {
     return given;
   }
 
+  gpu::Headless& headless;
+  Format format;
+  FrameSets sets;
   Params params;
   bool in_place;
 
@@ -154,14 +191,9 @@ class PreparedFilter : public PreparedImage {
   static constexpr bool has_scratch =
       requires(gpu::Recorder& recorder, const Kernel& each) { poison_scratch(recorder, each); };
 
-  Params defaults_;
+  Kind kind_;
+  Variant variant_;
   std::vector<Kernel> kernels_;
 };
-
-// For plain_and_tuned(), of a class whose constructor takes the same arguments.
-template <class Kind>
-std::unique_ptr<Prepared> prepare_as(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
-  return std::make_unique<Kind>(gpu, job, variant, sets);
-}
 
 }  // namespace rainbench

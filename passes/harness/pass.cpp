@@ -1,8 +1,5 @@
 #include "passes/harness/pass.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "reference/params/names.h"
 #include "support/text.h"
 
@@ -37,17 +34,11 @@ Pass as_port(Pass pass, const Bar& bar, bool our_blur) {
   return pass;
 }
 
-std::vector<std::string> Pass::variants() const {
-  std::vector<std::string> names(implementations.size());
-  std::ranges::transform(implementations, names.begin(), &Implementation::name);
-  return names;
-}
+std::vector<std::string> Pass::variants() const { return mapped(implementations, &Implementation::name); }
 
 std::unique_ptr<Prepared> Pass::prepare(gpu::Headless& gpu, const Job& job, std::string_view variant,
                                         std::size_t sets) const {
-  const auto found = std::ranges::find(implementations, variant, &Implementation::name);
-  if (found == implementations.end()) throw_unknown("variant", variant, variants());
-  return found->prepare(gpu, job, sets);
+  return find_named(implementations, "variant", variant, &Implementation::name).prepare(gpu, job, sets);
 }
 
 }  // namespace rainbench

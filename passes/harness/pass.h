@@ -101,6 +101,12 @@ using PrepareVariant =
 // The two of a kernel class that takes a Variant.
 std::vector<Implementation> plain_and_tuned(const PrepareVariant& prepare);
 
+// For that, of a class whose constructor takes the same arguments.
+template <class Kind>
+std::unique_ptr<Prepared> prepare_as(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets) {
+  return std::make_unique<Kind>(gpu, job, variant, sets);
+}
+
 // Those two, and the tuned kernel on a job that is `in_place`.
 std::vector<Implementation> plain_tuned_and_in_place(const PrepareVariant& prepare);
 

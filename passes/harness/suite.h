@@ -20,6 +20,10 @@ struct SuiteOptions {
   std::vector<Format> formats;
   std::vector<std::string> variants;
 
+  [[nodiscard]] bool selects(Format format) const {
+    return formats.empty() || std::ranges::count(formats, format) > 0;
+  }
+
   // Those of the pass that are selected. A user's own pass has only one, which always is.
   [[nodiscard]] std::vector<std::string> variants_of(const Pass& pass) const {
     std::vector<std::string> names = pass.variants();

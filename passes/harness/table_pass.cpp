@@ -21,16 +21,12 @@ std::vector<std::string> csv_cells(std::string_view line, char separator) {
 
 std::vector<std::size_t> places_in_header(const std::vector<std::string>& header,
                                           const std::vector<std::string>& columns) {
-  std::vector<std::size_t> places;
-  for (const std::string& column : columns) {
-    const auto found = std::ranges::find(header, column);
-    if (found == header.end()) {
-      throw InputError(
-          fmt::format("the header has no column '{}'; it must name {}", column, join(columns, ",")));
-    }
-    places.push_back(found - header.begin());
-  }
-  return places;
+  return mapped(columns, [&](const std::string& column) -> std::size_t {
+    if (const auto found = std::ranges::find(header, column); found != header.end())
+      return found - header.begin();
+    throw InputError(
+        fmt::format("the header has no column '{}'; it must name {}", column, join(columns, ",")));
+  });
 }
 
 double number_in(const std::vector<std::string>& cells, std::size_t place, const std::string& column) {

@@ -22,9 +22,7 @@ class PreparedTables : public Prepared {
   }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
-    std::vector<Output> outputs;
-    outputs.push_back(read_table(headless, stage_, per_set.at(set).table(), channels_, sample));
-    return outputs;
+    return one_stage(read_table(headless, stage_, per_set.at(set).table(), channels_, sample));
   }
 
   std::vector<std::string> notes() override {

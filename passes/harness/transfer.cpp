@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -18,11 +17,6 @@ namespace {
 constexpr VkClearColorValue poison_codes{.float32{0.93F, 0.07F, 0.89F, 0.37F}};
 
 bool has_nan(Format format) { return info_of(format).channels[0].is_float(); }
-
-template <class Item>
-std::span<Item> items_in(const gpu::Buffer& buffer) {
-  return {reinterpret_cast<Item*>(buffer.mapped().data()), buffer.bytes() / sizeof(Item)};
-}
 
 // Copies the listed rows of one part, column after column, as one region for each run of neighbours.
 std::vector<VkBufferCopy> regions_of(const kernels::DeviceTable::Part& part, std::uint32_t columns,
@@ -73,12 +67,6 @@ VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuf
   if (!device.info().queue_has_graphics)
     throw gpu::Unsupported("the device's compute queue cannot fill a depth buffer, since it has no graphics");
   return format;
-}
-
-std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages) {
-  std::vector<std::span<const Rgba8>> texels(pages.size());
-  std::ranges::transform(pages, texels.begin(), [](const NormalPage& page) { return page.texels(); });
-  return texels;
 }
 
 Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image& image, Format format,

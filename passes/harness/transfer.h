@@ -12,6 +12,11 @@
 // Between the host's images and tables and the device's.
 namespace rainbench {
 
+template <class Item>
+std::span<Item> items_in(const gpu::Buffer& buffer) {
+  return {reinterpret_cast<Item*>(buffer.mapped().data()), buffer.bytes() / sizeof(Item)};
+}
+
 // Host memory that holds the image in the format, ready to fill any number of images.
 gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format);
 
@@ -19,8 +24,6 @@ gpu::Buffer stage_image(gpu::Device& device, const Image& image, Format format);
 gpu::Buffer stage_depth(gpu::Device& device, const Plane& metres, const std::optional<DepthBuffer>& buffer);
 // Throws gpu::Unsupported if the device lacks the format.
 VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuffer>& buffer);
-
-std::vector<std::span<const Rgba8>> texels_of(const FlipBook& pages);
 
 Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image& image, Format format,
                   RowSample sample);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
@@ -46,11 +45,7 @@ struct ErrorSums {
 };
 
 // What some rows of a stage add to a verdict.
-struct Tally {
-  std::uint64_t compared = 0;
-  std::uint64_t wrong = 0;
-  double largest_error = 0;
-  WorstValue worst;
+struct Tally : OutputCheck {
   ErrorSums colour, alpha;
 };
 
@@ -73,15 +68,8 @@ Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actu
                                : HUGE_VAL;
       tally.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
       if (tally.compared++ > 0 && share <= tally.worst.share) continue;
-      tally.worst = {stage,
-                     i / expected.channels,
-                     expected.rows[row],
-                     i % expected.channels,
-                     allowed.value,
-                     values[i],
-                     allowed.bound,
-                     0,
-                     share};
+      const std::uint32_t x = i / expected.channels, y = expected.rows[row], channel = i % expected.channels;
+      tally.worst = {stage, x, y, channel, allowed.value, values[i], allowed.bound, 0, share};
     }
   }
   return tally;

@@ -34,6 +34,22 @@ class Grid {
   std::vector<Texel> texels_;
 };
 
+// A grid of what `paint` gives for each x and y, row by row.
+template <class Paint>
+auto painted(Extent size, const Paint& paint) {
+  Grid<std::decay_t<decltype(paint(0U, 0U))>> grid(size);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    for (std::uint32_t x = 0; x < size.width; ++x) grid.at(x, y) = paint(x, y);
+  }
+  return grid;
+}
+
+// The same, of what `change` gives for each texel of another.
+template <class Texel>
+auto repainted(const Grid<Texel>& grid, const auto& change) {
+  return painted(grid.size(), [&](std::uint32_t x, std::uint32_t y) { return change(grid.at(x, y)); });
+}
+
 using Rgba = std::array<float, 4>;
 using Rgba8 = std::array<std::uint8_t, 4>;
 

@@ -1,7 +1,6 @@
 #include "reference/image/resample.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/parallel.h"
 
@@ -54,13 +53,9 @@ Plane resample(const Plane& depth, Extent size) {
   const auto nearest = [](std::uint32_t i, std::uint32_t from, std::uint32_t to) {
     return (2 * i + 1) * from / (2 * to);
   };
-  Plane result(size);
-  for (std::uint32_t y = 0; y < size.height; ++y) {
-    const std::uint32_t row = nearest(y, depth.height(), size.height);
-    for (std::uint32_t x = 0; x < size.width; ++x)
-      result.at(x, y) = depth.at(nearest(x, depth.width(), size.width), row);
-  }
-  return result;
+  return painted(size, [&](std::uint32_t x, std::uint32_t y) {
+    return depth.at(nearest(x, depth.width(), size.width), nearest(y, depth.height(), size.height));
+  });
 }
 
 }  // namespace rainbench

@@ -1,4 +1,5 @@
 #include <array>
+#include <map>
 #include <string_view>
 
 #include "reference/image/street.h"
@@ -12,34 +13,19 @@ constexpr Rgb neon_green{0.04F, 1, 0.35F}, neon_violet{0.35F, 0.08F, 1}, tail_re
 
 // A letter's tubes as runs of xy digits, on a grid 4 wide and 6 high.
 std::string_view tubes_of(char letter) {
-  switch (letter) {
-    case 'A':
-      return "002640 1232";
-    case 'B':
-      return "00063645443303 3342413000";
-    case 'C':
-      return "4130100105163645";
-    case 'E':
-      return "40000646 0333";
-    case 'F':
-      return "000646 0333";
-    case 'H':
-      return "0006 4046 0343";
-    case 'I':
-      return "2026 1030 1636";
-    case 'L':
-      return "060040";
-    case 'N':
-      return "00064046";
-    case 'O':
-      return "100105163645413010";
-    case 'R':
-      return "00063645443303 2340";
-    case 'T':
-      return "2026 0646";
-    default:
-      return "";
-  }
+  static const std::map<char, std::string_view> alphabet{{'A', "002640 1232"},
+                                                         {'B', "00063645443303 3342413000"},
+                                                         {'C', "4130100105163645"},
+                                                         {'E', "40000646 0333"},
+                                                         {'F', "000646 0333"},
+                                                         {'H', "0006 4046 0343"},
+                                                         {'I', "2026 1030 1636"},
+                                                         {'L', "060040"},
+                                                         {'N', "00064046"},
+                                                         {'O', "100105163645413010"},
+                                                         {'R', "00063645443303 2340"},
+                                                         {'T', "2026 0646"}};
+  return alphabet.at(letter);
 }
 
 // Draws on one plane across the street, with x counted from `x`.

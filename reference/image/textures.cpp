@@ -73,8 +73,7 @@ NormalPage draw_page(std::uint32_t page) {
     add_drop(slopes, x + cell * (0.4F + 0.2F * bead.a), y + cell * (bead.b - 0.5F) * 0.6F,
              8 + 3 * bead.c + wave(life + bead.d), 1.1F, 0);
   }
-  NormalPage normals(texture_size);
-  std::ranges::transform(slopes.texels(), normals.texels().begin(), [](const auto& slope) {
+  return repainted(slopes, [](const auto& slope) {
     // Where waters overlap, this keeps the sum inside the unit circle without a crease.
     const float length_squared = squared(slope[0]) + squared(slope[1]);
     const float scale = 1 / std::sqrt(std::sqrt(1 + 1.2F * squared(length_squared)));
@@ -82,7 +81,6 @@ NormalPage draw_page(std::uint32_t page) {
     return Rgba8{code(slope[0] * scale), code(slope[1] * scale),
                  code(std::sqrt(1 - length_squared * squared(scale))), 255};
   });
-  return normals;
 }
 
 StreakTexture draw_streaks() {
@@ -95,9 +93,7 @@ StreakTexture draw_streaks() {
              texel += brightness * ease(1 - std::abs(right) / 1.3F) * ease(1 - std::abs(down) / half_length);
            });
   }
-  StreakTexture streaks(texture_size);
-  std::ranges::transform(sum.texels(), streaks.texels().begin(), reference::to_unorm8);
-  return streaks;
+  return repainted(sum, reference::to_unorm8);
 }
 
 }  // namespace

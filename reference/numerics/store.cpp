@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "reference/numerics/storage.h"
-
 namespace rainbench::reference {
 
 namespace {

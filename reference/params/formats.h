@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reference/params/types.h"
+#include "support/lists.h"
 
 // What each format is. reference/numerics/storage.h derives its encoding, decoding and neighbouring values.
 namespace rainbench {
@@ -78,10 +79,6 @@ static_assert(std::ranges::all_of(format_table, [](const FormatInfo& row) {
          red.bits + green.bits + blue.bits + alpha.bits == 8 * bytes_per_pixel(row.format);
 }));
 
-inline std::vector<Format> all_formats() {
-  std::vector<Format> formats(format_table.size());
-  std::ranges::transform(format_table, formats.begin(), &FormatInfo::format);
-  return formats;
-}
+inline std::vector<Format> all_formats() { return mapped(format_table, &FormatInfo::format); }
 
 }  // namespace rainbench

@@ -10,18 +10,6 @@
 #include "support/text.h"
 
 namespace rainbench {
-namespace {
-
-template <class Choice>
-Choice parse_choice(std::string_view kind, std::string_view text, const std::vector<Choice>& choices) {
-  std::vector<std::string> names;
-  for (const Choice choice : choices) {
-    if (names.emplace_back(to_string(choice)) == to_lower(trim(text))) return choice;
-  }
-  throw_unknown(kind, text, names);
-}
-
-}  // namespace
 
 std::string to_string(Extent size) { return fmt::format("{}x{}", size.width, size.height); }
 std::string to_string(Format format) { return std::string(info_of(format).name); }
@@ -48,10 +36,10 @@ Extent parse_extent(std::string_view text) {
   return {side(sides[0]), side(sides[1])};
 }
 
-Format parse_format(std::string_view text) { return parse_choice("format", text, all_formats()); }
-
-Variant parse_variant(std::string_view text) {
-  return parse_choice<Variant>("variant", text, {Variant::plain, Variant::tuned});
+Format parse_format(std::string_view text) {
+  const auto found = std::ranges::find(format_table, to_lower(trim(text)), &FormatInfo::name);
+  return (found != format_table.end() ? *found : find_named(format_table, "format", text, &FormatInfo::name))
+      .format;
 }
 
 }  // namespace rainbench

@@ -11,9 +11,8 @@ std::string to_string(Extent size);
 std::string to_string(Format format);
 std::string to_string(Variant variant);
 
-// All throw InputError. A size is WxH, 720p, 1080p, 1440p, 4k or 8k.
+// Both throw InputError. A size is WxH, 720p, 1080p, 1440p, 4k or 8k.
 Extent parse_extent(std::string_view text);
 Format parse_format(std::string_view text);
-Variant parse_variant(std::string_view text);
 
 }  // namespace rainbench

@@ -11,33 +11,27 @@
 namespace rainbench {
 namespace {
 
-template <class Member>
-constexpr bool is_vector = std::is_same_v<Member, Vec2> || std::is_same_v<Member, Vec3>;
-
-std::vector<double> numbers_of(const Field& field) {
-  return std::visit(
-      []<class Member>(const Member* member) -> std::vector<double> {
-        if constexpr (is_vector<Member>) {
-          return {member->begin(), member->end()};
+// Lets `visit` read and change each number of the member, as a double.
+void each_number(const Field& field, const auto& visit) {
+  std::visit(
+      [&]<class Member>(Member* member) {
+        if constexpr (std::ranges::range<Member>) {
+          std::ranges::for_each(*member, visit);
+        } else if constexpr (std::is_same_v<Member, double>) {
+          visit(*member);
         } else {
-          return {static_cast<double>(*member)};
+          auto number = static_cast<double>(*member);
+          visit(number);
+          *member = static_cast<Member>(static_cast<std::uint32_t>(number));
         }
       },
       field.member);
 }
 
-void set_numbers(const Field& field, const std::vector<double>& numbers) {
-  std::visit(
-      [&]<class Member>(Member* member) {
-        if constexpr (is_vector<Member>) {
-          std::ranges::copy(numbers, member->begin());
-        } else if constexpr (std::is_same_v<Member, double>) {
-          *member = numbers[0];
-        } else {
-          *member = static_cast<Member>(static_cast<std::uint32_t>(numbers[0]));
-        }
-      },
-      field.member);
+std::vector<double> numbers_of(const Field& field) {
+  std::vector<double> numbers;
+  each_number(field, [&](double number) { numbers.push_back(number); });
+  return numbers;
 }
 
 // For a field whose numbers 0 and 1 go by names.
@@ -48,15 +42,13 @@ std::vector<std::string> words_of(const Field& field) {
 }
 
 std::string numbers_text(const std::vector<double>& numbers) {
-  std::vector<std::string> parts(numbers.size());
-  std::ranges::transform(numbers, parts.begin(), [](double number) { return fmt::format("{}", number); });
-  return join(parts, ",");
+  return join(mapped(numbers, [](double number) { return fmt::format("{}", number); }), ",");
 }
 
 Parameter describe_field(const Field& field) {
   const std::vector<double> numbers = numbers_of(field);
-  Parameter parameter{.name = field.name,
-                      .help = field.help,
+  Parameter parameter{.name = field.full_name(),
+                      .help = std::string(field.help),
                       .components = numbers.size(),
                       .min = field.min,
                       .max = field.max,
@@ -76,7 +68,7 @@ Parameter describe_field(const Field& field) {
 }
 
 [[noreturn]] void throw_out_of_range(const Field& field, std::string_view value) {
-  throw InputError(fmt::format("parameter {}={} is out of range: it must be {}", field.name, value,
+  throw InputError(fmt::format("parameter {}={} is out of range: it must be {}", field.full_name(), value,
                                range_text(describe_field(field))));
 }
 
@@ -98,19 +90,28 @@ std::vector<double> parse_value(const Field& field, const std::string& text) {
   }
   const std::vector<std::string> parts = split(text, ',');
   if (const std::size_t needed = numbers_of(field).size(); parts.size() != needed) {
-    throw InputError(fmt::format("parameter {}={} needs {}", field.name, text,
+    throw InputError(fmt::format("parameter {}={} needs {}", field.full_name(), text,
                                  needed == 1 ? "one number, with a point for decimals"
                                              : fmt::format("{} numbers with commas between them", needed)));
   }
-  std::vector<double> numbers(parts.size());
-  std::ranges::transform(parts, numbers.begin(), [&](const std::string& part) {
-    return parse_number(part, "parameter " + field.name);
-  });
+  std::vector<double> numbers = mapped(
+      parts, [&](const std::string& part) { return parse_number(part, "parameter " + field.full_name()); });
   if (!in_range(field, numbers)) throw_out_of_range(field, text);
   return numbers;
 }
 
 }  // namespace
+
+bool Field::clamp() const {
+  bool moved = false;
+  each_number(*this, [&](double& number) {
+    const double nearer_end = number > (min + max) / 2 ? max : min;
+    if (number == nearer_end || (!ends_only && number >= min && number <= max)) return;
+    number = nearer_end;
+    moved = true;
+  });
+  return moved;
+}
 
 void assign(Settings& settings, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
@@ -131,13 +132,10 @@ std::string range_text(const Parameter& parameter) {
 
 void apply_settings(const Fields& fields, const Settings& settings) {
   for (const auto& [name, text] : settings) {
-    const auto field = std::ranges::find(fields, name, &Field::name);
-    if (field == fields.end()) {
-      std::vector<std::string> names(fields.size());
-      std::ranges::transform(fields, names.begin(), &Field::name);
-      throw_unknown("parameter", name, names);
-    }
-    set_numbers(*field, parse_value(*field, text));
+    const Field& field = find_named(fields, "parameter", name, &Field::full_name);
+    const std::vector<double> numbers = parse_value(field, text);
+    auto next = numbers.begin();
+    each_number(field, [&](double& number) { number = *next++; });
   }
 }
 
@@ -148,10 +146,6 @@ void check_ranges(const Fields& fields) {
   }
 }
 
-std::vector<Parameter> describe(const Fields& fields) {
-  std::vector<Parameter> parameters(fields.size());
-  std::ranges::transform(fields, parameters.begin(), describe_field);
-  return parameters;
-}
+std::vector<Parameter> describe(const Fields& fields) { return mapped(fields, describe_field); }
 
 }  // namespace rainbench

@@ -34,14 +34,20 @@ void assign(Settings& settings, std::string_view assignment);
 // "0 to 1", "true or false", "4 or 8".
 std::string range_text(const Parameter& parameter);
 
-// A parameter's name and range, tied to its member of one struct.
+// A parameter's name and range, tied to its member of one struct. It owns no memory, since a game checks its
+// parameters in each frame.
 struct Field {
-  std::string name;
+  std::string_view name;
   std::variant<double*, std::uint32_t*, bool*, Vec2*, Vec3*, Precipitation*> member;
   double min = 0;
   double max = 0;
-  std::string help;
+  std::string_view help;
   bool ends_only = false;  // the value is `min` or `max`
+  std::string_view stage;  // "rain." in a chain
+
+  [[nodiscard]] std::string full_name() const { return std::string(stage).append(name); }
+  // Brings the member into range, and tells whether it had to.
+  [[nodiscard]] bool clamp() const;
 };
 using Fields = std::vector<Field>;
 

@@ -1,54 +1,20 @@
 #include "reference/params/settings.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
-#include <type_traits>
+
+#include "support/lists.h"
 
 namespace rainbench {
 namespace {
 
-// A Field that owns no memory, for the parameters that a game sets in each frame.
-struct Entry {
-  const char* name;
-  decltype(Field::member) member;
-  double min;
-  double max;
-  const char* help;
-  bool ends_only = false;
-
-  [[nodiscard]] Field field() const { return {name, member, min, max, help, ends_only}; }
-
-  // Brings the member into range, and tells whether it had to.
-  [[nodiscard]] bool clamp() const {
-    bool moved = false;
-    const auto fit = [&]<class Number>(Number& number) {
-      const auto given = static_cast<double>(number);
-      const double nearer_end = given > (min + max) / 2 ? max : min;
-      if (given == nearer_end || (!ends_only && given >= min && given <= max)) return;
-      number = static_cast<Number>(nearer_end);
-      moved = true;
-    };
-    std::visit(
-        [&]<class Member>(Member* value) {
-          if constexpr (std::is_arithmetic_v<Member>) {
-            fit(*value);
-          } else if constexpr (!std::is_enum_v<Member>) {
-            std::ranges::for_each(*value, fit);
-          }
-        },
-        member);
-    return moved;
-  }
-};
-
-Entry seed_field(std::uint32_t& seed) { return {"seed", &seed, 0, UINT32_MAX, "seed of the hash"}; }
-Entry time_field(double& time) { return {"time", &time, -1e7, 1e7, "seconds"}; }
-Entry colour_field(Vec3& colour) { return {"colour", &colour, 0, 16, "linear red, green and blue"}; }
+Field seed_field(std::uint32_t& seed) { return {"seed", &seed, 0, UINT32_MAX, "seed of the hash"}; }
+Field time_field(double& time) { return {"time", &time, -1e7, 1e7, "seconds"}; }
+Field colour_field(Vec3& colour) { return {"colour", &colour, 0, 16, "linear red, green and blue"}; }
 
 auto entries(LensParams& params) {
-  return std::to_array<Entry>({
+  return std::to_array<Field>({
       {"wetness", &params.wetness, 0, 1, "how wet the glasses are"},
       {"edge", &params.edge, 0.002, 0.016, "half width of a drop's soft edge, in frame heights"},
       {"reach", &params.reach, 0, 0.5, "how far a drop displaces its sample, in frame heights"},
@@ -58,7 +24,7 @@ auto entries(LensParams& params) {
 }
 
 auto entries(SplashParams& params) {
-  return std::to_array<Entry>({
+  return std::to_array<Field>({
       {"age", &params.age, 0, 3600, "seconds since the hit"},
       {"duration", &params.duration, 0.01, 3600, "seconds until it has faded"},
       {"strength", &params.strength, 0, 2, "of the refraction, in frame heights"},
@@ -74,7 +40,7 @@ auto entries(SplashParams& params) {
 }
 
 auto entries(ParticleParams& params) {
-  return std::to_array<Entry>({
+  return std::to_array<Field>({
       {"velocity", &params.velocity, -1000, 1000, "metres a second; x is right, y up, z forward"},
       {"turbulence", &params.turbulence, 0, 10, "how far snow drifts sideways, in metres; rain ignores it"},
       {"radius", &params.radius, 0, 0.1, "of a particle, in metres"},
@@ -100,19 +66,15 @@ auto entries(ParticleParams& params) {
 }
 
 auto entries(SheetsParams& params) {
-  return std::to_array<Entry>({time_field(params.time), colour_field(params.colour)});
+  return std::to_array<Field>({time_field(params.time), colour_field(params.colour)});
 }
 
-Fields to_fields(std::span<const Entry> entries) {
-  Fields list(entries.size());
-  std::ranges::transform(entries, list.begin(), &Entry::field);
-  return list;
-}
+Fields to_fields(std::span<const Field> entries) { return {entries.begin(), entries.end()}; }
 
 template <class Params>
 bool clamp_members(Params& params) {
   bool moved = false;
-  for (const Entry& entry : entries(params)) moved = entry.clamp() || moved;
+  for (const Field& entry : entries(params)) moved = entry.clamp() || moved;
   return moved;
 }
 
@@ -127,13 +89,6 @@ template <class Params>
 Params checked(Params params) {
   if (Params copy = params; clamp_members(copy)) check_ranges(fields(params));
   return params;
-}
-
-void append(Fields& list, const std::string& prefix, Fields more) {
-  for (Field& field : more) {
-    field.name.insert(0, prefix);
-    list.push_back(std::move(field));
-  }
 }
 
 }  // namespace
@@ -153,15 +108,14 @@ Fields fields(Exposure& exposure) {
 
 Fields fields(WetnessParams& params) {
   Fields list = fields(params.initial);
-  append(list, "",
-         {{"start", &params.start, 0, 1, "wetness at time 0"},
-          {"wet_seconds", &params.wet_seconds, 0.01, 3600, "from dry to fully wet, looking ahead"},
-          {"dry_seconds", &params.dry_seconds, 0.01, 3600, "from fully wet to dry"},
-          {"rate", &params.rate, 1, 1000, "steps a second"},
-          {"seconds", &params.seconds, 0, 3600, "how long to simulate"},
-          {"players", &params.players, 1, 1U << 24, "all but the first follow seeded timelines"},
-          {"every", &params.every, 1, 3600000, "steps between the values that are written"},
-          seed_field(params.seed).field()});
+  extend(list, {{"start", &params.start, 0, 1, "wetness at time 0"},
+                {"wet_seconds", &params.wet_seconds, 0.01, 3600, "from dry to fully wet, looking ahead"},
+                {"dry_seconds", &params.dry_seconds, 0.01, 3600, "from fully wet to dry"},
+                {"rate", &params.rate, 1, 1000, "steps a second"},
+                {"seconds", &params.seconds, 0, 3600, "how long to simulate"},
+                {"players", &params.players, 1, 1U << 24, "all but the first follow seeded timelines"},
+                {"every", &params.every, 1, 3600000, "steps between the values that are written"},
+                seed_field(params.seed)});
   return list;
 }
 
@@ -186,9 +140,11 @@ Fields fields(EmitterParams& params) {
 
 Fields fields(FrameParams& params) {
   Fields list;
-  append(list, "rain.", fields(params.rain));
-  append(list, "splash.", fields(params.splash));
-  append(list, "lens.", fields(params.lens));
+  for (const auto& [stage, own] :
+       {std::pair("rain.", fields(params.rain)), std::pair("splash.", fields(params.splash)),
+        std::pair("lens.", fields(params.lens))}) {
+    for (const Field& field : own) list.emplace_back(field).stage = stage;
+  }
   return list;
 }
 

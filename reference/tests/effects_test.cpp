@@ -1,12 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/blur.h"
-#include "reference/lens.h"
+#include "reference/answers.h"
 #include "reference/numerics/hash.h"
-#include "reference/regions.h"
-#include "reference/splash.h"
-#include "reference/wetness.h"
 #include "support/tests/property.h"
 
 // What follows from the effects' definitions for any input, with no kernel to compare with.
@@ -59,7 +55,7 @@ Effect any_effect(const AnyScene& scene) {
   const std::vector<Effect> effects{
       [glasses](const Canvas& canvas) { return lens(canvas, glasses); },
       [hit, &scene](const Canvas& canvas) { return splash(canvas, scene.pages, hit); },
-      [weather = any_weather()](const Canvas& canvas) { return particles(canvas, nullptr, weather); }};
+      [weather = any_weather()](const Canvas& canvas) { return particles(canvas, {}, weather); }};
   return effects.at(any_count(0, 2));
 }
 
@@ -77,7 +73,7 @@ TEST(Effects, ChangeNothingWhenIdle) {
     weather.count = 0;
     const double duration = any_real(0.01, 100);
     RC_ASSERT(is_exactly(lens(scene.canvas(), {.wetness = 0, .seed = scene.seed}), scene.frame));
-    RC_ASSERT(is_exactly(particles(scene.canvas(), nullptr, weather), scene.frame));
+    RC_ASSERT(is_exactly(particles(scene.canvas(), {}, weather), scene.frame));
     RC_ASSERT(
         is_exactly(splash(scene.canvas(), scene.pages, {duration + any_real(0, 9), duration}), scene.frame));
   });
@@ -131,10 +127,10 @@ TEST(Effects, RainLooksTheSameFromTheNextRegion) {
   expect_property([] {
     const AnyScene scene;
     ParticleParams weather = any_weather();
-    const Expected here = particles(scene.canvas(), nullptr, weather);
-    weather.camera[0] += any_whole(-999, 999) * region_size(weather)[0];
-    weather.camera[2] += any_whole(-999, 999) * region_size(weather)[2];
-    const Expected there = particles(scene.canvas(), nullptr, weather);
+    const Expected here = particles(scene.canvas(), {}, weather);
+    weather.camera[0] += any_whole(-999, 999) * 2 * weather.sight;
+    weather.camera[2] += any_whole(-999, 999) * 2 * weather.sight;
+    const Expected there = particles(scene.canvas(), {}, weather);
     for (std::size_t i = 0; i < here.values.size(); ++i)
       RC_ASSERT(std::abs(here.values[i].value - there.values[i].value) < 1e-5);
   });
@@ -145,12 +141,17 @@ TEST(Effects, WetnessRisesOnlyWhenExposedAndFasterLookingUp) {
     const Exposure lower{any_real(-90, 90), any_whole(0, 3) > 0, any_whole(0, 1) == 0, any_real(0.01, 1)};
     Exposure higher = lower;
     higher.pitch = any_real(lower.pitch, 90);
-    const double before = any_real(0.01, 0.99);
-    const double dt = any_real(0.001, 1);
-    const double after = wetness_after(before, lower, {}, dt);
+    const double before = static_cast<float>(any_real(0.01, 0.99));
+    const auto rate = static_cast<std::uint32_t>(any_whole(1, 1000));
+    const auto one_step = [&](const Exposure& exposure) -> double {
+      // From so fast a wetting, no step is lost in a float.
+      const WetnessParams params{exposure, before, 0.01, 8, rate, 1.0 / rate};
+      return wetness(params, {}).values.at(1).value;
+    };
+    const double after = one_step(lower);
     RC_ASSERT(after >= 0 && after <= 1);
     RC_ASSERT((after > before) == (lower.outdoors && (!lower.umbrella || lower.pitch > 35)));
-    RC_ASSERT(wetness_after(before, higher, {}, dt) >= after);
+    RC_ASSERT(one_step(higher) >= after);
   });
 }
 

@@ -119,12 +119,11 @@ TEST(Parameters, TakeValuesAsPeopleWriteThem) {
   for (const char* text : {"count", "=1", ""}) EXPECT_THROW(assign(settings, text), InputError);
 }
 
-TEST(NamedValues, ReadSizesFormatsAndVariantsInAnyCase) {
+TEST(NamedValues, ReadSizesAndFormatsInAnyCase) {
   EXPECT_EQ(parse_extent(" 4K"), (Extent{3840, 2160}));
   EXPECT_EQ(parse_extent("1080p"), (Extent{1920, 1080}));
   EXPECT_EQ(to_string(parse_extent("1 X 16384")), "1x16384");
   EXPECT_EQ(parse_format("RGBA8"), Format::rgba8);
-  EXPECT_EQ(parse_variant("tuned"), Variant::tuned);
   for (const char* size : {"0x4", "4x16385", "4x-4", "4.5x4", "4x", "4x4x4", "5k", "4294967297x1"}) {
     EXPECT_THAT([&] { parse_extent(size); }, ThrowsMessage<InputError>(HasSubstr(size)));
   }

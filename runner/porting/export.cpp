@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reference/blur.h"
+#include "reference/answers.h"
 #include "reference/params/names.h"
 #include "runner/job/one_job.h"
 #include "runner/output/console.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reference/lens.h"
+#include "reference/answers.h"
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 #include "reference/params/settings.h"
@@ -24,14 +24,6 @@ double mean_error(const Image& one, const Image& other) {
     }
   }
   return sum / static_cast<double>(one.texels().size());
-}
-
-auto painted(Extent size, const auto& texel_at) {
-  Grid<decltype(texel_at(0U, 0U))> result(size);
-  for (std::uint32_t y = 0; y < size.height; ++y) {
-    for (std::uint32_t x = 0; x < size.width; ++x) result.at(x, y) = texel_at(x, y);
-  }
-  return result;
 }
 
 // The nearest texel within the image.

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "bench/timing/sampler.h"
-#include "conformance/soak/draw.h"
-#include "conformance/soak/run.h"
-#include "conformance/soak/shrink.h"
+#include "conformance/soak/soak.h"
 #include "reports/results/units.h"
 #include "runner/output/console.h"
 #include "runner/run/run.h"

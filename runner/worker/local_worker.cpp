@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "conformance/catalogue.h"
-#include "conformance/soak/run.h"
+#include "conformance/soak/soak.h"
 #include "passes/own/own_pass.h"
 #include "runner/output/context.h"
 
