@@ -75,7 +75,7 @@ struct RowPlanner {
     row.settings = settings_for(*row.pass, suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
     row.sustain_seconds = options.sustain_seconds;
-    if (own.headline) row.play = options.play;
+    if (own.headline || row.pass->reads.clock) row.play = options.play;
     if (row.play) row.label = "timeline";
     if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)
       return add_labels(row);

@@ -80,6 +80,7 @@ bool in_kit(const std::filesystem::path& file, std::string_view name_start) {
 Flag one_format() { return {"--format", format_names("|"), "How the frame is stored (default rgba16f)"}; }
 
 void filter_flag(Flags& flags, Request& request) {
+  request.takes_filters = true;
   flags.repeated({"--filter", "REGEX", "Only the names that it matches; repeat for any of several"},
                  [&](const std::string& text) { request.filters.emplace_back(text, "--filter"); });
 }
@@ -89,7 +90,7 @@ void timeout_flag(Flags& flags, Request& request, const char* help) {
 }
 
 void pass_flag(Flags& flags, Request& request) {
-  flags.texts({"--pass", "FILE", "A manifest that adds a pass of your own; repeat for several"},
+  flags.texts({"--pass", "FILE", "Your own pass: a manifest, or a shader alone; repeat for several"},
               request.manifests);
 }
 
@@ -222,7 +223,7 @@ void frames_flags(Flags& flags, Request& request, const char* help, std::uint32_
 void over_time_flags(Flags& flags, Request& request, bool sustains) {
   constexpr std::uint32_t most_frames = 20000;  // each is stored, in every row
   flags.heading("Over time", &request.words.axes);
-  frames_flags(flags, request, "Time the timeline of --config frame by frame, in the rows of 'frame'",
+  frames_flags(flags, request, "Time that many frames of the timeline of --config, or of your pass's clock",
                most_frames);
   if (!sustains) return;
   flags.number(

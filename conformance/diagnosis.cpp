@@ -74,7 +74,7 @@ std::vector<reports::Picture> write_pictures(std::string name, const Expected& e
   };
   const Output wanted = values_of(expected);
   const Levels levels = levels_of(wanted);
-  write("expected", value_picture(wanted, levels));
+  if (expected.rules.fault.empty()) write("expected", value_picture(wanted, levels));
   write("actual", value_picture(actual, levels));
   write("error", error_picture(expected, actual));
   return pictures;

@@ -58,7 +58,7 @@ set_source_files_properties(gpu/api.cpp PROPERTIES COMPILE_DEFINITIONS "RAINBENC
 
 # Apart, because volk's globals would clash with the loader that a game links.
 find_package(spirv_cross_core REQUIRED)
-rainbench_library(headless FOLDERS headless PUBLIC rainbench_kernels PRIVATE spirv-cross-core ${CMAKE_DL_LIBS})
+rainbench_library(headless FOLDERS headless PUBLIC rainbench_kernels PRIVATE spirv-cross-core ${SPIRV_TOOLS} ${CMAKE_DL_LIBS})
 target_include_directories(rainbench_headless SYSTEM PRIVATE ${VOLK_INCLUDE_DIR})
 set_source_files_properties(headless/volk.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

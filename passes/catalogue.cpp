@@ -36,15 +36,21 @@ std::vector<std::string> all_variants() {
   return names;
 }
 
+bool is_one_of_ours(std::string_view name) {
+  // Rows and cases that belong to no pass start with these.
+  constexpr std::array others{"copy", "read", "write", "atomics", "dispatch", "probe"};
+  return std::ranges::count(others, name) > 0 || std::ranges::any_of(catalogue(), [&](const Pass& pass) {
+           return !pass.is_own && pass.name == to_lower(name);
+         });
+}
+
 void set_own_passes(std::vector<Pass> passes) {
   if (passes.size() > most_own_passes)
     throw InputError(fmt::format("the limit is {} passes of your own", most_own_passes));
   std::erase_if(catalogue(), [](const Pass& pass) { return pass.is_own; });
-  // Rows and cases that belong to no pass start with these.
-  const std::vector<std::string> reserved{"copy", "read", "write", "atomics", "dispatch", "probe"};
   for (Pass& pass : passes) {
     const auto alike = [&](const Pass& other) { return to_lower(other.name) == to_lower(pass.name); };
-    if (std::ranges::count(reserved, pass.name) > 0 || std::ranges::any_of(catalogue(), alike))
+    if (is_one_of_ours(pass.name) || std::ranges::any_of(catalogue(), alike))
       throw InputError(fmt::format(
           "name: '{}' is taken, by one of rainbench's passes or by an earlier --pass", pass.name));
     catalogue().push_back(std::move(pass));

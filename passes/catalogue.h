@@ -18,6 +18,9 @@ Pass sheets_pass();
 Pass emitter_pass();
 Pass frame_pass();
 
+// Whether rows or cases of ours start with this name.
+bool is_one_of_ours(std::string_view name);
+
 Workload blur_workload(const Settings& settings, Extent size, Format format);
 
 }  // namespace rainbench

@@ -70,7 +70,7 @@ struct Rules {
   std::uint32_t judged_channels = 4;
   std::optional<double> least_psnr;  // in dB, with a peak of 1
   bool bounds_bind = true;           // else they only scale the picture of the error
-  bool second_run = false;           // the values are the kernel's own, from other poison
+  std::string fault;  // known already: the values are then only the kernel's own, from another run
 };
 
 struct Expected : Rows<Allowed> {

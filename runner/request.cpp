@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "passes/inputs/replacement_shaders.h"
-#include "passes/inputs/spirv_file.h"
 #include "passes/own/own_pass.h"
+#include "passes/own/replacement_shaders.h"
 #include "runner/output/console.h"
 #include "runner/output/json.h"
-#include "support/digest.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -21,12 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Config, settings, timeline)
 
 namespace {
 
-void load_own_passes(Request& request) {
-  const auto load_once = [&](const std::filesystem::path& file, const std::string& entry) {
-    const std::string key = Digest().add(file.lexically_normal().string() + '\n' + entry).hex();
-    if (!request.compiled.contains(key)) request.compiled[key] = load_shader(file, entry);
-    return request.compiled.at(key);
-  };
+void load_own_passes(Request& request, bool quietly) {
   const Bar& bar = request.bar;
   if (bar.half && bar.is_users()) print_warning("--precision has no effect beside a bar of your own");
   std::vector<Pass> passes;
@@ -34,12 +27,19 @@ void load_own_passes(Request& request) {
     if (std::error_code ignored; std::filesystem::is_other(file, ignored))
       throw InputError(
           fmt::format("--pass: '{}' must be a plain file, since its paths start from its folder", file));
-    passes.push_back(load_own_pass(file, bar, load_once));
+    passes.push_back(load_own_pass(file, bar, request.compiled, [&](const std::string& bound) {
+      if (!quietly) print_note(bound);
+    }));
   }
-  const auto has_reference = [](const Pass& pass) { return pass.implements != nullptr; };
+  const auto takes_bar = [&](const Pass& pass) {
+    return pass.implements != nullptr || (pass.bar.against_manifest && !bar.half);
+  };
   if ((bar.half || (bar.is_users() && !request.bar_judges_pictures)) && !passes.empty() &&
-      std::ranges::none_of(passes, has_reference))
-    throw InputError("a precision or a bar needs a reference, and no manifest has \"implements\"");
+      std::ranges::none_of(passes, takes_bar)) {
+    throw InputError(bar.half
+                         ? R"(a precision needs a reference of ours, and no manifest has "implements")"
+                         : R"(a bar needs a reference, and no manifest has "implements" or "reference")");
+  }
   set_own_passes(std::move(passes));
   request.device.own_shaders = own_shaders();
 }
@@ -60,6 +60,18 @@ void load_shaders(Request& request) {
             "--shaders replaces {}, so --tuning cannot shape it: remove it from either", shader.first));
     }
   }
+}
+
+// The user's passes, the rows of ours that they implement, and the ceilings; and all that runs a replaced
+// shader.
+Pattern own_selection(const Request& request) {
+  Words whole{fmt::format("[^/]+/{}", own_variant)}, rows{"copy", "read", "write", "atomics", "dispatch"};
+  const auto is_replaced = [&](const std::string& shader) { return request.device.shaders.contains(shader); };
+  for (const Pass& pass : all_passes()) {
+    if (pass.implements != nullptr) rows.push_back(pass.implements->name);
+    if (std::ranges::any_of(pass.shaders, is_replaced)) whole.push_back(pass.name);
+  }
+  return {fmt::format("^({})/|^({})/(.*/)?(cold|hot)(/|$)", join(whole, "|"), join(rows, "|")), "--filter"};
 }
 
 // A file gives way to a flag, but one flag does not give way to another.
@@ -111,14 +123,14 @@ void load(Request& request, std::string_view from_parent) {
   } else {
     const auto given = nlohmann::json::parse(from_parent);
     given.at("config").get_to(request.config);
-    given.at("compiled").get_to(request.compiled);
+    request.compiled = own::ShaderCache(given.at("compiled").get<std::string>());
   }
-  load_own_passes(request);
+  load_own_passes(request, !from_parent.empty());
   load_shaders(request);
 }
 
 std::string loaded_text(const Request& request) {
-  return nlohmann::json{{"config", request.config}, {"compiled", request.compiled}}.dump();
+  return nlohmann::json{{"config", request.config}, {"compiled", request.compiled.text()}}.dump();
 }
 
 void load_suite(Request& request, std::string_view from_parent) {
@@ -134,6 +146,8 @@ void load_suite(Request& request, std::string_view from_parent) {
   options.suite.suite = request.suite.value_or(Suite::quick);
   options.suite.settings = config.settings;
   options.suite.timeline = exposure_timeline(config.timeline, config.settings);
+  if (request.takes_filters && request.filters.empty() && !request.manifests.empty())
+    request.filters = {own_selection(request)};
   if (!request.filters.empty())
     options.selects = [filters = request.filters](const auto& name) { return any_matches(filters, name); };
   if (request.frames)

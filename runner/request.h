@@ -7,6 +7,7 @@
 
 #include "bench/rows.h"
 #include "kernels/headless/headless.h"
+#include "passes/own/source/load.h"
 #include "runner/config.h"
 #include "runner/output/errors.h"
 #include "runner/rules/budget.h"
@@ -49,6 +50,7 @@ struct Request {
   std::optional<std::uint32_t> frames;
   double fps = 30;
   std::vector<Pattern> filters;
+  bool takes_filters = false;  // the frameworks have their own
 
   // How a run goes. A soak or a fit takes the place of the listed cases or rows.
   Parts parts;
@@ -73,8 +75,8 @@ struct Request {
   } words;
 
   // What load() has read and compiled.
-  Config config;                               // with `set` on top
-  std::map<std::string, gpu::Spirv> compiled;  // by a digest of the file's name and entry point
+  Config config;  // with `set` on top
+  own::ShaderCache compiled;
 
   [[nodiscard]] bool soaks() const { return soak_seconds || soak_job; }
 };

@@ -12,6 +12,7 @@ Exit fit_command(Flags& flags);
 Exit tune_command(Flags& flags);
 Exit render_command(Flags& flags);
 Exit export_command(Flags& flags);
+Exit manifest_command(Flags& flags);
 Exit check_command(Flags& flags);
 Exit shaders_command(Flags& flags);
 Exit compare_command(Flags& flags);

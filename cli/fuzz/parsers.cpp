@@ -3,7 +3,9 @@
 #include <map>
 
 #include "kernels/tuning/tunables.h"
-#include "passes/own/manifest.h"
+#include "passes/own/manifest/manifest.h"
+#include "passes/own/source/dialect.h"
+#include "passes/own/source/opengl.h"
 #include "reference/params/names.h"
 #include "reference/params/settings.h"
 #include "reports/exports.h"
@@ -53,6 +55,17 @@ void fuzz_manifest(const std::string& text) {
   require(!manifest.name.empty() && !manifest.steps.empty());
 }
 
+// All that is done to a source before the compiler sees it, but for following its includes.
+void fuzz_source(const std::string& text) {
+  for (const own::Language language : {own::Language::glsl, own::Language::shadertoy, own::Language::hlsl}) {
+    own::Sources sources(text);
+    own::hint_at_language(language, sources);
+    own::adapt_to_vulkan(sources, language, own::entry_point_of({}, language, sources.files).stage);
+    const std::string edited = sources.files.front().edited();
+    require(std::ranges::count(edited, '\n') <= std::ranges::count(text, '\n'));
+  }
+}
+
 void fuzz_tuning(const std::string& text) {
   const kernels::Tuning tuning = kernels::parse_tuning(text);
   require(kernels::parse_tuning(kernels::tuning_json(tuning)).shapes == tuning.shapes);
@@ -79,12 +92,14 @@ void fuzz_records(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rainbench::cli;
-  static const auto parse = std::map<std::string, void (*)(const std::string&)>{
-      {"set", fuzz_set},         {"size", fuzz_size},
-      {"budget", fuzz_budget},   {"expectations", fuzz_expectations},
-      {"config", fuzz_config},   {"results", fuzz_results},
-      {"records", fuzz_records}, {"manifest", fuzz_manifest},
-      {"tuning", fuzz_tuning}}.at(std::getenv("FUZZ_PARSER"));
+  static const auto parse =
+      std::map<std::string, void (*)(const std::string&)>{
+          {"set", fuzz_set},         {"size", fuzz_size},
+          {"budget", fuzz_budget},   {"expectations", fuzz_expectations},
+          {"config", fuzz_config},   {"results", fuzz_results},
+          {"records", fuzz_records}, {"manifest", fuzz_manifest},
+          {"tuning", fuzz_tuning},   {"source", fuzz_source}}
+          .at(std::getenv("FUZZ_PARSER"));
   try {
     parse(std::string(data, data + size));
   } catch (const rainbench::InputError&) {

@@ -17,6 +17,8 @@ void expect_repeats(Trial& trial, const Kernel& kernel, Repeat repeat) {
   if (!kernel.pass.is_own)
     job.settings = settings_for(kernel.pass, parse_settings("count=6000 radius=0.03 sight=6 players=33"));
   const std::vector<Output> first = trial.run(kernel.pass, job, kernel.variant);
+  if (kernel.pass.bar.only_repeats)
+    trial.expect_allowed(kernel.pass.reference(job, {.actual = &first}), first, job.format);
 
   const std::unique_ptr<Prepared> prepared = kernel.pass.prepare(trial.gpu(), job, kernel.variant, 2);
   const auto frames = [&](gpu::Recorder& recorder) {

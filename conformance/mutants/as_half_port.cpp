@@ -4,7 +4,7 @@
 
 #include "conformance/scenarios/scenario.h"
 #include "kernels/headless/headless.h"
-#include "passes/inputs/replacement_shaders.h"
+#include "passes/own/replacement_shaders.h"
 #include "support/text.h"
 
 int main(int argc, char** argv) try {

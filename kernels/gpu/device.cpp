@@ -25,17 +25,21 @@ Api load_api(const DeviceHandles& handles) {
 }
 
 VkSamplerCreateInfo sampler_info(Sampling sampling) {
-  const bool repeats = sampling == Sampling::repeating || sampling == Sampling::fetched_repeating;
+  const bool repeats = sampling == Sampling::repeating || sampling == Sampling::fetched_repeating ||
+                       sampling == Sampling::trilinear_repeating;
   const VkFilter filter = filters(sampling) ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
   const VkSamplerAddressMode edge =
       repeats ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-  return {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-          .magFilter = filter,
-          .minFilter = filter,
-          .addressModeU = edge,
-          .addressModeV = edge,
-          .addressModeW = edge,
-          .unnormalizedCoordinates = sampling == Sampling::clamped ? VK_TRUE : VK_FALSE};
+  return {
+      .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+      .magFilter = filter,
+      .minFilter = filter,
+      .mipmapMode = blends_levels(sampling) ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+      .addressModeU = edge,
+      .addressModeV = edge,
+      .addressModeW = edge,
+      .maxLod = blends_levels(sampling) ? VK_LOD_CLAMP_NONE : 0,
+      .unnormalizedCoordinates = sampling == Sampling::clamped ? VK_TRUE : VK_FALSE};
 }
 
 }  // namespace
@@ -49,8 +53,9 @@ Device::Device(const DeviceHandles& handles)
     throw NoDevice(fmt::format("cannot use {}: {}", info().name, info().unusable));
   reinterpret_cast<PFN_vkGetPhysicalDeviceMemoryProperties>(handles.load(
       handles.instance, "vkGetPhysicalDeviceMemoryProperties"))(handles.physical, &state_->memory);
-  for (const Sampling sampling : {Sampling::clamped, Sampling::repeating, Sampling::fetched,
-                                  Sampling::clamped_shares, Sampling::fetched_repeating}) {
+  for (const Sampling sampling :
+       {Sampling::clamped, Sampling::repeating, Sampling::fetched, Sampling::clamped_shares,
+        Sampling::fetched_repeating, Sampling::trilinear, Sampling::trilinear_repeating}) {
     state_->samplers[sampling] = create<VkSampler>(api().vkCreateSampler, sampler_info(sampling),
                                                    api().vkDestroySampler, "create a sampler");
   }

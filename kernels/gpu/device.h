@@ -34,8 +34,11 @@ enum class Sampling {
   fetched,         // nearest and clamped, for formats that cannot be filtered
   clamped_shares,  // bilinear, in shares of the texture
   fetched_repeating,
+  trilinear,  // in shares; these two alone reach the levels above 0
+  trilinear_repeating,
 };
 
+constexpr bool blends_levels(Sampling sampling) { return sampling >= Sampling::trilinear; }
 constexpr bool filters(Sampling sampling) {
   return sampling != Sampling::fetched && sampling != Sampling::fetched_repeating;
 }

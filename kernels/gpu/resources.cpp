@@ -16,7 +16,8 @@ bool holds_stencil(VkFormat format) {
 }
 
 // Beyond sampling and transfers.
-VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, Access access) {
+VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, Access access,
+                           std::uint32_t levels) {
   const bool drawable = device.limits().can_draw(size);
   if (holds_depth(format))
     return drawable ? VkImageUsageFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT} : 0;
@@ -25,10 +26,8 @@ VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, A
           ? VkImageUsageFlags{VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT}
           : 0;
   if (access == Access::drawn) return attachment;
-  // Storage is optional for halves of one or two channels, and nothing writes to them.
-  if (access == Access::read_only || format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16_SFLOAT)
-    return 0;
-  return VK_IMAGE_USAGE_STORAGE_BIT | (find_format(format) != nullptr ? attachment : 0);
+  if (access == Access::read_only) return 0;
+  return VK_IMAGE_USAGE_STORAGE_BIT | (find_format(format) != nullptr || levels > 1 ? attachment : 0);
 }
 
 }  // namespace
@@ -55,7 +54,7 @@ bool holds_depth(VkFormat format) {
 }
 
 Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
-             std::optional<std::uint32_t> layers)
+             std::optional<std::uint32_t> layers, std::uint32_t levels)
     : size_(size), format_(format), layers_(layers.value_or(1)) {
   Device& device = setup.device();
   const Api& api = device.api();
@@ -80,15 +79,15 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
       .imageType = VK_IMAGE_TYPE_2D,
       .format = stored,
       .extent{size.width, size.height, 1},
-      .mipLevels = 1,
+      .mipLevels = levels,
       .arrayLayers = layers_,
       .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage_of(device, size, format, access) | VK_IMAGE_USAGE_SAMPLED_BIT |
+      .usage = usage_of(device, size, format, access, levels) | VK_IMAGE_USAGE_SAMPLED_BIT |
                VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   allocation_ = Allocation(device, handle());
 
-  const auto view_as = [&](VkFormat seen) {
+  const auto view_as = [&](VkFormat seen, VkImageSubresourceRange range, bool array) {
     const VkImageViewUsageCreateInfo not_stored{
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
         .usage = info.usage & ~VkImageUsageFlags{VK_IMAGE_USAGE_STORAGE_BIT}};
@@ -96,14 +95,20 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .pNext = seen != stored ? &not_stored : nullptr,
         .image = handle(),
-        .viewType = layers ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+        .viewType = array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
         .format = seen,
-        .subresourceRange{aspect(), 0, 1, 0, layers_}};
+        .subresourceRange = range};
     return device.create<VkImageView>(api.vkCreateImageView, view_info, api.vkDestroyImageView,
                                       "create an image view");
   };
-  view_ = view_as(format);
-  if (stored != format) unorm_view_ = view_as(stored);
+  const auto add_views = [&](VkImageSubresourceRange range, bool array) {
+    views_.push_back({view_as(format, range, array),
+                      stored != format ? view_as(stored, range, array) : Handle<VkImageView>()});
+  };
+  add_views({aspect(), 0, 1, 0, layers_}, layers.has_value());
+  if (levels > 1) add_views({aspect(), 0, levels, 0, layers_}, layers.has_value());
+  for (std::uint32_t index = 0; levels > 1 && index < levels * layers_; ++index)
+    add_views({aspect(), index / layers_, 1, index % layers_, 1}, false);
 
   const VkImageMemoryBarrier to_general{
       .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -112,10 +117,15 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .image = handle(),
-      .subresourceRange{holds_stencil(format) ? aspect() | VK_IMAGE_ASPECT_STENCIL_BIT : aspect(), 0, 1, 0,
-                        layers_}};
+      .subresourceRange{holds_stencil(format) ? aspect() | VK_IMAGE_ASPECT_STENCIL_BIT : aspect(), 0, levels,
+                        0, layers_}};
   api.vkCmdPipelineBarrier(setup.commands(), VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &to_general);
+}
+
+ImageView Image::view_of(const Views& views, std::uint32_t level) const {
+  const Extent size{std::max(size_.width >> level, 1U), std::max(size_.height >> level, 1U)};
+  return {views.usual.get(), size, format_, views.unorm.get()};
 }
 
 VkImageAspectFlags Image::aspect() const {
@@ -125,6 +135,8 @@ VkImageAspectFlags Image::aspect() const {
 std::size_t Image::texel_bytes() const {
   if (const FormatInfo* frame = find_format(format_)) return bytes_per_pixel(frame->format);
   switch (format_) {
+    case VK_FORMAT_R8_UNORM:
+      return 1;
     case VK_FORMAT_D16_UNORM:
     case VK_FORMAT_R16_SFLOAT:
     case VK_FORMAT_R16_UINT:

@@ -88,7 +88,7 @@ class Image {
   // Records the transition to VK_IMAGE_LAYOUT_GENERAL, where the image stays. Throws Unsupported for a
   // writable one in a format that the device cannot store. With `layers` it is an array.
   Image(Recorder& setup, Extent size, VkFormat format, Access access = Access::read_write,
-        std::optional<std::uint32_t> layers = {});
+        std::optional<std::uint32_t> layers = {}, std::uint32_t levels = 1);
 
   [[nodiscard]] VkImage handle() const { return image_.get(); }
   [[nodiscard]] Extent size() const { return size_; }
@@ -96,13 +96,23 @@ class Image {
   // Views and copies take only the depth of a format that has a stencil too.
   [[nodiscard]] VkImageAspectFlags aspect() const;
   [[nodiscard]] std::size_t texel_bytes() const;
-  [[nodiscard]] ImageView view() const { return {view_.get(), size_, format_, unorm_view_.get()}; }
+  [[nodiscard]] ImageView view() const { return view_of(views_[0], 0); }
+  // These two are for an image that has several levels. Fills and copies take only the first.
+  [[nodiscard]] ImageView all_levels() const { return view_of(views_.at(1), 0); }
+  [[nodiscard]] ImageView level(std::uint32_t index, std::uint32_t layer) const {
+    return view_of(views_.at(2 + index * layers_ + layer), index);
+  }
 
  private:
+  struct Views {
+    Handle<VkImageView> usual;
+    Handle<VkImageView> unorm;
+  };
+  [[nodiscard]] ImageView view_of(const Views& views, std::uint32_t level) const;
+
   Allocation allocation_;
   Handle<VkImage> image_;
-  Handle<VkImageView> view_;
-  Handle<VkImageView> unorm_view_;
+  std::vector<Views> views_;
   Extent size_;
   VkFormat format_;
   std::uint32_t layers_;

@@ -50,8 +50,8 @@ Spirv with_storage_formats(const Spirv& spirv, Format rest,
     body.insert(body.end(), words.begin(), words.end());
     if (op != type_image || words[sampled_word] != storage) continue;
     if (!types.contains(words[1]) && words[format_word] != unknown) continue;
-    const StorageType type = types.contains(words[1]) ? types.at(words[1]) : StorageType{rest};
-    const std::uint32_t format = type.format ? info_of(*type.format).spirv : unknown;
+    const StorageType type = types.contains(words[1]) ? types.at(words[1]) : StorageType{info_of(rest).spirv};
+    const std::uint32_t format = type.format;
     body[body.size() - words.size() + format_word] = format;
     // Vulkan allows this capability on every device. Which of its formats can be stored is asked of each.
     if (format > last_basic_format) capabilities.insert(extended_formats);

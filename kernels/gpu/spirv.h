@@ -27,7 +27,7 @@ std::vector<Instruction> instructions_of(std::span<const std::uint32_t> spirv);
 Spirv with_defaults(Spirv spirv, const std::map<std::uint32_t, std::uint64_t>& values);
 
 struct StorageType {
-  std::optional<Format> format;  // none if its variables are bound to several
+  std::uint32_t format = 0;  // its Image Format, which is 0 if its variables are bound to several
   bool read = false;
 };
 

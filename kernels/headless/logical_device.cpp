@@ -53,14 +53,22 @@ void refuse_unless_it_fits(const Device& device, const Shader& shader) {
         fmt::format("cannot use shader '{}' on {}: it {}", shader.name, device.info().name, excess));
 }
 
+std::vector<Shader> users_shaders(const HeadlessOptions& options) {
+  std::vector<Shader> shaders(options.own_shaders.begin(), options.own_shaders.end());
+  for (const auto& [name, spirv] : options.shaders) {
+    if (spirv != embedded_spirv(name)) shaders.push_back({reflect(spirv), name, spirv});
+  }
+  return shaders;
+}
+
 }  // namespace
 
 void LogicalDevice::DestroyDevice::operator()(VkDevice handle) const { vkDestroyDevice(handle, nullptr); }
 
 LogicalDevice::LogicalDevice(const HeadlessOptions& options)
     : instance_(options.validate),
-      handles_(
-          open_device(instance_, choose_device(instance_.describe_devices(), options), options.own_shaders)),
+      handles_(open_device(instance_, choose_device(instance_.describe_devices(), options),
+                           users_shaders(options))),
       owned_(handles_.device),
       device_(handles_) {
   device_.state().replacements = options.shaders;
@@ -68,10 +76,7 @@ LogicalDevice::LogicalDevice(const HeadlessOptions& options)
   // A device that RADV_FORCE_FAMILY presents has no memory, and crashes if asked for its budget.
   if (limits.memory_bytes > 0) limits.memory_budget_bytes = memory_budget(device_);
   kernels::apply_tuning(device_, options.tuning);
-  for (const auto& [name, spirv] : options.shaders) {
-    if (device_.state().replaces(name)) refuse_unless_it_fits(device_, {reflect(spirv), name, spirv});
-  }
-  for (const Shader& shader : options.own_shaders) refuse_unless_it_fits(device_, shader);
+  for (const Shader& shader : users_shaders(options)) refuse_unless_it_fits(device_, shader);
 }
 
 std::string LogicalDevice::uuid() const {

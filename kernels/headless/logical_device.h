@@ -10,7 +10,7 @@ namespace rainbench::gpu {
 
 // Creates a VkDevice with what these shaders need. Throws InputError that names what it lacks, or NoDevice.
 DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
-                          const std::vector<OwnShader>& shaders);
+                          const std::vector<Shader>& shaders);
 
 // An instance and a device of our own. That is enough to compile pipelines; Headless also runs them.
 class LogicalDevice {

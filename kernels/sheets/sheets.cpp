@@ -23,7 +23,7 @@ std::string_view sheets_shader(Variant variant) {
 
 Sheets::Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Extent streak_size,
                Variant variant)
-    : streaks_(setup, streak_size, VK_FORMAT_R16_SFLOAT), variant_(variant) {
+    : streaks_(setup, streak_size, VK_FORMAT_R16_SFLOAT, gpu::Access::read_only), variant_(variant) {
   std::vector<std::uint16_t> halves(streaks.size());
   std::ranges::transform(streaks, halves.begin(), [](std::uint8_t code) { return half_of_512ths(2 * code); });
   setup.upload(streaks_, std::as_bytes(std::span(halves)));

@@ -60,7 +60,7 @@ Splash::Splash(gpu::Recorder& setup, std::span<const PageTexels> pages, Extent p
       tilts[texel] = {tilt[now[2]], tilt[next[2]]};
       slopes[texel] = {slope[now[0]], slope[now[1]], slope[next[0]], slope[next[1]]};
     }
-    pairs_->push_back({{setup, page_size, VK_FORMAT_R16G16_SFLOAT},
+    pairs_->push_back({{setup, page_size, VK_FORMAT_R16G16_SFLOAT, gpu::Access::read_only},
                        {setup, page_size, VK_FORMAT_R16G16B16A16_SFLOAT, gpu::Access::read_only}});
     setup.upload(pairs_->back().tilts, std::as_bytes(std::span(tilts)));
     setup.upload(pairs_->back().slopes, std::as_bytes(std::span(slopes)));

@@ -19,6 +19,7 @@ std::string Bar::text() const {
   if (is_users()) words = "your bar of ";
   if (max_error) words += fmt::format("an error of at most {}{}", *max_error, min_psnr ? " and " : "");
   if (min_psnr) words += fmt::format("a PSNR of at least {} dB", *min_psnr);
+  if (against_manifest) words += " against its reference";
   if (only_repeats) words = "no reference: checked only for unwritten pixels, NaN and repeatability";
   return ignore_alpha ? words + ", without alpha" : words;
 }

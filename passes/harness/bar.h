@@ -13,7 +13,8 @@ struct Bar {
   std::optional<double> max_error;  // either of these takes the place of the bounds
   std::optional<double> min_psnr;   // in dB, with a peak of 1
   bool ignore_alpha = false;
-  bool only_repeats = false;  // there is no reference: what is expected is another run's output
+  bool only_repeats = false;      // there is no reference: what is expected is another run's output
+  bool against_manifest = false;  // the reference is another of the user's
 
   [[nodiscard]] bool is_users() const { return max_error || min_psnr; }
   // Holds an output to this bar. Bounds that are not the user's stay as they are.

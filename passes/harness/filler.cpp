@@ -61,11 +61,17 @@ std::uint32_t valid_texels(VkFormat format, std::uint32_t bits) {
 
 }  // namespace
 
-const gpu::Spirv& covering_triangle() {
-  static const gpu::Spirv words{
-#include <triangle.vert.inc>
-  };
-  return words;
+const gpu::Spirv& covering_triangle(std::uint32_t coordinates) {
+  static const std::array<gpu::Spirv, 3> builds{{{
+#include "triangle_vec2.inc"
+                                                 },
+                                                 {
+#include "triangle_vec3.inc"
+                                                 },
+                                                 {
+#include "triangle_vec4.inc"
+                                                 }}};
+  return builds.at(coordinates - 2);
 }
 
 const Filler& Filler::of(gpu::Headless& gpu, VkFormat format) {

@@ -7,8 +7,9 @@
 
 namespace rainbench {
 
-// The vertex shader of a triangle that covers its target.
-const gpu::Spirv& covering_triangle();
+// The vertex shader of a triangle that covers its target. It gives (u, v, 0, 1), or the first 2 or 3 of
+// those.
+const gpu::Spirv& covering_triangle(std::uint32_t coordinates = 2);
 
 // Fills the frames or depths of one format as a game does, by drawing: a GPU may compress what is drawn, and
 // not what is copied. Every bit arrives as it was given.

@@ -69,6 +69,7 @@ struct InputsRead {
   bool pages = false;
   bool streaks = false;
   bool timeline = false;
+  bool clock = false;  // its parameter `time`, which --frames drives
 };
 
 struct ReferenceRequest {
@@ -149,6 +150,8 @@ struct Pass {
   // The index of the stage that `render` writes and `check` judges.
   std::function<std::size_t(const Settings&)> shown_stage = [](const Settings&) { return 0; };
 
+  // For a pass that only has a clock: the settings of a later frame of a sequence.
+  std::function<Settings(const Settings& start, std::uint32_t frame, double fps)> at_frame;
   // Tables only: all rows of the output as CSV, and back. The second throws InputError.
   std::function<std::string(const Job&, const Output&)> to_csv;
   std::function<Output(const Job&, const std::string&)> from_csv;

@@ -148,11 +148,9 @@ OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Outpu
                   verdict.wrong, verdict.compared, expected[worst.stage].name, worst.x, worst.y,
                   worst.channel, worst.actual, worst.expected, how_far_off(worst));
   const Rules& rules = expected[worst.stage].rules;
-  if (rules.second_run) {
-    verdict.message = fmt::format(
-        "{} of {} values are infinite or NaN, were never written or differ between two runs; one is at "
-        "({}, {}) channel {}: {:.7g}, then {:.7g}",
-        verdict.wrong, verdict.compared, worst.x, worst.y, worst.channel, worst.actual, worst.expected);
+  if (!rules.fault.empty()) {
+    verdict.wrong = std::max<std::uint64_t>(verdict.wrong, 1);
+    verdict.message = rules.fault;
   } else if (rules.least_psnr && verdict.wrong == 0) {
     verdict.message =
         fmt::format("the PSNR is {:.2f} dB, against your bar of {} dB", verdict.psnr, *rules.least_psnr);

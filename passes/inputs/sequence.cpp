@@ -17,10 +17,10 @@ constexpr double longest_seconds = 3600;  // of the wetness model, and of any sp
 std::string exact_text(double number) { return fmt::format("{}", number); }
 
 Settings frame_share(const Pass& pass, const Settings& settings) {
-  if (pass.name != "frame")
-    throw InputError("--frames plays a timeline through the pass 'frame', not " + pass.name);
+  if (pass.name != "frame" && !pass.at_frame)
+    throw InputError("--frames plays the pass 'frame' or one of your own, not " + pass.name);
   check_settings(settings);
-  return settings_for(pass, settings);
+  return pass.at_frame ? Settings() : settings_for(pass, settings);
 }
 
 // The model starts as the frame does, unless it is told otherwise.
@@ -50,7 +50,9 @@ Settings changed_in_model(const Settings& share, const FrameParams& start) {
 
 Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const TimelineEntry> entries,
                    std::uint32_t frames, double fps)
-    : fps_(fps),
+    : pass_(&pass),
+      own_settings_(settings_for(pass, settings)),
+      fps_(fps),
       settings_(frame_share(pass, settings)),
       start_(with_settings(FrameParams{}, settings_)),
       regions_(start_.rain),
@@ -62,6 +64,7 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const T
     throw InputError(fmt::format("{} frames at {:g} a second are over the limit of {:g} seconds", frames, fps,
                                  longest_seconds));
   }
+  if (pass.at_frame) return;
   Job model{.settings = model_share(settings, start_)};
   const WetnessParams params = with_settings(WetnessParams{}, model.settings);
   further_parameters_ = changed_in_model(model.settings, start_);
@@ -96,6 +99,7 @@ Vec3 Sequence::glide(const std::vector<Keyframe>& keyframes, double time) {
 Moment Sequence::next() {
   constexpr double rounding = 1e-6;
   const double time = frame_++ / fps_;
+  if (pass_->at_frame) return {.time = time, .settings = pass_->at_frame(own_settings_, frame_ - 1, fps_)};
   for (; next_entry_ < entries_.size() && entries_[next_entry_].time <= time + rounding; ++next_entry_) {
     situation_ = entries_[next_entry_].applied_to(situation_);
     if (situation_.hit) hit_time_ = entries_[next_entry_].time;

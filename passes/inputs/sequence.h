@@ -21,6 +21,7 @@ struct Moment {
 };
 
 // Plays a timeline through the `frame` pass. The wetness model drives the lens, and each hit starts a splash.
+// A user's pass takes only its clock from it.
 // The camera and its yaw glide between the entries that name them; all else changes at its entry.
 class Sequence {
  public:
@@ -41,6 +42,8 @@ class Sequence {
   };
   static Vec3 glide(const std::vector<Keyframe>& keyframes, double time);
 
+  const Pass* pass_;
+  Settings own_settings_;
   double fps_;
   Settings settings_;
   Settings further_parameters_;

@@ -6,8 +6,10 @@
 #include <set>
 
 #include "passes/catalogue.h"
-#include "passes/own/keys.h"
-#include "passes/own/prepare.h"
+#include "passes/own/manifest/keys.h"
+#include "passes/own/run/expect.h"
+#include "passes/own/run/pipelines.h"
+#include "passes/own/run/prepare.h"
 #include "passes/own/values.h"
 #include "support/digest.h"
 
@@ -26,9 +28,7 @@ Workload own_workload(const Program& program, const Settings& settings, Extent s
     if (image.origin == ImageOrigin::normals || image.origin == ImageOrigin::streaks ||
         image.origin == ImageOrigin::file)
       return 0;
-    return image.size(size).pixels() * (image.origin == ImageOrigin::depth
-                                            ? sizeof(float)
-                                            : bytes_per_pixel(program.format_of(name, format)));
+    return image.size(size).pixels() * program.format_of(name, format).bytes;
   };
   Workload workload{.items = size.pixels(), .item_name = "pixels"};
   std::set<std::string> held;
@@ -39,6 +39,12 @@ Workload own_workload(const Program& program, const Settings& settings, Extent s
   for (const own::Step& step : program.steps) {
     for (const own::FilledBlock& block : step.blocks)
       own::at_key(step.name, [&] { return known.fill(block, step); });
+    // A chain reads its image, and writes a third as much.
+    for (const std::string& name : step.chains) {
+      workload.bytes_read += bytes(name);
+      workload.bytes_written += bytes(name) / 3;
+      if (held.insert(name + " levels").second) workload.set_bytes += bytes(name) / 3;
+    }
     std::set<std::string> read, written{step.target};
     for (const own::BoundResource& bound : step.resources) {
       if (bound.read) read.insert(bound.image);
@@ -55,24 +61,25 @@ Workload own_workload(const Program& program, const Settings& settings, Extent s
   return workload;
 }
 
-// The first run must equal the second, which began from other poison.
-std::vector<Expected> expect_repeat(const Program& program, const Bar& bar, const ReferenceRequest& request) {
-  if (request.actual == nullptr)
-    throw InputError(fmt::format("{} has no reference: its manifest implements no pass", program.name));
-  std::vector<Expected> second{exactly(request.actual->back())};
-  second[0].rules = {.judged_channels = bar.ignore_alpha ? 3U : 4U, .second_run = true};
-  return second;
-}
-
 }  // namespace
 
-Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar, const ShaderLoader& load) {
-  const auto program = std::make_shared<const Program>(own::load_program(manifest, load));
+Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache& shaders,
+                   const std::function<void(const std::string&)>& tell) {
+  const auto program = std::make_shared<const Program>(own::load_program(file, shaders));
+  if (!program->remark.empty()) tell(program->remark);
   Pass pass{.summary = "your pass, which has no reference",
             .chained = true,
             .bar{.ignore_alpha = bar.ignore_alpha, .only_repeats = true}};
-  pass.reference = [program, bar](const Job&, const ReferenceRequest& request) {
-    return expect_repeat(*program, bar, request);
+  if (program->reference) {
+    constexpr double usual_psnr = 50;
+    pass.summary = "your pass, held to another manifest of yours";
+    pass.bar = {false, bar.max_error, bar.is_users() ? bar.min_psnr : usual_psnr, bar.ignore_alpha};
+    pass.bar.against_manifest = true;
+  }
+  pass.reference = [program, held_to = pass.bar](const Job& job, const ReferenceRequest& request) {
+    if (request.actual != nullptr) return own::expect_of_runs(job, held_to, request);
+    throw InputError(
+        fmt::format("{} has no reference on the CPU: its manifest implements no pass", program->name));
   };
   if (const Pass* model = program->implements) {
     const bool our_blur = program->images.at("quarter").used && program->images.at("sixteenth").used &&
@@ -89,10 +96,17 @@ Pass load_own_pass(const std::filesystem::path& manifest, const Bar& bar, const 
     };
   }
   pass.name = program->name;
+  const auto uses = [&](ImageOrigin origin) {
+    return program->uses(origin) || (program->reference && program->reference->uses(origin));
+  };
   pass.reads = {.frame = true,
-                .depth = program->uses(ImageOrigin::depth),
-                .pages = pass.reads.pages || program->uses(ImageOrigin::normals),
-                .streaks = pass.reads.streaks || program->uses(ImageOrigin::streaks)};
+                .depth = uses(ImageOrigin::depth),
+                .pages = pass.reads.pages || uses(ImageOrigin::normals),
+                .streaks = pass.reads.streaks || uses(ImageOrigin::streaks),
+                .clock = own::reads_clock(*program)};
+  pass.at_frame = [program](const Settings& start, std::uint32_t frame, double fps) {
+    return own::at_frame(*program, start, frame, fps);
+  };
   pass.has_scratch = false;
   pass.rows = {.count = ""};
   pass.shaders.clear();
@@ -115,18 +129,26 @@ std::string shader_digest(const Pass& pass) {
   return digest.hex();
 }
 
+std::string reference_digest(const Pass& pass) {
+  return pass.program->reference ? pass.program->reference->digest : "";
+}
+
 std::vector<gpu::OwnShader> own_shaders() {
   std::vector<gpu::OwnShader> shaders;
   for (const Pass& pass : all_passes()) {
     if (!pass.program) continue;
-    for (const own::Step& step : pass.program->steps)
-      shaders.push_back({step.shader(), pass.program->digest + pass.bar.text()});
+    for (const Program* each = pass.program.get(); each != nullptr; each = each->reference.get()) {
+      for (const own::Step& step : each->steps)
+        shaders.push_back({step.shader(), pass.program->digest + pass.bar.text()});
+    }
   }
   return shaders;
 }
 
 const gpu::Pipeline& compile_own_shader(gpu::LogicalDevice& logical, const std::string& name) {
-  const Program& program = *find_pass(name.substr(0, name.find('/'))).program;
+  const Program& mine = *find_pass(name.substr(0, name.find('/'))).program;
+  const Program& program =
+      std::ranges::count(mine.steps, name, &own::Step::name) > 0 ? mine : *mine.reference;
   return own::compile_step(logical, program, *std::ranges::find(program.steps, name, &own::Step::name),
                            Format::rgba16f);
 }

@@ -6,10 +6,15 @@
 #include <cmath>
 
 #include "passes/inputs/decode.h"
-#include "passes/inputs/spirv_file.h"
-#include "passes/own/keys.h"
+#include "passes/own/blanks.h"
+#include "passes/own/draft.h"
 #include "passes/own/link.h"
+#include "passes/own/manifest/keys.h"
+#include "passes/own/source/opengl.h"
+#include "passes/own/source/tokens.h"
+#include "passes/own/spirv/fragment.h"
 #include "passes/own/spirv/rewrite.h"
+#include "passes/own/spirv/validate.h"
 #include "passes/own/values.h"
 #include "reference/numerics/storage.h"
 #include "support/digest.h"
@@ -20,25 +25,31 @@ namespace {
 
 using Origin = ImageRole::Origin;
 
-ImageRole read_texture(const std::filesystem::path& file, std::optional<Format> given) {
+ImageRole read_texture(const std::filesystem::path& file, std::optional<ImageFormat> given) {
   const std::string extension = to_lower(file.extension().string());
-  const Format format =
-      given.value_or(extension == ".exr" || extension == ".hdr" ? Format::rgba16f : Format::rgba8);
+  const ImageFormat format = given.value_or(
+      ImageFormat::of(extension == ".exr" || extension == ".hdr" ? Format::rgba16f : Format::rgba8));
   Image texels = decode_file(file, "a texture", [&](std::string_view bytes) {
-    return decode_finite_image(bytes,
-                               {.transfer = format == Format::srgb8 ? Transfer::srgb : Transfer::linear}, {});
+    return decode_finite_image(
+        bytes, {.transfer = format.like == Format::srgb8 ? Transfer::srgb : Transfer::linear}, {});
   });
-  reference::quantise(texels, format);
-  return {
-      .origin = Origin::file, .format = format, .texels = std::make_shared<const Image>(std::move(texels))};
+  if (format.name != "r32f") reference::quantise(texels, format.like);
+  return {.origin = Origin::file,
+          .fixed_size = texels.size(),
+          .format = format,
+          .texels = std::make_shared<const Image>(std::move(texels))};
 }
 
 void add_images(Program& program, const Manifest& manifest, const std::filesystem::path& folder) {
   const bool blurs = manifest.implements == "blur";
   const Origin copies = blurs ? Origin::steps : Origin::our_blur;
-  program.images = {{"input", {Origin::input}},     {"depth", {Origin::depth}},
-                    {"normals", {Origin::normals}}, {"streaks", {Origin::streaks}},
-                    {"quarter", {copies, 1.0 / 4}}, {"sixteenth", {copies, 1.0 / 16}}};
+  const ImageFormat halves = ImageFormat::of(Format::rgba16f);
+  program.images = {{"input", {Origin::input}},
+                    {"depth", {.origin = Origin::depth, .format = ImageFormat::named("r32f")}},
+                    {"normals", {.origin = Origin::normals, .format = halves}},
+                    {"streaks", {.origin = Origin::streaks, .format = halves}},
+                    {"quarter", {copies, 1.0 / 4}},
+                    {"sixteenth", {copies, 1.0 / 16}}};
   program.outputs =
       blurs ? std::vector<std::string>{"quarter", "sixteenth"} : std::vector<std::string>{"output"};
   if (!blurs) program.images["output"] = {};
@@ -47,33 +58,40 @@ void add_images(Program& program, const Manifest& manifest, const std::filesyste
     at_key("images." + named.first, [&] {
       if (program.images.contains(named.first))
         throw InputError("one of rainbench's own images has this name: choose another");
-      program.images[named.first] = entry.file.empty() ? ImageRole{Origin::steps, entry.scale, entry.format}
-                                                       : read_texture(folder / entry.file, entry.format);
+      program.images[named.first] = entry.file.empty()
+                                        ? ImageRole{Origin::steps, entry.scale, entry.size, entry.format}
+                                        : read_texture(folder / entry.file, entry.format);
     });
   }
 }
 
-Step read_step(const StepEntry& entry, const std::filesystem::path& folder, const ShaderLoader& load) {
+Step read_step(const StepEntry& entry, const LoadedShader& shader) {
   const auto about_file = [&](auto work) {
-    try {
-      return work();
-    } catch (const InputError& error) {
-      throw KeyError("shader", fmt::format("cannot use '{}': {}", entry.shader.string(), error.what()));
-    }
+    return at_key("shader", [&] { return about_shader(entry.shader, work); });
   };
-  const gpu::Spirv given = about_file([&] { return load(folder / entry.shader, entry.entry); });
-  about_file([&] { return interface_of(given, entry.entry); });
-  Step step{.spirv = at_key("constants", [&] { return with_constants(given, entry.constants); })};
-  step.interface = about_file([&] { return interface_of(step.spirv, entry.entry); });
+  about_file([&] { return interface_of(shader.spirv, entry.shader.entry); });
+  Step step{.spirv = at_key("constants", [&] { return with_constants(shader.spirv, entry.constants); })};
+  about_file([&] {
+    step.interface = interface_of(step.spirv, entry.shader.entry);
+    if (entry.shader.stage && step.interface.draws != (entry.shader.stage == Stage::fragment))
+      throw InputError(R"(it is of the other "stage")");
+    Module module(step.spirv);
+    apply_slots(module, step.interface);
+    widen_stores(module);
+    step.may_leave_pixels = step.interface.draws && fit_fragment(module, step.interface);
+    if (shader.webgl) zero_variables(module);
+    step.spirv = module.spirv();
+  });
   return step;
 }
 
 // By its file, so that it keeps its name in results when other steps come and go.
 std::string name_step(const Program& program, const StepEntry& entry) {
-  const std::string file = entry.shader.filename().string();
+  const std::string file = entry.shader.file.filename().string();
+  const std::string& function = entry.shader.entry;
   const std::string first =
       program.name + '/' +
-      (entry.entry.empty() || entry.entry == "main" ? file.substr(0, file.find('.')) : entry.entry);
+      (function.empty() || function == "main" ? file.substr(0, file.find('.')) : function);
   std::string name = first;
   for (int number = 2; std::ranges::count(program.steps, name, &Step::name) > 0; ++number)
     name = fmt::format("{}-{}", first, number);
@@ -89,26 +107,91 @@ std::string digest_of(const Program& program, std::string_view manifest) {
   for (const auto& [name, image] : program.images) {
     if (image.texels) digest.add(std::as_bytes(image.texels->texels()));
   }
+  if (program.reference) digest.add(program.reference->digest);
   return digest.hex();
 }
 
-Program link_program(const std::string& text, const std::filesystem::path& folder, const ShaderLoader& load) {
-  const Manifest manifest = parse_manifest(text);
-  Program program{.name = manifest.name, .parameters = manifest.parameters};
-  if (!manifest.implements.empty())
-    program.implements = manifest.implements == "copy" ? &copy_pass() : &find_pass(manifest.implements);
-  add_images(program, manifest, folder);
-  check_parameter_names(program);
-  for (const StepEntry& entry : manifest.steps) {
-    program.steps.push_back(at_key(step_key(program.steps.size()), [&] {
-      Step step = read_step(entry, folder, load);
-      step.name = name_step(program, entry);
-      link_step(program, step, entry);
-      return step;
-    }));
+// With `judged`, it is the reference of the pass of that name.
+Program link_program(const std::string& text, const std::filesystem::path& folder, ShaderCache& shaders,
+                     const std::string& judged = {});
+
+Program load_manifest(const std::filesystem::path& file, const std::string& text, ShaderCache& shaders,
+                      const std::string& judged = {}) {
+  try {
+    return link_program(text, file.parent_path(), shaders, judged);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("manifest '{}': {}", file.string(), error.what()));
   }
+}
+
+void add_reference(Program& program, const std::filesystem::path& file, const std::string& text,
+                   ShaderCache& shaders) {
+  Program reference = load_manifest(file, read_text_file(file, max_manifest_bytes), shaders, program.name);
+  if (reference.outputs != program.outputs) throw InputError("it implements blur, and so draws no 'output'");
+  if (reference.digest == digest_of(program, text))
+    throw InputError("it is this manifest, which would judge nothing");
+  program.reference = std::make_shared<const Program>(std::move(reference));
+}
+
+Program link_program(const std::string& text, const std::filesystem::path& folder, ShaderCache& shaders,
+                     const std::string& judged) {
+  Manifest manifest = parse_manifest(text);
+  Program program = outline_of(manifest, folder);
+  program.is_reference = !judged.empty();
+  if (program.is_reference) program.name = judged + "/reference";
+  Blanks blanks;
+  for (StepEntry& entry : manifest.steps) {
+    at_key(step_key(program.steps.size()), [&] {
+      const LoadedShader& shader = *at_key("shader", [&] {
+        return about_shader(entry.shader, [&] { return &shaders.load(entry.shader.from(folder)); });
+      });
+      Step step = read_step(entry, shader);
+      step.name = name_step(program, entry);
+      complete(entry, step.interface, shader);
+      blanks.add(program.steps.size(), entry, step.interface);
+      program.steps.push_back(std::move(step));
+    });
+  }
+  if (const std::string missing = blanks.text(program); !missing.empty())
+    throw InputError("it has blanks:" + missing);
+  for (std::size_t index = 0; index < program.steps.size(); ++index)
+    at_key(step_key(index), [&] { link_step(program, program.steps[index], manifest.steps[index]); });
   at_key("steps", [&] { check_outputs(program); });
+  if (!manifest.reference.empty() && judged.empty())
+    at_key("reference", [&] { add_reference(program, folder / manifest.reference, text, shaders); });
   program.digest = digest_of(program, text);
+  return program;
+}
+
+std::string what_is_bound(const Program& program) {
+  const Step& step = program.steps.front();
+  std::vector<std::string> pairs;
+  for (const BoundResource& bound : step.resources) {
+    if (bound.name.starts_with(added_prefix)) continue;
+    const bool sampler = bound.kind == Kind::sampler || bound.kind == Kind::sampled_image;
+    pairs.push_back(fmt::format("{} = {}", bound.name.empty() ? bound.declared.text() : bound.name,
+                                trim(bound.image + ' ' + (sampler ? sampler_name(bound.sampling) : ""))));
+  }
+  return fmt::format("a {} shader{}{}{}", step.interface.draws ? "fragment" : "compute",
+                     pairs.empty() ? "" : " with ", join(pairs, ", "),
+                     program.works_in_place() ? ", and the output starts as the input" : "");
+}
+
+// After any comments and byte-order mark.
+bool starts_as_object(const std::string& bytes) {
+  return Code(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0, max_manifest_bytes)).at(0) == "{";
+}
+
+Program load_alone(const std::filesystem::path& file, ShaderCache& shaders) {
+  const Draft draft = draft_manifest({{file.filename()}}, file.parent_path(), shaders);
+  if (!draft.blanks.empty()) {
+    throw InputError(fmt::format("'{0}' needs a manifest. 'rainbench manifest {0}' prints one, where{1}",
+                                 file.string(), draft.blanks));
+  }
+  Program program =
+      about_shader({file}, [&] { return link_program(draft.manifest, file.parent_path(), shaders); });
+  program.remark =
+      fmt::format("'{}' is the pass {}: {}", file.string(), program.name, what_is_bound(program));
   return program;
 }
 
@@ -119,7 +202,14 @@ Extent ImageRole::size(Extent frame) const {
   const auto side = [&](std::uint32_t pixels) {
     return static_cast<std::uint32_t>(std::max(std::ceil(pixels * scale - 1e-9), 1.0));
   };
-  return texels ? texels->size() : Extent{side(frame.width), side(frame.height)};
+  return fixed_size.value_or(Extent{side(frame.width), side(frame.height)});
+}
+
+std::vector<std::string> Program::image_names() const {
+  std::vector<std::string> names;
+  names.reserve(images.size());
+  for (const auto& named : images) names.push_back(named.first);
+  return names;
 }
 
 bool Program::uses(Origin origin) const {
@@ -127,13 +217,20 @@ bool Program::uses(Origin origin) const {
       images, [&](const auto& named) { return named.second.used && named.second.origin == origin; });
 }
 
-Program load_program(const std::filesystem::path& manifest, const ShaderLoader& load) {
-  const std::string text = read_text_file(manifest, max_manifest_bytes);
-  try {
-    return link_program(text, manifest.parent_path(), load);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("manifest '{}': {}", manifest.string(), error.what()));
-  }
+Program outline_of(const Manifest& manifest, const std::filesystem::path& folder) {
+  Program program{.name = manifest.name, .parameters = manifest.parameters};
+  if (!manifest.implements.empty())
+    program.implements = manifest.implements == "copy" ? &copy_pass() : &find_pass(manifest.implements);
+  add_images(program, manifest, folder);
+  check_parameter_names(program);
+  add_clock(program);
+  return program;
+}
+
+Program load_program(const std::filesystem::path& file, ShaderCache& shaders) {
+  const bool named_json = to_lower(file.extension().string()).starts_with(".json");
+  if (!named_json && !starts_as_object(read_file(file, max_shader_bytes))) return load_alone(file, shaders);
+  return load_manifest(file, read_text_file(file, max_manifest_bytes), shaders);
 }
 
 }  // namespace rainbench::own

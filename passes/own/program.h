@@ -4,8 +4,8 @@
 
 #include "kernels/gpu/device.h"
 #include "passes/harness/pass.h"
-#include "passes/inputs/spirv_file.h"
-#include "passes/own/manifest.h"
+#include "passes/own/manifest/manifest.h"
+#include "passes/own/source/load.h"
 #include "passes/own/spirv/interface.h"
 
 // A manifest with its files read, and every name in it matched to what it stands for.
@@ -16,12 +16,16 @@ struct ImageRole {
 
   Origin origin = Origin::steps;
   double scale = 1;
-  std::optional<Format> format;         // none for the frame's
+  std::optional<Extent> fixed_size;
+  std::optional<ImageFormat> format;    // none for the frame's
   std::shared_ptr<const Image> texels;  // of a file
   bool used = false;
-  bool written = false;  // by a step
-  bool drawn = false;    // it is a fragment step's target
-  bool stored = false;   // it is a storage image
+  bool written = false;          // by a step
+  bool drawn = false;            // it is a fragment step's target
+  bool stored = false;           // it is a storage image
+  bool with_levels = false;      // a step reads its mip chain
+  bool has_levels = false;       // while linking: they were made since it was last written
+  bool starts_as_input = false;  // a step changes it in place
 
   // For all but normals and streaks, whose sizes are the job's.
   [[nodiscard]] Extent size(Extent frame) const;
@@ -29,7 +33,9 @@ struct ImageRole {
 
 struct BoundResource : Resource {
   std::string image;  // empty for a sampler alone
-  gpu::Sampling sampling = gpu::Sampling::clamped_shares;
+  gpu::Sampling sampling =
+      gpu::Sampling::clamped_shares;  // of a texture, that of a sampler that it is read through
+  bool with_levels = false;
 };
 
 struct FilledBlock {
@@ -48,9 +54,11 @@ struct Step {
   std::string name;  // "my-lens/drops"
   gpu::Spirv spirv;
   Interface interface;
+  bool may_leave_pixels = false;  // of a fragment step's target
   std::vector<BoundResource> resources;
   std::vector<FilledBlock> blocks;
-  std::string target;  // the image drawn, or the first that is written
+  std::vector<std::string> chains;  // the images whose levels are made before it
+  std::string target;               // the image drawn, or the first that is written
 
   [[nodiscard]] gpu::Shader shader() const { return {interface, name, spirv}; }
 };
@@ -58,19 +66,27 @@ struct Step {
 struct Program {
   std::string name;
   const Pass* implements = nullptr;
+  std::shared_ptr<const Program> reference;  // whose picture this one must match
+  bool is_reference = false;
   std::vector<Parameter> parameters;  // those that it adds
   std::map<std::string, ImageRole> images;
   std::vector<std::string> outputs;  // the images that are judged
   std::vector<Step> steps;
+  std::string remark;  // what was bound, if no manifest said
   std::string digest;  // of the manifest and its files
 
-  [[nodiscard]] Format format_of(const std::string& image, Format frame) const {
-    return images.at(image).format.value_or(frame);
+  [[nodiscard]] ImageFormat format_of(const std::string& image, Format frame) const {
+    return images.at(image).format.value_or(ImageFormat::of(frame));
   }
+  [[nodiscard]] std::vector<std::string> image_names() const;
+  [[nodiscard]] bool works_in_place() const { return images.at(outputs.front()).starts_as_input; }
   [[nodiscard]] bool uses(ImageRole::Origin origin) const;
 };
 
-// Throws InputError that names the file and the key at fault.
-Program load_program(const std::filesystem::path& manifest, const ShaderLoader& load = load_shader);
+// All but its steps and its reference. Throws InputError that names the key at fault.
+Program outline_of(const Manifest& manifest, const std::filesystem::path& folder);
+
+// Of a manifest, or of a shader alone. Throws InputError that names the file and the keys at fault.
+Program load_program(const std::filesystem::path& file, ShaderCache& shaders);
 
 }  // namespace rainbench::own

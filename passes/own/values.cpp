@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "passes/own/keys.h"
+#include "passes/own/manifest/keys.h"
 #include "reference/params/settings.h"
 #include "support/text.h"
 
@@ -15,6 +15,10 @@ namespace {
 
 // 1 where the shader must encode sRGB itself, as no device does for a storage image.
 constexpr const char* encode_srgb = "encode_srgb";
+
+// A setting that only a sequence makes, and that no parameter can be called.
+constexpr const char* frames_a_second = "frames a second";
+constexpr double usual_fps = 60;
 
 double past_whole(double turns) { return turns - std::floor(turns); }
 
@@ -83,6 +87,7 @@ std::vector<Derived> derived_values(std::string_view pass, const Settings& setti
 
 Settings inherited_settings(const Program& program, Settings settings) {
   for (const Parameter& added : program.parameters) settings.erase(added.name);
+  settings.erase(frames_a_second);
   return settings;
 }
 
@@ -94,9 +99,8 @@ std::vector<Parameter> parameters_of(const Program& program, const Settings& set
     for (const Parameter& parameter : *list) names.push_back(parameter.name);
   }
   for (const auto& [name, value] : settings) {
-    if (names.empty())
-      throw InputError(fmt::format("{} has no parameters, so it cannot take '{}'", program.name, name));
-    if (std::ranges::count(names, name) == 0) throw_unknown("parameter", name, names);
+    if (std::ranges::count(names, name) == 0 && name != frames_a_second)
+      throw_unknown("parameter", name, names);
   }
   if (program.implements != nullptr)
     all = program.implements->parameters(inherited_settings(program, settings));
@@ -111,12 +115,57 @@ std::vector<Parameter> parameters_of(const Program& program, const Settings& set
 void check_parameter_names(const Program& program) {
   Program bare = program;
   bare.parameters.clear();
-  const std::vector<std::string> taken = KnownValues(bare, {}, {}).names();
+  std::vector<std::string> taken = KnownValues(bare, {}, {}).names();
+  for (const char* hidden : {"delta", "frame", "frame_rate"}) std::erase(taken, hidden);
   for (const Parameter& parameter : program.parameters) {
     if (std::ranges::count(taken, parameter.name) > 0)
       throw KeyError("parameters." + parameter.name,
                      "the pass has this name already: use that, or choose another");
   }
+}
+
+void add_clock(Program& program) {
+  if (std::ranges::count(parameters_of(program, {}), "time", &Parameter::name) > 0) return;
+  constexpr double longest = 1e9;
+  program.parameters.push_back(
+      {.name = "time", .help = "seconds", .min = -longest, .max = longest, .value = "0"});
+}
+
+bool reads_clock(const Program& program) {
+  const auto is_clock = [&](const Term& term) {
+    const std::string* name = std::get_if<std::string>(&term.given);
+    return name != nullptr &&
+           (*name == "time" ||
+            (*name == "frame" && std::ranges::count(program.parameters, *name, &Parameter::name) == 0));
+  };
+  bool found = program.implements != nullptr && program.implements->name == "sheets";
+  for (const Step& step : program.steps) {
+    for (const FilledBlock& block : step.blocks) {
+      for (const FilledBlock::Entry& entry : block.entries)
+        found |= std::ranges::any_of(entry.value, is_clock);
+    }
+  }
+  return found || (program.reference && reads_clock(*program.reference));
+}
+
+Settings at_frame(const Program& program, Settings start, std::uint32_t frame, double fps) {
+  const std::vector<Parameter> all = parameters_of(program, start);
+  const Parameter& time = *std::ranges::find(all, "time", &Parameter::name);
+  if (time.kind != ParameterKind::real || time.components != 1)
+    throw InputError(fmt::format("--frames drives the time of {}, whose manifest makes that no single number",
+                                 program.name));
+  start["time"] = fmt::format("{}", numbers_in(time).front() + frame / fps);
+  start[frames_a_second] = fmt::format("{}", fps);
+  return start;
+}
+
+Settings settings_of_reference(const Program& program, const Settings& settings) {
+  Settings shared;
+  for (const Parameter& parameter : parameters_of(*program.reference, {})) {
+    if (const auto given = settings.find(parameter.name); given != settings.end()) shared.insert(*given);
+  }
+  if (const auto given = settings.find(frames_a_second); given != settings.end()) shared.insert(*given);
+  return shared;
 }
 
 KnownValues::KnownValues(const Program& program, const Settings& settings, const Shapes& shapes)
@@ -130,6 +179,12 @@ KnownValues::KnownValues(const Program& program, const Settings& settings, const
   for (const auto& [name, image] : program.images) add_size(name + '.', shapes.size_of(image));
   for (const Parameter& parameter : parameters_of(program, settings))
     numbers_[parameter.name] = numbers_in(parameter);
+  const auto rate = settings.find(frames_a_second);
+  const double fps = rate != settings.end() ? parse_number(rate->second, rate->first) : usual_fps;
+  const double time = numbers_.contains("time") ? numbers_["time"].front() : 0;
+  // A shader's counter of frames is a 32-bit integer.
+  const double frame = std::fmod(std::round(std::max(time, 0.0) * fps), 0x1p31);
+  numbers_.insert({{"delta", {1 / fps}}, {"frame", {frame}}, {"frame_rate", {fps}}});
   if (program.implements == nullptr) return;
   for (Derived& value :
        derived_values(program.implements->name, inherited_settings(program, settings), shapes.pages))
@@ -145,22 +200,14 @@ std::vector<std::string> KnownValues::names() const {
   return list;
 }
 
-std::vector<double> KnownValues::numbers_of(const Value& value, const Step& step) const {
-  std::vector<double> numbers;
-  for (const auto& term : value) {
-    const std::string* name = std::get_if<std::string>(&term);
-    if (name == nullptr) {
-      numbers.push_back(std::get<double>(term));
-    } else if (*name == encode_srgb) {
-      const Format written = program_->format_of(step.target, format_);
-      numbers.push_back(written == Format::srgb8 && !step.interface.draws ? 1 : 0);
-    } else if (const auto found = numbers_.find(*name); found != numbers_.end()) {
-      numbers.insert(numbers.end(), found->second.begin(), found->second.end());
-    } else {
-      throw_unknown("name", *name, names());
-    }
-  }
-  return numbers;
+std::vector<double> KnownValues::numbers_of(const Term& term, const Step& step) const {
+  const std::string* name = std::get_if<std::string>(&term.given);
+  if (name == nullptr) return {std::get<double>(term.given)};
+  if (*name == encode_srgb)
+    return {program_->format_of(step.target, format_).like == Format::srgb8 && !step.interface.draws ? 1.0
+                                                                                                     : 0.0};
+  if (!numbers_.contains(*name)) throw_unknown("name", *name, names());
+  return numbers_.at(*name);
 }
 
 std::vector<std::byte> KnownValues::fill(const FilledBlock& block, const Step& step) const {
@@ -168,14 +215,19 @@ std::vector<std::byte> KnownValues::fill(const FilledBlock& block, const Step& s
   for (const FilledBlock::Entry& entry : block.entries) {
     at_key(entry.key, [&] {
       const Member& member = entry.member;
-      const std::vector<double> numbers = numbers_of(entry.value, step);
-      if (numbers.size() != member.offsets.size())
-        throw InputError(fmt::format("it takes {} of type {}, and is given {}", member.offsets.size(),
-                                     member.scalar.name(), numbers.size()));
-      for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const std::uint64_t bits = member.scalar.encode(numbers[i]);
-        std::memcpy(&bytes[member.offsets[i]], &bits, member.scalar.bits / 8);
+      std::vector<std::uint64_t> codes;
+      for (const Term& term : entry.value) {
+        const Scalar scalar{term.type.value_or(member.scalar.kind), member.scalar.bits};
+        if (term.type && scalar.bits != 32)
+          throw InputError(
+              fmt::format("its type, {}, is no word that could hold another", member.scalar.name()));
+        for (const double number : numbers_of(term, step)) codes.push_back(scalar.encode(number));
       }
+      if (codes.size() != member.offsets.size())
+        throw InputError(fmt::format("it takes {} of type {}, and is given {}", member.offsets.size(),
+                                     member.scalar.name(), codes.size()));
+      for (std::size_t i = 0; i < codes.size(); ++i)
+        std::memcpy(&bytes[member.offsets[i]], &codes[i], member.scalar.bits / 8);
     });
   }
   return bytes;

@@ -35,6 +35,15 @@ std::vector<Parameter> parameters_of(const Program& program, const Settings& set
 // Throws InputError for a parameter of the program's that would hide another name.
 void check_parameter_names(const Program& program);
 
+// Gives it the parameter `time`, unless it has one.
+void add_clock(Program& program);
+// Whether its picture may depend on that.
+bool reads_clock(const Program& program);
+// The settings of a later frame of a sequence.
+Settings at_frame(const Program& program, Settings start, std::uint32_t frame, double fps);
+// Those of its own that its reference has too.
+Settings settings_of_reference(const Program& program, const Settings& settings);
+
 // Every name that `values` may use, with its numbers for one job.
 class KnownValues {
  public:
@@ -45,7 +54,7 @@ class KnownValues {
   [[nodiscard]] std::vector<std::byte> fill(const FilledBlock& block, const Step& step) const;
 
  private:
-  [[nodiscard]] std::vector<double> numbers_of(const Value& value, const Step& step) const;
+  [[nodiscard]] std::vector<double> numbers_of(const Term& term, const Step& step) const;
 
   const Program* program_;
   Format format_;

@@ -1,89 +1,11 @@
-#include "passes/own/own_pass.h"
-
-#include <fmt/core.h>
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
-
 #include <bit>
-#include <cmath>
 #include <cstring>
 
-#include "passes/harness/verify.h"
 #include "passes/own/values.h"
-#include "support/error.h"
-#include "support/files.h"
+#include "passes/tests/own_fixture.h"
 
 namespace rainbench::own {
 namespace {
-
-using testing::HasSubstr;
-
-// The validation layer leaks, so only the build without sanitizers loads it.
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool validate = false;
-#else
-constexpr bool validate = true;
-#endif
-
-constexpr const char* copying_shader = R"(#version 450
-layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 0) uniform sampler2D scene;
-layout(binding = 1, rgba32f) uniform writeonly image2D result;
-layout(push_constant) uniform Push { float gain; int taps; vec2 idle; };
-void main() { imageStore(result, ivec2(gl_GlobalInvocationID), gain * taps * texelFetch(scene, ivec2(gl_GlobalInvocationID), 0)); })";
-
-class OwnPassTest : public testing::Test {
- protected:
-  void SetUp() override {
-    std::string pattern = (std::filesystem::temp_directory_path() / "rainbench-own-XXXXXX").string();
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
-    write("a.comp", copying_shader);
-  }
-  void TearDown() override {
-    set_own_passes({});
-    std::filesystem::remove_all(folder_);
-  }
-
-  void write(const std::string& name, std::string_view text) const { write_file(folder_ / name, text); }
-
-  void link(const std::string& name, const std::string& folder) const {
-    std::filesystem::create_directory_symlink(folder, folder_ / name);
-  }
-
-  [[nodiscard]] Pass load(const std::string& manifest) const {
-    write("pass.json", manifest);
-    return load_own_pass(folder_ / "pass.json", {});
-  }
-  [[nodiscard]] std::string refusal(const std::string& manifest) const {
-    try {
-      set_own_passes({load(manifest)});
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "accepted";
-  }
-  static std::string with_step(const std::string& step, const std::string& more = "") {
-    return R"({"name": "mine", )" + more + R"("steps": [{)" + step + "}]}";
-  }
-
-  // The first pixel that the pass draws over a grey frame.
-  static Rgba draw(Pass pass, const std::function<void(gpu::DeviceLimits&)>& lower = [](auto&) {}) {
-    set_own_passes({std::move(pass)});
-    gpu::Headless gpu({.device = "llvmpipe", .validate = validate, .own_shaders = own_shaders()});
-    gpu::DeviceLimits limits = gpu.info().limits;
-    lower(limits);
-    gpu.device().state().info.limits = limits;
-    const Job job{.format = Format::rgba16f,
-                  .frame = std::make_shared<const Image>(Extent{8, 8}, Rgba{0.25, 0.25, 0.25, 1})};
-    const Rgba pixel = to_image(run_kernel(gpu, all_passes().back(), job, own_variant).outputs[0]).at(0, 0);
-    EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
-    return pixel;
-  }
-
- private:
-  std::filesystem::path folder_;
-};
 
 TEST_F(OwnPassTest, ARefusalNamesTheKeyAndWhatCouldGoThere) {
   const std::string shader = R"("shader": "a.comp", )";
@@ -123,69 +45,33 @@ TEST_F(OwnPassTest, ARefusalNamesTheKeyAndWhatCouldGoThere) {
       {with_step(R"("shader": "cut.spv")"), "steps[0].shader: cannot use 'cut.spv': it is not valid SPIR-V"},
       {with_step(R"("shader": "wrong.comp")"), "wrong.comp:2: error"},
       {binding(R"("result": "output")"),
-       R"(uses the sampled image "scene" (0.0): give it one of depth, input)"},
+       "steps[0].bind needs an image for \"scene\" (read)\n  An image is one of depth, input"},
+      {with_step(sound + R"(, "language": "wgsl")"),
+       "steps[0].language: 'wgsl' is none of glsl, hlsl, shadertoy. For any other language, give its SPIR-V"},
+      {with_step(sound + R"(, "stage": "vertex")"), "steps[0].stage: unknown stage"},
+      {with_step(sound + R"(, "defines": {"-o x": 1})"), "steps[0].defines: '-o x' is no macro's name"},
+      {with_step(sound + R"(, "defines": {"A": "1\n#error"})"), "A must fit on one line"},
+      {with_step(sound + R"(, "include": ["absent"])"), "absent', which is no folder"},
+      {with_step(sound, R"("images": {"h": {"size": [2, 2], "scale": 1}}, )"), "images.h: give only one"},
+      {with_step(sound, R"("images": {"h": {"size": [2, 16385]}}, )"), "images.h.size: it must be the width"},
+      {with_step(sound, R"("images": {"h": {"format": "r16"}}, )"), "did you mean 'r16f'"},
+      {with_step(sound, R"("reference": "pass.json", )"), "reference: it is this manifest"},
+      {with_step(sound, R"("reference": "absent.json", )"), "reference: cannot read"},
+      {with_step(sound, R"("reference": "a.json", "implements": "copy", )"), "give only one"},
+      {giving(R"("gain": {"half": 1}, "taps": 1)"), "steps[0].values.gain: it must be a number"},
+      {giving(R"("gain": 1, "taps": 1, "idel": 0)"), "did you mean 'idle'"},
       {binding(R"("scen": "input")"), "did you mean 'scene'"},
       {binding(R"("scene": "input", "0.0": "input", "result": "output")"), "is given twice"},
       {binding(R"("scene": "input bilinear", "result": "output")"), "steps[0].bind.scene: unknown sampler"},
       {binding(R"("scene": "normals", "result": "output")"), "'normals' is a 2D array"},
       {binding(R"("scene": "output", "result": "output")"), "which no earlier step writes"},
       {binding(R"("scene": "input", "result": "quarter")"), "'quarter' can only be read"},
-      {giving(R"("gain": 1)"), R"(uses "taps" (push+4), which takes 1 of type int)"},
+      {giving(R"("gain": 1)"), R"(steps[0].values needs numbers for "taps" (1 int))"},
       {giving(R"("gain": "size", "taps": 1)"),
        "steps[0].values.gain: it takes 1 of type float, and is given 2"},
       {giving(R"("gain": "wetness", "taps": 1)"), "steps[0].values.gain: unknown name 'wetness'"},
       {giving(R"("gain": 1, "taps": 1.5)"), "steps[0].values.taps: its type, int, cannot hold 1.5"}};
   for (const auto& [manifest, wanted] : cases) EXPECT_THAT(refusal(manifest), HasSubstr(wanted)) << manifest;
-}
-
-TEST_F(OwnPassTest, HlslRegistersOnOneBindingAreRefusedWithTheShiftFlags) {
-  write("a.hlsl", R"(Texture2D<float4> scene : register(t0); RWTexture2D<float4> result : register(u0);
-[numthreads(8, 8, 1)] void Blit(uint3 id : SV_DispatchThreadID) { result[id.xy] = scene[id.xy]; })");
-  EXPECT_THAT(refusal(with_step(R"("shader": "a.hlsl")")), HasSubstr("it has no function 'main'"));
-  EXPECT_THAT(refusal(with_step(R"("shader": "a.hlsl", "entry": "Blit")")),
-              testing::AllOf(HasSubstr("'scene' and 'result' share the binding 0.0"),
-                             HasSubstr("-ftexture-binding-base")));
-}
-
-TEST_F(OwnPassTest, SourceIsTakenAsPeopleSaveIt) {
-  write("common dir/tint.hlsli",
-        "\xef\xbb\xbf// no numthreads here\r\nfloat4 Tint() { return float4(1, 0.5, 0, 1); }\r\n");
-  write(
-      "shaders/both.hlsl",
-      "\xef\xbb\xbf#include \"../common dir/tint.hlsli\"\r\nRWTexture2D<float4> result;\r\n"
-      "[numthreads(8, 8, 1)]\r\nvoid CS(uint3 id : SV_DispatchThreadID) { result[id.xy] = Tint().bgra; }\r\n"
-      "/* [numthreads(1, 1, 1)] */ float4 PS() : SV_Target { return Tint(); }\r\n");
-  EXPECT_EQ(draw(load(with_step(R"("shader": "shaders\\both.hlsl", "entry": "PS")"))), (Rgba{1, 0.5, 0, 1}));
-  EXPECT_EQ(
-      draw(load(with_step(R"("shader": "shaders/both.hlsl", "entry": "CS", "bind": {"result": "output"})"))),
-      (Rgba{0, 0.5, 1, 1}));
-}
-
-TEST_F(OwnPassTest, AnIncludeBehindALinkIsTheFileThatGlslcFinds) {
-  link("effects", "engine/effects");
-  write("gain.glsl", "#define OUTER 0.25\n");
-  write("engine/gain.glsl", "#define INNER 0.5\n");
-  for (const std::string mark : {"", "\xef\xbb\xbf"}) {
-    write("engine/effects/a.frag",
-          mark + "#version 450\n#include \"../gain.glsl\"\n#include \"../../gain.glsl\"" + R"(
-layout(location = 0) out vec4 colour;
-void main() { colour = vec4(INNER, OUTER, 0, 1); })");
-    EXPECT_EQ(draw(load(with_step(R"("shader": "effects/../effects/a.frag")"))), (Rgba{0.5, 0.25, 0, 1}));
-  }
-}
-
-TEST_F(OwnPassTest, AFileMayIncludeItselfOnlyBehindAGuard) {
-  write(
-      "b.frag",
-      "#version 450\n#include \"one.glsl\"\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }");
-  write("two.glsl", "#include \"one.glsl\"\n");
-  write("one.glsl", "#ifndef ONE\n#define ONE\n#include \"two.glsl\"\n#endif\n");
-  EXPECT_EQ(refusal(with_step(R"("shader": "b.frag")")), "accepted");
-  write("one.glsl", "#include \"two.glsl\"\n");
-  EXPECT_THAT(refusal(with_step(R"("shader": "b.frag")")), HasSubstr("includes itself"));
-  write("one.glsl", "\xef\xbb\xbf#include \"absent.glsl\"\n");
-  EXPECT_THAT(refusal(with_step(R"("shader": "b.frag")")),
-              testing::AllOf(HasSubstr("absent.glsl"), testing::Not(HasSubstr("copies"))));
 }
 
 TEST_F(OwnPassTest, ValuesTakeTheirMembersTypesAndLayout) {

@@ -1,4 +1,4 @@
-#include "passes/inputs/replacement_shaders.h"
+#include "passes/own/replacement_shaders.h"
 
 #include <gmock/gmock.h>
 

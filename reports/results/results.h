@@ -49,11 +49,12 @@ struct Shard {
 
 struct OwnPass {
   std::string name;
-  std::string implements;  // empty if it has no reference
+  std::string implements;  // empty if it is none of ours
   std::string bar;         // what it was judged by, in words
   std::string shaders;     // a digest of its SPIR-V
+  std::string reference;   // a digest of the manifest that it is held to, if there is one
 
-  void keys(auto& io) { io.required(KEYS(name)).optional(KEYS(implements, bar, shaders)); }
+  void keys(auto& io) { io.required(KEYS(name)).optional(KEYS(implements, bar, shaders, reference)); }
 };
 
 // The random jobs that ran in place of a suite.

@@ -61,38 +61,4 @@ Section tuning_section(const Results& results) {
           {Box{"card", {Bars{bars, 1}}}}};
 }
 
-Section own_passes_section(const Results& results) {
-  if (results.context.own_passes.empty()) return {};
-  Table table{"Your passes", columns({"row"}, {"yours", "95%", "our tuned", "95%", "× tuned", "our plain",
-                                               "95%", "× plain"})};
-  for (const OwnPass& pass : results.context.own_passes) {
-    std::set<std::string> unequal;
-    for (const BenchmarkRow* row : timed_rows(results)) {
-      if (row->pass != pass.name) continue;
-      table.add_row(row->name, time_cell(*row), interval_of(*row));
-      BenchmarkRow ours = *row;
-      ours.pass = pass.implements;
-      for (const BenchmarkRow& other : results.benchmarks) {
-        if (other.pass != ours.pass || other.label != ours.label || other.sweep != ours.sweep) continue;
-        for (const std::string& name : unequal_parameters(ours, other)) unequal.insert(name);
-      }
-      for (const char* variant : {"tuned", "plain"}) {
-        const BenchmarkRow* beside = in_variant(results, ours, variant);
-        beside == nullptr ? table.extend_row("", "", "")
-                          : table.extend_row(time_cell(*beside), interval_of(*beside),
-                                             format_number(row->time / beside->time));
-      }
-    }
-    const std::string judged =
-        pass.implements.empty() ? "has" : "implements " + pass.implements + ", and is judged by";
-    table.note("{} {} {}.", pass.name, judged, pass.bar);
-    if (!unequal.empty())
-      table.note("Rows of {} and {} that differ in {} are not compared.", pass.name, pass.implements,
-                 fmt::join(unequal, ", "));
-  }
-  return {"Your passes",
-          "Each row stands beside the same row of the pass that it implements.",
-          {folded_if_long(without_empty_columns(table))}};
-}
-
 }  // namespace rainbench::reports

@@ -10,7 +10,9 @@ namespace rainbench::reports {
 
 void PictureTally::add_side(const Context& context) {
   for (const OwnPass& pass : context.own_passes) {
-    if (pass.implements.empty()) due_.insert(pass.name);
+    const std::string& first = references_.try_emplace(pass.name, pass.reference).first->second;
+    if (pass.implements.empty() && (pass.reference.empty() || pass.reference != first))
+      due_.insert(pass.name);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -18,7 +19,7 @@ class PictureTally {
   PictureTally(std::optional<double> min_psnr, std::optional<double> max_error)
       : min_psnr_(min_psnr), max_error_(max_error) {}
 
-  // Passes that have no reference on this side are due.
+  // Passes that have no reference on this side, or another than on the first, are due.
   void add_side(const Context& context);
 
   // Of one row or case that both sides ran. True if the pictures differ, and so must be judged.
@@ -35,6 +36,7 @@ class PictureTally {
   std::optional<double> min_psnr_;
   std::optional<double> max_error_;
   std::set<std::string> due_, changed_, telling_, unpictured_;  // passes
+  std::map<std::string, std::string> references_;
   bool compared_ = false;
 };
 

@@ -41,7 +41,9 @@ bool answers(const std::string& name, const Context& earlier, const Context& lat
   const OwnPass* before = own_pass_of(earlier, name);
   const OwnPass* after = own_pass_of(later, name);
   const bool is_own = before != nullptr && after != nullptr;
-  if (is_own && (before->bar != after->bar || before->implements != after->implements)) return false;
+  if (is_own && (before->bar != after->bar || before->implements != after->implements ||
+                 before->reference != after->reference))
+    return false;
   // Other shaders may have mended it.
   const bool may_differ = is_own ? before->shaders.empty() || before->shaders != after->shaders
                                  : !earlier.replacements.empty() || !later.replacements.empty();

@@ -30,6 +30,12 @@ Settings own_settings(const Pass& pass, const Settings& settings) {
 void OneJob::load() {
   rainbench::load(request);
   pass = &find_pass(pass_name);
+  for (const std::string& file : request.manifests) {
+    if (!pass->is_own && std::filesystem::path(file).filename().string().starts_with(pass_name + '.') &&
+        std::ranges::count(all_passes(), "my-" + pass_name, &Pass::name) > 0)
+      throw InputError(
+          fmt::format("'{0}' is rainbench's own pass, and that of '{1}' is called my-{0}", pass_name, file));
+  }
   sources = read_sources(request);
   if (!size) size = sources.own_size().value_or(parse_extent("1080p"));
   const auto warn_unread = [&](std::string_view flag, bool given, bool read) {

@@ -135,15 +135,18 @@ Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
   const Request& request = asked.request;
   const std::uint32_t frames = *request.frames;
   Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps);
+  if (asked.pass->at_frame && !request.config.timeline.empty())
+    print_warning(fmt::format("{} reads only its clock, and not the timeline", asked.pass->name));
   Renderer renderer(asked, variant, capture);
   const os::InterruptGuard guard;
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     const Moment moment = sequence.next();
     const Job job = asked.sources.job(*asked.pass, moment.settings, *asked.size, asked.format);
     write_output(asked, job, renderer.render(job), numbered(path, frame, frames));
-    print_step(fmt::format(
-        "[frames {}/{}] {:.2f} s, wetness {:.3f}{}", frame + 1, frames, moment.time, moment.wetness,
-        moment.shifts.empty() ? "" : fmt::format(", {} regions moved", moment.shifts.size())));
+    print_step(
+        fmt::format("[frames {}/{}] {:.2f} s{}{}", frame + 1, frames, moment.time,
+                    asked.pass->at_frame ? "" : fmt::format(", wetness {:.3f}", moment.wetness),
+                    moment.shifts.empty() ? "" : fmt::format(", {} regions moved", moment.shifts.size())));
   }
   if (const std::filesystem::path next = numbered(path, frames, frames); std::filesystem::exists(next))
     print_warning(fmt::format("'{}' and any after it are left from a longer sequence", next.string()));

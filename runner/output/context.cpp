@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "kernels/tuning/tunables.h"
-#include "passes/inputs/replacement_shaders.h"
+#include "passes/own/replacement_shaders.h"
 #include "reports/results/units.h"
 #include "runner/version.h"
 

@@ -57,11 +57,20 @@ void check_timeline(const bench::Options& options, const RowSpecs& rows) {
       print_warning("the rows of 'frame' do not read the timeline; --frames N plays it");
     return;
   }
-  if (headline == rows.end())
-    throw InputError("--frames plays a timeline through 'frame', and no row of it is selected");
   const bench::Play& play = *options.play;
-  // It refuses what it cannot play.
-  const Sequence trial(*headline->pass, options.suite.settings, play.entries, play.frames, play.fps);
+  std::set<const Pass*> playing;
+  for (const bench::RowSpec& row : rows) {
+    // It refuses what it cannot play.
+    if (row.play && playing.insert(row.pass).second)
+      Sequence(*row.pass, options.suite.settings, play.entries, play.frames, play.fps).next();
+  }
+  if (playing.empty())
+    throw InputError(
+        "--frames plays 'frame', or a pass of yours that reads `time` or `frame`, and no row of one is "
+        "selected");
+  if (headline == rows.end() && play.entries.empty()) return;
+  if (headline == rows.end())
+    throw InputError("only 'frame' plays the timeline, and no row of it is selected");
   if (play.entries.empty())
     print_warning("--frames has no timeline to play, so the player stands in the rain, and is never hit");
   for (const bench::Sweep& sweep : options.sweeps) {

@@ -37,7 +37,7 @@ const reports::Context& LocalWorker::context() {
   for (const Pass& pass : all_passes()) {
     if (pass.is_own)
       context_->own_passes.push_back({pass.name, pass.implements != nullptr ? pass.implements->name : "",
-                                      pass.bar.text(), shader_digest(pass)});
+                                      pass.bar.text(), shader_digest(pass), reference_digest(pass)});
   }
   return *context_;
 }

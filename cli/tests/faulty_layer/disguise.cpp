@@ -72,15 +72,19 @@ void alter(VkPhysicalDeviceProperties& properties) {
   limits.timestampPeriod = device->timestamp_period;
 }
 
+bool is_least() { return described() != nullptr && described()->name == "least"; }
+
 // Storage of these is optional.
 bool lacks_storage(VkFormat format) {
-  return described() != nullptr && described()->name == "least" &&
+  return is_least() &&
          (format == VK_FORMAT_B10G11R11_UFLOAT_PACK32 || format == VK_FORMAT_A2B10G10R10_UNORM_PACK32);
 }
 
 void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties* properties) {
   next_of<get_format>(physical, format, properties);
   if (lacks_storage(format)) properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+  if (is_least() && format == VK_FORMAT_R32_SFLOAT)
+    properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
   if (cannot_draw("r11g11b10") && format == VK_FORMAT_B10G11R11_UFLOAT_PACK32)
     properties->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
 }
@@ -93,6 +97,12 @@ void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties* prope
 void get_properties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* properties) {
   next_of<get_properties2>(physical, properties);
   alter(properties->properties);
+  for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next != nullptr;
+       next = next->pNext) {
+    if (is_least() && next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)
+      reinterpret_cast<VkPhysicalDeviceSubgroupProperties*>(next)->supportedStages =
+          VK_SHADER_STAGE_COMPUTE_BIT;
+  }
 }
 
 void get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures* features) {
@@ -123,6 +133,11 @@ VkResult get_extensions(VkPhysicalDevice physical, const char* layer, std::uint3
   next_of<get_extensions>(physical, layer, &real, nullptr);
   std::vector<VkExtensionProperties> all(real);
   next_of<get_extensions>(physical, layer, &real, all.data());
+  std::erase_if(all, [](const VkExtensionProperties& each) {
+    const std::string_view name = each.extensionName;
+    return is_least() && (name.ends_with("_layout") || name.ends_with("float16_int8") ||
+                          name.ends_with("workgroup_memory"));
+  });
   if (budget() != VK_WHOLE_SIZE) all.push_back({VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, 1});
   if (std::getenv("PORTABLE") != nullptr) all.push_back({"VK_KHR_portability_subset", 1});
   *count = items == nullptr ? all.size() : std::min<std::size_t>(*count, all.size());

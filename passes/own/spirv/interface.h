@@ -6,6 +6,7 @@
 
 #include "kernels/gpu/shader.h"
 #include "passes/own/spirv/scalar.h"
+#include "passes/own/spirv/uses.h"
 
 // What one entry point of a user's shader asks of the host.
 namespace rainbench::own {
@@ -14,12 +15,12 @@ using gpu::Slot;
 using Kind = gpu::BindingKind;
 
 // An image or a sampler.
-struct Resource : gpu::ShaderBinding {
+struct Resource : gpu::ShaderBinding, Use {
+  Slot declared;  // `slot` differs where another has that too
+  Id id = 0;
+  Id type = 0;
   bool used = false;
   bool arrayed = false;
-  bool read = false;
-  bool written = false;
-  std::uint32_t type = 0;  // the id of a storage image's type
 };
 
 // A scalar, vector or matrix, or an array of them.
@@ -36,16 +37,25 @@ struct Block {
   std::uint32_t bytes = 0;
   std::vector<Member> members;
   bool used = false;
+  Id id = 0;
 };
 
 // The bindings, push constants and footprint of its base are left for the linker.
 struct Interface : gpu::ShaderInterface {
-  bool discards = false;
   std::vector<Resource> resources;
   std::vector<Block> blocks;
+  // The variables of a fragment shader. Only the colour is sure to be there.
+  Id colour = 0;
+  Id coordinates = 0;
+  std::uint32_t coordinate_count = 2;
+  std::vector<Id> idle;  // the inputs and outputs that it does not use
 };
 
-// Takes valid SPIR-V. `entry` may be empty if there is only one. Throws InputError for what cannot be bound.
+// Takes valid SPIR-V. `entry` may be empty if there is only one. Throws InputError that lists all that cannot
+// be bound.
 Interface interface_of(const gpu::Spirv& spirv, const std::string& entry);
+
+// Moves the variables to the slots that the interface gives them.
+void apply_slots(Module& module, const Interface& interface);
 
 }  // namespace rainbench::own

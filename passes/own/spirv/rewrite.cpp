@@ -1,64 +1,36 @@
 #include "passes/own/spirv/rewrite.h"
 
-#include <spirv-tools/libspirv.hpp>
 #include <spirv_cross/spirv_cross.hpp>
 
 #include <algorithm>
 
-#include "passes/inputs/spirv_file.h"
-#include "passes/own/keys.h"
+#include "passes/own/manifest/keys.h"
 #include "passes/own/spirv/scalar.h"
+#include "passes/own/spirv/validate.h"
 #include "support/text.h"
 
 namespace rainbench::own {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-
 // SPIR-V allows only one declaration of an image or function type, and a new format can make two alike.
-class TypeMerger {
- public:
-  static gpu::Spirv merge(const gpu::Spirv& spirv) {
-    TypeMerger merger;
-    const spvtools::Context context(SPV_ENV_VULKAN_1_3);
-    // Only the parser knows which words are ids.
-    const auto take = [](void* self, const spv_parsed_instruction_t* parsed) {
-      static_cast<TypeMerger*>(self)->add(*parsed);
-      return SPV_SUCCESS;
-    };
-    spvBinaryParse(context.CContext(), &merger, spirv.data(), spirv.size(), nullptr, take, nullptr);
-    gpu::Spirv result(spirv.begin(), spirv.begin() + gpu::spirv_header_words);
-    for (const Words& words : merger.kept_) {
-      if ((words[0] & 0xffffU) != spv::OpName || !merger.merged_.contains(words[1]))
-        result.insert(result.end(), words.begin(), words.end());
+void merge_types(Module& module) {
+  std::map<std::pair<spv::Op, Words>, Id> types;
+  std::map<Id, Id> merged;
+  for (Line& line : module.lines) {
+    if (merged.contains(line.type)) line.type = merged[line.type];
+    for (const std::size_t index : line.ids) {
+      if (merged.contains(line.operands[index])) line.operands[index] = merged[line.operands[index]];
     }
-    return result;
+    if (line.op == spv::OpTypeImage || line.op == spv::OpTypeFunction ||
+        (line.op == spv::OpTypePointer && line.operands[0] == spv::StorageClassUniformConstant)) {
+      const auto [first, is_new] = types.try_emplace({line.op, line.operands}, line.result);
+      if (!is_new) merged[line.result] = first->second;
+    }
   }
-
- private:
-  void add(const spv_parsed_instruction_t& parsed) {
-    Words words(parsed.words, parsed.words + parsed.num_words);
-    for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
-      const bool is_id = operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID;
-      if (is_id && merged_.contains(words[operand.offset]))
-        words[operand.offset] = merged_[words[operand.offset]];
-    }
-    if (parsed.opcode == spv::OpTypeImage || parsed.opcode == spv::OpTypeFunction ||
-        (parsed.opcode == spv::OpTypePointer && words[2] == spv::StorageClassUniformConstant)) {
-      Words shape = words;
-      shape[1] = 0;
-      if (const auto [first, is_new] = types_.try_emplace(shape, parsed.result_id); !is_new) {
-        merged_[parsed.result_id] = first->second;
-        return;
-      }
-    }
-    kept_.push_back(std::move(words));
-  }
-
-  std::map<Words, std::uint32_t> types_;
-  std::map<std::uint32_t, std::uint32_t> merged_;
-  std::vector<Words> kept_;
-};
+  module.lines.remove_if([&](const Line& line) {
+    return merged.contains(line.op == spv::OpName ? line.operands[0] : line.result);
+  });
+}
 
 // By their numbers.
 std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
@@ -94,11 +66,43 @@ gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, d
   return result;
 }
 
-gpu::Spirv with_bound_formats(const gpu::Spirv& spirv,
-                              const std::map<std::uint32_t, gpu::StorageType>& types) {
-  gpu::Spirv result = TypeMerger::merge(gpu::with_storage_formats(spirv, Format::rgba16f, types));
-  check_spirv(result);
-  return result;
+std::vector<Constant> constants_of(const gpu::Spirv& spirv) {
+  const spirv_cross::Compiler module(spirv);
+  std::vector<Constant> constants;
+  for (const auto& [id, number] : module.get_specialization_constants()) {
+    const spirv_cross::SPIRConstant& constant = module.get_constant(id);
+    const Scalar scalar = scalar_of(module.get_type(constant.constant_type));
+    constants.push_back({number, module.get_name(id),
+                         scalar.decode(scalar.bits == 64 ? constant.scalar_u64() : constant.scalar())});
+  }
+  return constants;
+}
+
+gpu::Spirv with_bound_formats(const gpu::Spirv& spirv, const std::map<Id, gpu::StorageType>& types) {
+  Module module(gpu::with_storage_formats(spirv, Format::rgba16f, types));
+  merge_types(module);
+  return module.spirv();
+}
+
+void widen_stores(Module& module) {
+  for (auto line = module.lines.begin(); line != module.lines.end(); ++line) {
+    if (line->op != spv::OpImageWrite) continue;
+    const Line& channel = module[module.value_type(line->operands[0]).operands[0]];
+    if (channel.op == spv::OpTypeFloat) line->operands[2] = module.widened(line, line->operands[2]);
+  }
+}
+
+void zero_variables(Module& module) {
+  Words unset;
+  for (const Line& line : module.lines) {
+    if (line.op == spv::OpVariable && (line.operands == Words{spv::StorageClassFunction} ||
+                                       line.operands == Words{spv::StorageClassPrivate}))
+      unset.push_back(line.result);
+  }
+  for (const Id id : unset) {
+    module[id].operands.push_back(module.global(spv::OpConstantNull, module.value_type(id).result, {}));
+    if (module[id].operands[0] == spv::StorageClassPrivate) module.declare_last(id);
+  }
 }
 
 }  // namespace rainbench::own

@@ -35,6 +35,16 @@ std::uint64_t Scalar::encode(double number) const {
   throw InputError(fmt::format("its type, {}, cannot hold {}", name(), number));
 }
 
+double Scalar::decode(std::uint64_t code) const {
+  const auto word = static_cast<std::uint32_t>(code);
+  if (kind == Kind::unsigned_whole) return static_cast<double>(code);
+  if (kind == Kind::signed_whole)
+    return bits == 64 ? static_cast<double>(static_cast<std::int64_t>(code))
+                      : static_cast<std::int32_t>(word);
+  if (bits == 64) return std::bit_cast<double>(code);
+  return bits == 32 ? std::bit_cast<float>(word) : reference::from_half(static_cast<std::uint16_t>(word));
+}
+
 Scalar scalar_of(const spirv_cross::SPIRType& type) {
   using Type = spirv_cross::SPIRType;
   switch (type.basetype) {

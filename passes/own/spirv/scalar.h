@@ -20,6 +20,7 @@ struct Scalar {
   [[nodiscard]] std::string name() const;
   // The number in this type, a signed one extended to 64 bits. Throws InputError if the type cannot hold it.
   [[nodiscard]] std::uint64_t encode(double number) const;
+  [[nodiscard]] double decode(std::uint64_t code) const;
 };
 
 Scalar scalar_of(const spirv_cross::SPIRType& type);

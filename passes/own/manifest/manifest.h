@@ -7,6 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "passes/own/manifest/image_format.h"
+#include "passes/own/source/request.h"
+#include "passes/own/spirv/scalar.h"
 #include "reference/params/settings.h"
 #include "reference/params/types.h"
 
@@ -15,18 +18,23 @@ namespace rainbench::own {
 
 inline constexpr std::uint64_t max_manifest_bytes = 1 << 20;
 
-// Numbers and the names of numbers, end to end.
-using Value = std::vector<std::variant<double, std::string>>;
+// A number, or the name of some.
+struct Term {
+  std::variant<double, std::string> given;
+  std::optional<Scalar::Kind> type;  // none for that of the member
+};
+using Value = std::vector<Term>;
 
 struct ImageEntry {
   double scale = 1;
-  std::optional<Format> format;
+  std::optional<Extent> size;
+  std::optional<ImageFormat> format;
   std::filesystem::path file;  // empty for an intermediate
 };
 
+// A null in `bind` or `values` is left out.
 struct StepEntry {
-  std::filesystem::path shader;
-  std::string entry;
+  ShaderRequest shader;  // its paths start from the manifest's folder
   std::map<std::string, std::string> bind;
   std::map<std::string, Value> values;
   std::map<std::string, double> constants;
@@ -37,6 +45,7 @@ struct StepEntry {
 struct Manifest {
   std::string name;
   std::string implements;
+  std::filesystem::path reference;
   std::vector<Parameter> parameters;
   std::map<std::string, ImageEntry> images;
   std::vector<StepEntry> steps;
@@ -44,5 +53,10 @@ struct Manifest {
 
 // Checks all that needs no other file. Throws InputError that names the key.
 Manifest parse_manifest(std::string_view json);
+
+// Throws InputError unless it is fit for a macro's name and text.
+void check_define(const std::string& name, const std::string& text);
+// The nearest to this that a pass may be called.
+std::string as_name(std::string text);
 
 }  // namespace rainbench::own

@@ -1,11 +1,13 @@
-#include "passes/inputs/replacement_shaders.h"
+#include "passes/own/replacement_shaders.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "kernels/gpu/errors.h"
-#include "passes/inputs/spirv_file.h"
+#include "passes/own/spirv/rewrite.h"
+#include "passes/own/spirv/uses.h"
+#include "passes/own/spirv/validate.h"
 #include "support/digest.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -58,9 +60,26 @@ void check_constants(const gpu::ShaderInterface& given, const gpu::ShaderInterfa
     throw InputError("it cannot draw a frame smaller than its images: sample through common/inset.glsl");
 }
 
+// The host gives frames a sampler in texel coordinates, and only textures one that repeats.
+void check_images(own::Module& module, const gpu::ShaderInterface& given, const std::string& name) {
+  const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
+  std::map<own::Id, own::Use> uses = own::uses_in(module, module.entry_point(given).operands[1]);
+  for (const own::Line& line : module.lines) {
+    if (line.op != spv::OpDecorate || line.operands[1] != spv::DecorationBinding) continue;
+    const own::Use& use = uses[line.operands[0]];
+    if (use.compared) throw InputError("it samples with a depth comparison, which no sampler here makes");
+    if (use.fixed_level) throw InputError("it fetches from a level above 0, and no image here has one");
+    if (!use.needs_shares) continue;
+    const std::string& ours = wanted.bindings.at(line.operands[2]).name;
+    if (ours != "streaks" && ours != "tilts" && ours != "slopes")
+      throw InputError(fmt::format(
+          "it samples {} with an offset or a projection, which Vulkan forbids in texel coordinates", ours));
+  }
+}
+
 gpu::Spirv load_replacement(const std::filesystem::path& path) {
   const std::string name = path.stem().string();
-  const std::string bytes = read_file(path, max_shader_bytes);
+  const std::string bytes = read_file(path, own::max_shader_bytes);
   const auto refusal = [&](const std::exception& cause) {
     return InputError(fmt::format("cannot use shader '{}': {}", path.string(), cause.what()));
   };
@@ -68,13 +87,16 @@ gpu::Spirv load_replacement(const std::filesystem::path& path) {
     std::vector<std::string> names;
     for (const gpu::EmbeddedFile& shader : gpu::embedded_shaders()) names.emplace_back(shader.name);
     if (std::ranges::find(names, name) == names.end()) throw_unknown("shader", name, names);
-    gpu::Spirv spirv = valid_spirv(bytes);
+    const gpu::Spirv spirv = own::valid_spirv(bytes);
     const gpu::ShaderInterface given = gpu::reflect(spirv);
     const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
     check_interface(given, wanted);
     check_footprint(given, wanted);
     check_constants(given, wanted);
-    return spirv;
+    own::Module module(spirv);
+    check_images(module, given, name);
+    own::widen_stores(module);
+    return module.spirv();
   } catch (const InputError& cause) {
     throw refusal(cause);
   } catch (const gpu::Error& cause) {
