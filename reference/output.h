@@ -86,6 +86,7 @@ struct Precision {
   bool ported = false;
   bool ported_blur = false;  // it makes the blur's copies too
   bool half = false;         // it does its colour arithmetic in half floats
+  bool blended = false;      // it draws particles one by one, so the frame is rounded at each overlap
 };
 
 // These take images with all their rows.

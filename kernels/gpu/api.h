@@ -10,7 +10,8 @@
   X(vkAllocateCommandBuffers) X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBeginCommandBuffer) \
   X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBeginRenderPass) X(vkCmdBindDescriptorSets) \
   X(vkCmdBindPipeline) X(vkCmdClearColorImage) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) \
-  X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDraw) X(vkCmdEndRenderPass) \
+  X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDraw) \
+  X(vkCmdBindVertexBuffers) X(vkCmdDispatchIndirect) X(vkCmdDrawIndirect) X(vkCmdCopyImage) X(vkCmdEndRenderPass) \
   X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdSetScissor) \
   X(vkCmdSetViewport) X(vkCmdWriteTimestamp) X(vkCreateBuffer) X(vkCreateCommandPool) \
   X(vkCreateComputePipelines) X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout) X(vkCreateFence) \

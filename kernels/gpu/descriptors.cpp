@@ -71,13 +71,15 @@ Recorder::State::Sets Recorder::State::describe(const Pipeline& pipeline, std::s
   return sets;
 }
 
-VkFramebuffer Recorder::State::framebuffer(const Pipeline& pipeline, const ImageView& target) {
-  Handle<VkFramebuffer>& made = framebuffers[{pipeline.render_pass_.get(), target.view}];
+VkFramebuffer Recorder::State::framebuffer(const Pipeline& pipeline, const ImageView& target,
+                                           VkImageView depth) {
+  Handle<VkFramebuffer>& made = framebuffers[{pipeline.render_pass_.get(), target.view, depth}];
   if (made.get() != VK_NULL_HANDLE) return made.get();
+  const std::array attachments{target.view, depth};
   const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                      .renderPass = pipeline.render_pass_.get(),
-                                     .attachmentCount = 1,
-                                     .pAttachments = &target.view,
+                                     .attachmentCount = depth != VK_NULL_HANDLE ? 2U : 1U,
+                                     .pAttachments = attachments.data(),
                                      .width = target.size.width,
                                      .height = target.size.height,
                                      .layers = 1};

@@ -56,6 +56,11 @@ struct DeviceInfo {
   bool queue_has_graphics = false;
   VkPhysicalDeviceProperties reported{};  // as the driver gave them
 
+  // An axis may take more than `groups_per_axis`, unless that has been lowered.
+  [[nodiscard]] std::uint32_t most_groups(std::uint32_t axis) const {
+    const auto& each = reported.limits.maxComputeWorkGroupCount;
+    return limits.groups_per_axis < std::ranges::min(each) ? limits.groups_per_axis : each[axis];
+  }
   [[nodiscard]] bool software() const { return type == "software"; }
 };
 

@@ -81,6 +81,7 @@ void check_limits(const Device& device, const Shader& shader) {
   within(counts[sampled_image] + counts[texture], limits.maxPerStageDescriptorSampledImages,
          "sampled images");
   within(counts[storage_image], limits.maxPerStageDescriptorStorageImages, "storage images");
+  within(counts[storage_buffer], limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
   within(counts[uniform_buffer], limits.maxPerStageDescriptorUniformBuffers, "uniform blocks");
   within(shader.bindings.size(), most_descriptors, "bindings");
   within(shader.push_bytes, limits.maxPushConstantsSize, "bytes of push constants");
@@ -122,10 +123,12 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
   VkPipeline made = VK_NULL_HANDLE;
   if (shader().draws) {
     make_render_pass(device);
-    const std::array both{stage(VK_SHADER_STAGE_VERTEX_BIT, info_.drawing.vertex, "main"),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, shader().spirv, entry)};
+    const std::array both{
+        stage(VK_SHADER_STAGE_VERTEX_BIT, info_.drawing.vertex, info_.drawing.vertex_entry.c_str()),
+        stage(VK_SHADER_STAGE_FRAGMENT_BIT, shader().spirv, entry)};
     check(make_graphics(device, both, made), action);
-    info_.shader.footprint = {16, 16, 1};  // a long draw is cut into such tiles, as a dispatch is into groups
+    // A long draw is cut into such tiles or runs of primitives, as a dispatch is into groups.
+    info_.shader.footprint = {info_.drawing.mesh ? 64U : 16U, info_.drawing.mesh ? 1U : 16U, 1};
   } else {
     check(make_compute(device, stage(VK_SHADER_STAGE_COMPUTE_BIT, shader().spirv, entry), made), action);
   }

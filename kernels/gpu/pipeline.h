@@ -18,11 +18,28 @@ struct Constants {
   Format target = Format::rgba16f;
 };
 
+// How a draw's colour joins the target's.
+enum class Blend { none, alpha, premultiplied, add };
+
+// What a draw of its own vertices needs.
+struct Mesh {
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  std::vector<VkVertexInputBindingDescription> buffers;
+  std::vector<VkVertexInputAttributeDescription> attributes;
+  VkFormat tested_depth = VK_FORMAT_UNDEFINED;  // of a buffer that it is tested against, and does not write
+  VkCompareOp passes_if = VK_COMPARE_OP_LESS_OR_EQUAL;
+  bool in_slices = true;  // it draws the same when cut into ranges of instances or vertices
+};
+
 // What a draw needs beside its fragment shader.
 struct Drawing {
   Spirv vertex;
   VkFormat target = VK_FORMAT_UNDEFINED;  // of colour or of depth
   VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+  Blend blend = Blend::none;
+  bool keeps_alpha = false;  // the target's
+  std::optional<Mesh> mesh;  // none for a triangle that covers the target, and binds nothing
+  std::string vertex_entry = "main";
 };
 
 struct PipelineInfo {
@@ -52,6 +69,7 @@ class Pipeline {
 
   // Those that see the bindings and the push constants.
   [[nodiscard]] VkShaderStageFlags stages() const {
+    if (info_.drawing.mesh) return VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
     return shader().draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
   }
   void make_layout(const Device& device);

@@ -12,28 +12,6 @@ namespace {
 constexpr VkPipelineStageFlags compute_stage = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 constexpr VkAccessFlags shader_access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
 
-void check_arguments(const Device& device, const Pipeline& pipeline, std::span<const Binding> bindings,
-                     std::size_t push_bytes, bool draws) {
-  if (draws != pipeline.shader().draws)
-    throw Error(fmt::format("shader {} cannot {}", pipeline.name(), draws ? "draw" : "be dispatched"));
-  if (push_bytes != pipeline.shader().push_bytes) {
-    throw Error(fmt::format("shader {} takes {} bytes of push constants, not {}", pipeline.name(),
-                            pipeline.shader().push_bytes, push_bytes));
-  }
-  for (const auto& [number, declared] : pipeline.shader().bindings) {
-    if (number >= bindings.size() || bindings[number].kind != declared.kind) {
-      throw Error(fmt::format("shader {} needs a {} at binding {}", pipeline.name(), to_string(declared.kind),
-                              number));
-    }
-    if (declared.kind == BindingKind::storage_buffer &&
-        bindings[number].buffer.range > device.limits().storage_buffer_bytes) {
-      throw Unsupported(fmt::format("shader {} needs a buffer of {} bytes, and the device allows {}",
-                                    pipeline.name(), bindings[number].buffer.range,
-                                    device.limits().storage_buffer_bytes));
-    }
-  }
-}
-
 // The same shader of ours, compiled to write the frames among its bindings.
 const Pipeline* fitted(Device& device, const Pipeline& pipeline, std::span<const Binding> bindings) {
   const std::optional<Constants>& constants = pipeline.info().constants;
@@ -56,13 +34,6 @@ const Pipeline* fitted(Device& device, const Pipeline& pipeline, std::span<const
   }
   if (!target || target == constants->target) return &pipeline;
   return &device.pipeline(pipeline.name(), constants->path, *target);
-}
-
-void barrier(const Recorder& recorder, VkPipelineStageFlags from, VkAccessFlags written,
-             VkPipelineStageFlags to, VkAccessFlags used) {
-  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
-  recorder.device().api().vkCmdPipelineBarrier(recorder.commands(), from, to, 0, 1, &memory, 0, nullptr, 0,
-                                               nullptr);
 }
 
 }  // namespace
@@ -132,90 +103,88 @@ void Recorder::begin(VkCommandBuffer commands) {
   state_->commands = commands;
 }
 
-// Labels and binds. `work` then records the groups from a base: all of them, unless they are paced.
-template <class Work>
-void Recorder::State::launch(const Pipeline& pipeline, std::span<const Binding> bindings,
-                             std::span<const std::byte> push, Groups groups, Work work) {
-  const Sets sets = describe(pipeline, bindings);
-  const auto record = [&](const Pipeline& bound, Groups base, Groups part) {
-    const Api& api = device->api();
-    const VkPipelineBindPoint point =
-        bound.shader().draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
-    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                     .pLabelName = bound.name().c_str()};
-    if (device->handles().debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
-    api.vkCmdBindPipeline(commands, point, bound.pipeline_.get());
-    api.vkCmdBindDescriptorSets(commands, point, bound.layout_.get(), 0,
-                                static_cast<std::uint32_t>(bound.set_layouts_.size()), sets.data(), 0,
-                                nullptr);
-    if (!push.empty()) {
-      api.vkCmdPushConstants(commands, bound.layout_.get(), bound.stages(), 0,
-                             static_cast<std::uint32_t>(push.size()), push.data());
+void Recorder::State::check_arguments(const Pipeline& pipeline, std::span<const Binding> bindings,
+                                      std::size_t push_bytes, bool draws) const {
+  if (draws != pipeline.shader().draws)
+    throw Error(fmt::format("shader {} cannot {}", pipeline.name(), draws ? "draw" : "be dispatched"));
+  if (push_bytes != pipeline.shader().push_bytes) {
+    throw Error(fmt::format("shader {} takes {} bytes of push constants, not {}", pipeline.name(),
+                            pipeline.shader().push_bytes, push_bytes));
+  }
+  for (const auto& [number, declared] : pipeline.shader().bindings) {
+    if (number >= bindings.size() || bindings[number].kind != declared.kind) {
+      throw Error(fmt::format("shader {} needs a {} at binding {}", pipeline.name(), to_string(declared.kind),
+                              number));
     }
-    work(api, base, part);
-    if (device->handles().debug_labels) api.vkCmdEndDebugUtilsLabelEXT(commands);
-  };
-  if (pacing != nullptr) return pacing->pace(pipeline, groups, record);
-  record(pipeline, {}, groups);
+    if (declared.kind == BindingKind::storage_buffer &&
+        bindings[number].buffer.range > device->limits().storage_buffer_bytes) {
+      throw Unsupported(fmt::format("shader {} needs a buffer of {} bytes, and the device allows {}",
+                                    pipeline.name(), bindings[number].buffer.range,
+                                    device->limits().storage_buffer_bytes));
+    }
+  }
+}
+
+void Recorder::State::bind(const Pipeline& pipeline, const Sets& sets,
+                           std::span<const std::byte> push) const {
+  const Api& api = device->api();
+  const VkPipelineBindPoint point =
+      pipeline.shader().draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+  const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                   .pLabelName = pipeline.name().c_str()};
+  if (device->handles().debug_labels) api.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
+  api.vkCmdBindPipeline(commands, point, pipeline.pipeline_.get());
+  api.vkCmdBindDescriptorSets(commands, point, pipeline.layout_.get(), 0,
+                              static_cast<std::uint32_t>(pipeline.set_layouts_.size()), sets.data(), 0,
+                              nullptr);
+  if (!push.empty()) {
+    api.vkCmdPushConstants(commands, pipeline.layout_.get(), pipeline.stages(), 0,
+                           static_cast<std::uint32_t>(push.size()), push.data());
+  }
+}
+
+void Recorder::State::barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
+                              VkAccessFlags used) const {
+  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
+  device->api().vkCmdPipelineBarrier(commands, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
 void Recorder::dispatch(const Pipeline& wanted, std::span<const Binding> bindings,
                         std::span<const std::byte> push, Items items) {
-  check_arguments(device(), wanted, bindings, push.size(), false);
+  state_->check_arguments(wanted, bindings, push.size(), false);
   const Pipeline& pipeline = *fitted(device(), wanted, bindings);
   const Groups groups = groups_for(pipeline, items);
-  if (std::ranges::max(groups) > device().limits().groups_per_axis) {
-    throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",
-                                  pipeline.name(), std::ranges::max(groups),
-                                  device().limits().groups_per_axis));
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    if (const std::uint32_t most = device().info().most_groups(axis); groups[axis] > most) {
+      throw Unsupported(fmt::format("shader {} needs {} groups on an axis, and the device allows {}",
+                                    pipeline.name(), groups[axis], most));
+    }
   }
-  state_->launch(pipeline, bindings, push, groups, [&](const Api& api, Groups base, Groups part) {
+  state_->launch(pipeline, bindings, push, groups, [&](Groups base, Groups part) {
+    const Api& api = device().api();
     if (base == Groups{}) return api.vkCmdDispatch(commands(), part[0], part[1], part[2]);
     api.vkCmdDispatchBase(commands(), base[0], base[1], base[2], part[0], part[1], part[2]);
   });
-  barrier(*this, compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
+  state_->barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
   if (state_->observer) state_->observer(pipeline);
 }
 
-void Recorder::draw(const Pipeline& pipeline, std::span<const Binding> bindings,
-                    std::span<const std::byte> push, const ImageView& target) {
-  // A dispatch's barrier reaches only dispatches, so a draw has one on either side.
-  constexpr VkPipelineStageFlags stages =
-      compute_stage | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-  constexpr VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
-  constexpr VkAccessFlags uses = writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT;
-  check_arguments(device(), pipeline, bindings, push.size(), true);
-  if (!device().limits().can_draw(target.size))
-    throw Unsupported(
-        fmt::format("the device draws at most {} pixels a side", device().limits().framebuffer_side));
-  barrier(*this, stages, writes, stages, uses);
-  const Groups tiles = groups_for(pipeline, each_pixel(target.size));
-  state_->launch(pipeline, bindings, push, tiles, [&](const Api& api, Groups base, Groups part) {
-    const auto [width, height] = target.size;
-    const Groups tile = pipeline.shader().footprint;
-    const std::uint32_t left = base[0] * tile[0], top = base[1] * tile[1];
-    const VkRect2D area{
-        {static_cast<std::int32_t>(left), static_cast<std::int32_t>(top)},
-        {std::min(part[0] * tile[0], width - left), std::min(part[1] * tile[1], height - top)}};
-    const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                      .renderPass = pipeline.render_pass_.get(),
-                                      .framebuffer = state_->framebuffer(pipeline, target),
-                                      .renderArea = area};
-    const VkViewport whole{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
-    api.vkCmdBeginRenderPass(commands(), &begin, VK_SUBPASS_CONTENTS_INLINE);
-    api.vkCmdSetViewport(commands(), 0, 1, &whole);
-    api.vkCmdSetScissor(commands(), 0, 1, &area);
-    api.vkCmdDraw(commands(), 3, 1, 0, 0);
-    api.vkCmdEndRenderPass(commands());
+void Recorder::State::dispatch_indirect(const Pipeline& pipeline, std::span<const Binding> bindings,
+                                        std::span<const std::byte> push, BufferPlace groups) {
+  constexpr VkPipelineStageFlags stages = compute_stage | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  check_arguments(pipeline, bindings, push.size(), false);
+  barrier(compute_stage, VK_ACCESS_SHADER_WRITE_BIT, stages, VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
+  launch(pipeline, bindings, push, {1, 1, 1}, [&](Groups, Groups) {
+    device->api().vkCmdDispatchIndirect(commands, groups.buffer, groups.offset);
   });
-  barrier(*this, stages, writes, stages, uses);
-  if (state_->observer) state_->observer(pipeline);
+  barrier(stages, VK_ACCESS_SHADER_WRITE_BIT, compute_stage, shader_access);
+  if (observer) observer(pipeline);
 }
 
 void Recorder::full_barrier() {
-  barrier(*this, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
-          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
-          VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
+  state_->barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT,
+                  VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                  VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
 }
 
 }  // namespace rainbench::gpu

@@ -87,11 +87,6 @@ class Recorder {
     dispatch(pipeline, std::span(bindings), {}, items);
   }
 
-  // Draws three vertices in a render pass of their own. It needs a queue with graphics. A depth target needs
-  // a full_barrier() on either side.
-  void draw(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
-            const ImageView& target);
-
   // For setting up and reading back; never in a timed path.
   void fill(const Buffer& buffer, std::uint32_t word);
   void fill(const Image& image, const VkClearColorValue& colour);
@@ -99,6 +94,7 @@ class Recorder {
   void upload(const Image& image, std::span<const std::byte> texels);
   void copy(const Buffer& from, const Image& to);
   void copy(const Buffer& from, const Buffer& to, std::span<const VkBufferCopy> regions);
+  void copy(const Image& from, const Image& to);
   void copy_rows(const Image& from, std::span<const std::uint32_t> rows, const Buffer& to);
 
   // Makes all earlier writes visible to all later commands and to the host.

@@ -19,6 +19,20 @@ class Pacing {
   virtual void pace(const Pipeline& pipeline, Groups groups, const Part& record) = 0;
 };
 
+struct BufferPlace {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  VkDeviceSize offset = 0;
+};
+
+// What one draw takes, beside its bindings. The defaults are those of the covering triangle.
+struct Geometry {
+  std::uint32_t vertices = 3;
+  std::uint32_t instances = 1;
+  std::optional<BufferPlace> indirect;  // holds a VkDrawIndirectCommand, in place of those two
+  std::span<const VkBuffer> buffers;    // those of Mesh::buffers
+  ImageView depth;                      // for Mesh::tested_depth
+};
+
 // Not installed. The checks and benchmarks reach in to observe and to pace.
 struct Recorder::State {
   using Sets = std::array<VkDescriptorSet, most_descriptor_sets>;
@@ -26,10 +40,32 @@ struct Recorder::State {
   void add_pool();
   Sets allocate_sets(const Pipeline& pipeline);
   Sets describe(const Pipeline& pipeline, std::span<const Binding> bindings);
-  VkFramebuffer framebuffer(const Pipeline& pipeline, const ImageView& target);
+  VkFramebuffer framebuffer(const Pipeline& pipeline, const ImageView& target, VkImageView depth);
+  // Labels and binds. `work` then records the groups from a base: all of them, unless they are paced.
   template <class Work>
   void launch(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
-              Groups groups, Work work);
+              Groups groups, Work work) {
+    const Sets sets = describe(pipeline, bindings);
+    const auto record = [&](const Pipeline& bound, Groups base, Groups part) {
+      bind(bound, sets, push);
+      work(base, part);
+      if (device->handles().debug_labels) device->api().vkCmdEndDebugUtilsLabelEXT(commands);
+    };
+    if (pacing != nullptr) return pacing->pace(pipeline, groups, record);
+    record(pipeline, {}, groups);
+  }
+  void bind(const Pipeline& pipeline, const Sets& sets, std::span<const std::byte> push) const;
+  void check_arguments(const Pipeline& pipeline, std::span<const Binding> bindings, std::size_t push_bytes,
+                       bool draws) const;
+  void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to,
+               VkAccessFlags used) const;
+  // Draws in a render pass of its own. It needs a queue with graphics. A target of depth needs a
+  // full_barrier() on either side.
+  void draw(const Pipeline& pipeline, std::span<const Binding> bindings, std::span<const std::byte> push,
+            const ImageView& target, const Geometry& geometry = {});
+  // Takes its groups from a VkDispatchIndirectCommand.
+  void dispatch_indirect(const Pipeline& pipeline, std::span<const Binding> bindings,
+                         std::span<const std::byte> push, BufferPlace groups);
   const Buffer& stage(std::span<const std::byte> bytes);
 
   Device* device;
@@ -38,7 +74,7 @@ struct Recorder::State {
   Pacing* pacing = nullptr;
   std::vector<Handle<VkDescriptorPool>> pools;
   std::size_t sets_used = 0;
-  std::map<std::pair<VkRenderPass, VkImageView>, Handle<VkFramebuffer>> framebuffers;
+  std::map<std::tuple<VkRenderPass, VkImageView, VkImageView>, Handle<VkFramebuffer>> framebuffers;
   std::vector<Buffer> staging;
   std::vector<std::shared_ptr<const void>> kept;
 };

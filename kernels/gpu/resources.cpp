@@ -16,8 +16,7 @@ bool holds_stencil(VkFormat format) {
 }
 
 // Beyond sampling and transfers.
-VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, Access access,
-                           std::uint32_t levels) {
+VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, Access access) {
   const bool drawable = device.limits().can_draw(size);
   if (holds_depth(format))
     return drawable ? VkImageUsageFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT} : 0;
@@ -27,7 +26,8 @@ VkImageUsageFlags usage_of(const Device& device, Extent size, VkFormat format, A
           : 0;
   if (access == Access::drawn) return attachment;
   if (access == Access::read_only) return 0;
-  return VK_IMAGE_USAGE_STORAGE_BIT | (find_format(format) != nullptr || levels > 1 ? attachment : 0);
+  return VK_IMAGE_USAGE_STORAGE_BIT |
+         (find_format(format) != nullptr || access == Access::any ? attachment : 0);
 }
 
 }  // namespace
@@ -64,7 +64,8 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
                                   size.width, size.height, device.limits().image_side));
   }
   const FormatInfo* frame = find_format(format);
-  if (frame != nullptr && access == Access::read_write) device.check_storable(frame->format);
+  if (frame != nullptr && (access == Access::read_write || access == Access::any))
+    device.check_storable(frame->format);
   // Few devices store sRGB, so such an image is UNORM, and only the view that is sampled decodes.
   const VkFormat stored = frame != nullptr ? to_vulkan(frame->stored_as) : format;
   // Without the list, AMD and Intel GPUs do not compress an image whose views differ in format.
@@ -82,7 +83,7 @@ Image::Image(Recorder& setup, Extent size, VkFormat format, Access access,
       .mipLevels = levels,
       .arrayLayers = layers_,
       .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage_of(device, size, format, access, levels) | VK_IMAGE_USAGE_SAMPLED_BIT |
+      .usage = usage_of(device, size, format, access) | VK_IMAGE_USAGE_SAMPLED_BIT |
                VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = device.create<VkImage>(api.vkCreateImage, info, api.vkDestroyImage, "create an image");
   allocation_ = Allocation(device, handle());

@@ -73,6 +73,7 @@ enum class Access {
                // that
   read_only,   // a texture
   drawn,       // an attachment and no storage image, as a game's frame is
+  any,         // a storage image and, in any format that the device can draw into, a colour attachment
 };
 
 class Recorder;

@@ -72,6 +72,15 @@ void Recorder::copy(const Buffer& from, const Buffer& to, std::span<const VkBuff
   full_barrier();
 }
 
+void Recorder::copy(const Image& from, const Image& to) {
+  const VkImageSubresourceLayers layer{from.aspect(), 0, 0, 1};
+  const VkImageCopy whole{layer, {}, layer, {}, {from.size().width, from.size().height, 1}};
+  before_transfer(*this, from.size().pixels() * from.texel_bytes());
+  device().api().vkCmdCopyImage(commands(), from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(),
+                                VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+  full_barrier();
+}
+
 void Recorder::copy_rows(const Image& from, std::span<const std::uint32_t> rows, const Buffer& to) {
   const std::size_t row_bytes = from.size().width * from.texel_bytes();
   std::vector<VkBufferImageCopy> bands;

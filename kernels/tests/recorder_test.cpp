@@ -69,7 +69,7 @@ TEST_F(Recording, ADispatchThatDoesNotMatchItsShaderIsRefused) {
   expect_refused<Error>(
       [&](Recorder& recorder) { recorder.dispatch(writer, {storage(ImageView{})}, vectors, {vectors}); },
       "storage buffer at binding 0");
-  expect_refused<Error>([&](Recorder& recorder) { recorder.draw(writer, {}, {}, {}); },
+  expect_refused<Error>([&](Recorder& recorder) { recorder.state().draw(writer, {}, {}, {}); },
                         "ceiling_write cannot draw");
 }
 

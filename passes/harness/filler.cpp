@@ -69,6 +69,7 @@ const gpu::Spirv& covering_triangle(std::uint32_t coordinates) {
 #include "triangle_vec3.inc"
                                                  },
                                                  {
+#include "kernels/gpu/recorder_state.h"
 #include "triangle_vec4.inc"
                                                  }}};
   return builds.at(coordinates - 2);
@@ -137,7 +138,7 @@ void Filler::refill(gpu::Recorder& recorder, const gpu::ImageView& from, const g
 
 void Filler::draw(gpu::Recorder& recorder, const gpu::ImageView& from, const gpu::ImageView& to) const {
   const std::array source{gpu::sampled(without_curve(from), gpu::Sampling::fetched)};
-  recorder.draw(*pipeline_, source, std::as_bytes(std::span(&format_, 1)), without_curve(to));
+  recorder.state().draw(*pipeline_, source, std::as_bytes(std::span(&format_, 1)), without_curve(to));
   recorder.full_barrier();
 }
 

@@ -65,8 +65,8 @@ ProgramImages::ProgramImages(gpu::Headless& gpu, const Program& program, const J
 ProgramImages::Images ProgramImages::make(std::size_t count, Extent size, ImageFormat format,
                                           gpu::Access access, bool with_levels,
                                           std::optional<std::uint32_t> layers) const {
-  if (with_levels) access = gpu::Access::read_write;
-  if (access == gpu::Access::read_write) check_storable(gpu_->device(), format);
+  if (with_levels) access = gpu::Access::any;
+  if (access == gpu::Access::read_write || access == gpu::Access::any) check_storable(gpu_->device(), format);
   Images images;
   gpu_->run([&](gpu::Recorder& setup) {
     while (images.size() < count) {

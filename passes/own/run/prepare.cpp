@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/gpu/recorder_state.h"
 #include "passes/harness/transfer.h"
 #include "passes/harness/verify.h"
 #include "passes/own/run/images.h"
@@ -47,7 +48,7 @@ class PreparedProgram : public Prepared {
       for (const std::string& name : bound.step->chains) images_.record_levels(recorder, name, set);
       const gpu::ImageView target = images_.view(bound.step->target, set);
       if (bound.step->interface.draws) {
-        recorder.draw(*bound.pipeline, bound.bindings[set], bound.push, target);
+        recorder.state().draw(*bound.pipeline, bound.bindings[set], bound.push, target);
       } else {
         recorder.dispatch(*bound.pipeline, bound.bindings[set], bound.push, gpu::each_pixel(target.size));
       }
