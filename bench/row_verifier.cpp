@@ -4,7 +4,9 @@
 
 #include "bench/row_runner.h"
 #include "passes/harness/host_work.h"
+#include "passes/harness/transfer.h"
 #include "passes/harness/verify.h"
+#include "reference/params/formats.h"
 
 namespace rainbench::bench {
 namespace {
@@ -17,6 +19,14 @@ ReferenceRequest request_for(const Pass& pass, gpu::Headless& gpu, std::uint32_t
 std::vector<Expected> reference_of(const Pass& pass, const Job& job, const ReferenceRequest& request) {
   const HostWork work;
   return pass.reference(job, request);
+}
+
+// In a format of floats, what is unwritten is NaN.
+bool has_unwritten_code(const Output& picture, Format format) {
+  for (std::size_t at = 0; at < picture.values.size() && !info_of(format).channels[0].is_float(); at += 4) {
+    if (holds_poison(std::span(picture.values).subspan(at).first<4>(), format)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -58,8 +68,10 @@ void RowRunner::verify(LiveRow& live) {
   }
   live.row.evidence.replacements.merge(gpu_->take_recorded_replacements());
   if (pass.is_own) {
-    const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(live.picture(), live.job));
-    if (live.row.status == reports::Status::pass && !sketch.is_finite(!pass.bar.ignore_alpha))
+    const Output picture = live.picture();
+    const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(picture, live.job));
+    if (live.row.status == reports::Status::pass &&
+        (!sketch.is_finite(!pass.bar.ignore_alpha) || has_unwritten_code(picture, live.job.format)))
       fail("outside the sampled rows, values are NaN or infinite, or were never written");
   }
   const std::string earlier = live.row.message.empty() ? "" : live.row.message + "; ";

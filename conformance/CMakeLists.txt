@@ -40,5 +40,5 @@ else()
 endif()
 
 add_executable(as_half_port mutants/as_half_port.cpp)
-target_link_libraries(as_half_port PRIVATE rainbench_cases)
+target_link_libraries(as_half_port PRIVATE rainbench_cases rainbench_own)
 

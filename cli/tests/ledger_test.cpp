@@ -178,7 +178,7 @@ TEST_F(Earning, OneUnwrittenPixelFailsARow) {
               "vignette.frag");
   EXPECT_TRUE(holds(
       expect_exit(1, "rainbench bench --pass vignette.json --filter ^vignette --size 8x2000 --cache hot").out,
-      "outside the sampled rows"));
+      "1 of 16000 pixels were never written"));
 }
 
 TEST_F(Earning, AGateTimesARetunedDefaultOnlyIfTold) {

@@ -63,9 +63,10 @@ TEST_F(ShippedShaders, FramesDriveTheClock) {
                      "--set time=6 --output at-6.png");
   EXPECT_EQ(read("f-0002.png"), read("at-6.png"));
   EXPECT_NE(read("f-0002.png"), read("f-0001.png"));
-  expect_exit(0,
-              "rainbench bench --pass wet-window.glsl --size 64x36 --format rgba8 --cache cold --filter ^wet "
-              "--frames 3");
+  expect_exit(
+      0,
+      "rainbench bench --pass wet-window.glsl --size 64x36 --format rgba8 --cache cold --filter ^wet- "
+      "--frames 3");
   EXPECT_EQ(results().benchmarks.back().timeline.value_or(reports::Played{}).times.size(), 3U);
   EXPECT_TRUE(holds(expect_exit(2, "rainbench bench --pass vignette.json --frames 3").err, "reads `time`"));
 }
@@ -88,6 +89,14 @@ TEST_F(ShippedShaders, ARowFailsForOnePixelThatIsLeftIn8Bits) {
                                 "--cache cold --filter ^hole")
                         .out,
                     "1 of 16000 pixels were never written"));
+  write_file(path("hole.glsl"),
+             "void mainImage(out vec4 c, vec2 p) { if (p != vec2(3.5, 700.5)) c = texelFetch(iChannel0, "
+             "ivec2(p), 0); }");
+  write_file(path("port.json"),
+             R"({"name": "port", "implements": "copy", "steps": [{"shader": "hole.glsl"}]})");
+  expect_exit(
+      1,
+      "rainbench bench --validate --pass port.json --size 8x2000 --format rgba8 --cache cold --filter ^port");
 }
 
 TEST_F(ShippedShaders, AFastShaderIsHeldToItsPlainOneInCasesAndRows) {

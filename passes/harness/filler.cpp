@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "kernels/copy/copy.h"
+#include "kernels/gpu/recorder_state.h"
 #include "kernels/headless/logical_device.h"
 #include "passes/harness/transfer.h"
 #include "reference/params/formats.h"
@@ -13,6 +14,15 @@
 namespace rainbench {
 namespace {
 
+const gpu::Spirv triangle_vec2_spirv{
+#include <triangle_vec2.inc>
+};
+const gpu::Spirv triangle_vec3_spirv{
+#include <triangle_vec3.inc>
+};
+const gpu::Spirv triangle_vec4_spirv{
+#include <triangle_vec4.inc>
+};
 const gpu::Spirv fill_colour_spirv{
 #include <fill_colour.frag.inc>
 };
@@ -62,17 +72,9 @@ std::uint32_t valid_texels(VkFormat format, std::uint32_t bits) {
 }  // namespace
 
 const gpu::Spirv& covering_triangle(std::uint32_t coordinates) {
-  static const std::array<gpu::Spirv, 3> builds{{{
-#include "triangle_vec2.inc"
-                                                 },
-                                                 {
-#include "triangle_vec3.inc"
-                                                 },
-                                                 {
-#include "kernels/gpu/recorder_state.h"
-#include "triangle_vec4.inc"
-                                                 }}};
-  return builds.at(coordinates - 2);
+  return coordinates == 2   ? triangle_vec2_spirv
+         : coordinates == 3 ? triangle_vec3_spirv
+                            : triangle_vec4_spirv;
 }
 
 const Filler& Filler::of(gpu::Headless& gpu, VkFormat format) {

@@ -52,9 +52,9 @@ TEST_F(OwnPassTest, DefinesAndIncludeFoldersReachTheCompiler) {
   write("lib/tint.glsl", "#pragma once\nconst float green = GREEN;\n");
   write("b.frag", R"(#version 450
 #include <tint.glsl>
-#include "/tint.glsl"
+#include </tint.glsl>
 #if !LIT
-#include "absent.glsl"
+#include <absent.glsl>
 #endif
 layout(location = 0) out vec4 c;
 void main() { c = vec4(TAPS, green, 0, 1); })");

@@ -66,7 +66,7 @@ void check_timeline(const bench::Options& options, const RowSpecs& rows) {
   }
   if (playing.empty())
     throw InputError(
-        "--frames plays 'frame', or a pass of yours that reads `time` or `frame`, and no row of one is "
+        "--frames plays 'frame', or a pass of yours that reads `time` or `frame`, and no row of it is "
         "selected");
   if (headline == rows.end() && play.entries.empty()) return;
   if (headline == rows.end())

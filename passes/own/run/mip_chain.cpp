@@ -12,7 +12,7 @@ namespace rainbench::own {
 namespace {
 
 const gpu::Spirv mip_chain_spirv{
-#include "mip_chain.comp.inc"
+#include <mip_chain.comp.inc>
 };
 
 gpu::PipelineInfo chain_info(const std::string& name, ImageFormat format) {
