@@ -42,6 +42,7 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
   row.label = spec.label;
   row.sweep = {spec.sweep.begin(), spec.sweep.end()};
   row.technique = spec.pass->rows.technique;
+  if (spec.billboards() && !row.technique.empty()) row.technique = spec.variant;
   const std::vector<Parameter> defaults = spec.pass->parameters({});
   row.non_default.emplace();
   for (const Parameter& parameter : spec.pass->parameters(settings)) {

@@ -11,9 +11,9 @@
 namespace rainbench::bench {
 namespace {
 
-ReferenceRequest request_for(const Pass& pass, gpu::Headless& gpu, std::uint32_t seed) {
-  const std::uint32_t checked_rows = pass.writes_image() ? 48 : 2048;
-  return {precision_of(gpu), {checked_rows, seed}};
+ReferenceRequest request_for(const RowSpec& spec, gpu::Headless& gpu, std::uint32_t seed) {
+  const std::uint32_t checked_rows = spec.pass->writes_image() ? 48 : 2048;
+  return {precision_of(gpu, spec.variant), {checked_rows, seed}};
 }
 
 std::vector<Expected> reference_of(const Pass& pass, const Job& job, const ReferenceRequest& request) {
@@ -36,7 +36,7 @@ void RowRunner::look_ahead(const LiveRow& live) {
   if (pass->chained || (known_ && known_->same_job(live.spec))) return;
   Job job = live.job;
   job.pool.reset();  // the device's objects stay with this thread
-  const ReferenceRequest request = request_for(*pass, *gpu_, options_->seed);
+  const ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
   expected_ = std::async(std::launch::async,
                          [=]() mutable { return reference_of(*pass, std::exchange(job, {}), request); });
   known_ = live.spec;
@@ -54,8 +54,9 @@ void RowRunner::verify(LiveRow& live) {
   // A chain's check reads whole frames back and needs a reference of its own.
   if (pass.chained) sets = {sets.back()};
 
+  bool unjudged = false;
   for (const std::size_t set : sets) {
-    ReferenceRequest request = request_for(pass, *gpu_, options_->seed);
+    ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
     const std::vector<Output> actual = live.kernel->read(set, request.sample);
     request.actual = &actual;
     const std::vector<Expected> chained =
@@ -65,8 +66,13 @@ void RowRunner::verify(LiveRow& live) {
     live.row.evidence.judged_pass |= shows_own_pass(pass, live.job, expected);
     live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
     if (!verdict.passed()) fail(verdict.message);
+    unjudged = unjudged || judges_nothing(live.job, expected);
   }
-  live.row.evidence.replacements.merge(gpu_->take_recorded_replacements());
+  std::set<std::string> replacements = gpu_->take_recorded_replacements();
+  if (!unjudged) live.row.evidence.replacements.merge(replacements);
+  if (const std::string note = std::string("the output was ") + judges_nothing_text;
+      unjudged && std::ranges::count(live.row.notes, note) == 0)
+    live.row.notes.push_back(note);
   if (pass.is_own) {
     const Output picture = live.picture();
     const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(picture, live.job));

@@ -111,12 +111,15 @@ struct RowPlanner {
 
   void add_variants(RowSpec row) {
     // Unless they are asked for, only these rows are also timed in place.
-    const bool showcase = suite.sizes.empty() && options.sweeps.empty() && !row.requested &&
-                          row.label.empty() && is_detailed(row);
+    const bool suites_own =
+        suite.sizes.empty() && options.sweeps.empty() && !row.requested && row.label.empty();
+    const bool showcase = suites_own && is_detailed(row);
+    // Billboards have a line in the chart of techniques. It ends at the usual count, since they may be slow.
+    const bool charted = suites_own && !row.pass->rows.technique.empty() && row.count < axes.usual_count;
     const bool also_in_place = suite.variants.empty() ? showcase : row.label.empty() || row.play;
     for (const std::string& variant : suite.variants_of(*row.pass)) {
       row.variant = variant;
-      if (also_in_place || !row.in_place()) add_caches(row);
+      if (also_in_place || !row.in_place() || (charted && row.billboards())) add_caches(row);
     }
   }
 
@@ -236,7 +239,7 @@ std::string swept_setting(std::string value) {
 
 bool RowSpec::same_job(const RowSpec& other) const {
   return pass == other.pass && size == other.size && format == other.format && settings == other.settings &&
-         depth_buffer == other.depth_buffer;
+         depth_buffer == other.depth_buffer && billboards() == other.billboards();
 }
 
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes) {

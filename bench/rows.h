@@ -84,7 +84,8 @@ struct RowSpec {
   [[nodiscard]] RowSpec at(const std::string& given, const std::vector<std::string>& parameters,
                            const std::string& value) const;
 
-  [[nodiscard]] bool in_place() const { return variant == in_place_variant; }
+  [[nodiscard]] bool billboards() const { return variant == billboards_variant; }
+  [[nodiscard]] bool in_place() const { return variant == in_place_variant || billboards(); }
 
   // The ceiling that a row with a size is measured in.
   [[nodiscard]] RowSpec its_copy() const {

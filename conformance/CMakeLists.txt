@@ -18,11 +18,16 @@ add_test(NAME mutants_sample COMMAND ${mutate} --sample 12 --seed ${RAINBENCH_MU
 # the driver's expectations. The driver can run every case that CASES matches, so a skip fails too.
 function(rainbench_driver_tests name device cases)
   set(conform rainbench conform --validate --device ${device})
-  add_test(NAME conform_${name} COMMAND ${conform} --suite quick --filter "${cases}" --out ${name})
+  add_test(NAME conform_${name} COMMAND ${conform} --suite quick --variant plain,tuned,in-place --filter "${cases}"
+                                        --out ${name})
   add_test(NAME probes_${name} COMMAND ${conform} --suite full --filter ^probe/ --out ${name}-probes
                                        --expect ${PROJECT_SOURCE_DIR}/ci/expectations/${name}.csv)
   set_tests_properties(conform_${name} probes_${name} PROPERTIES ENVIRONMENT "${ARGN}"
                        FAIL_REGULAR_EXPRESSION "Skip ;[0-9] skipped")
+  # These may be skipped for their bounds, but not for the device.
+  add_test(NAME billboards_${name} COMMAND ${conform} --suite quick --variant billboards --filter "${cases}"
+                                           --out ${name}-billboards)
+  set_tests_properties(billboards_${name} PROPERTIES ENVIRONMENT "${ARGN}" FAIL_REGULAR_EXPRESSION "Skip [^\n]*device")
 endfunction()
 
 rainbench_driver_tests(lavapipe llvmpipe .)

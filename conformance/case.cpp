@@ -38,6 +38,12 @@ void Trial::expect_allowed(const std::vector<Expected>& expected, const std::vec
 void Trial::expect_reference(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
                              const std::vector<Output>& actual) {
   expect_allowed(expected, actual, storage_of(pass, job));
+  if (result_.status == reports::Status::pass && judges_nothing(job, expected)) {
+    result_.status = reports::Status::skip;
+    result_.message = judges_nothing_text;
+    result_.requested = false;  // no device could do better, so it fails no run
+  }
+  if (result_.status == reports::Status::skip) result_.worst.reset();
   result_.evidence.judged_pass |= shows_own_pass(pass, job, expected);
   if (!pass.is_own) return;
   const Output& picture = actual.at(pass.shown_stage(job.settings));

@@ -18,6 +18,7 @@ struct SharedJob {
   std::string key;
   Job job;
   std::optional<std::vector<Expected>> expected;
+  bool blended = false;     // whether that allows for blending
   std::vector<Output> fed;  // the stages of a chain from which `expected` was computed
   std::map<std::string, std::vector<Output>> outputs;         // by variant, where variants are compared
   std::map<std::string, std::set<std::string>> replacements;  // that made each of those
@@ -50,7 +51,8 @@ class Trial {
   // Judges every value, and writes a failure's pictures.
   void expect_allowed(const std::vector<Expected>& expected, const std::vector<Output>& actual,
                       std::optional<Format> storage);
-  // The same against the pass's reference, which is what a user's own pass must be shown to meet.
+  // The same against the pass's reference, which is what a user's own pass must be shown to meet. Skips a
+  // case that it cannot judge.
   void expect_reference(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
                         const std::vector<Output>& actual);
   void expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage);

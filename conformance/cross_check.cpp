@@ -114,9 +114,11 @@ void cross_check(Trial& trial, const Pass& pass, const std::string& variant, con
     trial.note(fmt::format("all rows compared with the other variant, and {} judged by the reference",
                            sample.pick(size.height).size()));
   }
-  if (pass.chained || !shared.expected) {
+  const Precision precision = precision_of(trial.gpu(), variant);
+  if (pass.chained || !shared.expected || shared.blended != precision.blended) {
     shared.expected.reset();
-    shared.expected = pass.reference(shared.job, {precision_of(trial.gpu()), sample, &actual});
+    shared.blended = precision.blended;
+    shared.expected = pass.reference(shared.job, {precision, sample, &actual});
   }
   std::vector<Output> judged;
   judged.reserve(shared.expected->size());

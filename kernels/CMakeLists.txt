@@ -2,7 +2,7 @@ find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h REQUIRED)
 find_path(VOLK_INCLUDE_DIR volk.h REQUIRED)
 find_program(GLSLC glslc REQUIRED)
 
-file(GLOB shaders CONFIGURE_DEPENDS */*.comp)
+file(GLOB shaders CONFIGURE_DEPENDS */*.comp */*.vert */*.frag)
 file(GLOB includes CONFIGURE_DEPENDS */*.glsl)
 if(RAINBENCH_SHADER_DEBUG)
   set(shader_flags -g)

@@ -56,4 +56,16 @@ reference::Bounded reference::SceneDepth::at(std::uint32_t x, std::uint32_t y) c
   return std::clamp(distance, -unbounded, unbounded);
 }
 
+bool reference::SceneDepth::may_reject(std::uint32_t x, std::uint32_t y, Bounded z) const {
+  if (metres == nullptr) return false;
+  const DepthBuffer tested = buffer.value_or(DepthBuffer{});
+  const double nearest = 1 / tested.near_metres, farthest = 1 / tested.far_metres;
+  // In 1 / metres: a projection, its division and the interpolation, and both conversions to the format.
+  const double steps =
+      tested.info().unorm_bits > 0 ? 2 * (nearest - farthest) / largest_code(tested.info()) : 0;
+  const double slack = rounding(1 / z.value + (tested.reversed ? farthest : nearest), 16) + steps;
+  const double scene = 1 / std::clamp<double>(metres->at(x, y), tested.near_metres, tested.far_metres);
+  return 1 / z.high() - slack <= scene || z.low() * (nearest - slack) <= 1;
+}
+
 }  // namespace rainbench

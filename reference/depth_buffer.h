@@ -60,6 +60,10 @@ struct SceneDepth {
   // The distance that a kernel reads at a pixel.
   [[nodiscard]] Bounded at(std::uint32_t x, std::uint32_t y) const;
 
+  // Whether a rasteriser may drop a particle at `z` there: by its depth test against `buffer`, or else the
+  // usual one, or by clipping it at the near plane.
+  [[nodiscard]] bool may_reject(std::uint32_t x, std::uint32_t y, Bounded z) const;
+
   const Plane* metres = nullptr;
   std::optional<DepthBuffer> buffer;  // without it, the kernel gets the metres as they are
 };

@@ -70,7 +70,8 @@ struct Rules {
   std::uint32_t judged_channels = 4;
   std::optional<double> least_psnr;  // in dB, with a peak of 1
   bool bounds_bind = true;           // else they only scale the picture of the error
-  std::string fault;  // known already: the values are then only the kernel's own, from another run
+  std::string fault;     // known already: the values are then only the kernel's own, from another run
+  bool blended = false;  // the bounds allow for blending, and so may be too wide to judge by
 };
 
 struct Expected : Rows<Allowed> {
@@ -84,9 +85,10 @@ struct Precision {
   // A port may read any texel through a linear sampler at normalised coordinates, and hold its textures as
   // plain half floats.
   bool ported = false;
-  bool ported_blur = false;  // it makes the blur's copies too
-  bool half = false;         // it does its colour arithmetic in half floats
-  bool blended = false;      // it draws particles one by one, so the frame is rounded at each overlap
+  bool ported_blur = false;         // it makes the blur's copies too
+  bool half = false;                // it does its colour arithmetic in half floats
+  bool blended = false;             // it draws particles one by one, so the frame is rounded at each overlap
+  std::uint32_t subpixel_bits = 8;  // of a vertex
 };
 
 // These take images with all their rows.

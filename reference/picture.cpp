@@ -54,7 +54,7 @@ Expected paint(const std::string& name, const Canvas& canvas,
       expected.at(x, row, 3) = allow_alpha(canvas, x, y);
     }
   });
-  if (canvas.precision.ported) allow_overflow(expected, canvas.format);
+  if (canvas.precision.ported || canvas.precision.blended) allow_overflow(expected, canvas.format);
   return expected;
 }
 

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <optional>
 
+#include "reference/blending.h"
 #include "support/parallel.h"
 
 namespace rainbench::reference {
@@ -19,8 +20,11 @@ struct ScreenStreak {
 
 class Camera {
  public:
-  Camera(const ParticleParams& params, Extent size)
-      : params_(params), size_(size), focal_(size.height / 2.0 / std::tan(params.fov / 2 * radians)) {
+  Camera(const ParticleParams& params, Extent size, double snapping)
+      : params_(params),
+        size_(size),
+        snapping_(snapping),
+        focal_(size.height / 2.0 / std::tan(params.fov / 2 * radians)) {
     const double theta = params.yaw * radians;
     const double phi = params.pitch * radians;
     forward_ = {std::sin(theta) * std::cos(phi), std::sin(phi), std::cos(theta) * std::cos(phi)};
@@ -63,7 +67,7 @@ class Camera {
                         params_.opacity * fade * (params_.kind == Precipitation::snow ? thin * thin : thin),
                         z};
     const double moved = streak.from.x.error + streak.from.y.error + streak.to.x.error + streak.to.y.error;
-    streak.reach = 1.01 * (streak.radius.high() + moved) + 0.5;
+    streak.reach = 1.01 * (streak.radius.high() + moved + snapping_) + 0.5;
     return streak;
   }
 
@@ -93,6 +97,7 @@ class Camera {
 
   const ParticleParams& params_;
   Extent size_;
+  double snapping_;
   Bounded focal_;
   Bounded3 forward_, right_, up_;
 };
@@ -119,17 +124,24 @@ PixelSpan columns_near(const ScreenStreak& streak, double y, std::uint32_t width
   return {x_where(y - streak.reach, 0), x_where(y + streak.reach, 1), streak.reach, width};
 }
 
-void add_to_row(std::span<Bounded> sums, std::uint32_t y, const ScreenStreak& streak,
-                const SceneDepth& depth) {
+// `overlaps` is empty unless the streaks are blended.
+void add_to_row(std::span<Bounded> sums, std::span<Overlaps> overlaps, std::uint32_t y,
+                const ScreenStreak& streak, const SceneDepth& depth, double snapped) {
   const PixelSpan columns = columns_near(streak, y + 0.5, static_cast<std::uint32_t>(sums.size()));
   for (std::uint32_t x = columns.first; x < columns.end; ++x) {
-    const Bounded distance = distance_to_segment(x + 0.5, y + 0.5, streak.from, streak.to);
+    Bounded distance = distance_to_segment(x + 0.5, y + 0.5, streak.from, streak.to);
+    distance.error += snapped;
     Bounded add = sat(1 - distance / streak.radius);
     if (add.is_exactly(0)) continue;
     add = add * streak.weight;
     if (depth.metres != nullptr) add = add * sat((depth.at(x, y) - streak.z) / 0.25);
+    if (add.is_exactly(0)) continue;
+    if (!overlaps.empty()) {
+      if (depth.may_reject(x, y, streak.z)) add.error = std::max(add.error, add.value);
+      overlaps[x].add(add);
+    }
     // Each may be rounded to a multiple of 2^-16.
-    if (!add.is_exactly(0)) sums[x] = add_exactly(sums[x], {add.value, std::min(add.error, 1e3) + 0x1p-16});
+    sums[x] = add_exactly(sums[x], {add.value, std::min(add.error, 1e3) + 0x1p-16});
   }
 }
 
@@ -138,12 +150,15 @@ void add_to_row(std::span<Bounded> sums, std::uint32_t y, const ScreenStreak& st
 Expected draw_streaks(const std::string& name, const Canvas& canvas, const SceneDepth& depth,
                       const ParticleParams& params, const Sightings& sightings) {
   const Extent size = canvas.frame.size();
-  const Camera camera(params, size);
+  const bool blended = canvas.precision.blended;
+  const double snapped = snapping(canvas.precision);
+  const Camera camera(params, size, snapped);
   const std::vector<std::uint32_t> rows = canvas.sample.pick(size.height);
   const auto row_of = [&](std::uint32_t y) {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(rows, y) - rows.begin());
   };
   Grid<Bounded> sums({size.width, static_cast<std::uint32_t>(rows.size())});
+  Grid<Overlaps> overlaps(blended ? sums.size() : Extent{});
 
   // In rounds, so that memory does not grow with the count, and in a fixed order, so that sums repeat.
   constexpr std::uint32_t block_size = 4096;
@@ -176,16 +191,22 @@ Expected draw_streaks(const std::string& name, const Canvas& canvas, const Scene
     }
     parallel_for(rows.size(), [&](std::size_t row) {
       for (const ScreenStreak* streak : by_row[row]) {
-        add_to_row(sums.texels().subspan(row * size.width, size.width), rows[row], *streak, depth);
+        add_to_row(sums.texels().subspan(row * size.width, size.width),
+                   overlaps.texels().subspan(row * overlaps.width(), overlaps.width()), rows[row], *streak,
+                   depth, snapped);
       }
     });
   }
 
   std::vector<std::uint32_t> row_at(size.height);
   for (std::uint32_t row = 0; row < rows.size(); ++row) row_at[rows[row]] = row;
-  return paint(name, canvas, [&](std::uint32_t x, std::uint32_t y) {
-    return veil(canvas.math(), canvas.own(x, y), params.colour, sums.at(x, row_at[y]));
+  Expected expected = paint(name, canvas, [&](std::uint32_t x, std::uint32_t y) {
+    const Bounded density = sums.at(x, row_at[y]);
+    if (!blended) return veil(canvas.math(), canvas.own(x, y), params.colour, density);
+    return veil_by_blending(canvas, canvas.own(x, y), params.colour, density, overlaps.at(x, row_at[y]));
   });
+  expected.rules.blended = blended;
+  return expected;
 }
 
 }  // namespace rainbench::reference

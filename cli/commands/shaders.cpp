@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "kernels/gpu/pipeline.h"
 #include "kernels/headless/logical_device.h"
+#include "kernels/particles/billboards.h"
 #include "passes/harness/pass.h"
 #include "passes/own/own_pass.h"
 #include "reports/results/figures.h"
@@ -50,6 +51,13 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   for (const gpu::Shader& shader : options.own_shaders)
     add(shader.name, [&]() -> auto& { return compile_own_shader(logical, shader.name); });
   for (const std::string& shader : shaders) {
+    // These two are one pipeline, whose figures are the fragment shader's.
+    if (shader == kernels::billboards_vertex_shader) continue;
+    if (shader == kernels::billboards_fragment_shader) {
+      add(shader,
+          [&]() -> auto& { return kernels::Billboards::pipeline(logical.device(), Format::rgba16f); });
+      continue;
+    }
     add(shader, [&]() -> auto& { return logical.device().pipeline(shader); });
     // The host asks a replacement for the same paths as the shader that it replaces.
     const gpu::ShaderInterface ours = gpu::reflect(gpu::embedded_spirv(shader));

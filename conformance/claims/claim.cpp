@@ -42,6 +42,7 @@ void add_claim_cases(Cases& cases, const SuiteOptions& options) {
       if (claim.suite > options.suite) continue;
       const Pass& pass = find_pass(claim.pass);
       for (const std::string& variant : options.variants_of(pass)) {
+        if (claim.of_sums && variant == billboards_variant) continue;
         cases.push_back({fmt::format("{}/{}/claim/{}", pass.name, variant, claim.label),
                          [check = claim.check, &pass, variant](Trial& trial) {
                            check(trial, {trial, pass, variant});

@@ -27,6 +27,7 @@ struct Claim {
   std::string label;
   std::function<void(Trial&, const Kernel&)> check;
   Suite suite = Suite::quick;
+  bool of_sums = false;  // which billboards do not keep
 };
 using Claims = std::vector<Claim>;
 

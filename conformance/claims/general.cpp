@@ -105,7 +105,7 @@ Claims general_claims() {
   Claims claims{
       {"blur", "last-pixel-reaches-both-copies", last_pixel_reaches_both_copies},
       {"blur", "averages-light-and-not-srgb-codes", averages_light},
-      {"rain", "repeats-exactly-with-overfull-bins", repeats_exactly_after_overflow},
+      {"rain", "repeats-exactly-with-overfull-bins", repeats_exactly_after_overflow, Suite::quick, true},
       changes_nothing("lens", "dry-glasses-change-nothing", "wetness=0"),
       changes_nothing("splash", "ends-without-a-trace", "age=2.5"),
       changes_nothing("rain", "none-changes-nothing", "count=0"),

@@ -107,7 +107,7 @@ void sums_never_wrap(Trial& trial, const Kernel& kernel) {
 Claims precipitation_claims() {
   Claims claims{{"rain", "keeps-up-with-any-camera-speed", regions_keep_up},
                 {"emitter", "is-outrun-by-a-fast-camera", emitter_is_outrun},
-                {"rain", "sums-never-wrap", sums_never_wrap, Suite::full}};
+                {"rain", "sums-never-wrap", sums_never_wrap, Suite::full, true}};
   for (const char* pass : {"rain", "snow", "sheets", "emitter"}) {
     claims.push_back({pass, "keeps-falling-for-100-days", keeps_falling});
   }

@@ -42,7 +42,7 @@ class Compiler:
             if compiled.returncode != 0:
                 raise CompileError(compiled.stderr.partition("\n")[0])
             for shader in shaders:
-                binary = Path(folder, f"{shader}.comp.spv")
+                binary = Path(folder, f"{Path(shader_files()[shader]).name}.spv")
                 spirv = self.rewritten(binary, "--graphics-robust-access") if guarded else binary.read_bytes()
                 (out / f"{shader}.spv").write_bytes(spirv)
 

@@ -42,11 +42,18 @@ def files_in(file: str) -> frozenset[str]:
 
 @functools.cache
 def shader_files() -> dict[str, str]:
-    return {path.stem: path.relative_to(KERNELS).as_posix() for path in KERNELS.glob("*/*.comp")}
+    paths = [path for path in KERNELS.glob("*/*") if path.suffix in (".comp", ".vert", ".frag")]
+    return {path.stem: path.relative_to(KERNELS).as_posix() for path in paths}
 
 
-def is_plain(shader: str) -> bool:
-    return re.search(r"_plain|^sums_|_upload$", shader) is not None
+def variant_of(shader: str) -> str:
+    if shader.startswith("billboards_"):
+        return "billboards"
+    return "plain" if re.search(r"_plain|^sums_|_upload$|_extras$", shader) else "tuned"
+
+
+def is_tuned(shader: str) -> bool:
+    return variant_of(shader) == "tuned"
 
 
 def located(kernel: str, label: str, edit: object) -> Mutant:

@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from compiler import CompileError, Compiler, reached
-from faults import Mutant, MutantError, is_plain
+from faults import Mutant, MutantError, is_tuned, variant_of
 from guards import may_split_a_group
 from program import Crashed, Program, Refused, is_judged_wrong
 
@@ -80,10 +80,10 @@ class Hunt:
         if self.own_kernel_only:
             return named
         served = [
-            f"{name}/{'plain' if is_plain(shader) else 'tuned'}"
+            f"{name}/{variant_of(shader)}"
             for name, shaders in self.program.shaders_by_pass.items()
             for shader in reached(mutant, shaders)
-            if mutant.kernel or not is_plain(shader)
+            if mutant.kernel or is_tuned(shader)
         ]
         return list(dict.fromkeys(named + served))
 
@@ -139,7 +139,7 @@ class Hunt:
             names = self.compiler.shaders if self.soak_seconds else self.shaders_of(kernels)
             if self.compiler.guarded and may_split_a_group(mutant):
                 return Finding(Fate.UNSAFE)
-            if not mutant.kernel and not self.compiler.changes_code(mutant, (n for n in names if not is_plain(n))):
+            if not mutant.kernel and not self.compiler.changes_code(mutant, filter(is_tuned, names)):
                 return Finding(Fate.SAME)
             with tempfile.TemporaryDirectory() as folder:
                 shaders = self.compiler.build(mutant, names, Path(folder, "shaders"))

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 from compiler import Compiler
-from faults import HERE, Mutant, MutantError, files_in, is_plain, listed_mutants, shader_files, survivor_kinds
+from faults import HERE, Mutant, MutantError, files_in, is_tuned, listed_mutants, shader_files, survivor_kinds
 from generate import generated_mutants
 from hunt import Fate, Hunt, Outcome
 from program import Program
@@ -125,7 +125,7 @@ def run(arguments: argparse.Namespace) -> bool:
     program.cases = [name for name in program.cases if re.search(arguments.cases, name)]
     shaders = set().union(*program.shaders_by_pass.values())
     if arguments.generate:
-        tuned = [shader_files()[shader] for shader in shaders if not is_plain(shader)]
+        tuned = [shader_files()[shader] for shader in shaders if is_tuned(shader)]
         mutants = generated_mutants(set().union(*map(files_in, tuned)))
     chosen = selected(mutants, arguments)
     print(f"{len(chosen)} of {len(mutants)} mutants; {program.description}", flush=True)

@@ -75,8 +75,8 @@ void compare_changing_frames(Trial& trial, const Subject& subject, const std::st
     kernel->change(job.settings = parse_settings(settings));
     const KernelRun run = run_kernel(trial.gpu(), *kernel);
     for (const std::string& note : run.notes) trial.note(note);
-    trial.expect_reference(pass, job, pass.reference(job, {precision_of(trial.gpu()), {}, &run.outputs}),
-                           run.outputs);
+    trial.expect_reference(
+        pass, job, pass.reference(job, {precision_of(trial.gpu(), variant), {}, &run.outputs}), run.outputs);
   }
 }
 
@@ -102,11 +102,13 @@ void compare_with_reference(Trial& trial, const Subject& subject, const std::str
   const auto limits = lowered(trial.gpu().device(), subject.scenario.lower_limits);
   std::vector<Output> actual = trial.run(pass, job, variant, sample);
   const HostWork work;
-  if (!shared.expected ||
+  const Precision precision = precision_of(trial.gpu(), variant);
+  if (!shared.expected || shared.blended != precision.blended ||
       (pass.chained && !std::ranges::equal(actual, shared.fed, {}, &Output::values, &Output::values))) {
     shared.expected.reset();
     shared.fed.clear();
-    shared.expected = pass.reference(job, {precision_of(trial.gpu()), sample, &actual});
+    shared.blended = precision.blended;
+    shared.expected = pass.reference(job, {precision, sample, &actual});
   }
   trial.expect_reference(pass, job, *shared.expected, actual);
   if (pass.chained) shared.fed = std::move(actual);
@@ -118,6 +120,13 @@ void compare(Trial& trial, const Subject& subject, const std::string& variant) {
     throw gpu::Unsupported(fmt::format("this device ends a shader's loops after {} turns", *loop_limit));
   (subject.scenario.later.empty() ? compare_with_reference : compare_changing_frames)(trial, subject,
                                                                                       variant);
+}
+
+// Billboards have no tiles and split no work. Their bounds need a reference of their own, which for the full
+// suite's scenes takes seconds.
+bool suits_billboards(const Scenario& scenario) {
+  return !scenario.aims_at_tuned && !scenario.lower_limits &&
+         (scenario.suite == Suite::quick || scenario.content != Content::scene);
 }
 
 std::vector<Format> chosen_formats(const Pass& pass, const Scenario& scenario, const SuiteOptions& options) {
@@ -162,9 +171,11 @@ void add_reference_cases(Cases& cases, const SuiteOptions& options, const Source
       const bool tuned = variant == usual_variant || variant == in_place_variant;
       if (subject.scenario.aims_at_tuned && !tuned && options.suite == Suite::quick) continue;
       if (subject.scenario.judged_rows && variant != usual_variant) continue;
-      // A replacement shader need not work in place, unless that variant is asked for by name.
-      const bool requested =
-          subject.scenario.requested && (variant != in_place_variant || !options.variants.empty());
+      if (variant == billboards_variant && !suits_billboards(subject.scenario)) continue;
+      // A replacement shader need not work in place, nor a device draw, unless the variant is asked for by
+      // name.
+      const bool optional = variant == in_place_variant || variant == billboards_variant;
+      const bool requested = subject.scenario.requested && (!optional || !options.variants.empty());
       cases.push_back({subject.name(variant),
                        [subject, variant, requested](Trial& trial) {
                          trial.result().requested = requested;

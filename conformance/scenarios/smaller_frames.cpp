@@ -112,7 +112,8 @@ void draw_in_corner(Trial& trial, const Corner& corner, const std::string& varia
                 .streaks = noise_streaks({13, 11}, dice),
                 .depth_buffer = corner.depth_buffer};
   const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, margin_around);
-  trial.expect_allowed(pass.reference(job, {precision_of(trial.gpu()), {}, &actual}), actual, job.format);
+  trial.expect_reference(pass, job, pass.reference(job, {precision_of(trial.gpu(), variant), {}, &actual}),
+                         actual);
 }
 
 }  // namespace
@@ -142,6 +143,8 @@ void add_smaller_frame_cases(Cases& cases, const SuiteOptions& options) {
     if (!options.selects(corner.format)) continue;
     for (const std::string& variant : options.variants_of(find_pass(corner.pass))) {
       if (variant == to_string(Variant::plain)) continue;
+      // The labelled ones aim at the tuned shaders.
+      if (variant == billboards_variant && !corner.label.empty()) continue;
       cases.push_back({fmt::format("{}/{}/{}/{}/in-larger-images{}", corner.pass, variant,
                                    to_string(corner.size), to_string(corner.format), corner.label),
                        [corner, variant](Trial& trial) { draw_in_corner(trial, corner, variant); },

@@ -38,6 +38,8 @@ const uint group_size = 32 * runs_across * runs_down;
 #define band_pixels 128
 #endif
 
+// A vertex or fragment shader defines this, since it has no groups.
+#ifndef DRAWS
 // The group's place in a list of items that the host laid over x and y.
 uint list_group() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 
@@ -56,6 +58,7 @@ ivec2 tile_in_bands(bool backwards, ivec2 tile_pixels) {
   uint index = place.y % band * gl_NumWorkGroups.x + place.x;
   return ivec2(top + band <= gl_NumWorkGroups.y ? uvec2(index / band, top + index % band) : place);
 }
+#endif
 
 bool within(ivec2 pixel, ivec2 size) { return pixel.x < size.x && pixel.y < size.y; }
 

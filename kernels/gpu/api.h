@@ -11,6 +11,7 @@
   X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBeginRenderPass) X(vkCmdBindDescriptorSets) \
   X(vkCmdBindPipeline) X(vkCmdClearColorImage) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) \
   X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDraw) \
+  X(vkCmdBindIndexBuffer) X(vkCmdDrawIndexed) \
   X(vkCmdBindVertexBuffers) X(vkCmdDispatchIndirect) X(vkCmdDrawIndirect) X(vkCmdCopyImage) X(vkCmdEndRenderPass) \
   X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdSetScissor) \
   X(vkCmdSetViewport) X(vkCmdWriteTimestamp) X(vkCreateBuffer) X(vkCreateCommandPool) \

@@ -125,4 +125,22 @@ const Pipeline& Device::pipeline(std::string_view shader, Path path, Format targ
       .first->second;
 }
 
+const Pipeline& mesh_pipeline(Device& device, std::string_view fragment, Drawing drawing,
+                              Constants constants) {
+  if (!device.info().queue_has_graphics) throw Unsupported("the device's queue cannot draw");
+  Device::State& state = device.state();
+  auto& pipelines = state.pipelines[{constants.path, constants.target, device.limits().few_registers}];
+  const std::string key = fmt::format("{} {} {}", fragment, static_cast<int>(drawing.mesh->tested_depth),
+                                      static_cast<int>(drawing.mesh->passes_if));
+  if (const auto known = pipelines.find(key); known != pipelines.end()) return known->second;
+  Shader both{state.interface_of(fragment), std::string(fragment), state.spirv_of(fragment)};
+  const ShaderInterface& vertex = state.interface_of(drawing.vertex_name);
+  both.bindings.insert(vertex.bindings.begin(), vertex.bindings.end());
+  both.push_bytes = std::max(both.push_bytes, vertex.push_bytes);
+  drawing.vertex = state.spirv_of(drawing.vertex_name);
+  drawing.target = static_cast<VkFormat>(info_of(constants.target).vulkan);
+  return pipelines.try_emplace(key, device, PipelineInfo{std::move(both), constants, std::move(drawing)})
+      .first->second;
+}
+
 }  // namespace rainbench::gpu

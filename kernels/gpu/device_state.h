@@ -32,6 +32,11 @@ struct Device::State {
   std::map<std::string, ShaderInterface, std::less<>> interfaces;
 };
 
+// Device::pipeline() for two of our shaders that draw a mesh. `drawing` names the vertex shader, and may
+// differ between calls only in its depth test.
+const Pipeline& mesh_pipeline(Device& device, std::string_view fragment, Drawing drawing,
+                              Constants constants);
+
 // A whole allocation from the driver, mapped unless it is Memory::device. Throws Unsupported without room.
 MemoryBlock allocate_block(const Device& device, VkDeviceSize bytes, Memory memory, std::uint32_t type);
 

@@ -33,7 +33,7 @@ class Slices {
     } else if (drawing.mesh->in_slices && !geometry.indirect && drawing.load == VK_ATTACHMENT_LOAD_OP_LOAD) {
       constexpr std::uint32_t whole_primitives = 6;  // vertices, of any list
       if (geometry.instances > 1) {
-        instances_ = tile_[0];
+        instances_ = std::max(tile_[0] / std::max(geometry.vertices / whole_primitives, 1U), 1U);
         groups[0] = divide_up(geometry.instances, instances_);
       } else if (drawing.mesh->topology != VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP) {
         vertices_ = tile_[0] * whole_primitives;
@@ -103,7 +103,12 @@ void Recorder::State::draw(const Pipeline& pipeline, std::span<const Binding> bi
       api.vkCmdDrawIndirect(commands, geometry.indirect->buffer, geometry.indirect->offset, 1, 0);
     } else {
       const auto [vertices, instances, first_vertex, first_instance] = slices.range(base, part);
-      api.vkCmdDraw(commands, vertices, instances, first_vertex, first_instance);
+      if (geometry.indices == VK_NULL_HANDLE) {
+        api.vkCmdDraw(commands, vertices, instances, first_vertex, first_instance);
+      } else {
+        api.vkCmdBindIndexBuffer(commands, geometry.indices, 0, VK_INDEX_TYPE_UINT16);
+        api.vkCmdDrawIndexed(commands, vertices, instances, first_vertex, 0, first_instance);
+      }
     }
     api.vkCmdEndRenderPass(commands);
   });

@@ -107,6 +107,22 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
   check_limits(device, shader());
   make_layout(device);
 
+  // A shader that lacks one of these ignores it.
+  constexpr std::array<VkSpecializationMapEntry, 5> entries{{{short_path_id, 0, 4},
+                                                             {target_format_id, 4, 4},
+                                                             {inset_id, 8, 4},
+                                                             {few_registers_id, 12, 4},
+                                                             {in_place_id, 16, 4}}};
+  const auto [path, target] = info_.constants.value_or(Constants{});
+  const FormatInfo& format = info_of(target);
+  const std::array<std::uint32_t, 5> values{
+      is_shortened(path) ? VK_TRUE : VK_FALSE,
+      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
+      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE,
+      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE};
+  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
+  const bool specialised = info_.constants && values != decltype(values){};
+
   std::vector<Handle<VkShaderModule>> modules;
   const auto stage = [&](VkShaderStageFlagBits kind, const Spirv& spirv, const char* entry) {
     const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -117,7 +133,8 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
     return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                            .stage = kind,
                                            .module = modules.back().get(),
-                                           .pName = entry};
+                                           .pName = entry,
+                                           .pSpecializationInfo = specialised ? &constants : nullptr};
   };
   const char* entry = shader().entry.c_str();
   VkPipeline made = VK_NULL_HANDLE;
@@ -164,23 +181,8 @@ void Pipeline::make_layout(const Device& device) {
       device.create<VkPipelineLayout>(api.vkCreatePipelineLayout, info, api.vkDestroyPipelineLayout, action);
 }
 
-VkResult Pipeline::make_compute(const Device& device, VkPipelineShaderStageCreateInfo stage,
+VkResult Pipeline::make_compute(const Device& device, const VkPipelineShaderStageCreateInfo& stage,
                                 VkPipeline& made) const {
-  // A shader that lacks one of these ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 5> entries{{{short_path_id, 0, 4},
-                                                             {target_format_id, 4, 4},
-                                                             {inset_id, 8, 4},
-                                                             {few_registers_id, 12, 4},
-                                                             {in_place_id, 16, 4}}};
-  const auto [path, target] = info_.constants.value_or(Constants{});
-  const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 5> values{
-      is_shortened(path) ? VK_TRUE : VK_FALSE,
-      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
-      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE,
-      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE};
-  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
-  if (info_.constants && values != decltype(values){}) stage.pSpecializationInfo = &constants;
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .flags = info_.flags,
                                          .stage = stage,

@@ -40,6 +40,7 @@ struct Drawing {
   bool keeps_alpha = false;  // the target's
   std::optional<Mesh> mesh;  // none for a triangle that covers the target, and binds nothing
   std::string vertex_entry = "main";
+  std::string vertex_name;  // of one of ours
 };
 
 struct PipelineInfo {
@@ -74,7 +75,8 @@ class Pipeline {
   }
   void make_layout(const Device& device);
   void make_render_pass(const Device& device);
-  VkResult make_compute(const Device& device, VkPipelineShaderStageCreateInfo stage, VkPipeline& made) const;
+  VkResult make_compute(const Device& device, const VkPipelineShaderStageCreateInfo& stage,
+                        VkPipeline& made) const;
   VkResult make_graphics(const Device& device, std::span<const VkPipelineShaderStageCreateInfo> stages,
                          VkPipeline& made) const;
 

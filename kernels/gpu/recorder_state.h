@@ -31,6 +31,7 @@ struct Geometry {
   std::optional<BufferPlace> indirect;  // holds a VkDrawIndirectCommand, in place of those two
   std::span<const VkBuffer> buffers;    // those of Mesh::buffers
   ImageView depth;                      // for Mesh::tested_depth
+  VkBuffer indices = VK_NULL_HANDLE;    // of 16 bits, one for each of `vertices`
 };
 
 // Not installed. The checks and benchmarks reach in to observe and to pace.

@@ -35,11 +35,13 @@ enum Decoration : std::uint32_t {
   spec_id = 1,
   buffer_block = 3,
   array_stride = 6,
+  location_number = 30,
   binding_number = 33,
   descriptor_set = 34,
   member_offset = 35,
 };
-constexpr std::uint32_t compute_model = 5;
+constexpr std::uint32_t vertex_model = 0, fragment_model = 4, compute_model = 5;
+constexpr std::uint32_t input_class = 1;
 constexpr std::uint32_t local_size_mode = 17;
 constexpr std::uint32_t push_constant_class = 9;
 constexpr std::uint32_t storage_buffer_class = 12;
@@ -56,12 +58,16 @@ class Module {
  public:
   explicit Module(Operands spirv) {
     for (const auto& [op, words] : instructions_of(spirv)) note(op, words.subspan(1));
-    if (!entry_) throw Error("it has no compute entry point named main");
+    if (!entry_) throw Error("it has no compute, vertex or fragment entry point named main");
+    if (model_ != compute_model) group_size_ = {1, 1, 1};
     if (!group_size_) throw Error("it does not give its group size as constants");
   }
 
   ShaderInterface describe() {
-    ShaderInterface shader{.group_size = *group_size_, .footprint = *group_size_};
+    ShaderInterface shader{
+        .draws = model_ != compute_model, .group_size = *group_size_, .footprint = *group_size_};
+    if (shader.draws)
+      shader.stage = model_ == vertex_model ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT;
     for (const auto& [id, definition] : definitions_) {
       const std::optional<std::uint32_t> constant = decoration(id, spec_id);
       if (definition.op == op_variable) {
@@ -91,8 +97,12 @@ class Module {
   void note(std::uint32_t op, Operands words) {
     if (op == op_name) names_[words[0]] = literal(words.subspan(1));
     if (op == op_member_name) member_names_[{words[0], words[1]}] = literal(words.subspan(2));
-    if (op == op_entry_point && words[0] == compute_model && literal(words.subspan(2)) == "main")
+    if (op == op_entry_point && literal(words.subspan(2)) == "main" &&
+        (words[0] == compute_model ||
+         (!entry_ && (words[0] == vertex_model || words[0] == fragment_model)))) {
+      model_ = words[0];
       entry_ = words[1];
+    }
     if (op == op_execution_mode && words[0] == entry_ && words[1] == local_size_mode) {
       group_size_ = {words[2], words[3], words[4]};
     }
@@ -110,6 +120,8 @@ class Module {
 
   void add_variable(ShaderInterface& shader, Id id, Id type, std::uint32_t storage_class) {
     if (storage_class == push_constant_class) add_push_constants(shader, type, "", 0);
+    if (const std::optional<std::uint32_t> location = decoration(id, location_number))
+      shader.locations.insert(fmt::format("{} {}", storage_class == input_class ? "in" : "out", *location));
     const std::optional<std::uint32_t> number = decoration(id, binding_number);
     if (!number) return;
     if (decoration(id, descriptor_set) != 0U)
@@ -167,6 +179,7 @@ class Module {
   }
 
   std::optional<Id> entry_;
+  std::uint32_t model_ = compute_model;
   std::optional<std::array<std::uint32_t, 3>> group_size_;
   std::map<Id, Definition> definitions_;
   std::map<Id, std::string> names_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,6 +84,9 @@ struct ShaderInterface {
   bool takes_inset = false;               // and that of common/inset.glsl
   bool takes_in_place = false;            // and IN_PLACE
   bool takes_short_path = false;          // and SHORT_PATH
+  // These two are from reflect() alone.
+  VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
+  std::set<std::string> locations;  // "in 0", "out 1"
 };
 
 struct Shader : ShaderInterface {
@@ -90,7 +94,8 @@ struct Shader : ShaderInterface {
   Spirv spirv;
 };
 
-// Takes valid SPIR-V. Throws Error if it is no compute shader named main, or binds what we cannot.
+// Takes valid SPIR-V. Throws Error if it is no compute, vertex or fragment shader named main, or binds what
+// we cannot.
 ShaderInterface reflect(std::span<const std::uint32_t> spirv);
 
 }  // namespace rainbench::gpu

@@ -93,7 +93,9 @@ void Headless::admit(const Pipeline& pipeline) {
   }
   if (const std::string excess = needs_.at(name).beyond(device().limits()); !excess.empty())
     throw Unsupported(fmt::format("shader {} {}", name, excess));
-  if (replacements_.contains(name)) recorded_replacements_.insert(name);
+  for (const std::string* shader : {&name, &pipeline.info().drawing.vertex_name}) {
+    if (replacements_.contains(*shader)) recorded_replacements_.insert(*shader);
+  }
 }
 
 Batch Headless::blank_batch() {

@@ -7,7 +7,7 @@
 namespace rainbench {
 
 void Bar::apply_to(Expected& expected) const {
-  expected.rules = {ignore_alpha ? 3U : 4U, min_psnr, max_error || !min_psnr};
+  expected.rules = {ignore_alpha ? 3U : 4U, min_psnr, max_error || !min_psnr, "", expected.rules.blended};
   if (!is_users()) return;
   const auto bound = static_cast<float>(max_error.value_or(std::pow(10, -min_psnr.value_or(0) / 20)));
   for (Allowed& allowed : expected.values) allowed = {allowed.value, bound};

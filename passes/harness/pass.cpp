@@ -26,7 +26,9 @@ std::vector<Implementation> plain_tuned_and_in_place(const PrepareVariant& prepa
 Pass as_port(Pass pass, const Bar& bar, bool our_blur) {
   pass.bar = bar;
   pass.reference = [bar, our_blur, ours = pass.reference](const Job& job, ReferenceRequest request) {
-    request.precision = {request.precision.subtexel_bits, true, !our_blur, bar.half};
+    request.precision.ported = true;
+    request.precision.ported_blur = !our_blur;
+    request.precision.half = bar.half;
     std::vector<Expected> stages = ours(job, request);
     for (Expected& stage : stages) bar.apply_to(stage);
     return stages;

@@ -93,6 +93,9 @@ inline constexpr const char* usual_variant = "tuned";
 // The tuned kernels, changing the frame where it lies.
 inline constexpr const char* in_place_variant = "in-place";
 
+// Quads that are blended onto the frame where it lies, as most engines draw particles.
+inline constexpr const char* billboards_variant = "billboards";
+
 // The only one of a user's own pass.
 inline constexpr const char* own_variant = "own";
 

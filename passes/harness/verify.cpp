@@ -167,9 +167,16 @@ bool passes_unchanged(const Image& frame, const Expected& expected) {
   return verdict.passed();
 }
 
+bool judges_nothing(const Job& job, const std::vector<Expected>& expected) {
+  const Expected& stage = expected.front();
+  return stage.rules.blended && passes_unchanged(*job.frame, stage) &&
+         values_of(stage).values != to_output("", *job.frame, {0, 0, stage.rows}).values;
+}
+
 bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected) {
-  return pass.is_own &&
-         !(pass.bar.is_users() && passes_unchanged(*job.frame, expected.at(pass.shown_stage(job.settings))));
+  if (!pass.is_own) return false;
+  const Expected& shown = expected.at(pass.shown_stage(job.settings));
+  return !((pass.bar.is_users() || shown.rules.blended) && passes_unchanged(*job.frame, shown));
 }
 
 Sketch sketch_of(const Output& picture, const Job& job) {
@@ -188,8 +195,10 @@ KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, const
   return run_kernel(gpu, *pass.prepare(gpu, job, variant, 1), sample);
 }
 
-Precision precision_of(const gpu::Headless& gpu) {
-  return {.subtexel_bits = gpu.info().limits.subtexel_bits};
+Precision precision_of(const gpu::Headless& gpu, std::string_view variant) {
+  return {.subtexel_bits = gpu.info().limits.subtexel_bits,
+          .blended = variant == billboards_variant,
+          .subpixel_bits = gpu.info().reported.limits.subPixelPrecisionBits};
 }
 
 std::optional<Format> storage_of(const Pass& pass, const Job& job) {

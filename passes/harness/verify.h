@@ -49,6 +49,11 @@ OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Outpu
 // Whether a pass that only copied this frame would meet what is expected.
 bool passes_unchanged(const Image& frame, const Expected& expected);
 
+// Whether blending has made the bounds so wide that they admit the frame, though the pass changes it.
+bool judges_nothing(const Job& job, const std::vector<Expected>& expected);
+inline constexpr const char* judges_nothing_text =
+    "not judged: blending rounds so often here that the unchanged input is within its bounds";
+
 // Whether a user's pass that meets these has shown anything by it: its bar may be too loose for the job.
 bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected);
 
@@ -65,7 +70,7 @@ KernelRun run_kernel(gpu::Headless& gpu, Prepared& kernel, RowSample sample = {}
 KernelRun run_kernel(gpu::Headless& gpu, const Pass& pass, const Job& job, const std::string& variant,
                      RowSample sample = {});
 
-Precision precision_of(const gpu::Headless& gpu);
+Precision precision_of(const gpu::Headless& gpu, std::string_view variant = usual_variant);
 std::optional<Format> storage_of(const Pass& pass, const Job& job);
 
 }  // namespace rainbench

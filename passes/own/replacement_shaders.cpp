@@ -18,6 +18,8 @@ namespace {
 
 // Names are free, and so is leaving out a binding that the shader does not need.
 void check_interface(const gpu::ShaderInterface& given, const gpu::ShaderInterface& wanted) {
+  if (given.stage != wanted.stage || given.locations != wanted.locations)
+    throw InputError("it has the wrong interface: its stage, inputs and outputs must be those of ours");
   for (const auto& [number, binding] : given.bindings) {
     const auto ours = wanted.bindings.find(number);
     if (ours == wanted.bindings.end())

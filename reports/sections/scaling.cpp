@@ -50,10 +50,10 @@ Chart growth_chart(const char* title, Placing place, const Rows& pass) {
   std::map<double, double> at_peak;
   for (const Rows& variant : group_by(rows, &BenchmarkRow::variant)) {
     const std::string& name = variant[0]->variant;
-    const bool in_place = name == "in-place";
+    const bool in_place = name == "in-place" || name == "billboards";
     // One band cannot show two times at the peak rate, and that of a frame changed in place is shorter.
     const bool in_band = !in_place || variant.size() == rows.size();
-    const int other_colour = in_place ? 2 : 1;
+    const int other_colour = name == "billboards" ? 3 : in_place ? 2 : 1;
     Series& series = chart.series.emplace_back(Series{name, name == "tuned" ? 0 : other_colour});
     for (const BenchmarkRow* row : variant) {
       const double x = place(*row).tick.value;

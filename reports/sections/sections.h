@@ -16,6 +16,7 @@ namespace rainbench::reports {
 Section failures_section(const Results& results);
 Section answers_section(const Results& results);
 Section overview_section(const Results& results);
+Section billboards_section(const Results& results);
 Section exceptions_section(const Results& results);
 Section sweeps_section(const Results& results);
 Section own_passes_section(const Results& results);

@@ -9,6 +9,8 @@
 namespace rainbench::reports {
 namespace {
 
+constexpr const char* billboards = "billboards";
+
 // The rows of each technique by rising count, all for one frame, variant and cache mode: the typical one
 // among those that the most techniques share. Empty unless there are two to compare.
 std::vector<Rows> rival_rows(const Results& results) {
@@ -17,7 +19,12 @@ std::vector<Rows> rival_rows(const Results& results) {
   });
   const auto by_technique = [](const Rows& rows) { return group_by(rows, &BenchmarkRow::technique); };
   const auto count = [&](const Rows& rows) { return by_technique(rows).size(); };
-  std::vector<Rows> techniques = by_technique(best_group(group_by(rivals, setting_of), count, 2));
+  // Billboards are a variant and a technique at once, and stand beside the others at their best.
+  const auto setting = [](BenchmarkRow row) {
+    if (row.variant == billboards) row.variant = "tuned";
+    return setting_of(row);
+  };
+  std::vector<Rows> techniques = by_technique(best_group(group_by(rivals, setting), count, 2));
   for (Rows& rows : techniques) std::ranges::sort(rows, {}, &BenchmarkRow::count);
   std::ranges::stable_partition(techniques, [](const Rows& rows) { return rows.back()->count > 0; });
   return techniques;
@@ -71,6 +78,20 @@ Chart in_view_chart(const Results& results, const std::vector<Rows>& techniques)
 }
 
 }  // namespace
+
+Section billboards_section(const Results& results) {
+  const auto computed = [&](const BenchmarkRow& row) { return in_variant(results, row, "in-place"); };
+  const BenchmarkRow* drawn = typical_row(where(timed_rows(results), [&](const BenchmarkRow& row) {
+    return row.technique == billboards && computed(row) != nullptr;
+  }));
+  if (drawn == nullptr) return {};
+  const BenchmarkRow& ours = *computed(*drawn);
+  const std::string line =
+      fmt::format("Rain as billboards takes {}, {} times the {} of our compute rain in place ({}){}",
+                  format_time(drawn->time), format_number(drawn->time / ours.time), format_time(ours.time),
+                  job_of(ours), caution_suffix(caution_suffix(*drawn).empty() ? ours : *drawn));
+  return {.blocks{Listing{Table{line}, text_only}, Box{"card", {Text{line + '.'}}}}};
+}
 
 Section techniques_section(const Results& results) {
   const std::vector<Rows> techniques = rival_rows(results);

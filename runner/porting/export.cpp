@@ -129,7 +129,7 @@ data, never sRGB, and green points down.
 Edit any file in `source/`, then compile them all:
 
 ```sh
-for s in source/*/*.comp; do glslc --target-env=vulkan1.1 -I source "$s" -o "spirv/$(basename "$s" .comp).spv"; done
+for s in $(find source -name '*.comp' -o -name '*.vert' -o -name '*.frag'); do glslc --target-env=vulkan1.1 -I source "$s" -o "spirv/$(basename "${{s%.*}}").spv"; done
 rainbench conform --filter '^{0}/' --shaders spirv
 rainbench gate --filter '^{0}/' --shaders spirv
 ```

@@ -30,7 +30,8 @@ void gather_with_includes(const std::filesystem::path& path, SourceTexts& gather
 
 std::string shader_source_path(const std::string& shader) {
   for (const gpu::EmbeddedFile& source : gpu::embedded_sources()) {
-    if (source.name.ends_with("/" + shader + ".comp")) return std::string(source.name);
+    const std::filesystem::path path(source.name);
+    if (path.stem() == shader && path.extension() != ".glsl") return std::string(source.name);
   }
   throw gpu::Error("no source is embedded for the shader " + shader);
 }
