@@ -6,6 +6,7 @@
 
 #include "reference/params/formats.h"
 #include "reference/params/names.h"
+#include "runner/output/console.h"
 
 namespace rainbench::cli {
 namespace {
@@ -231,14 +232,28 @@ void over_time_flags(Flags& flags, Request& request, bool sustains) {
       request.options.sustain_seconds, 0.1, 86400);
 }
 
+void revision_flag(Flags& flags, Request& request) {
+  flags.once({"--revision", "REV", "Your commit, as in HEAD, by which 'history' names and orders runs"},
+             [&](const std::string& name) {
+               constexpr std::size_t longest = 200;
+               if (name.empty() || name.size() > longest)
+                 throw InputError(fmt::format("--revision must have 1 to {} bytes", longest));
+               request.revision = find_revision(name);
+               if (request.revision.date.empty())
+                 print_warning(fmt::format(
+                     "git does not know '{}' here, so this run is ordered by its own date", name));
+             });
+}
+
 void report_flags(Flags& flags, Request& request) {
   flags.heading("Reports");
-  flags.once({"--label", "TEXT", "The run's name in reports"}, [&](const std::string& label) {
+  flags.once({"--label", "TEXT", "The machine's name in reports"}, [&](const std::string& label) {
     constexpr std::size_t longest = 200;
     if (label.size() > longest)
       throw InputError(fmt::format("--label is over the limit of {} bytes", longest));
     request.label = label;
   });
+  revision_flag(flags, request);
   flags.number({"--refresh", "HZ", "The rate of the frame that shares are of (default 60)"}, request.refresh,
                1, 10000);
 }

@@ -10,6 +10,7 @@ namespace rainbench::cli {
 void filter_flag(Flags& flags, Request& request);
 void timeout_flag(Flags& flags, Request& request,
                   const char* help = "A case or row that takes longer has hung (default 120)");
+void revision_flag(Flags& flags, Request& request);
 void pass_flag(Flags& flags, Request& request);
 std::vector<CLI::Option*> bar_flags(Flags& flags, Bar& bar);
 void device_choice_flags(Flags& flags, Request& request);  // --device, --require-gpu

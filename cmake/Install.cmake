@@ -47,6 +47,11 @@ install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-confi
 set(documents share/doc/rainbench)
 install(FILES CHANGELOG.md LICENSE NOTICES.md README.md DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents} USE_SOURCE_PERMISSIONS)
+set(pipeline bisect conform gate judge nightly shard)
+list(TRANSFORM pipeline PREPEND ci/pipeline/)
+install(PROGRAMS ${pipeline} DESTINATION share/rainbench/pipeline)
+install(DIRECTORY ci/pipeline/team/ DESTINATION share/rainbench/pipeline)
+install(PROGRAMS ci/repeatability DESTINATION share/rainbench)
 set(packages libbenchmark-dev libcli11-dev libfmt-dev libgtest-dev libimath-dev libopenexr-dev libstb-dev
              libpcre2-dev libspirv-cross-c-shared-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev spirv-tools)
 set(licences Apache-2.0)

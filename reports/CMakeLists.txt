@@ -1,10 +1,10 @@
 find_library(STB_LIBRARY stb REQUIRED)
 
-rainbench_library(reports FOLDERS . render results sections verdict
+rainbench_library(reports FOLDERS . history render results sections verdict
                   PUBLIC rainbench_support PRIVATE nlohmann_json::nlohmann_json ${STB_LIBRARY})
-# Nothing here is hot, and optimising it would double this folder's compile time.
+# Only these two files are hot, and optimising all would double this folder's compile time.
 target_compile_options(rainbench_reports PRIVATE -O0)
-set_source_files_properties(results/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(results/json.cpp history/levels.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 rainbench_tests(reports rainbench_reports ${STB_LIBRARY})
 
@@ -16,4 +16,6 @@ if(BUILD_TESTING)
              COMMAND ${RAINBENCH_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/readers_test.py $<TARGET_FILE:rainbench> ${readers})
     set_tests_properties(reports.${readers} PROPERTIES TIMEOUT 300 SKIP_REGULAR_EXPRESSION "OK \\(skipped")
   endforeach()
+  add_test(NAME reports.Team
+           COMMAND ${RAINBENCH_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/team_test.py $<TARGET_FILE:rainbench>)
 endif()

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "reports/exports.h"
+#include "reports/results/order.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
 #include "support/text.h"
@@ -27,12 +28,12 @@ std::optional<Part> part_of(const std::optional<Whole>& whole, Part Whole::* par
 
 Table data_table(const std::vector<Results>& runs) {
   Table table;
-  table.columns = columns(
-      split("device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
-            "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
-            "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
-            "error_share,notes,placements,clock_speed,method,sweep,run_label,refresh_hz,input,config",
-            ','));
+  table.columns = columns(split(
+      "device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
+      "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
+      "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
+      "error_share,notes,placements,clock_speed,method,sweep,run_label,refresh_hz,input,config,revision",
+      ','));
   for (const Results& run : runs) {
     const Context& context = run.context;
     const auto start = [&](const std::string& name, Status status, const std::string& message) {
@@ -49,7 +50,7 @@ Table data_table(const std::vector<Results>& runs) {
                 row.bytes_read + row.bytes_written, row.items, row.memory_bytes, row.uploaded_bytes,
                 row.error_share, join(row.notes, "; "), row.placements, row.clock_speed, row.method,
                 sweep_of(row), context.label, context.refresh.value_or(usual_refresh), context.input,
-                context.config);
+                context.config, context.revision);
     }
     for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
   }
@@ -68,6 +69,20 @@ Table data_table(const Comparison& comparison) {
     table.add_row(result.name, status_name(result.status), "true", "", "", "", "", "", result.message);
   std::ranges::for_each(comparison.missing_cases, add);
   std::ranges::for_each(comparison.shaders, add);
+  return table;
+}
+
+Table data_table(const History& history) {
+  Table table{"", columns(split("device,name,kind,revision,ratio", ','))};
+  for (const DeviceHistory& device : history.devices) {
+    for (const auto& [name, row] : device.rows) {
+      for (const Move& move : row.moves) {
+        table.add_row(device.name, name, move.kind_name(),
+                      run_name(device.context_of(row.readings[move.first])),
+                      fmt::format("{:.4f}", std::exp(move.size)));
+      }
+    }
+  }
   return table;
 }
 

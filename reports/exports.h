@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reports/history/history.h"
 #include "reports/render/table.h"
 #include "reports/verdict/compare.h"
 
@@ -12,5 +13,6 @@ std::string junit_xml(const Results& results);
 // In plain numbers for a spreadsheet, with the rows that were not measured.
 Table data_table(const std::vector<Results>& runs);
 Table data_table(const Comparison& comparison);
+Table data_table(const History& history);  // its steps and creeps
 
 }  // namespace rainbench::reports

@@ -27,7 +27,7 @@ void write_run_files(const std::filesystem::path& folder, const Results& results
   write_records(folder, results);
   std::vector<Results> runs{results};
   place_pictures(runs[0], std::filesystem::absolute(folder));
-  write_report_files(folder, runs);
+  write_report_files(folder, runs, report_of(runs[0]));
 }
 
 void write_shader_files(const std::filesystem::path& folder, const Results& results) {
@@ -50,9 +50,15 @@ void write_merged_run(const std::filesystem::path& folder, Results results) {
   write_records(folder, results);
 }
 
-void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs) {
+void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs,
+                        const Report& report) {
   write_file(folder / "benchmarks.csv", to_csv(data_table(runs)));
-  write_report(folder, report_of(runs));
+  write_report(folder, report);
+}
+
+void write_history_files(const std::filesystem::path& folder, const History& history, const Report& report) {
+  write_file(folder / "history.csv", to_csv(data_table(history)));
+  write_report(folder, report);
 }
 
 }  // namespace rainbench::reports

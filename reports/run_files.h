@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "reports/results/results.h"
+#include "reports/sections/report.h"
 
 namespace rainbench::reports {
 
@@ -17,6 +17,10 @@ void write_shader_files(const std::filesystem::path& folder, const Results& resu
 void write_merged_run(const std::filesystem::path& folder, Results results);
 
 // Writes summary.md, benchmarks.csv and report.html for one or more runs, oldest first.
-void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs);
+void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs,
+                        const Report& report);
+
+// Writes summary.md, history.csv and report.html.
+void write_history_files(const std::filesystem::path& folder, const History& history, const Report& report);
 
 }  // namespace rainbench::reports

@@ -10,6 +10,7 @@
 #include "passes/own/source/load.h"
 #include "runner/config.h"
 #include "runner/output/errors.h"
+#include "runner/revision.h"
 #include "runner/rules/budget.h"
 #include "runner/rules/expectations.h"
 
@@ -67,6 +68,7 @@ struct Request {
   std::vector<BudgetRule> budgets;
   Expectations expectations;
   std::string label;
+  reports::Revision revision;
   std::optional<double> refresh;
 
   // As the user wrote them, for workers and for the command that repeats a failure.

@@ -70,8 +70,6 @@ Location locate(std::vector<double> medians, double expected_variance) {
 
 }  // namespace
 
-double expected_bias(bool software) { return software ? 0.04 : 0.0025; }
-
 double student_quantile(double tail, std::size_t degrees) {
   double low = 0;
   double high = std::numbers::pi / 2;

@@ -19,8 +19,6 @@ struct GateRule {
   std::size_t rows = 1;      // that share the risk of a false alarm
 };
 
-double expected_bias(bool software);
-
 struct Judgement {
   reports::Change change = reports::Change::unsure;
   Estimate ratio;  // new over base, with its 95 % interval

@@ -115,7 +115,7 @@ struct Gate {
 
 std::vector<GateRow> run_gate(Sides& sides, const std::vector<std::string>& names, const GatePlan& plan) {
   std::vector<GateRow> rows = mapped(names, [](const std::string& name) { return GateRow{name}; });
-  Gate gate{sides, plan, {plan.threshold, expected_bias(plan.software), rows.size()}};
+  Gate gate{sides, plan, {plan.threshold, reports::expected_bias(plan.software), rows.size()}};
   for (std::size_t round = 1; round <= most_rounds && gate.any_is_due(rows); ++round)
     gate.run_round(round, rows);
   for (GateRow& row : rows) {

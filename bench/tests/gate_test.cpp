@@ -125,7 +125,7 @@ TEST(GateRule, SurvivesProcessesFarMoreBiasedThanItExpects) {
 }
 
 TEST(GateRule, OneRoundProvesNoChangeAndOneWildRoundInFiveHidesNothing) {
-  const GateRule rule{.expected_bias = expected_bias(true)};
+  const GateRule rule{.expected_bias = reports::expected_bias(true)};
   for (const double change : {0.7, -0.7}) {
     EXPECT_EQ(judge_rounds(std::array{Round(6, change)}, rule).change, Change::unsure);
   }

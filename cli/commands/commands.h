@@ -17,6 +17,7 @@ Exit check_command(Flags& flags);
 Exit shaders_command(Flags& flags);
 Exit compare_command(Flags& flags);
 Exit gate_command(Flags& flags);
+Exit history_command(Flags& flags);
 Exit report_command(Flags& flags);
 
 }  // namespace rainbench::cli

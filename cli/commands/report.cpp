@@ -24,19 +24,23 @@ Exit report_command(Flags& flags) {
 
   std::vector<reports::ResultsFile> files;
   for (const std::string& name : names) files.push_back({name, read_results_or_journal(name)});
-  const std::vector<reports::Results> runs = reports::merge_runs(files);
   for (const reports::ResultsFile& file : files) {
     if (file.results.context.shard.count > 1 && file.results.context.selection.empty())
       print_warning("these shards do not record their selection, so nothing shows that they are of one run");
   }
 
-  const bool holds_an_input = std::ranges::any_of(files, [&](const reports::ResultsFile& file) {
+  std::vector<reports::Results> wholes = reports::whole_runs(std::move(files));
+  const reports::History history = history_of(wholes);
+  const std::vector<reports::Results> runs = join_builds(std::move(wholes));
+  const reports::Report report = report_of(runs, history);
+
+  const bool holds_an_input = std::ranges::any_of(names, [&](const std::string& name) {
     std::error_code absent;
-    return std::filesystem::equivalent(file.name, folder / "results.json", absent) ||
-           std::filesystem::equivalent(file.name, folder, absent);
+    return std::filesystem::equivalent(name, folder / "results.json", absent) ||
+           std::filesystem::equivalent(name, folder, absent);
   });
   if (holds_an_input) {
-    reports::write_report_files(folder, runs);
+    reports::write_report_files(folder, runs, report);
   } else if (exists(folder / "failures.csv") && exists(folder / "results.json")) {
     throw InputError(fmt::format("'{}' holds another run, whose report would be replaced: give another --out",
                                  folder.string()));
@@ -44,12 +48,12 @@ Exit report_command(Flags& flags) {
     OutputFolder out(folder, "report");
     out.begin();
     if (runs.size() == 1) reports::write_merged_run(out.drafts(), runs[0]);
-    reports::write_report_files(out.drafts(), runs);
+    reports::write_report_files(out.drafts(), runs, report);
     out.publish();
   }
-  print_result(to_console(report_of(runs)));
+  print_result(to_console(report));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
-  return exit_for(reports::fleet_verdict(runs));
+  return exit_for(report.verdict);
 }
 
 }  // namespace rainbench::cli

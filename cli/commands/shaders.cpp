@@ -83,6 +83,7 @@ Exit shaders_command(Flags& flags) {
   pass_flag(flags, request);
   flags.heading("Output");
   flags.text({"--out", "DIR", "Where the results go (default rainbench-shaders)"}, folder);
+  revision_flag(flags, request);
   flags.parse();
 
   load(request);
@@ -91,7 +92,9 @@ Exit shaders_command(Flags& flags) {
                                  folder.string()));
   }
   os::check_writable(folder / "results.json");
-  const reports::Results results = compile_passes(request.device);
+  reports::Results results = compile_passes(request.device);
+  results.context.revision = request.revision.name;
+  results.context.revision_date = request.revision.date;
 
   OutputFolder out(folder, "shaders");
   out.begin();

@@ -77,7 +77,8 @@ void fuzz_results(const std::string& text) {
   reports::results_json(results);
   reports::junit_xml(results);
   to_console(reports::report_of(results));
-  to_html(reports::report_of(std::vector{results, results}));
+  const std::vector runs{results, results};
+  to_html(report_of(runs, history_of(runs)));
   to_console(report_of(reports::compare(results, results, {})));
 }
 

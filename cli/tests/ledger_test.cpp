@@ -35,7 +35,7 @@ TEST_F(Earning, AnEntryThatNothingTicksFailsEveryCommand) {
         "rainbench bench --filter ^copy" + small,
         std::string("rainbench conform --soak 0.01 --filter ^blur/tuned --size 8x8"), gate + "--filter ^copy",
         std::string("rainbench compare stored stored"), std::string("rainbench report stored"),
-        std::string("rainbench report stored elsewhere"),
+        std::string("rainbench report stored elsewhere"), std::string("rainbench history stored"),
         on_a_gpu + "rainbench fit blur --cache hot --vary size --range 8x8,9x9 --budget 100s",
         std::string(
             "rainbench tune --size 16x9 --format rgba16f --filter ^blur --time-cap 1 --threshold 900%"),

@@ -30,7 +30,7 @@ std::string colour_class(int colour) {
 }
 
 std::string stroke_class(const Series& series) {
-  constexpr std::array strokes{"solid", "dashed", "band", "level"};
+  constexpr std::array strokes{"solid", "dashed", "band", "level", "thin"};
   return fmt::format("line {} {}", strokes.at(static_cast<std::size_t>(series.stroke)),
                      colour_class(series.colour));
 }
@@ -82,7 +82,10 @@ std::string svg_series(const Series& series, const Ruler& across, const Ruler& u
     }
     if (point.tip.empty()) continue;
     markers += fmt::format(R"(<circle class="{}" cx="{:.1f}" cy="{:.1f}" r="{}"><title>{}</title></circle>)",
-                           point.wrong ? "wrong" : colour_class(series.colour), x, y, point.wrong ? 5 : 3.5,
+                           point.wrong ? "wrong" : colour_class(series.colour), x, y,
+                           point.wrong                     ? 5
+                           : series.stroke == Stroke::thin ? 2.5
+                                                           : 3.5,
                            escape_markup(point.tip));
   }
   return fmt::format(R"(<path class="{}" d="{}"/>{})", stroke_class(series), path, markers);

@@ -29,7 +29,7 @@ struct Point {
   bool wrong = false;
 };
 
-enum class Stroke { solid, dashed, band, level };  // a level line spans the chart at its first y
+enum class Stroke { solid, dashed, band, level, thin };  // a level line spans the chart at its first y
 
 inline constexpr int guide_colour = -1;
 

@@ -120,9 +120,9 @@ Block folded(const Table& table, Shown shown, const std::string& title) {
   return Fold{title.empty() ? table.title : title, {Box{"card", {Listing{table, shown}}}}};
 }
 
-Block folded_if_long(const Table& table) {
+Block folded_if_long(const Table& table, Shown shown) {
   constexpr std::size_t most_lines = 12;
-  return table.rows.size() > most_lines ? folded(table) : card(table);
+  return table.rows.size() > most_lines ? folded(table, shown) : card(table, shown);
 }
 
 std::string to_html(const Report& report) {

@@ -88,7 +88,7 @@ void visit_each(const Blocks& blocks, const auto& visit) {
 // A table as the page shows it: under its title, or folded away under that or another.
 Block card(const Table& table, Shown shown = {});
 Block folded(const Table& table, Shown shown = {}, const std::string& title = "");
-Block folded_if_long(const Table& table);
+Block folded_if_long(const Table& table, Shown shown = {});
 
 std::string to_console(const Report& report);
 std::string to_markdown(const Report& report);

@@ -82,6 +82,7 @@ circle.wrong { fill: var(--card); stroke: var(--bad); stroke-width: 2.5 }
 .grid { fill: none; stroke: var(--rule) }
 .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round }
 .dashed { stroke-dasharray: 5 3; stroke-width: 1.5 }
+.thin { stroke-width: 1 }
 .band { stroke-width: 7; opacity: .3 }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 14px; margin: 6px 0 0; padding: 0; list-style: none;
   font-size: 12.5px }
@@ -106,6 +107,11 @@ tbody tr:hover { background: var(--track) }
 .right { text-align: right }
 .prose { min-width: 12em; white-space: normal }
 #compilers th { min-width: 0; white-space: normal }
+
+#changes h3 { margin-top: 0 }
+.event .charts { margin-top: 10px }
+.event .card { padding: 0; border: 0 }
+:is(#changes, #trend) figcaption strong { display: block; font-size: 12px }
 
 .failure { border-left: 4px solid var(--bad) }
 .failure h3 { margin-top: 0 }

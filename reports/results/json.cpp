@@ -138,7 +138,7 @@ class JsonWriter {
 // A value with its place in the file, for messages.
 class JsonReader {
  public:
-  JsonReader(const Json& json, std::string place) : json_(json), place_(std::move(place)) {}
+  explicit JsonReader(const Json& json) : json_(json) {}
 
   template <typename Record>
   void read(Record& record) const {
@@ -180,7 +180,7 @@ class JsonReader {
     expect(json_.is_array(), "a list");
     for (std::size_t i = 0; i < json_.size(); ++i) {
       typename Items::value_type item{};
-      JsonReader(json_[i], fmt::format("{}[{}]", place_, i)).read(item);
+      JsonReader(json_[i], this, i).read(item);
       items.insert(items.end(), std::move(item));
     }
   }
@@ -205,18 +205,31 @@ class JsonReader {
   const JsonReader& derived(std::string_view /*key*/, const auto& /*value*/) const { return *this; }
   void expect(bool holds, std::string_view kind) const {
     if (!holds)
-      throw InputError(fmt::format("{} must be {}", place_.empty() ? "the text" : "'" + place_ + "'", kind));
+      throw InputError(
+          fmt::format("{} must be {}", parent_ == nullptr ? "the text" : "'" + place() + "'", kind));
   }
 
  private:
+  using Step = std::variant<std::string_view, std::size_t>;  // a key or an index
+
+  JsonReader(const Json& json, const JsonReader* parent, Step step)
+      : json_(json), parent_(parent), step_(step) {}
+
+  // Only for a message, since a history reads millions of values.
+  [[nodiscard]] std::string place() const {
+    if (parent_ == nullptr) return {};
+    const std::string outer = parent_->place();
+    if (const auto* index = std::get_if<std::size_t>(&step_)) return fmt::format("{}[{}]", outer, *index);
+    return fmt::format("{}{}{}", outer, outer.empty() ? "" : ".", std::get<std::string_view>(step_));
+  }
   [[nodiscard]] const std::string& text() const {
     expect(json_.is_string(), "a string");
     return json_.get_ref<const std::string&>();
   }
   void read_key(const std::string& key, auto& value, bool needed = true) const {
-    const std::string place = place_.empty() ? key : fmt::format("{}.{}", place_, key);
-    if (json_.contains(key)) return JsonReader(json_.at(key), place).read(value);
-    if (needed) throw InputError(fmt::format("'{}' is missing", place));
+    if (const auto found = json_.find(key); found != json_.end())
+      return JsonReader(*found, this, key).read(value);
+    if (needed) throw InputError(fmt::format("'{}' is missing", JsonReader(json_, this, key).place()));
   }
 
   // All that is known of earlier releases' files, and of other units of time.
@@ -241,7 +254,8 @@ class JsonReader {
   void bring_up_to_date(UnmeasuredRow& row) const { correct_flake(row.status, row.reason); }
 
   const Json& json_;
-  std::string place_;
+  const JsonReader* parent_ = nullptr;
+  Step step_;
 };
 
 // The parser has no limits of its own, and its tree takes tens of times the bytes of the text.
@@ -271,7 +285,9 @@ Json parse_limited(std::string_view text) {
   if (trim(text).empty()) throw InputError("it is empty");
   check_json_limits(text);
   try {
-    return Json::parse(text);
+    // Over chars, the linker would take the parser of a folder that is not optimised.
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(text.data());
+    return Json::parse(bytes, bytes + text.size());
   } catch (const Json::exception& error) {
     constexpr std::size_t longest_quote = 200;
     const std::string_view message = error.what();  // "[json.exception...] parse error at line ..."
@@ -296,7 +312,7 @@ Results parse_results(std::string_view json) {
   const Json tree = parse_limited(json);
   if (!tree.contains("format_version"))
     throw InputError("it has no 'format_version', so rainbench did not write it");
-  const JsonReader reader(tree, "");
+  const JsonReader reader(tree);
   std::uint64_t version = 0;
   reader.required("format_version", version);
   if (version == 0) throw InputError("there is no format_version 0");
@@ -317,7 +333,7 @@ std::string encode(const std::variant<Context, BenchmarkRow, UnmeasuredRow, Case
 template <typename Record>
 Record decode(std::string_view line) {
   Record record;
-  JsonReader(parse_limited(line), "").read(record);
+  JsonReader(parse_limited(line)).read(record);
   return record;
 }
 

@@ -92,6 +92,8 @@ struct Context {
   std::vector<std::string> set;  // each --set
   std::string tuning;            // the shapes of --tuning; empty without any
   std::vector<Entry> open;       // what the run must show, less what it is known to have shown
+  std::string revision;          // the user's commit
+  std::string revision_date;     // its committer date, if git knew it
   bool timeline_in_job = false;  // only `job` holds all of a timeline's settings; not stored
 
   void keys(auto& io) {
@@ -101,7 +103,7 @@ struct Context {
     io.required(KEYS(shard)).optional(KEYS(validated));
     io.required(KEYS(interrupted));
     io.optional(KEYS(write_speed, left_out, layers, job, selection, replacements, soak, own_passes, label,
-                     refresh, input, config, set, tuning, open));
+                     refresh, input, config, set, tuning, open, revision, revision_date));
     io.expect(refresh.value_or(1) > 0, "at a refresh rate above 0");
   }
 };

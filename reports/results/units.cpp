@@ -75,9 +75,13 @@ std::string device_title(const Results& run, const Runs& among) {
   return namesakes > 1 ? fmt::format("{}, {}", title, run.context.device.driver) : title;
 }
 
+std::string build_label(const Context& context) {
+  return join_filled({context.version, context.commit}, " at ");
+}
+
 std::string run_label(const Context& context) {
-  std::string text = "rainbench " + context.version;
-  if (!context.commit.empty()) text += " at " + context.commit;
+  std::string text = "rainbench " + build_label(context);
+  if (!context.revision.empty()) text = fmt::format("revision {}, {}", context.revision, text);
   if (!context.shader_hash.empty()) text += ", shaders " + shaders_label(context);
   if (context.soak) {
     text += fmt::format(", a soak of {} in {:.0f} s, seed {}", counted(context.soak->jobs, "job"),

@@ -24,6 +24,7 @@ std::string driver_label(const DeviceIdentity& device);
 // The first `digits` of the shaders' hash, and after a "+" those of a digest of their tuning, if any.
 std::string shaders_label(const Context& context, std::size_t digits = std::string::npos);
 bool is_software(const DeviceIdentity& device);
+std::string build_label(const Context& context);  // "0.1.0 at 1a2b3c4"
 
 // "rainbench 0.1.0 at 1a2b3c4, shaders 5d6e7f8091a2b3c4, full suite, seed 1, 2026-01-31T12:00:00Z".
 std::string run_label(const Context& context);

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "reports/sections/sections.h"
 #include "reports/verdict/compare.h"
+#include "support/text.h"
 
-// The same rows in several runs: devices side by side, and the commits of one as a trend.
+// The same rows on several devices, side by side.
 namespace rainbench::reports {
 namespace {
 
@@ -77,61 +79,96 @@ Block pass_card(const RowAcrossRuns& pass, const Runs& latest, Table& table) {
     const std::string device = device_title(run, latest);
     table.add_row(title, device, work_of(*row), time_cell(*row), per_megapixel(*row), copy_ratio_of(*row));
     if (row->width == 0) continue;
-    const std::string remark =
-        fmt::format("{} at {}{}", time_cell(*row).text, job_of(*row),
-                    row->copy_ratio ? fmt::format("; {} × copy", copy_ratio_of(*row)) : "");
-    list.bars.push_back({device, row->time / pixels_of(*row), per_megapixel(*row), remark,
-                         static_cast<int>(i), has_wrong_output(*row)});
+    const std::string remark = join_filled({job_of(*row), per_megapixel(*row) + " a megapixel",
+                                            row->copy_ratio ? copy_ratio_of(*row) + " × copy" : ""},
+                                           "; ");
+    list.bars.push_back(
+        {device, row->time, time_cell(*row).text, remark, static_cast<int>(i), has_wrong_output(*row)});
     if (!is_software(run.context.device)) list.full = std::max(list.full, 1.5 * list.bars.back().length);
   }
   if (list.bars.size() < 2) return {};
-  const Box caption{"", {Text{title, "", "strong"}, Text{"time a megapixel", "", "span"}}, "figcaption"};
+  const Box caption{"", {Text{title, "", "strong"}}, "figcaption"};
   return Box{"card compact", {caption, list}, "figure"};
 }
 
-// The commit, with the shaders where only they tell two runs apart.
-std::string build_tick(const Context& context, const Runs& history) {
-  constexpr std::size_t short_commit = 7;
-  constexpr std::size_t short_hash = 4;
-  const bool ambiguous = std::ranges::any_of(history, [&](const Results* run) {
-    return run->context.commit == context.commit && shaders_label(run->context) != shaders_label(context);
+// The rows with right output that the most devices share, and of those the ones that tell of the rain.
+std::vector<RowAcrossRuns> rows_to_rank_by(const Runs& latest) {
+  std::vector<RowAcrossRuns> lines = rows_across(latest);
+  for (RowAcrossRuns& line : lines)
+    std::ranges::replace_if(
+        line.rows, [](auto* row) { return row != nullptr && has_wrong_output(*row); }, nullptr);
+  const auto devices = [](const RowAcrossRuns& line) {
+    return each(line.rows, [](const BenchmarkRow* row) { return row != nullptr; });
+  };
+  const auto sharing = [&](const RowAcrossRuns& line) { return std::ranges::count(devices(line), true); };
+  std::erase_if(lines, [&](const RowAcrossRuns& line) { return !is_cost(*line.lead) || sharing(line) < 2; });
+  if (lines.empty()) return {};
+  const RowAcrossRuns widest = std::ranges::max(lines, {}, [&](const RowAcrossRuns& line) {
+    return std::pair(!measures_peak(*line.lead), sharing(line));
   });
-  return context.commit.substr(0, short_commit) + (ambiguous ? "/" + shaders_label(context, short_hash) : "");
-}
-
-Chart trend_chart(const Runs& history, const RowAcrossRuns& pass) {
-  Chart chart{
-      pass_title(*pass.lead), work_of(*pass.lead), {"commit, by date of run"}, time_axis(Scale::zoomed)};
-  chart.series = {Series{"", 0}};
-  for (std::size_t i = 0; i < history.size(); ++i) {
-    const Context& context = history[i]->context;
-    const auto x = static_cast<double>(i);
-    chart.x.ticks.push_back(
-        {x, context.commit.empty() ? std::to_string(i + 1) : build_tick(context, history)});
-    const BenchmarkRow* row = pass.rows[i];
-    if (row == nullptr) continue;
-    const std::string build =
-        fmt::format("{}, shaders {}, {}", context.commit, shaders_label(context), context.date);
-    chart.series[0].points.push_back(point_of(*row, x, build));
-    chart.series.push_back({"", guide_colour, Stroke::solid, {{x, row->time_low}, {x, row->time_high}}});
-  }
-  return chart;
-}
-
-// A line for each run of one device, and a column for each pass.
-Table trend_table(const Runs& history, const std::vector<RowAcrossRuns>& passes) {
-  const auto titles = each(passes, [](const RowAcrossRuns& pass) { return pass_title(*pass.lead); });
-  Table table{"Trend on " + run_title(history.back()->context),
-              columns({"commit", "shaders", "date", "driver"}, titles)};
-  for (std::size_t i = 0; i < history.size(); ++i) {
-    const Context& context = history[i]->context;
-    table.add_row(context.commit, shaders_label(context), context.date, context.device.driver_version);
-    for (const RowAcrossRuns& pass : passes) add_time(table, pass.rows[i]);
-  }
-  return without_empty_columns(table);
+  std::erase_if(lines, [&](const RowAcrossRuns& line) {
+    return devices(line) != devices(widest) || measures_peak(*line.lead) != measures_peak(*widest.lead);
+  });
+  return lines;
 }
 
 }  // namespace
+
+Section ranking_section(const Runs& latest) {
+  const std::vector<RowAcrossRuns> lines = rows_to_rank_by(latest);
+  if (lines.empty()) return {};
+  const auto title_of = [&](std::size_t device) { return device_title(*latest[device], latest); };
+  std::vector<std::pair<double, std::size_t>> ranked;  // by the geometric mean of their times
+  std::vector<std::string> unranked;
+  for (std::size_t device = 0; device < latest.size(); ++device) {
+    if (lines[0].rows[device] == nullptr) {
+      if (!latest[device]->benchmarks.empty()) unranked.push_back(title_of(device));
+      continue;
+    }
+    double sum = 0;
+    for (const RowAcrossRuns& line : lines) sum += std::log(line.rows[device]->time);
+    ranked.emplace_back(std::exp(sum / static_cast<double>(lines.size())), device);
+  }
+  std::ranges::sort(ranked);
+
+  const Rows leads = each(lines, std::mem_fn(&RowAcrossRuns::lead));
+  const Rows headlines =
+      where(leads, [](const BenchmarkRow& row) { return row.role == Role::headline && row.label.empty(); });
+  const RowAcrossRuns& shown =
+      *std::ranges::find(lines, typical_row(headlines.empty() ? leads : headlines), &RowAcrossRuns::lead);
+  const std::size_t fastest = ranked[0].second;
+  const double lead = ranked[1].first / ranked[0].first;
+  Table table{lead < 1 + 2 * process_noise
+                  ? fmt::format("{} and {} are equally fast", title_of(fastest), title_of(ranked[1].second))
+                  : fmt::format("{} is faster than {}: {} times as fast on average", title_of(fastest),
+                                title_of(ranked[1].second), format_number(lead)),
+              columns({"device"}, {"time", "× the fastest's time", "least", "most"})};
+  Bars bars;
+  std::set<std::uint32_t> methods;
+  std::set<std::string> shaders;
+  for (const auto& [mean, device] : ranked) {
+    const BenchmarkRow& row = *shown.rows[device];
+    const auto [least, most] = std::ranges::minmax(each(lines, [&, one = device](const RowAcrossRuns& line) {
+      return line.rows[one]->time / line.rows[fastest]->time;
+    }));
+    const std::string ratio = format_number(mean / ranked[0].first);
+    table.add_row(title_of(device), time_cell(row), ratio, format_number(least), format_number(most));
+    const std::string remark = fmt::format("its rows take {} times as long, from {} to {}", ratio,
+                                           format_number(least), format_number(most));
+    bars.bars.push_back({title_of(device), row.time, time_cell(row).text, device == fastest ? "" : remark,
+                         static_cast<int>(device)});
+    methods.insert(row.method);
+    shaders.insert(shaders_label(latest[device]->context));
+  }
+  table.note("The time is that of {}. The ratio is the geometric mean over {} in common.", shown.lead->name,
+             counted(lines.size(), "row"));
+  if (methods.size() > 1) table.note("The runs differ in their timing method, which is part of the ratio.");
+  if (shaders.size() > 1) table.note("The runs differ in their shaders, which are part of the ratio.");
+  if (!unranked.empty()) table.note("Not ranked, for lack of those rows: {}.", join(unranked, "; "));
+  return {.blocks{
+      Listing{table, text_only},
+      Box{"card fleet", {Text{table.title, "", "h2"}, bars, Listing{{.notes = table.notes}, page_only}}}}};
+}
 
 Section devices_section(const Runs& latest) {
   if (latest.size() < 2) return {};
@@ -152,24 +189,10 @@ Section devices_section(const Runs& latest) {
   const bool of_one_size = std::ranges::count(typical, timed, sharing) > 0;
   return {"Devices",
           "Each pass on each device, at a size that they share or else at its own. Shorter is faster, and a "
-          "bar that fills its track may be cut off. The cost of particles follows their count more than the "
-          "pixels.",
+          "bar that fills its track may be cut off.",
           {Listing{of_one_size ? devices_table(latest, typical) : passes, text_only}, cards,
            folded(passes, page_only),
            folded(devices_table(latest, shared), page_only, "The rows that devices share, side by side")}};
-}
-
-Section trend_section(const std::vector<Results>& runs) {
-  Blocks blocks;
-  for (const Runs& history : by_device(runs)) {
-    if (history.size() < 2) continue;
-    const std::vector<RowAcrossRuns> passes = typical_across(history);
-    if (passes.empty()) continue;
-    const auto chart = [&](const RowAcrossRuns& pass) { return Block(trend_chart(history, pass)); };
-    blocks.insert(blocks.end(), {Text{run_title(history.back()->context), "", "h3"},
-                                 Box{"charts", each(passes, chart)}, folded(trend_table(history, passes))});
-  }
-  return {"Trend", "Each run's time with its 95% interval. The time axes do not start at zero.", blocks};
 }
 
 }  // namespace rainbench::reports

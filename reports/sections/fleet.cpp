@@ -5,7 +5,7 @@
 
 #include "reports/sections/sections.h"
 
-// Whether the rain fits each device, and how each run ended.
+// Whether the rain fits each device, and which failures stand.
 namespace rainbench::reports {
 namespace {
 
@@ -98,30 +98,15 @@ Section fleet_section(const Runs& latest) {
 Section standing_section(const std::vector<Results>& runs) {
   constexpr std::size_t most_listed = 30;
   Table table{"Failures that no later run answers",
-              columns({"device", "shaders", "date", "name", "what happened"})};
+              columns({"device", "revision", "shaders", "date", "name", "what happened"})};
   for (const auto& [run, open] : standing_failures(runs)) {
     for (const Entry& entry : open) {
-      table.add_row(run_title(run->context), shaders_label(run->context), run->context.date, entry.name,
-                    Cell(entry.reason, Tone::bad));
+      table.add_row(run_title(run->context), run->context.revision, shaders_label(run->context),
+                    run->context.date, entry.name, Cell(entry.reason, Tone::bad));
     }
   }
   if (table.rows.empty()) return {};
-  return {"Earlier failures", "", {folded_if_long(at_most(most_listed, table))}};
-}
-
-Section runs_section(const std::vector<Results>& runs) {
-  Table table{"Runs", columns({"verdict", "device", "driver", "commit", "shaders", "date", "outcome"})};
-  for (const Runs& history : by_device(runs)) {
-    for (const Results* run : history) {
-      const Verdict verdict = verdict_of(*run);
-      const Context& context = run->context;
-      const Tone tone = verdict.passed() ? Tone::good : Tone::bad;
-      table.add_row(Cell(verdict_word(verdict), verdict.only_compiled ? Tone::plain : tone),
-                    run_title(context), driver_label(context.device), context.commit, shaders_label(context),
-                    context.date, verdict.reason);
-    }
-  }
-  return {"Runs", "", {folded_if_long(without_empty_columns(table))}};
+  return {"Earlier failures", "", {folded_if_long(without_empty_columns(at_most(most_listed, table)))}};
 }
 
 }  // namespace rainbench::reports

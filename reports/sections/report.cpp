@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reports/results/order.h"
 #include "reports/sections/sections.h"
 #include "support/text.h"
 
@@ -73,7 +74,7 @@ Report report_of(const Results& run) {
   return report;
 }
 
-Report report_of(const std::vector<Results>& runs) {
+Report report_of(const std::vector<Results>& runs, const History& history) {
   if (runs.size() == 1) return report_of(runs[0]);
   const Runs latest = latest_runs(runs);
   Report report{"rainbench", fleet_verdict(runs), "", counted(latest.size(), "device")};
@@ -83,9 +84,29 @@ Report report_of(const std::vector<Results>& runs) {
     report.title = run_title(latest[0]->context);
     report.banner = run_banner(*latest[0]);
   }
-  report.sections = {fleet_section(latest),   standing_section(runs), devices_section(latest),
-                     compilers_section(runs), trend_section(runs),    runs_section(runs),
-                     details_section(latest)};
+  report.sections = {ranking_section(latest), fleet_section(latest),   changes_section(history),
+                     standing_section(runs),  devices_section(latest), compilers_section(runs),
+                     trend_section(history),  runs_section(history),   details_section(latest)};
+  return report;
+}
+
+Report report_of(const History& history) {
+  Report report{"rainbench history", history.verdict, "", counted(history.devices.size(), "device")};
+  if (history.devices.size() == 1) {
+    const Context& latest = history.devices[0].runs.back().context;
+    report.device = device_label(latest.device);
+    report.title = run_title(latest);
+  }
+  for (const DeviceHistory& device : history.devices) {
+    const Context &first = device.runs.front().context, &last = device.runs.back().context;
+    report.banner.emplace_back(
+        Text{fmt::format("{}{}, from {} to {}", history.devices.size() > 1 ? run_title(last) + ": " : "",
+                         counted(device.runs.size(), "run"), run_name(first), run_name(last))});
+    if (device.accepted > 0)
+      report.banner.emplace_back(Text{
+          fmt::format("--accept leaves out the levels of the first {}.", counted(device.accepted, "run"))});
+  }
+  report.sections = {changes_section(history), trend_section(history), runs_section(history)};
   return report;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "reports/history/history.h"
 #include "reports/render/report.h"
 #include "reports/results/groups.h"
 #include "reports/results/status.h"
@@ -32,12 +33,14 @@ Section shaders_section(const Results& results);
 Section data_section(const Results& results);
 
 // Of several, or of the latest of each device.
+Section ranking_section(const Runs& latest);
 Section fleet_section(const Runs& latest);
 Section standing_section(const std::vector<Results>& runs);
 Section devices_section(const Runs& latest);
 Section compilers_section(const std::vector<Results>& runs);
-Section trend_section(const std::vector<Results>& runs);
-Section runs_section(const std::vector<Results>& runs);
+Section changes_section(const History& history);
+Section trend_section(const History& history);
+Section runs_section(const History& history);
 
 // A line for each row, by name; or for each job, with its variants and cache modes side by side.
 Table row_table(const Results& results);

@@ -58,9 +58,14 @@ inline Results made_up_run(std::vector<BenchmarkRow> rows, std::vector<CaseResul
           .conformance = std::move(cases)};
 }
 
+inline Report report_of(const std::vector<Results>& runs) { return report_of(runs, history_of(runs)); }
 std::string console_summary(const auto& subject) { return to_console(report_of(subject)); }
 std::string markdown_summary(const auto& subject) { return to_markdown(report_of(subject)); }
 inline std::string html_report(const std::vector<Results>& runs) { return to_html(report_of(runs)); }
+
+inline std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
+  return join_builds(whole_runs(files));
+}
 
 // In order, wherever they are shown.
 inline std::vector<Table> tables_of(const Section& section) {

@@ -178,13 +178,10 @@ TEST(Report, SurvivesTheSmallestAndLargestTimes) {
   }
 }
 
-TEST(Report, ComparesOnlyRowsThatDidTheSameWork) {
+TEST(Report, OnlyTheSameWorkMendsAFailure) {
   std::vector<Results> runs(3, made_up_run({made_up_row("lens", 100)}));
   runs[0].benchmarks[0].input_hash = "other";
   runs[1].benchmarks[0] = made_up_row("lens", 120);
-  const Table table = tables_of(trend_section(runs)).at(0);
-  EXPECT_EQ(table.rows.at(0).back().text, "–");
-  EXPECT_EQ(table.rows.at(1).back().text, "120 µs");
 
   runs[1].benchmarks[0].status = Status::fail;
   EXPECT_TRUE(fleet_verdict(runs).passed()) << "an old failure has been mended";
@@ -207,10 +204,9 @@ TEST(Report, NamesTheShadersWithTheBuild) {
   runs[1].context.shader_hash = "6b6b0000";
   for (const std::string& text :
        {console_summary(runs[0]), markdown_summary(runs[0]), html_report({runs[0]}), to_csv(data_table(runs)),
-        to_console(tables_of(runs_section(runs)).at(0)), to_console(tables_of(trend_section(runs)).at(0))}) {
+        to_console(tables_of(runs_section(history_of(runs))).at(0))}) {
     EXPECT_THAT(text, HasSubstr("5a5a0000"));
   }
-  EXPECT_THAT(html_report(runs), HasSubstr("c0ffee1/6b6b"));
 }
 
 TEST(Report, SaysOnceThatPicturesAreMissing) {

@@ -34,7 +34,7 @@ TEST(Tables, TheCsvHoldsPlacementsAnyClockSpeedAndTheMethod) {
   run.benchmarks[0].clock_speed = 67.5;
   EXPECT_THAT(to_csv(data_table({run})),
               testing::AllOf(HasSubstr(",notes,placements,clock_speed,method,sweep,"),
-                             HasSubstr(",9,67.5,1,"), testing::EndsWith(",1,,1,,,60,,\n")));
+                             HasSubstr(",9,67.5,1,"), testing::EndsWith(",1,,1,,,60,,,\n")));
 }
 
 TEST(Tables, NoteRowsThatRanAtALowerClockSpeed) {

@@ -14,24 +14,6 @@ namespace {
 
 constexpr std::size_t fewest_to_judge = 3;
 
-Estimate time_estimate(const BenchmarkRow& row) {
-  Estimate time = estimate_median(row.samples);
-  // The samples of one placement are not independent, which the row's own interval allows for.
-  if (row.placements > 1) {
-    time.low = std::clamp(row.time_low, std::ranges::min(row.samples), time.low);
-    time.high = std::max(time.high, row.time_high);
-  }
-  // Nor are a drifting row's, so its median could lie anywhere among most of them.
-  if (row.unstable) {
-    std::vector<double> sorted = row.samples;
-    std::sort(sorted.begin(), sorted.end());
-    const std::size_t outliers = sorted.size() / 20;
-    time.low = std::min(time.low, sorted[outliers]);
-    time.high = std::max(time.high, sorted[sorted.size() - 1 - outliers]);
-  }
-  return time;
-}
-
 // The three uncertainties are independent, so their logarithms add in quadrature.
 Estimate time_ratio(const Estimate& base, const Estimate& next) {
   const auto margin = [](double of_base, double of_next) {
@@ -55,6 +37,24 @@ Change change_when_blind(const Estimate& ratio, double limit) {
 }
 
 }  // namespace
+
+Estimate time_estimate(const BenchmarkRow& row) {
+  Estimate time = estimate_median(row.samples);
+  // The samples of one placement are not independent, which the row's own interval allows for.
+  if (row.placements > 1) {
+    time.low = std::clamp(row.time_low, std::ranges::min(row.samples), time.low);
+    time.high = std::max(time.high, row.time_high);
+  }
+  // Nor are a drifting row's, so its median could lie anywhere among most of them.
+  if (row.unstable) {
+    std::vector<double> sorted = row.samples;
+    std::sort(sorted.begin(), sorted.end());
+    const std::size_t outliers = sorted.size() / 20;
+    time.low = std::min(time.low, sorted[outliers]);
+    time.high = std::max(time.high, sorted[sorted.size() - 1 - outliers]);
+  }
+  return time;
+}
 
 bool has_ratio(Change change) {
   return change == Change::slower || (change >= Change::unsure && change <= Change::same);

@@ -41,6 +41,9 @@ inline constexpr double default_threshold = 0.05;
 // Separate processes on a GPU give medians that differ by up to this share, beyond their own intervals.
 inline constexpr double process_noise = 0.005;
 
+// The standard deviation between processes that is assumed until their own is known.
+inline double expected_bias(bool software) { return software ? 0.04 : process_noise / 2; }
+
 // Where drift cannot be seen, only a ratio beyond this is evidence.
 inline constexpr double blind_ratio = 4;
 
@@ -53,6 +56,9 @@ struct TimeChange {
   Change change = Change::unsure;
   Estimate ratio;  // new over base
 };
+
+// Of a row with a valid time. An unstable row's interval is wider than the one that it stores.
+Estimate time_estimate(const BenchmarkRow& row);
 
 // Both rows must have valid times.
 TimeChange judge_time(const BenchmarkRow& base, const BenchmarkRow& next, double threshold, bool software);

@@ -26,24 +26,6 @@ void refuse_other_work(const Results& base, const Results& next, Comparison& com
     comparison.notes.push_back(fmt::format("Compared although {}.", difference));
 }
 
-void note_changed_context(const Context& base, const Context& next, std::vector<std::string>& notes) {
-  const auto note = [&](std::string_view what, const std::string& before, const std::string& after) {
-    if (before == after) return;
-    notes.push_back(fmt::format("The {} changed from {} to {}.", what, before, after));
-  };
-  const auto or_none = [](const std::string& text) { return text.empty() ? "none" : text; };
-  note("driver", driver_label(base.device), driver_label(next.device));
-  note("shaders", base.shader_hash, next.shader_hash);
-  note("tuning", or_none(base.tuning), or_none(next.tuning));
-  note("validation layer", base.validated ? "on" : "off", next.validated ? "on" : "off");
-  // The first release records neither.
-  if (!base.device.uuid.empty() && !next.device.uuid.empty()) {
-    note("GPU", base.device.uuid, next.device.uuid);
-    note("layers", or_none(join(base.layers, ", ")), or_none(join(next.layers, ", ")));
-  }
-  if (base.interrupted) notes.emplace_back("The base run was interrupted, so it may lack rows.");
-}
-
 void note_advice(const Results& base, const Results& next, Comparison& comparison) {
   constexpr const char* absent =
       "The base has {} and the new file has none. Merge a `{}` run into it with "
@@ -100,6 +82,24 @@ std::string comparison_summary(const Comparison& comparison, double threshold) {
 
 }  // namespace
 
+std::vector<std::string> context_changes(const Context& base, const Context& next) {
+  std::vector<std::string> changes;
+  const auto note = [&](std::string_view what, const std::string& before, const std::string& after) {
+    if (before != after) changes.push_back(fmt::format("{} changed from {} to {}", what, before, after));
+  };
+  const auto or_none = [](const std::string& text) { return text.empty() ? "none" : text; };
+  note("driver", driver_label(base.device), driver_label(next.device));
+  note("shaders", base.shader_hash, next.shader_hash);
+  note("tuning", or_none(base.tuning), or_none(next.tuning));
+  note("validation layer", base.validated ? "on" : "off", next.validated ? "on" : "off");
+  // The first release records neither.
+  if (!base.device.uuid.empty() && !next.device.uuid.empty()) {
+    note("GPU", base.device.uuid, next.device.uuid);
+    note("layers", or_none(join(base.layers, ", ")), or_none(join(next.layers, ", ")));
+  }
+  return changes;
+}
+
 std::string picture_difference(const std::string& name, const Evidence& base, const Evidence& next,
                                Comparison& comparison) {
   if (!comparison.pictures.differ(name, base, next)) return {};
@@ -115,7 +115,10 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
   refuse_repeated_names(next, "the new file");
   Comparison comparison{base.context, next.context, options};
   refuse_other_work(base, next, comparison);
-  note_changed_context(base.context, next.context, comparison.notes);
+  for (const std::string& change : context_changes(base.context, next.context))
+    comparison.notes.push_back(fmt::format("The {}.", change));
+  if (base.context.interrupted)
+    comparison.notes.emplace_back("The base run was interrupted, so it may lack rows.");
 
   for (const Results* run : {&base, &next}) comparison.pictures.add_side(run->context);
   compare_rows(base, next, comparison);

@@ -52,6 +52,12 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
 // What differs in the work that two rows of one name did; empty if nothing does.
 std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next);
 
+// What differs around the work of two runs: "driver changed from A to B".
+std::vector<std::string> context_changes(const Context& base, const Context& next);
+
+// Its time is then no baseline.
+bool is_wrong(const BenchmarkRow& row);
+
 // The parts of compare(). A difference is empty if there is none, or nothing tells of one.
 std::string work_difference(const Results& base, const Results& next);
 std::string picture_difference(const std::string& name, const Evidence& base, const Evidence& next,

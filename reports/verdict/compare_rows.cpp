@@ -8,6 +8,7 @@
 #include "reports/results/units.h"
 #include "reports/verdict/clock.h"
 #include "reports/verdict/compare.h"
+#include "reports/verdict/stages.h"
 
 namespace rainbench::reports {
 namespace {
@@ -35,8 +36,6 @@ std::vector<RowPair> pair_rows(const Results& base, const Results& next) {
   }
   return pairs;
 }
-
-bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
 
 // A GPU changes its own clock, and rows that arithmetic binds follow it.
 std::string clock_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
@@ -108,6 +107,8 @@ void find_rows_that_stand_out(std::vector<Compared>& rows, double threshold) {
 
 }  // namespace
 
+bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
+
 std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
   const auto value = [](const BenchmarkRow& row, const std::string& name) {
     return row.parameters.contains(name) ? row.parameters.at(name) : "unset";
@@ -143,15 +144,22 @@ std::string work_difference(const Results& base, const Results& next) {
 }
 
 void compare_rows(const Results& base, const Results& next, Comparison& comparison) {
-  for (const RowPair& pair : pair_rows(base, next)) {
+  std::vector<RowPair> pairs = pair_rows(base, next);
+  std::erase_if(pairs, [](const RowPair& pair) {
     const bool is_due =
         pair.unmeasured != nullptr && (pair.unmeasured->requested || fails(pair.unmeasured->status));
-    if (pair.base != nullptr || pair.next != nullptr || is_due)
-      comparison.rows.push_back(compare_row(pair, comparison));
-  }
+    return pair.base == nullptr && pair.next == nullptr && !is_due;
+  });
+  for (const RowPair& pair : pairs) comparison.rows.push_back(compare_row(pair, comparison));
   if (comparison.on_software()) find_rows_that_stand_out(comparison.rows, comparison.options.threshold);
-  for (const Compared& row : comparison.rows)
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    Compared& row = comparison.rows[i];
     enter_change(comparison.ledger, row.name, row.change, row.fails);
+    if (row.change != Change::slower && row.change != Change::faster) continue;
+    const std::string stage =
+        moved_stages({pairs[i].base->stages}, {pairs[i].next->stages}, row.ratio->value);
+    row.detail = join_filled({stage, row.detail}, "; ");
+  }
 }
 
 }  // namespace rainbench::reports

@@ -49,6 +49,7 @@ class Ledger {
     return in({State::required, State::deferred, State::failed});
   }
   [[nodiscard]] std::vector<Entry> unjudged() const { return in({State::required}); }
+  [[nodiscard]] std::vector<Entry> failed() const { return in({State::failed}); }
   [[nodiscard]] bool is_ticked(const Entry& entry) const;
 
   // Its reason is what is open; or else `summary`, if anything is ticked.

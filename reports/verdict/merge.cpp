@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "reports/results/groups.h"
+#include "reports/results/order.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
@@ -32,7 +33,8 @@ std::string program_identity(const Context& context) {
 }
 
 std::string build_identity(const Context& context) {
-  return fmt::format("{}, shaders {}", program_identity(context), shaders_label(context));
+  return fmt::format("{}, shaders {}{}", program_identity(context), shaders_label(context),
+                     context.revision.empty() ? "" : ", revision " + context.revision);
 }
 
 std::string run_identity(const Context& context) {
@@ -163,7 +165,7 @@ bool absorb(Results& later, Results earlier) {
   if (!adds_shaders && earlier.conformance.empty() && earlier.benchmarks.empty() &&
       earlier.unmeasured.empty())
     return false;
-  earlier.context.date = later.context.date;  // which places the whole in a trend
+  earlier.context.date = later.context.date;  // which places the whole among the others
   append_part(later, earlier);
   settle(later);
   return true;
@@ -176,43 +178,73 @@ const Results* latest_of(const Runs& history) {
   return ran != history.rend() ? *ran : history.back();
 }
 
-}  // namespace
-
-std::vector<Results> merge_runs(const std::vector<ResultsFile>& files) {
-  for (const ResultsFile& file : files) refuse_repeated_names(file.results, "'" + file.name + "'");
-  const auto split_of = [](const ResultsFile& file) {
-    return fmt::format("{} of {}", file.results.context.shard.count, run_identity(file.results.context));
-  };
-  const auto shard_set = [&](const ResultsFile& file) {
-    const Context& context = file.results.context;
-    if (context.shard.count == 1) return std::to_string(&file - files.data());
-    // More files than shards may be several runs, such as a `conform` and a `bench`.
-    if (std::cmp_less_equal(std::ranges::count(files, split_of(file), split_of), context.shard.count))
-      return split_of(file);
-    return fmt::format("{} {} {} {}", split_of(file), context.selection, context.job,
-                       context.selection.empty() && dealt_cases(file.results) > 0);
-  };
-  std::vector<Results> wholes;
-  for (const auto& shards : group_by(pointers_to(files), shard_set)) wholes.push_back(join_shards(shards));
-  std::ranges::stable_sort(wholes, {}, [](const Results& run) { return run.context.date; });
-
-  // The last run of a build covers every name of those before it, so no other needs a look.
-  std::vector<Results> runs;
-  for (Results& whole : wholes) {
-    const auto last = std::find_if(runs.rbegin(), runs.rend(), [&](const Results& run) {
-      return build_identity(run.context) == build_identity(whole.context);
-    });
-    if (last != runs.rend() && absorb(whole, *last)) runs.erase(std::next(last).base());
-    runs.push_back(std::move(whole));
+// The same shards may come night after night. A run ends where one of its shards comes again, at a later
+// date.
+std::vector<std::vector<const ResultsFile*>> split_by_date(std::vector<const ResultsFile*> shards) {
+  std::ranges::stable_sort(shards, {},
+                           [](const ResultsFile* file) { return order_of(file->results.context).second; });
+  std::vector<std::vector<const ResultsFile*>> runs(1);
+  for (const ResultsFile* shard : shards) {
+    const auto is_repeated = [&, &later = shard->results.context](const ResultsFile* file) {
+      return file->results.context.shard.index == later.shard.index &&
+             file->results.context.date != later.date;
+    };
+    if (std::ranges::any_of(runs.back(), is_repeated)) runs.emplace_back();
+    runs.back().push_back(shard);
   }
   return runs;
 }
 
+}  // namespace
+
+std::vector<Results> whole_runs(std::vector<ResultsFile> files) {
+  for (const ResultsFile& file : files) refuse_repeated_names(file.results, "'" + file.name + "'");
+  const auto split_of = [](const ResultsFile& file) {
+    return fmt::format("{} of {}", file.results.context.shard.count, run_identity(file.results.context));
+  };
+  std::map<std::string, std::size_t> sharing;
+  for (const ResultsFile& file : files) ++sharing[split_of(file)];
+  const auto shard_set = [&](const ResultsFile& file) {
+    const Context& context = file.results.context;
+    if (context.shard.count == 1) return std::to_string(&file - files.data());
+    // More files than shards may be several runs, such as a `conform` and a `bench`.
+    if (sharing[split_of(file)] <= context.shard.count) return split_of(file);
+    return fmt::format("{} {} {} {}", split_of(file), context.selection, context.job,
+                       context.selection.empty() && dealt_cases(file.results) > 0);
+  };
+  std::vector<Results> wholes;
+  for (const auto& alike : group_by(pointers_to(files), shard_set)) {
+    for (const auto& shards : split_by_date(alike)) {
+      wholes.push_back(join_shards(shards));
+      for (const ResultsFile* shard : shards) files[shard - files.data()].results = {};  // to save memory
+    }
+  }
+  std::ranges::stable_sort(wholes, {}, [](const Results& run) { return order_of(run.context); });
+  return wholes;
+}
+
+std::vector<Results> join_builds(std::vector<Results> wholes) {
+  // The last run of a build covers every name of those before it, so no other needs a look.
+  std::map<std::string, std::size_t> last_of_build;
+  std::set<std::size_t> absorbed;
+  for (std::size_t i = 0; i < wholes.size(); ++i) {
+    const std::size_t last =
+        std::exchange(last_of_build.try_emplace(build_identity(wholes[i].context), i).first->second, i);
+    if (last != i && absorb(wholes[i], wholes[last])) absorbed.insert(last);
+  }
+  std::vector<Results> runs;
+  for (std::size_t i = 0; i < wholes.size(); ++i) {
+    if (!absorbed.contains(i)) runs.push_back(std::move(wholes[i]));
+  }
+  return runs;
+}
+
+std::string device_identity(const Context& context) {
+  return fmt::format("{}\n{}\n{}", device_label(context.device), context.device.driver, machine_of(context));
+}
+
 std::vector<Runs> by_device(const std::vector<Results>& runs) {
-  return group_by(pointers_to(runs), [](const Results& run) {
-    return fmt::format("{}\n{}\n{}", device_label(run.context.device), run.context.device.driver,
-                       machine_of(run.context));
-  });
+  return group_by(pointers_to(runs), [](const Results& run) { return device_identity(run.context); });
 }
 
 Runs latest_runs(const std::vector<Results>& runs) { return each(by_device(runs), latest_of); }
@@ -224,9 +256,9 @@ std::vector<StandingFailure> standing_failures(const std::vector<Results>& runs)
     std::erase_if(history, [&](const Results* run) {
       return program_identity(run->context) != program_identity(latest->context);
     });
+    std::vector<std::vector<Entry>> open = unanswered(history);
     for (std::size_t i = 0; history[i] != latest; ++i) {
-      std::vector<Entry> open = unanswered(*history[i], std::span(history).subspan(i + 1));
-      if (!open.empty()) failures.push_back({history[i], std::move(open)});
+      if (!open[i].empty()) failures.push_back({history[i], std::move(open[i])});
     }
   }
   return failures;

@@ -13,12 +13,16 @@ struct ResultsFile {
   Results results;
 };
 
-// Joins the shards of a run, and the runs of one build and device where the later lacks names of the earlier.
-// A failure stands until the same work passes. Gives the runs oldest first. Throws InputError for a shard
-// that is missing, given twice or from other work.
-std::vector<Results> merge_runs(const std::vector<ResultsFile>& files);
+// Joins the shards of each run, and gives the runs oldest first. Throws InputError for a shard that is
+// missing, given twice or from other work.
+std::vector<Results> whole_runs(std::vector<ResultsFile> files);
 
-// The runs of one device with one make of driver and one label, oldest first.
+// Joins those of one build, revision and device, where the later lacks names of the earlier. A failure stands
+// until the same work passes.
+std::vector<Results> join_builds(std::vector<Results> wholes);
+
+// One device with one make of driver and one label, and its runs, oldest first.
+std::string device_identity(const Context& context);
 std::vector<Runs> by_device(const std::vector<Results>& runs);
 Runs latest_runs(const std::vector<Results>& runs);
 

@@ -106,24 +106,31 @@ bool share_out(Results& later, Results& earlier) {
   return true;
 }
 
-std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* const> following) {
-  std::vector<Entry> open = ledger_of(earlier).open();
-  if (open.empty()) return open;
-  const std::map<std::string, Outcome> before = outcomes_of(earlier);
-  for (const Results* later : following) {
+std::vector<std::vector<Entry>> unanswered(const Runs& runs) {
+  std::vector<std::vector<Entry>> open;
+  std::vector<std::map<std::string, Outcome>> open_outcomes;
+  for (const Results* later : runs) {
     const Ledger ledger = ledger_of(*later);
+    open.push_back(ledger.open());
+    open_outcomes.emplace_back();
+    if (std::ranges::all_of(open, &std::vector<Entry>::empty)) continue;
     const std::map<std::string, Outcome> after = outcomes_of(*later);
-    std::erase_if(open, [&](const Entry& entry) {
-      // The entries that it left open stand for an interrupted run.
-      if (entry.kind == kinds::run) return true;
-      const bool has_outcome = entry.kind == kinds::test || entry.kind == kinds::row;
-      if (!has_outcome || !before.contains(entry.name))
-        return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
-      if (!after.contains(entry.name) || !ledger.is_ticked(entry)) return false;
-      return answers(entry.name, earlier.context, later->context,
-                     supersedes(after.at(entry.name), before.at(entry.name)));
-    });
-    if (open.empty()) break;
+    for (const Entry& entry : open.back()) {
+      if (after.contains(entry.name)) open_outcomes.back().emplace(entry.name, after.at(entry.name));
+    }
+    for (std::size_t i = 0; i + 1 < open.size(); ++i) {
+      const std::map<std::string, Outcome>& before = open_outcomes[i];
+      std::erase_if(open[i], [&](const Entry& entry) {
+        // The entries that it left open stand for an interrupted run.
+        if (entry.kind == kinds::run) return true;
+        const bool has_outcome = entry.kind == kinds::test || entry.kind == kinds::row;
+        if (!has_outcome || !before.contains(entry.name))
+          return ledger.is_ticked(entry) || (has_outcome && after.contains(entry.name));
+        if (!ledger.is_ticked(entry) || !after.contains(entry.name)) return false;
+        return answers(entry.name, runs[i]->context, later->context,
+                       supersedes(after.at(entry.name), before.at(entry.name)));
+      });
+    }
   }
   return open;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "reports/results/results.h"
@@ -12,7 +11,7 @@ namespace rainbench::reports {
 // it is a failure that `later` does not answer. False, with nothing changed, if they cannot be one run.
 bool share_out(Results& later, Results& earlier);
 
-// What is open in `earlier`, and is shown by none of the runs that follow it.
-std::vector<Entry> unanswered(const Results& earlier, std::span<const Results* const> following);
+// For each run, what is open in it and is shown by none of those that follow.
+std::vector<std::vector<Entry>> unanswered(const Runs& runs);
 
 }  // namespace rainbench::reports

@@ -138,9 +138,8 @@ void settle(Results& results) {
     judged = ledger.is_ticked({kinds::replacement, shader});
 }
 
-Verdict verdict_of(const Results& results) {
+Verdict verdict_of(const Results& results, const Ledger& ledger) {
   const bool compiled = is_only_compiled(results);
-  const Ledger ledger = ledger_of(results);
   const bool empty = results.conformance.empty() && results.unmeasured.empty();
   Verdict verdict = compiled ? ledger.verdict(compiled_summary(results.shaders), "every shader was skipped")
                              : ledger.verdict(run_summary(results),

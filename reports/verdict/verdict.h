@@ -22,6 +22,7 @@ void settle(Results& results);
 // " (my-lens: the derived bounds)", for each of the user's own passes.
 std::string bars_of(const Context& context);
 
-Verdict verdict_of(const Results& results);
+Verdict verdict_of(const Results& results, const Ledger& ledger);
+inline Verdict verdict_of(const Results& results) { return verdict_of(results, ledger_of(results)); }
 
 }  // namespace rainbench::reports

@@ -73,6 +73,12 @@ Exit run_gate(GateRequest gate) try {
   reports::Table table = bench::gate_table(result.rows, gate.threshold);
   table.notes.insert(table.notes.begin(),
                      {"base: " + sides.base.description, "new: " + sides.changed.description});
+  for (const bench::GateRow& row : result.rows) {
+    const reports::Change change = row.judgement.change;
+    if (change != reports::Change::slower && change != reports::Change::faster) continue;
+    if (const std::string stage = sides.moved_stages(row); !stage.empty())
+      table.notes.push_back(fmt::format("{} is {} {}.", row.name, change_name(change), stage));
+  }
   if (!left_out.empty()) table.notes.push_back(left_out);
   extend(table.notes, result.notes());
   const reports::Verdict verdict = result.verdict();

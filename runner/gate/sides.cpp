@@ -9,6 +9,7 @@
 #include "passes/inputs/image_files.h"
 #include "reports/results/file.h"
 #include "reports/verdict/compare.h"
+#include "reports/verdict/stages.h"
 #include "support/os/folders.h"
 
 namespace rainbench {
@@ -42,6 +43,7 @@ bool learn_facts(GateSide& side, const Outcome& description) {
   side.software = said[1] == "software";
   side.description = said[2];
   side.method = parse_whole(said[4], "its timing method", 1, UINT32_MAX);
+  side.times_stages = said[6] == protocol::stages;
   if (!said[5].empty()) side.context = reports::decode<reports::Context>(said[5]);
   side.rows = reply_or_refusal(side.worker, side.worker.ask({protocol::list}));
   side.rows.erase(side.rows.begin());
@@ -164,6 +166,23 @@ double WorkerSides::sample(bench::Side side) {
   const Outcome sampled = ask_one(side == bench::Side::base ? base : changed, request);
   if (sampled.reply[2] == protocol::host_clock) used_host_clock = true;
   return time_in(sampled);
+}
+
+std::string WorkerSides::moved_stages(const bench::GateRow& row) try {
+  if (!base.times_stages || !changed.times_stages) return {};
+  open(row.name, false);
+  const auto stages_of = [&](GateSide& side, const std::vector<double>& times) {
+    return row_in(ask_one(side, {protocol::stages, fmt::format("{}", bench::median(times))})).stages;
+  };
+  constexpr int turns = 3;
+  std::vector<reports::Stages> before, after;
+  for (int turn = 0; turn < turns; ++turn) {
+    before.push_back(stages_of(base, row.base_times));
+    after.push_back(stages_of(changed, row.changed_times));
+  }
+  return reports::moved_stages(before, after, row.judgement.ratio.value);
+} catch (const RowEnded& ended) {
+  return fmt::format("in a stage that is unknown, since {}", ended.what());
 }
 
 WorkerSides::Both WorkerSides::ask_both(const Words& request) {

@@ -16,6 +16,7 @@ struct GateSide {
   std::string description;
   Words rows;
   std::uint32_t method = 0;
+  bool times_stages = false;
   std::optional<reports::Context> context;            // a build before 0.2 gives none, and no evidence
   std::map<std::string, reports::Evidence> evidence;  // by row
 };
@@ -32,6 +33,9 @@ class WorkerSides : public bench::TunedSides {
   void open(const std::string& row, bool verify) override;
   double sample(bench::Side side) override;
   void tune(const kernels::Tuning& tuning) override { tuning_ = kernels::tuning_json(tuning); }
+
+  // Times the stages of a row that has changed, and says which of them did. Empty if a side cannot tell.
+  std::string moved_stages(const bench::GateRow& row);
 
   // Each side measures its device to choose a suite, so from now on both are told which.
   void pin_suite(Suite suite);

@@ -73,6 +73,8 @@ void describe_request(reports::Context& context, const Request& request, Sources
   context.shard = request.shard;
   context.validated = request.device.validate;
   context.label = request.label;
+  context.revision = request.revision.name;
+  context.revision_date = request.revision.date;
   context.refresh = request.refresh;
   context.input = request.files.input.value_or("").string();
   context.config = request.config_file.value_or("");

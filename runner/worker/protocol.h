@@ -26,6 +26,7 @@ inline constexpr const char* save = "save";
 inline constexpr const char* estimate = "estimate";
 inline constexpr const char* record = "record";
 inline constexpr const char* sample = "sample";
+inline constexpr const char* stages = "stages";
 inline constexpr const char* status = "status";
 inline constexpr const char* run_case = "case";
 inline constexpr const char* run_job = "job";
@@ -53,10 +54,10 @@ inline std::string encode(Words fields) {
   return join(fields, "\t");
 }
 
-// At least six fields, the absent ones empty.
+// At least seven fields, the absent ones empty.
 inline Words decode(std::string_view line) {
   Words fields = split(line, '\t');
-  fields.resize(std::max<std::size_t>(fields.size(), 6));
+  fields.resize(std::max<std::size_t>(fields.size(), 7));
   return fields;
 }
 

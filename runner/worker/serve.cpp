@@ -82,7 +82,8 @@ class Server {
                         reports::device_label(context.device), reports::driver_label(context.device)),
             reports::is_software(context.device) && bench::cpu_clock_is_fine() ? protocol::cpu_clock : "",
             std::to_string(bench::timing_method),
-            reports::encode(context)};
+            reports::encode(context),
+            protocol::stages};
   }
 
   Words run(const Task& task) { return {protocol::ok, encode_record(worker_.run(task))}; }
@@ -120,6 +121,10 @@ class Server {
       if (request[2] == protocol::host_clock) timer.use_host_clock("the other side has no other");
       timer.record_batches(frame_us, request[2] == protocol::cpu_clock);
       return {protocol::ok};
+    }
+    if (verb == protocol::stages) {
+      live_->row.stages = timer.stages(parse_number(request[1], "the frame's time"));
+      return {protocol::ok, "", reports::encode(live_->row)};
     }
     if (verb != protocol::sample) throw std::logic_error(fmt::format("the request '{}' is unknown", verb));
     const bool by_cpu = request[1] == protocol::cpu_clock;
