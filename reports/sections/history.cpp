@@ -148,7 +148,7 @@ Blocks event_blocks(const History& history) {
     whole.notes.clear();
     const Blocks rest{Listing{whole, page_only}, others};
     blocks.emplace_back(
-        Box{"card event",
+        Box{"card event index",
             {Text{brief.title, "", "h3"}, Listing{brief, i < most_in_text ? Shown() : page_only}, open,
              Fold{"The other rows", rest}}});
   }

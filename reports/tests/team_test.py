@@ -116,9 +116,11 @@ class Team(unittest.TestCase):
         self.job(1, "github", "gate")
         self.assertRegex(comment.read_text(), f"^## rainbench gate against {self.commits[SLOW - 1]}\n\nFAIL: 1 slower")
         self.git("checkout", self.commits[1])
+        self.job(0, "gitlab", "gate", CI_MERGE_REQUEST_DIFF_BASE_SHA=self.commits[0])
+        self.assertIn("PASS: 1 same", comment.read_text())
         shutil.copy(self.folder / "shaders/rain.json", self.folder / "shaders/new.json")
-        self.job(0, "gitlab", "gate", CI_MERGE_REQUEST_DIFF_BASE_SHA=self.commits[0], MANIFESTS="shaders/new.json")
-        self.assertIn("The base lacks `shaders/new.json`", comment.read_text())
+        self.job(2, "github", "gate", MANIFESTS="shaders/new.json")
+        self.assertIn("FAIL: the base lacks 'shaders/new.json'", comment.read_text())
         self.assertIn("does not know", self.job(2, "gitlab", "gate", CI_MERGE_REQUEST_DIFF_BASE_SHA="0" * 40))
 
     def test_the_templates_keep_the_nights_in_a_branch(self) -> None:
