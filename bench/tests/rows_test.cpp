@@ -50,6 +50,13 @@ TEST(Rows, InPlaceAreFewUnlessTheyAreAskedFor) {
                   {"lens/in-place/1280x720/rgba16f/cold", "rain/in-place/3840x2160/rgba16f/16777216/cold"}));
 }
 
+TEST(Rows, OfBillboardsEndAtTheUsualCount) {
+  const Names names = starting_with("rain/billboards", row_names(full_suite));
+  EXPECT_EQ(names.size(), 5);
+  EXPECT_THAT(names, testing::IsSupersetOf({"rain/billboards/1920x1080/rgba16f/1048576/cold",
+                                            "rain/billboards/3840x2160/rgba16f/1048576/cold"}));
+}
+
 TEST(Rows, BothSuitesHaveEveryPass) {
   for (const Pass& pass : all_passes()) {
     EXPECT_FALSE(starting_with(pass.name + "/", row_names({})).empty()) << pass.name;

@@ -26,6 +26,7 @@ class SmallDevices : public ProgramTest {
 TEST_F(SmallDevices, Vulkan11WithoutFormatlessWritesRunsEveryPass) {
   EXPECT_FALSE(holds(
       expect_exit(0, as("DEVICE=least") + conform +
+                         "--variant plain,tuned,in-place "
                          "--filter '/5x3/|^probe/(store|copy)/(rgba|srgb)|^(wetness|positions)/.*/default'")
           .out,
       "skipped"));
@@ -33,6 +34,13 @@ TEST_F(SmallDevices, Vulkan11WithoutFormatlessWritesRunsEveryPass) {
   EXPECT_TRUE(context["device"]["api_version"].get<std::string>().starts_with("1.1."));
   EXPECT_LT(std::ranges::find(context["layers"], "VK_LAYER_KHRONOS_validation"),
             std::ranges::find(context["layers"], "VK_LAYER_RAINBENCH_faulty"));
+}
+
+TEST_F(SmallDevices, BillboardsAreSkippedWhereTheyCannotBeDrawn) {
+  const std::string cases = conform + "--filter '^rain/(tuned|billboards)/301x203/r11g11b10/bold'";
+  EXPECT_TRUE(holds(expect_exit(0, as("CANNOT_DRAW=at-all") + cases).out, "queue cannot draw"));
+  EXPECT_TRUE(
+      holds(expect_exit(0, as("CANNOT_DRAW=r11g11b10") + cases).out, "blends, and the device cannot"));
 }
 
 TEST_F(SmallDevices, EachFormatIsDeclaredWhereWritesNeedOne) {

@@ -7,6 +7,7 @@
 #include "conformance/probes/probe.h"
 #include "conformance/scenarios/scenario.h"
 #include "conformance/tests/fixture.h"
+#include "passes/harness/verify.h"
 #include "reference/numerics/store.h"
 
 namespace rainbench::conformance {
@@ -85,6 +86,28 @@ TEST_F(Runner, AWrongValueFailsWithItsPlaceAndThreePictures) {
   const Image error = read_colour(folder / result.pictures[2].path, Transfer::srgb);
   EXPECT_EQ(error.texels().front(), (Rgba{0, 0, 0, 1}));
   EXPECT_EQ(error.texels().back(), (Rgba{1, 0, 1, 1}));
+}
+
+TEST_F(Runner, LeavesOutACaseWhoseBlendedBoundsAdmitTheInput) {
+  const auto outcome = [&](Format format, const char* settings, float error = 0) {
+    const Pass& rain = find_pass("rain");
+    const Job job{parse_settings(settings), format,
+                  std::make_shared<Image>(Extent{24, 16}, Rgba{0, 0, 0, 1})};
+    const auto judge_it = [&](Trial& trial) {
+      trial.result().requested = true;
+      std::vector<Output> actual = trial.run(rain, job, billboards_variant);
+      actual[0].values[0] += error;
+      trial.expect_reference(rain, job, rain.reference(job, {precision_of(gpu(), billboards_variant)}),
+                             actual);
+    };
+    return run_case({"a", judge_it}, session);
+  };
+  const char* drizzle = "count=4096 opacity=1";
+  EXPECT_EQ(outcome(Format::rgba8, drizzle).status, Status::skip);
+  EXPECT_FALSE(outcome(Format::rgba8, drizzle).requested);
+  EXPECT_EQ(outcome(Format::rgba8, drizzle, NAN).status, Status::fail);
+  EXPECT_EQ(outcome(Format::rgba16f, drizzle).status, Status::pass);
+  EXPECT_EQ(outcome(Format::rgba8, "count=0").status, Status::pass);
 }
 
 TEST_F(Runner, ALongTableIsPicturedAroundItsWorstValue) {

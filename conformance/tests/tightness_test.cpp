@@ -70,6 +70,27 @@ TEST(Bounds, AreTightOverTouchedPixels) {
   for (const std::string& path : split(frames, ':')) expect_tight_bounds({.input = path});
 }
 
+TEST(Bounds, OfBlendingAreAFewTimesAsWide) {
+  Sources sources;
+  for (const char* name : {"rain", "snow"}) {
+    for (const Format format : all_formats()) {
+      const Pass& pass = find_pass(name);
+      const Job job = sources.job(pass, {}, {1920, 1080}, format);
+      const auto bounds = [&](bool blended) {
+        return touched_bounds(pass.reference(job, {{.blended = blended}, {64}}).back(), *job.frame);
+      };
+      const std::vector<float> summed = bounds(false), blended = bounds(true);
+      const auto times = [&](std::size_t percent) {
+        return blended[blended.size() * percent / 100] / summed[summed.size() * percent / 100];
+      };
+      fmt::print("{} in {:9}: median {:.1f} times, 99th percentile {:.1f} times\n", name,
+                 info_of(format).name, times(50), times(99));
+      EXPECT_GT(times(50), 1) << name;
+      EXPECT_LT(times(50), 8) << name;
+    }
+  }
+}
+
 TEST(Bounds, AreZeroWhereNothingIsDrawn) {
   Sources sources;
   for (const auto& [name, sparse] :

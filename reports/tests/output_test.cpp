@@ -157,6 +157,18 @@ TEST(Report, DrawsAPassAndATechniqueThatItHasNeverHeardOf) {
   EXPECT_THAT(html, HasSubstr("target: 25 s"));
 }
 
+TEST(Report, HoldsBillboardsAgainstTheRainInPlaceAndChartsThem) {
+  std::vector<BenchmarkRow> rows{made_up_row("rain", 60), made_up_row("rain", 50, "in-place"),
+                                 made_up_row("rain", 200, "billboards")};
+  rows[0].technique = rows[1].technique = "regions";
+  rows[2].technique = "billboards";
+  EXPECT_THAT(to_markdown(report_of(made_up_run(rows))),
+              testing::ContainsRegex("billboards takes 200 .*, 4.00 times the 50.0 "));
+  EXPECT_THAT(html_report({made_up_run(rows)}), HasSubstr("Ways to draw rain"));
+  rows.erase(rows.begin() + 1);
+  EXPECT_THAT(to_markdown(report_of(made_up_run(rows))), Not(HasSubstr("billboards takes")));
+}
+
 TEST(Report, KeepsTheFloorOfRowsInPlaceOutOfTheOthersBand) {
   const auto band = [](double share_in_place) {
     std::vector<BenchmarkRow> rows(3, made_up_row("hail", 100));
