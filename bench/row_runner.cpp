@@ -10,6 +10,7 @@
 #include "bench/timing/placements.h"
 #include "passes/harness/filler.h"
 #include "passes/inputs/sequence.h"
+#include "reference/image/builtin.h"
 #include "reference/params/names.h"
 #include "support/digest.h"
 #include "support/error.h"
@@ -133,6 +134,10 @@ LiveRow RowRunner::open(const RowSpec& spec) {
   if (!pool_ && live.job.frame) pool_ = std::make_shared<FramePool>(*gpu_, live.job);
   live.job.pool = pool_;
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
+  if (spec.sheltered()) {
+    live.job.shelter = std::make_shared<const Plane>(street_shelter());
+    live.row.input_hash = with_shelter(live.row.input_hash, *live.job.shelter);
+  }
 
   // One set first: several are each padded and share the textures, so their total does not tell its memory.
   const std::uint64_t before = live.bytes_in_use(*gpu_);
@@ -193,7 +198,7 @@ reports::BenchmarkRow RowRunner::measure(const RowSpec& spec) {
 reports::BenchmarkRow RowRunner::measure_timeline(const RowSpec& spec) {
   const Play& play = *spec.play;
   Sequence sequence(*spec.pass, overridden(options_->settings, spec.settings), play.entries, play.frames,
-                    play.fps);
+                    play.fps, sources_->shelter());
   std::vector<Settings> moments;
   moments.reserve(play.frames);
   while (moments.size() < play.frames) moments.push_back(sequence.next().settings);

@@ -70,7 +70,7 @@ void RowRunner::verify(LiveRow& live) {
   }
   std::set<std::string> replacements = gpu_->take_recorded_replacements();
   if (!unjudged) live.row.evidence.replacements.merge(replacements);
-  if (const std::string note = std::string("the output was ") + judges_nothing_text;
+  if (const std::string note = std::string("the output was not judged: ") + judges_nothing_text;
       unjudged && std::ranges::count(live.row.notes, note) == 0)
     live.row.notes.push_back(note);
   if (pass.is_own) {

@@ -99,9 +99,13 @@ struct RowPlanner {
       labelled.settings = overridden(row.settings, settings);
       add_variants(labelled);
     }
-    if (row.play || !suite.sizes.empty() || !is_detailed(row) ||
-        !holds(suite.variants_of(*row.pass), row.variant))
-      return;
+    if (row.play || !suite.sizes.empty() || !holds(suite.variants_of(*row.pass), row.variant)) return;
+    if (row.pass->rows.sheltered && row.size == axes.sheltered_size &&
+        row.format == formats_at(*row.size).front() && (row.requested || row.count == axes.usual_count)) {
+      row.label = sheltered_label;
+      add_caches(row);
+    }
+    if (!is_detailed(row)) return;
     for (const DepthBuffer& buffer : row.pass->rows.depth_buffers) {
       row.label = buffer.name();
       row.depth_buffer = buffer;
@@ -164,14 +168,16 @@ const SuiteAxes& suite_axes(Suite suite) {
                                .sweep_size{320, 180},
                                .usual_count = 1U << 14,
                                .particle_counts{1U << 12, 1U << 14, 1U << 16},
-                               .player_counts{1, 1U << 10}};
+                               .player_counts{1, 1U << 10},
+                               .sheltered_size{640, 360}};
   static const SuiteAxes full{.sizes{{1280, 720}, {1920, 1080}, {2560, 1440}, {3840, 2160}, {7680, 4320}},
                               .detailed_sizes{{1920, 1080}, {3840, 2160}},
                               .detailed_formats{Format::rgba16f, Format::rgba8, Format::r11g11b10},
                               .sweep_size{3840, 2160},
                               .usual_count = 1U << 20,
                               .particle_counts{1U << 14, 1U << 16, 1U << 18, 1U << 20, 1U << 22, 1U << 24},
-                              .player_counts{1, 1U << 4, 1U << 8, 1U << 12, 1U << 16, 1U << 20}};
+                              .player_counts{1, 1U << 4, 1U << 8, 1U << 12, 1U << 16, 1U << 20},
+                              .sheltered_size{2560, 1440}};
   return suite == Suite::quick ? quick : full;
 }
 
@@ -239,7 +245,8 @@ std::string swept_setting(std::string value) {
 
 bool RowSpec::same_job(const RowSpec& other) const {
   return pass == other.pass && size == other.size && format == other.format && settings == other.settings &&
-         depth_buffer == other.depth_buffer && billboards() == other.billboards();
+         depth_buffer == other.depth_buffer && sheltered() == other.sheltered() &&
+         billboards() == other.billboards();
 }
 
 std::vector<RowSpec> plan_rows(const Options& options, const std::vector<Pass>& passes) {

@@ -16,6 +16,9 @@ enum class Cache { cold, hot };
 
 inline constexpr std::size_t most_swept_rows = 10000;
 
+// Such a row has the street's shelter, in place of the user's.
+inline constexpr const char* sheltered_label = "sheltered";
+
 // A parameter and its values, as the user wrote them. A vector's numbers are parted by colons.
 struct Sweep {
   std::string name;
@@ -41,6 +44,7 @@ struct SuiteAxes {
   std::uint32_t usual_count = 0;
   std::vector<std::uint32_t> particle_counts;
   std::vector<std::uint32_t> player_counts;
+  Extent sheltered_size;
 };
 
 const SuiteAxes& suite_axes(Suite suite);
@@ -84,6 +88,7 @@ struct RowSpec {
   [[nodiscard]] RowSpec at(const std::string& given, const std::vector<std::string>& parameters,
                            const std::string& value) const;
 
+  [[nodiscard]] bool sheltered() const { return label == sheltered_label; }
   [[nodiscard]] bool billboards() const { return variant == billboards_variant; }
   [[nodiscard]] bool in_place() const { return variant == in_place_variant || billboards(); }
 

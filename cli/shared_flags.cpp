@@ -156,6 +156,13 @@ void input_flags(Flags& flags, Request& request) {
   flags.parsed({"--depth-format", "d32|d24|d16[-reversed]",
                 "Hold depth as a depth buffer (default: as metres; planes 0.1,1000)"},
                files.depth_buffer, parse_depth_buffer);
+  flags.text(
+      {"--shelter", "FILE|street", "An EXR of the heights that keep rain and snow out, seen from above"},
+      files.shelter);
+  flags
+      .text({"--shelter-channel", "NAME", "The channel's full name (default: chosen as a depth's is)"},
+            files.shelter_channel)
+      ->needs("--shelter");
   flags.texts({"--normals", "FILE", "A page of the splash's flip book; repeat for each page"}, files.normals);
   flags.choice<Green>({"--normals-green", "down|up", "Where the pages' green points (default down)"},
                       files.green, {"down", "up"});

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "reference/numerics/storage.h"
+#include "reference/shelter.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -74,6 +75,14 @@ Image every_value(Format format) {
 std::shared_ptr<const Plane> noise_depth(Extent size, double farthest, Dice& dice) {
   return std::make_shared<Plane>(
       painted(size, [&](auto...) { return dice.chance(0.2) ? INFINITY : roll(dice, 0, farthest); }));
+}
+
+std::shared_ptr<const Plane> noise_shelter(Extent size, double middle, double spread, double odd_share,
+                                           Dice& dice) {
+  return std::make_shared<Plane>(painted(size, [&](auto...) {
+    if (dice.chance(odd_share)) return dice.chance(0.7) ? open_sky : -open_sky;
+    return roll(dice, middle - spread, middle + spread);
+  }));
 }
 
 std::shared_ptr<const FlipBook> noise_pages(Extent size, std::size_t count, Dice& dice) {

@@ -54,6 +54,11 @@ Image every_value(Format format);
 // From 0 to `farthest` metres, with some pixels at infinity.
 std::shared_ptr<const Plane> noise_depth(Extent size, double farthest, Dice& dice);
 
+// Heights within `spread` of `middle`. `odd_share` of the texels are open sky, or the highest that a roof can
+// be.
+std::shared_ptr<const Plane> noise_shelter(Extent size, double middle, double spread, double odd_share,
+                                           Dice& dice);
+
 std::shared_ptr<const FlipBook> noise_pages(Extent size, std::size_t count, Dice& dice);
 
 // One round droplet in the middle of a flat page, half as wide as the page.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/streaks/extras.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
 #include "support/parallel.h"
@@ -29,7 +30,7 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
     if (!in_place) return PreparedFilter::record(recorder, set);
-    kernel(set).record_in_place(recorder, frames(set), sets.depth(set), params);
+    kernel(set).record_in_place(recorder, frames(set), sets.depth(set), params, sets.shelter());
   }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
@@ -106,7 +107,7 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
     return reference::Canvas{stages.empty() ? *job.frame : before, job.format, request.precision,
                              feeds_next ? RowSample{} : request.sample};
   };
-  stages.push_back(reference::particles(next_canvas(false), depth_of(job), params.rain));
+  stages.push_back(reference::particles(next_canvas(false), depth_of(job), params.rain, job.shelter.get()));
   stages.push_back(reference::splash(next_canvas(false), *job.pages, params.splash));
   stages.push_back(reference::lens(next_canvas(true), params.lens));
   return stages;
@@ -117,7 +118,7 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
 Pass frame_pass() {
   return {.name = "frame",
           .summary = "everything together: rain, then splash, then lens",
-          .reads{.frame = true, .depth = true, .pages = true},
+          .reads{.frame = true, .depth = true, .pages = true, .shelter = true},
           .chained = true,
           .has_scratch = true,
           .rows{.count = "rain.count",
@@ -126,10 +127,10 @@ Pass frame_pass() {
                 .depth_buffers{{DepthFormat::d32, true}}},
           .implementations = plain_tuned_and_in_place(
               PreparedFrame::preparing<PreparedFrame>({"lens", PreparedFrame::make})),
-          .shaders = streak_shaders(
-              kernels::region_shaders,
-              with_copy_shaders({"splash_plain", "blur_plain", "lens_plain", "splash_blur",
-                                 "splash_blur_packed", "lens_tuned", "splash_tuned", "blur_tuned"})),
+          .shaders = streak_shaders(kernels::region_shaders,
+                                    with_copy_shaders({kernels::extras_shader, "splash_plain", "blur_plain",
+                                                       "lens_plain", "splash_blur", "splash_blur_packed",
+                                                       "lens_tuned", "splash_tuned", "blur_tuned"})),
           .parameters = parameters_of<FrameParams>(),
           .workload = chain_workload,
           .particles = [](const Settings& settings) { return with_settings(FrameParams{}, settings).rain; },

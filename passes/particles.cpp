@@ -39,7 +39,7 @@ class PreparedBillboards : public PreparedFilter<kernels::Billboards, ParticlePa
   void record(gpu::Recorder& recorder, std::size_t set) override {
     std::optional<kernels::TestedDepth> tested;
     if (!tested_.empty()) tested = {tested_.at(set)->view(), range_};
-    kernel(set).record(recorder, frames(set), sets.depth(set), params, tested);
+    kernel(set).record(recorder, frames(set), sets.depth(set), params, sets.shelter(), tested);
   }
 
  private:
@@ -55,26 +55,27 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
   std::vector<Implementation> implementations =
       plain_tuned_and_in_place(PreparedParticles::preparing<PreparedParticles>({name, make, defaults}));
   implementations.push_back(PreparedBillboards::implementation(name, defaults));
-  return {.name = name,
-          .summary = summary,
-          .reads{.frame = true, .depth = true},
-          .has_scratch = true,
-          .rows{.technique = technique, .depth_buffers = depth_rows},
-          .implementations = implementations,
-          .shaders = streak_shaders(kernels::region_shaders,
-                                    {kernels::extras_shader, kernels::billboards_vertex_shader,
-                                     kernels::billboards_fragment_shader}),
-          .parameters = parameters_of(defaults),
-          .workload =
-              [=](const Settings& settings, Extent size, Format format) {
-                return streak_workload(with_settings(defaults, settings), size, format);
-              },
-          .particles = [=](const Settings& settings) { return with_settings(defaults, settings); },
-          .reference =
-              [=](const Job& job, const ReferenceRequest& request) {
-                return one_stage(reference::particles(canvas_of(job, request), depth_of(job),
-                                                      with_settings(defaults, job.settings)));
-              }};
+  return {
+      .name = name,
+      .summary = summary,
+      .reads{.frame = true, .depth = true, .shelter = true},
+      .has_scratch = true,
+      .rows{.technique = technique, .depth_buffers = depth_rows, .sheltered = !technique.empty()},
+      .implementations = implementations,
+      .shaders = streak_shaders(
+          kernels::region_shaders,
+          {kernels::extras_shader, kernels::billboards_vertex_shader, kernels::billboards_fragment_shader}),
+      .parameters = parameters_of(defaults),
+      .workload =
+          [=](const Settings& settings, Extent size, Format format) {
+            return streak_workload(with_settings(defaults, settings), size, format);
+          },
+      .particles = [=](const Settings& settings) { return with_settings(defaults, settings); },
+      .reference =
+          [=](const Job& job, const ReferenceRequest& request) {
+            return one_stage(reference::particles(canvas_of(job, request), depth_of(job),
+                                                  with_settings(defaults, job.settings), job.shelter.get()));
+          }};
 }
 
 }  // namespace

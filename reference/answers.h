@@ -23,7 +23,8 @@ Expected splash(const Canvas& canvas, const FlipBook& pages, const SplashParams&
 Expected sheets(const Canvas& canvas, const StreakTexture& streaks, const SheetsParams& params);
 Expected emitter(const Canvas& canvas, const SceneDepth& depth, const EmitterParams& params);
 // Rain or snow, by `params.kind`.
-Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params);
+Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params,
+                   const Plane* shelter = nullptr);
 Expected positions(const ParticleParams& params, RowSample sample = {});
 
 // The step from which something at this time applies; of `seconds`, the number of steps.

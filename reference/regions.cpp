@@ -42,12 +42,14 @@ class Weather {
     const Vec3 drift = snow ? Vec3{sway(v.w >> 12), 0, sway(v.w)} : Vec3{};
     const Vec3 start{unit(v.x), unit(v.y), unit(v.z)};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double travelled = params_.time * place.velocity[axis];
+      const double by_this_wind = params_.time * place.velocity[axis];
+      const double by_earlier_winds = params_.blown[axis] * (snow || axis == 1 ? 1 : slant);
+      const double travelled = by_this_wind + by_earlier_winds;
       const double unwrapped = start[axis] * size_[axis] + travelled + drift[axis];
       // The fixed-point phase, its conversion and its scaling; the drift's cosine; and the host's doubles.
       const double error = rounding(size_[axis], 2.5) +
                            (snow && axis != 1 ? rounding(params_.turbulence, 16) : 0) +
-                           0x1p-50 * std::abs(travelled);
+                           0x1p-50 * (std::abs(by_this_wind) + std::abs(by_earlier_winds));
       place.local[axis] = {unwrapped - size_[axis] * std::floor(unwrapped / size_[axis]), error};
     }
     return place;
@@ -119,10 +121,12 @@ Expected positions(const ParticleParams& params, RowSample sample) {
   return expected;
 }
 
-Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params) {
+Expected particles(const Canvas& canvas, const SceneDepth& depth, const ParticleParams& params,
+                   const Plane* shelter) {
   const Weather weather(params);
-  return draw_streaks(params.kind == Precipitation::snow ? "snow" : "rain", canvas, depth, params,
-                      [&](std::uint32_t i, std::vector<Sighting>& copies) { weather.sight(i, copies); });
+  return draw_streaks(
+      params.kind == Precipitation::snow ? "snow" : "rain", canvas, depth, params,
+      [&](std::uint32_t i, std::vector<Sighting>& copies) { weather.sight(i, copies); }, shelter);
 }
 
 }  // namespace rainbench::reference

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "reference/blending.h"
+#include "reference/shelter.h"
 #include "support/parallel.h"
 
 namespace rainbench::reference {
@@ -20,11 +21,12 @@ struct ScreenStreak {
 
 class Camera {
  public:
-  Camera(const ParticleParams& params, Extent size, double snapping)
+  Camera(const ParticleParams& params, const Canvas& canvas, const Plane* shelter)
       : params_(params),
-        size_(size),
-        snapping_(snapping),
-        focal_(size.height / 2.0 / std::tan(params.fov / 2 * radians)) {
+        precision_(canvas.precision),
+        shelter_(shelter),
+        size_(canvas.frame.size()),
+        focal_(size_.height / 2.0 / std::tan(params.fov / 2 * radians)) {
     const double theta = params.yaw * radians;
     const double phi = params.pitch * radians;
     forward_ = {std::sin(theta) * std::cos(phi), std::sin(phi), std::cos(theta) * std::cos(phi)};
@@ -46,6 +48,8 @@ class Camera {
         sat((z - 0.5) / 0.5) * sat((params_.sight - length(p[0], p[1], p[2])) / (params_.sight / 4));
     if (params_.regions == 4)
       fade = fade * sat(seen.height / 0.1) * sat((params_.ceiling - seen.height) / 0.1);
+    if (shelter_ != nullptr && !fade.is_exactly(0))
+      fade = fade * share_in_the_open(*shelter_, params_, p, precision_);
     if (fade.is_exactly(0)) return std::nullopt;
 
     const auto [ux, uy, uz] = seen.velocity;
@@ -67,7 +71,7 @@ class Camera {
                         params_.opacity * fade * (params_.kind == Precipitation::snow ? thin * thin : thin),
                         z};
     const double moved = streak.from.x.error + streak.from.y.error + streak.to.x.error + streak.to.y.error;
-    streak.reach = 1.01 * (streak.radius.high() + moved + snapping_) + 0.5;
+    streak.reach = 1.01 * (streak.radius.high() + moved + snapping(precision_)) + 0.5;
     return streak;
   }
 
@@ -96,8 +100,9 @@ class Camera {
   }
 
   const ParticleParams& params_;
+  Precision precision_;
+  const Plane* shelter_;
   Extent size_;
-  double snapping_;
   Bounded focal_;
   Bounded3 forward_, right_, up_;
 };
@@ -148,11 +153,11 @@ void add_to_row(std::span<Bounded> sums, std::span<Overlaps> overlaps, std::uint
 }  // namespace
 
 Expected draw_streaks(const std::string& name, const Canvas& canvas, const SceneDepth& depth,
-                      const ParticleParams& params, const Sightings& sightings) {
+                      const ParticleParams& params, const Sightings& sightings, const Plane* shelter) {
   const Extent size = canvas.frame.size();
   const bool blended = canvas.precision.blended;
   const double snapped = snapping(canvas.precision);
-  const Camera camera(params, size, snapped);
+  const Camera camera(params, canvas, shelter);
   const std::vector<std::uint32_t> rows = canvas.sample.pick(size.height);
   const auto row_of = [&](std::uint32_t y) {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(rows, y) - rows.begin());

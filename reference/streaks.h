@@ -21,6 +21,7 @@ using Sightings = std::function<void(std::uint32_t i, std::vector<Sighting>& cop
 
 // Draws `params.count` particles.
 Expected draw_streaks(const std::string& name, const Canvas& canvas, const SceneDepth& depth,
-                      const ParticleParams& params, const Sightings& sightings);
+                      const ParticleParams& params, const Sightings& sightings,
+                      const Plane* shelter = nullptr);
 
 }  // namespace rainbench::reference

@@ -154,7 +154,17 @@ void load_suite(Request& request, std::string_view from_parent) {
     options.play = std::make_shared<bench::Play>(bench::Play{config.timeline, *request.frames, request.fps});
 }
 
-Sources read_sources(const Request& request) { return Sources(request.files, print_warning, print_note); }
+Sources read_sources(const Request& request) {
+  for (const Pass& pass : all_passes()) {
+    if (request.files.shelter && pass.implements != nullptr && pass.implements->reads.shelter &&
+        !pass.reads.shelter) {
+      throw InputError(fmt::format(
+          "--shelter: {} is given no shelter, so it could not draw this {}: leave one of them out", pass.name,
+          pass.implements->name));
+    }
+  }
+  return Sources(request.files, print_warning, print_note);
+}
 
 kernels::Tuning read_tuning(const std::filesystem::path& file) {
   const std::string text = read_text_file(file, 1 << 16);

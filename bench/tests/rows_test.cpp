@@ -50,6 +50,12 @@ TEST(Rows, InPlaceAreFewUnlessTheyAreAskedFor) {
                   {"lens/in-place/1280x720/rgba16f/cold", "rain/in-place/3840x2160/rgba16f/16777216/cold"}));
 }
 
+TEST(Rows, UnderTheShelterAreAJobOfTheirOwn) {
+  const std::vector<RowSpec> rows = plan_rows(full_suite);
+  EXPECT_FALSE(find_row(rows, "rain/tuned/2560x1440/rgba16f/1048576/sheltered/cold")
+                   .same_job(find_row(rows, "rain/tuned/2560x1440/rgba16f/1048576/cold")));
+}
+
 TEST(Rows, OfBillboardsEndAtTheUsualCount) {
   const Names names = starting_with("rain/billboards", row_names(full_suite));
   EXPECT_EQ(names.size(), 5);

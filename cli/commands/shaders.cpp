@@ -64,6 +64,9 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
     const gpu::Path usual = gpu::path_of(ours.takes_short_path, false);
     if (ours.takes_short_path)
       add(shader + "/short", [&]() -> auto& { return logical.device().pipeline(shader, usual); });
+    if (ours.takes_shelter)
+      add(shader + "/sheltered",
+          [&]() -> auto& { return logical.device().pipeline(shader, gpu::Path::sheltered); });
     if (ours.takes_in_place)
       add(shader + "/in-place",
           [&]() -> auto& { return logical.device().pipeline(shader, usual | gpu::Path::in_place); });

@@ -75,7 +75,7 @@ TEST_F(Verdicts, AReplacementThatNothingRunsIsNoPass) {
 
 TEST_F(Verdicts, OneKernelDrawsFramesWhoseParametersChange) {
   expect_exit(0, conform + "--filter /changing$");
-  EXPECT_EQ(results()["conformance"].size(), 14);
+  EXPECT_EQ(results()["conformance"].size(), 16);
   // This one draws every strip at the top: only a frame that is heavier than the first can show that.
   expect_exit(0, edit_shader("rain", "streaks_draw_particles", "s/ivec2(0, first_bin_row())/ivec2(0)/",
                              "streaks/draw_lists.glsl"));

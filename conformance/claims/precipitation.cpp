@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "conformance/claims/blobs.h"
 #include "conformance/claims/claim.h"
+#include "reference/shelter.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -102,12 +104,44 @@ void sums_never_wrap(Trial& trial, const Kernel& kernel) {
   }
 }
 
+// The camera stands in a room of 6 x 7 m under a roof at 3 m, and drops are dots. The depth ends a texel
+// inside the walls and just below the roof, so only what is in the room can show, but for the window in the
+// far wall.
+void room_stays_dry(Trial& trial, const Kernel& kernel) {
+  constexpr Extent size{160, 90};
+  constexpr double texel = 0.25, focal = size.height / 2.0 * std::numbers::sqrt3;
+  const auto lit_pixels = [&](bool roofed, bool window) {
+    Job job = plain_backdrop(size, night_sky);
+    job.depth = std::make_shared<Plane>(painted(size, [&](std::uint32_t x, std::uint32_t y) {
+      const double aside = std::abs(x + 0.5 - size.width / 2.0) / focal,
+                   up = (size.height / 2.0 - y - 0.5) / focal;
+      if (window && aside < 0.3 && std::abs(up) < 0.2) return INFINITY;
+      return static_cast<float>(std::min({5 - texel, (3 - texel) / aside, up > 0 ? 1.2 / up : 5}));
+    }));
+    job.shelter = std::make_shared<Plane>(painted({64, 64}, [&](std::uint32_t column, std::uint32_t row) {
+      const double x = (column + 0.5) * texel - 8, z = (row + 0.5) * texel - 8;
+      return roofed && std::abs(x) < 3 && z > -2 && z < 5 ? 3 : open_sky;
+    }));
+    const Plane red = channel_of(kernel.render("count=20000 sight=8 ceiling=6 length=0 radius=0.004 "
+                                               "opacity=16 time=1e6 shelter_corner=-8,-8 shelter_size=16,16",
+                                               job),
+                                 0);
+    return static_cast<double>(std::ranges::count_if(red.texels(), [](float value) { return value != 0; }));
+  };
+  trial.expect_near("the pixels that drops light in the closed room", lit_pixels(true, false), 0, 0);
+  trial.expect_between("those that they light through its window", lit_pixels(true, true), 100,
+                       size.pixels());
+  trial.expect_between("those that they light in it without its roof", lit_pixels(false, false), 100,
+                       size.pixels());
+}
+
 }  // namespace
 
 Claims precipitation_claims() {
   Claims claims{{"rain", "keeps-up-with-any-camera-speed", regions_keep_up},
                 {"emitter", "is-outrun-by-a-fast-camera", emitter_is_outrun},
                 {"rain", "sums-never-wrap", sums_never_wrap, Suite::full, true}};
+  for (const char* pass : {"rain", "snow"}) claims.push_back({pass, "a-room-stays-dry", room_stays_dry});
   for (const char* pass : {"rain", "snow", "sheets", "emitter"}) {
     claims.push_back({pass, "keeps-falling-for-100-days", keeps_falling});
   }

@@ -5,6 +5,7 @@
 
 #include "conformance/claims/claim.h"
 #include "conformance/dice.h"
+#include "kernels/particles/particles.h"
 
 namespace rainbench::conformance {
 namespace {
@@ -116,10 +117,47 @@ void time_never_stalls(Trial& trial, const Kernel& kernel) {
   }
 }
 
+// As a game would, it changes the wind in every frame. Without `blown`, each change would move a drop by
+// kilometres.
+void gust_moves_drops_by_their_speed(Trial& trial, const Kernel& kernel) {
+  constexpr double frame = 1.0 / 60;
+  constexpr Vec3 region{2 * default_sight, ParticleParams{}.ceiling, 2 * default_sight};
+  for (ParticleParams params : {ParticleParams{}, snow_params()}) {
+    const bool snow = params.kind == Precipitation::snow;
+    const auto positions = [&] {
+      const auto text = [](const Vec3& v) { return fmt::format("{},{},{}", v[0], v[1], v[2]); };
+      return kernel.output(fmt::format("count=100 kind={} time={} velocity={} blown={}",
+                                       snow ? "snow" : "rain", params.time, text(params.velocity),
+                                       text(params.blown)));
+    };
+    params.time = 1e6;
+    Output before = positions();
+    for (int step = 1; step <= 24; ++step) {
+      const Vec3 wind = params.velocity;
+      const double gust = std::sin(step / 4.0);
+      params.time += frame;
+      params = kernels::with_wind(params, {1.5 + 12 * gust, -9 + 2 * gust, 0.5 - 7 * gust});
+      const Output after = positions();
+      for (std::uint32_t index = 0; index < 3 * before.size.height; ++index) {
+        const std::uint32_t particle = index / 3, axis = index % 3;
+        const double moved =
+            std::remainder(after.at(0, particle, axis) - before.at(0, particle, axis), region[axis]);
+        const double slant = snow || axis == 1 ? 1 : 2;
+        const double slack = (snow && axis != 1 ? params.turbulence * frame : 0) + 2 * millimetre;
+        const double least = wind[axis] * frame, most = slant * least;
+        trial.expect_near("how far a drop moved in a frame", moved, (least + most) / 2,
+                          std::abs(most - least) / 2 + slack);
+      }
+      before = after;
+    }
+  }
+}
+
 }  // namespace
 
 Claims region_claims() {
-  Claims claims{{"positions", "time-never-stalls", time_never_stalls}};
+  Claims claims{{"positions", "time-never-stalls", time_never_stalls},
+                {"positions", "a-gust-moves-drops-by-their-speed", gust_moves_drops_by_their_speed}};
   for (const std::uint32_t regions : {4, 8}) {
     claims.push_back({"positions", fmt::format("no-gap-within-sight-of-{}-regions-on-a-random-path", regions),
                       [=](Trial&, const Kernel& kernel) { no_gap_within_sight(kernel, regions); }});

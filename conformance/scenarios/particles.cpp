@@ -30,7 +30,9 @@ Scenarios journeys(const std::string& base, bool in_regions) {
                   {"nearly-still", "velocity=1e-7,-1e-7,0 time=1e7"},
                   {"horizontal", "velocity=12,0,0 time=1.5"},
                   {"rising", "velocity=1,6,-9 time=1.5"},
-                  {"above-ceiling", "camera=0,24,0"}});
+                  {"above-ceiling", "camera=0,24,0"},
+                  {"blown", "time=600 velocity=1.51,-9,0.5 blown=-6,2.5,11.25"},
+                  {"blown-furthest", "time=1e7 velocity=1000,-1000,3 blown=-1e11,1e11,-29999999.7"}});
   }
   for (Scenario& scenario : list) scenario.settings.insert(0, base + ' ');
   return list;

@@ -34,6 +34,7 @@ void replace_content(Job& job, const Scenario& scenario, Dice& dice) {
   const bool patched = scenario.large || scenario.judged_rows;
   const Extent size = patched ? patch_size : scenario.size;
   job.frame = made_frame(scenario.content, size, job.format, dice);
+  job.shelter = nullptr;
   job.depth = scenario.content == Content::open ? nullptr : noise_depth(size, 20, dice);
   if (!patched) return;
   job.frame = repeated(*job.frame, scenario.size);
@@ -146,6 +147,7 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
     for (const auto group : {boundary_scenarios, field_limit_scenarios, remainder_scenarios}) {
       for (const Scenario& scenario : group(pass.name)) list.emplace_back(scenario).aims_at_tuned = true;
     }
+    extend(list, shelter_scenarios(pass));
     extend(list, real_scale_scenarios(pass));
     for (const Scenario& scenario : suited_to(pass, list)) {
       if (scenario.suite > options.suite) continue;

@@ -78,6 +78,9 @@ bool takes_extreme_frames(const Pass& pass);
 // Real sizes and counts.
 Scenarios real_scale_scenarios(const Pass& pass);
 
+// Empty for a pass that reads no shelter.
+Scenarios shelter_scenarios(const Pass& pass);
+
 // The corners of particular passes. Each is empty for a pass that it does not know.
 Scenarios screen_scenarios(std::string_view pass);
 Scenarios particle_scenarios(std::string_view pass);

@@ -1,5 +1,7 @@
 #include "conformance/soak/soak.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -129,6 +131,20 @@ double draw_allowance(const Recipe& recipe, Dice& dice) {
   return usual * times + static_cast<double>(recipe.size.pixels());
 }
 
+// A map that was placed at random would hardly ever be in sight.
+void draw_shelter(Recipe& recipe, const Settings& users, Dice& dice) {
+  recipe.shelter = {draw_whole(1, 300, dice), draw_whole(1, 300, dice)};
+  const ParticleParams params = recipe.pass->particles(recipe.settings);
+  const Vec2 size{params.sight * of_any_magnitude(0.5, 20, dice),
+                  params.sight * of_any_magnitude(0.5, 20, dice)};
+  const Vec2 corner{params.camera[0] - dice.unit() * size[0], params.camera[2] - dice.unit() * size[1]};
+  const Settings placed{{"shelter_corner", fmt::format("{:.2f},{:.2f}", corner[0], corner[1])},
+                        {"shelter_size", fmt::format("{:.2f},{:.2f}", size[0], size[1])}};
+  for (const auto& [name, value] : settings_for(*recipe.pass, placed)) {
+    if (!users.contains(name)) recipe.settings[name] = value;
+  }
+}
+
 void cut_down(Recipe& recipe, const Settings& users, double allowance, Dice& dice) {
   for (const Parameter& parameter : recipe.pass->parameters(recipe.settings)) {
     if (!counts_items(parameter) || users.contains(parameter.name)) continue;
@@ -163,6 +179,7 @@ Recipe draw_recipe(const Pass& pass, const SuiteOptions& options, Dice& dice) {
     try {
       if (model != nullptr) cut_down(recipe, users, allowance, dice);
       workload_of(recipe);
+      if (pass.reads.shelter && dice.chance(0.25)) draw_shelter(recipe, users, dice);
       return recipe;
     } catch (const InputError&) {
       if (tries == most_tries) throw;

@@ -67,6 +67,7 @@ const std::vector<Ingredient>& ingredients() {
       extent("@texture", &Recipe::texture),
       whole("@pages", &Recipe::pages, 1, max_pages),
       whole("@timeline", &Recipe::timeline_entries, 0, max_timeline_entries),
+      extent("@shelter", &Recipe::shelter),
       extent("@margin", &Recipe::margin),
       whole("@frames", &Recipe::frames, 1, 100),
       {"@limits",
@@ -108,6 +109,8 @@ Recipe parse_recipe(std::string_view text) {
   if (recipe.margin && (!recipe.pass->writes_image() || recipe.pass->is_own))
     throw InputError(
         fmt::format("@margin: {} cannot draw in the corner of larger images", recipe.pass->name));
+  if (recipe.shelter && !recipe.pass->reads.shelter)
+    throw InputError(fmt::format("@shelter: {} reads none", recipe.pass->name));
   workload_of(recipe);
   return recipe;
 }

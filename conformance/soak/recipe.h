@@ -25,6 +25,7 @@ struct Recipe {
   std::optional<DepthBuffer> depth_buffer;
   std::optional<Extent> texture;  // of the normal maps or streaks; without it, the run's own
   std::uint32_t pages = 1;
+  std::optional<Extent> shelter;  // of heights of noise around the camera's
   std::uint32_t timeline_entries = 0;
   std::optional<Extent> margin;  // by which the images are larger than the frame
   std::uint32_t frames = 1;      // that one kernel draws; the last is judged

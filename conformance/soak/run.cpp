@@ -26,6 +26,12 @@ Job make_inputs(const Recipe& recipe, Sources& sources) {
     job.frame = repeated(*made_frame(recipe.content, patch_size, recipe.format, dice), recipe.size);
   if (Dice dice("depth", recipe.noise); pass.reads.depth && recipe.depth_metres > 0)
     job.depth = repeated(*noise_depth(patch_size, recipe.depth_metres, dice), recipe.size);
+  job.shelter = nullptr;
+  if (Dice dice("shelter", recipe.noise); recipe.shelter) {
+    const ParticleParams params = pass.particles(recipe.settings);
+    job.shelter =
+        noise_shelter(*recipe.shelter, params.camera[1], params.sight / 4, recipe.noise % 2 * 0.1, dice);
+  }
   if (Dice dice("texture", recipe.noise); recipe.texture) {
     if (pass.reads.pages) job.pages = noise_pages(*recipe.texture, recipe.pages, dice);
     if (pass.reads.streaks) job.streaks = noise_streaks(*recipe.texture, dice);

@@ -46,6 +46,7 @@ struct Weather::Parts {
   std::vector<gpu::Recorder> recorders;
   gpu::Recorder* recorder = nullptr;  // this frame's
   std::optional<kernels::Frame> effects;
+  ParticleParams rain = downpour.rain;
 };
 
 Weather::Weather(const Engine& engine, const Engine::Frame& frame, VkExtent2D window, VkExtent2D largest)
@@ -76,10 +77,16 @@ void Weather::begin(const Engine::Frame& frame) {
 
 void Weather::resize(VkExtent2D window) { parts_->effects->resize(*parts_->recorder, extent_of(window)); }
 
-bool Weather::draw(const Engine::Targets& targets, VkExtent2D size, const State& state) {
+bool Weather::draw(const Engine::Targets& targets, VkExtent2D size, const Overhead& overhead,
+                   const State& state) {
+  // The wind is all that lasts from frame to frame.
+  parts_->rain.time = state.seconds;
+  parts_->rain = kernels::with_wind(parts_->rain, state.wind);
+
   FrameParams params = downpour;
-  params.rain = kernels::seen_through(params.rain, {state.view, state.projection}, extent_of(size));
-  params.rain.time = state.seconds;
+  params.rain = kernels::seen_through(parts_->rain, {state.view, state.projection}, extent_of(size));
+  params.rain.shelter_corner = overhead.corner;
+  params.rain.shelter_size = overhead.metres;
   params.rain.count = static_cast<std::uint32_t>(state.rain * downpour.rain.count);
   params.splash.age = state.seconds_since_hit;
   params.lens.wetness = state.wetness;
@@ -90,11 +97,17 @@ bool Weather::draw(const Engine::Targets& targets, VkExtent2D size, const State&
     return gpu::ImageView{
         .view = texture.view, .size = extent_of(targets.size), .format = stored, .layout = layout};
   };
+  const kernels::Shelter shelter{.map{.view = overhead.drawn.depth.view,
+                                      .size = extent_of(overhead.drawn.size),
+                                      .layout = VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL},
+                                 .at_zero = 0,
+                                 .at_one = overhead.top};
   parts_->effects->record(
       *parts_->recorder,
       {.input = view_of(targets.scene, Engine::colour_format, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL),
        .output = view_of(targets.result, Engine::colour_format, VK_IMAGE_LAYOUT_GENERAL),
        .size = extent_of(size)},
-      view_of(targets.depth, Engine::depth_format, VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL), params);
+      view_of(targets.depth, Engine::depth_format, VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL), params,
+      shelter);
   return true;
 }

@@ -11,11 +11,20 @@ class Weather {
   // What the game knows in each frame.
   struct State {
     double seconds;
-    double rain;  // 0 to 1
+    double rain;                 // 0 to 1
+    std::array<double, 3> wind;  // the rain's velocity
     double wetness;
     double seconds_since_hit;
     std::array<float, 16> view;
     std::array<float, 16> projection;
+  };
+
+  // The world from above, as an orthographic depth buffer.
+  struct Overhead {
+    Engine::Targets drawn;
+    std::array<double, 2> corner;  // x and z of its first texel's corner
+    std::array<double, 2> metres;
+    double top;  // the height of depth 1; 0 is the ground
   };
 
   // Does all that is slow: compiles every pipeline, and reserves memory for windows up to `largest`.
@@ -29,7 +38,7 @@ class Weather {
 
   // From the scene to the result, for a frame of `size`. False if the weather changes nothing, and the scene
   // can be shown as it is.
-  bool draw(const Engine::Targets& targets, VkExtent2D size, const State& state);
+  bool draw(const Engine::Targets& targets, VkExtent2D size, const Overhead& overhead, const State& state);
 
  private:
   struct Parts;

@@ -24,6 +24,15 @@ struct Frames {
 // Without it nothing is hidden.
 using Depth = std::optional<gpu::ImageView>;
 
+// The topmost surface of the world, as an orthographic camera above it draws its depth. Columns run along x
+// and rows along z, over ParticleParams::shelter_corner and shelter_size. No particle is drawn below it.
+struct Shelter {
+  gpu::ImageView map;
+  // The world's y that 0 and 1 stand for. The defaults suit an image of finite heights in metres.
+  double at_zero = 0;
+  double at_one = 1;
+};
+
 // Floats on the device, a column after another, so that neighbouring invocations write neighbouring words.
 // Rows are split among buffers where one would exceed the device's limit.
 class DeviceTable {

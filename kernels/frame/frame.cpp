@@ -40,22 +40,23 @@ void Frame::resize(gpu::Recorder& setup, Extent size) {
 }
 
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-                   const FrameParams& params) const {
-  record_stages(recorder, frames, {after_rain_.view(), after_splash_.view()}, depth, params);
+                   const FrameParams& params, const std::optional<Shelter>& shelter) const {
+  record_stages(recorder, frames, {after_rain_.view(), after_splash_.view()}, depth, params, shelter);
 }
 
 void Frame::record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-                            const FrameParams& params) const {
+                            const FrameParams& params, const std::optional<Shelter>& shelter) const {
   try {
     gpu::storage(frames.input);  // for its checks, whichever stages are drawn
   } catch (const gpu::Error& error) {
     throw gpu::Error(std::string("in place, the input is an output too, and ") + error.what());
   }
-  record_stages(recorder, frames, frames, depth, params);
+  record_stages(recorder, frames, frames, depth, params, shelter);
 }
 
 void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const Frames& between,
-                          const Depth& depth, const FrameParams& params) const {
+                          const Depth& depth, const FrameParams& params,
+                          const std::optional<Shelter>& shelter) const {
   check_two_images(frames);
   frame_size(frames, variant_, lens_.blur_.size());
   gpu::storage(frames.output);  // for its checks, which would otherwise come with the last dispatch
@@ -68,7 +69,8 @@ void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const F
     return stage = {stage.output, output, frames.size};
   };
   if (rains)
-    rain_.record(recorder, next_stage(splashes || wet ? between.input : frames.output), depth, params.rain);
+    rain_.record(recorder, next_stage(splashes || wet ? between.input : frames.output), depth, params.rain,
+                 shelter);
   if (variant_ == Variant::tuned && splashes && wet) {
     splash_.draw(recorder, next_stage(between.output), params.splash, Walk::backwards, &lens_.blur_);
     lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);

@@ -29,13 +29,13 @@ class Frame {
   void resize(gpu::Recorder& setup, Extent size);
 
   // Checks the parameters and sizes before it records anything.
-  void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-              const FrameParams& params) const;
+  void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const FrameParams& params,
+              const std::optional<Shelter>& shelter = {}) const;
 
   // The same picture, but only one stage moves the frame, and the others change it where it lies. So both
   // images need SAMPLED and STORAGE usage, and the input is lost.
   void record_in_place(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-                       const FrameParams& params) const;
+                       const FrameParams& params, const std::optional<Shelter>& shelter = {}) const;
 
   // After record(), each holds its stage's result only if a later stage was drawn too. The last writes the
   // output.
@@ -51,7 +51,7 @@ class Frame {
 
   // The rain writes `between.input`, and the splash `between.output`, unless it is the last stage.
   void record_stages(gpu::Recorder& recorder, const Frames& frames, const Frames& between, const Depth& depth,
-                     const FrameParams& params) const;
+                     const FrameParams& params, const std::optional<Shelter>& shelter) const;
 
   Variant variant_;
   Particles rain_;

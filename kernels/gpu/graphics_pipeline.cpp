@@ -34,7 +34,8 @@ VkPipelineColorBlendAttachmentState blending(const Drawing& drawing) {
 void Pipeline::make_render_pass(const Device& device) {
   const Drawing& drawing = info_.drawing;
   if (drawing.blend != Blend::none &&
-      !device.offers(drawing.target, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+      !device.offers(drawing.target,
+                     VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
     throw Unsupported("shader " + name() + " blends, and the device cannot in its target's format");
   const VkFormat tested = drawing.mesh ? drawing.mesh->tested_depth : VK_FORMAT_UNDEFINED;
   const std::array attachments{attachment(drawing.target, drawing.load),

@@ -108,18 +108,21 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
   make_layout(device);
 
   // A shader that lacks one of these ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 5> entries{{{short_path_id, 0, 4},
+  constexpr std::array<VkSpecializationMapEntry, 6> entries{{{short_path_id, 0, 4},
                                                              {target_format_id, 4, 4},
                                                              {inset_id, 8, 4},
                                                              {few_registers_id, 12, 4},
-                                                             {in_place_id, 16, 4}}};
+                                                             {in_place_id, 16, 4},
+                                                             {sheltered_id, 20, 4}}};
   const auto [path, target] = info_.constants.value_or(Constants{});
   const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 5> values{
+  const std::array<std::uint32_t, 6> values{
       is_shortened(path) ? VK_TRUE : VK_FALSE,
       format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
-      is_inset(path) ? VK_TRUE : VK_FALSE, device.limits().few_registers ? VK_TRUE : VK_FALSE,
-      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE};
+      is_inset(path) ? VK_TRUE : VK_FALSE,
+      device.limits().few_registers ? VK_TRUE : VK_FALSE,
+      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE,
+      includes(path, Path::sheltered) ? VK_TRUE : VK_FALSE};
   const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
   const bool specialised = info_.constants && values != decltype(values){};
 

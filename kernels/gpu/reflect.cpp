@@ -80,6 +80,7 @@ class Module {
       shader.takes_target_format |= constant == target_format_id;
       shader.takes_inset |= constant == inset_id;
       shader.takes_in_place |= constant == in_place_id;
+      shader.takes_shelter |= constant == sheltered_id;
     }
     return shader;
   }

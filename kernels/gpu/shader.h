@@ -30,9 +30,9 @@ std::span<const EmbeddedFile> embedded_sources();
 // Throws Error for an unknown name.
 Spirv embedded_spirv(std::string_view name);
 
-// Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl) and `inset` (inset.glsl), if it has them.
-// Each is a bit.
-enum class Path { general, shortened, inset, shortened_inset, in_place };
+// Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl), `inset` (inset.glsl) and `sheltered`
+// (shelter.glsl), if it has them. Each is a bit.
+enum class Path { general, shortened, inset, shortened_inset, in_place, sheltered = 8 };
 
 constexpr Path path_of(bool shortened, bool inset) {
   if (inset) return shortened ? Path::shortened_inset : Path::inset;
@@ -84,6 +84,7 @@ struct ShaderInterface {
   bool takes_inset = false;               // and that of common/inset.glsl
   bool takes_in_place = false;            // and IN_PLACE
   bool takes_short_path = false;          // and SHORT_PATH
+  bool takes_shelter = false;             // and that of streaks/shelter.glsl
   // These two are from reflect() alone.
   VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
   std::set<std::string> locations;  // "in 0", "out 1"

@@ -70,7 +70,7 @@ Billboards::Billboards(gpu::Recorder& setup)
 }
 
 const gpu::Pipeline& Billboards::pipeline(gpu::Device& device, Format format,
-                                          const std::optional<TestedDepth>& tested) {
+                                          const std::optional<TestedDepth>& tested, bool sheltered) {
   gpu::Mesh mesh;
   if (tested) {
     mesh.tested_depth = tested->buffer.format;
@@ -82,11 +82,12 @@ const gpu::Pipeline& Billboards::pipeline(gpu::Device& device, Format format,
                              .keeps_alpha = true,
                              .mesh = mesh,
                              .vertex_name = billboards_vertex_shader},
-                            {gpu::Path::general, format});
+                            {shelter_path(device, billboards_vertex_shader, sheltered), format});
 }
 
 void Billboards::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-                        const ParticleParams& params, const std::optional<TestedDepth>& tested) const {
+                        const ParticleParams& params, const std::optional<Shelter>& shelter,
+                        const std::optional<TestedDepth>& tested) const {
   gpu::ImageView target = frames.output;
   target.size = frame_size(frames, Variant::tuned);
   check_affordable(params, target.size);
@@ -96,7 +97,7 @@ void Billboards::record(gpu::Recorder& recorder, const Frames& frames, const Dep
   constants.own = slots_in_view(constants, target.size, params, source);
   if (depth && params.depth_range) constants.depth_line = depth_line(*params.depth_range);
 
-  Extras extras{.colour = narrow(params.colour)};
+  Extras extras = extras_of(params, shelter);
   gpu::Geometry geometry{
       .vertices = indices_a_batch,
       .instances = gpu::divide_up(params.count, quads_a_batch) * (constants.own >> slot_count_shift),
@@ -106,16 +107,18 @@ void Billboards::record(gpu::Recorder& recorder, const Frames& frames, const Dep
     geometry.depth = tested->buffer;
   }
   record_extras(recorder, extras_, extras);
-  const std::array<gpu::Binding, 7> bindings{
+  const std::array<gpu::Binding, 8> bindings{
       {{},
        gpu::sampled(depth.value_or(no_depth_.view()), gpu::Sampling::fetched),
        {},
        {},
        {},
        {},
-       gpu::storage(extras_)}};
-  recorder.state().draw(pipeline(recorder.device(), find_format(target.format)->format, tested), bindings,
-                        std::as_bytes(std::span(&constants, 1)), target, geometry);
+       gpu::storage(extras_),
+       gpu::sampled(shelter ? shelter->map : no_depth_.view(), gpu::Sampling::fetched)}};
+  recorder.state().draw(
+      pipeline(recorder.device(), find_format(target.format)->format, tested, shelter.has_value()), bindings,
+      std::as_bytes(std::span(&constants, 1)), target, geometry);
 }
 
 }  // namespace rainbench::kernels

@@ -23,11 +23,11 @@ class Billboards {
 
   // Throws gpu::Unsupported if the device cannot draw, or cannot blend in this format.
   static const gpu::Pipeline& pipeline(gpu::Device& device, Format format,
-                                       const std::optional<TestedDepth>& tested = {});
+                                       const std::optional<TestedDepth>& tested = {}, bool sheltered = false);
 
   // Blends onto `frames.output`, which holds the frame.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
-              const std::optional<TestedDepth>& tested = {}) const;
+              const std::optional<Shelter>& shelter, const std::optional<TestedDepth>& tested = {}) const;
 
  private:
   gpu::Image no_depth_;

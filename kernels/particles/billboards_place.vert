@@ -4,9 +4,9 @@
 // a GPU's waves and shades each corner once; and a quad hugs its streak, or has no area if that has faded.
 #define DRAWS
 #include "common/common.glsl"
+#include "streaks/shelter.glsl"
 #include "streaks/streak.glsl"
 #include "particles/regions.glsl"
-#include "streaks/extras.glsl"
 
 VIEW_AND_SOURCE(slots);  // those in view, 3 bits each, and from bit 24 their number
 

@@ -26,11 +26,12 @@ void Particles::resize(gpu::Recorder& setup, Extent size) {
 }
 
 void Particles::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-                       const ParticleParams& params) const {
+                       const ParticleParams& params, const std::optional<Shelter>& shelter) const {
   painter_->record(recorder, frames, depth, params,
                    {.shaders = region_shaders,
                     .push = std::bit_cast<decltype(StreakSource::push)>(region_source(params)),
-                    .slots = params.regions});
+                    .slots = params.regions,
+                    .shelter = shelter});
 }
 
 }  // namespace rainbench::kernels

@@ -14,6 +14,15 @@ constexpr bool changes_nothing(const ParticleParams& params) {
   return params.count == 0 || params.opacity == 0 || params.radius == 0;
 }
 
+// `params` with another velocity from their `time` on, and with the `blown` that keeps every particle where
+// it is.
+constexpr ParticleParams with_wind(ParticleParams params, const Vec3& velocity) {
+  for (std::size_t axis = 0; axis < velocity.size(); ++axis)
+    params.blown[axis] += params.time * (params.velocity[axis] - velocity[axis]);
+  params.velocity = velocity;
+  return params;
+}
+
 // Rain or snow, in regions that follow the camera.
 class Particles {
  public:
@@ -30,8 +39,8 @@ class Particles {
   // Makes lists for frames up to this size. `setup` keeps the old ones for the frames in flight.
   void resize(gpu::Recorder& setup, Extent size);
 
-  void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
-              const ParticleParams& params) const;
+  void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
+              const std::optional<Shelter>& shelter = {}) const;
 
   [[nodiscard]] const StreakPainter& painter() const { return *painter_; }
 

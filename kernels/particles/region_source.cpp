@@ -43,7 +43,8 @@ RegionSource region_source(const ParticleParams& params) {
                                (least_moving_slant(params.velocity, snow) << resting_shift)};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double parts = snow || axis == 1 ? 1 : unslanted;
-    source.travel[axis] = fixed_fraction(params.time * params.velocity[axis] / size[axis] / parts);
+    source.travel[axis] =
+        fixed_fraction((params.time * params.velocity[axis] + params.blown[axis]) / size[axis] / parts);
     source.origin[axis] =
         narrow(static_cast<double>(regions.lowest()[axis]) * size[axis] - params.camera[axis]);
   }

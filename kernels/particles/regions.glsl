@@ -1,7 +1,7 @@
 // Particles that never expire, in regions that follow the camera. Positions are 32-bit fixed-point shares of
 // a region, which wrap exactly however much time has passed.
 struct Source {
-  uvec3 travel;  // time * velocity / region; in 256ths of that on an axis that slants
+  uvec3 travel;  // (time * velocity + blown) / region; in 256ths of that on an axis that slants
   uint seed;
   vec3 origin;  // of the lowest live region, from the camera
   uint clock;   // time / 2 pi

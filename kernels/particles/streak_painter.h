@@ -25,6 +25,7 @@ struct StreakSource {
   gpu::Binding buffer;
   std::uint32_t slots = 1;
   gpu::Binding fresh{};  // what the listing is to move into `buffer`, if it takes any
+  std::optional<Shelter> shelter{};
 };
 
 // Draws particles as streaks over a frame: from a list for each bin, or by scattering them into full-size
@@ -68,6 +69,7 @@ class StreakPainter {
   std::optional<gpu::Image> sums_;
   gpu::Buffer counts_;
   gpu::Buffer lists_;
+  gpu::Buffer extras_;
 };
 
 }  // namespace rainbench::kernels

@@ -28,6 +28,9 @@ float fade_of(View view, Particle particle) {
   float fade =
       sat((centre.z - 0.5) / 0.5) * sat((view.sight - length(particle.position)) / (view.sight / 4.0));
   if (view.ceiling > 0.0) fade *= sat(particle.height / 0.1) * sat((view.ceiling - particle.height) / 0.1);
+#ifdef SHELTER_GLSL
+  if (sheltered && fade > 0.0) fade *= share_in_the_open(particle.position);
+#endif
   return fade;
 }
 

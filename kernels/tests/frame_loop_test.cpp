@@ -60,7 +60,7 @@ TEST_F(FrameLoop, AThousandChangingFramesMakeNothingAndLeaveTheHeapAlone) {
       const Extent size = n % 13 == 0 ? room : n % 17 == 0 ? Extent{9, 333} : Extent{1 + n % 20, 1 + n % 31};
       const FrameParams params = weather_in_frame(n, size);
       effects->record(recorder, frames(size), params.rain.depth_range ? Depth(depth->view()) : Depth(),
-                      params);
+                      params, n % 4 < 2 ? std::optional(Shelter{depth->view(), 2, 0}) : std::nullopt);
       if (n % 50 != 49) return;
       effects->record_in_place(recorder, {output->view(), spare->view(), size}, {}, params);
       sheets->record(recorder, frames(size), {.time = params.rain.time});

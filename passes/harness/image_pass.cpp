@@ -47,6 +47,15 @@ FrameSets::FrameSets(gpu::Headless& gpu, const Job& job, std::size_t sets, bool 
   inputs_ = pool->inputs(sets);
   if (job.depth) depths_ = pool->depths(job, sets);
   if (with_outputs) outputs_ = pool->outputs(sets);
+  if (!job.shelter) return;
+  gpu.run([&](gpu::Recorder& setup) {
+    shelter_.emplace(setup, job.shelter->size(), VK_FORMAT_R32_SFLOAT, gpu::Access::read_only);
+    setup.upload(*shelter_, std::as_bytes(job.shelter->texels()));
+  });
+}
+
+std::optional<kernels::Shelter> FrameSets::shelter() const {
+  return shelter_ ? std::optional(kernels::Shelter{shelter_->view()}) : std::nullopt;
 }
 
 kernels::Depth FrameSets::depth(std::size_t set) const {

@@ -61,6 +61,7 @@ class FrameSets {
   [[nodiscard]] std::optional<Extent> drawn() const { return drawn_; }
   [[nodiscard]] const gpu::Image& input_image(std::size_t set) const { return *inputs_.at(set); }
   [[nodiscard]] kernels::Depth depth(std::size_t set) const;
+  [[nodiscard]] std::optional<kernels::Shelter> shelter() const;
   [[nodiscard]] const FramePool::Images& outputs() const { return outputs_; }
 
   // Tells a pass that draws particles how its depth is stored.
@@ -77,6 +78,7 @@ class FrameSets {
   FramePool::Images inputs_;
   FramePool::Images depths_;
   FramePool::Images outputs_;
+  std::optional<gpu::Image> shelter_;  // shared by the sets, as textures are
 };
 
 // For a kernel that takes a frame, perhaps its depth, and its parameters. One with scratch memory is made
@@ -130,7 +132,7 @@ class PreparedFilter : public Prepared {
     } else if constexpr (requires { kernel(set).record(recorder, given, sets.depth(set)); }) {
       kernel(set).record(recorder, given, sets.depth(set));
     } else {
-      kernel(set).record(recorder, given, sets.depth(set), params);
+      kernel(set).record(recorder, given, sets.depth(set), params, sets.shelter());
     }
   }
 

@@ -20,7 +20,8 @@ struct Job {
   std::shared_ptr<const Plane> depth;  // of the frame's size; null hides nothing
   std::shared_ptr<const FlipBook> pages;
   std::shared_ptr<const StreakTexture> streaks;
-  Timeline timeline;  // of the first player; the others follow seeded ones
+  std::shared_ptr<const Plane> shelter;  // heights within ±open_sky; null shelters nothing
+  Timeline timeline;                     // of the first player; the others follow seeded ones
 
   std::optional<DepthBuffer> depth_buffer;  // how the device holds `depth`; without it, as floats in metres
   std::optional<Extent> drawn;  // kernels draw only this corner of the images, as under dynamic resolution

@@ -70,6 +70,7 @@ struct InputsRead {
   bool streaks = false;
   bool timeline = false;
   bool clock = false;  // its parameter `time`, which --frames drives
+  bool shelter = false;
 };
 
 struct ReferenceRequest {
@@ -125,6 +126,7 @@ struct RowAxes {
   std::string technique;                   // its name among the rival ways to draw rain
   bool headline = false;                   // it is all the rain together
   std::vector<DepthBuffer> depth_buffers;  // further rows, at the suite's own detailed sizes
+  bool sheltered = false;                  // it has a further row under the street's shelter
 };
 
 // A stateless description. Every command works from it alone.

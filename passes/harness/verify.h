@@ -52,7 +52,7 @@ bool passes_unchanged(const Image& frame, const Expected& expected);
 // Whether blending has made the bounds so wide that they admit the frame, though the pass changes it.
 bool judges_nothing(const Job& job, const std::vector<Expected>& expected);
 inline constexpr const char* judges_nothing_text =
-    "not judged: blending rounds so often here that the unchanged input is within its bounds";
+    "blending rounds so often here that the unchanged input is within its bounds";
 
 // Whether a user's pass that meets these has shown anything by it: its bar may be too loose for the job.
 bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected);

@@ -22,13 +22,13 @@ struct Moment {
 
 // Plays a timeline through the `frame` pass. The wetness model drives the lens, and each hit starts a splash.
 // A user's pass takes only its clock from it.
-// The camera and its yaw glide between the entries that name them; all else changes at its entry.
+// The camera, its yaw and the wind glide between the entries that name them; all else changes at its entry.
 class Sequence {
  public:
   // `settings` are the pass's own, which give the state at time 0, and the wetness model's as "wetness.NAME".
   // Throws InputError.
   Sequence(const Pass& pass, const Settings& settings, std::span<const TimelineEntry> entries,
-           std::uint32_t frames, double fps);
+           std::uint32_t frames, double fps, const Plane* shelter = nullptr);
 
   Moment next();
 
@@ -41,6 +41,10 @@ class Sequence {
     Vec3 value{};
   };
   static Vec3 glide(const std::vector<Keyframe>& keyframes, double time);
+  // `entries_`, and one for each step of the model at which the camera gets under the shelter, or out again.
+  [[nodiscard]] std::vector<TimelineEntry> with_shelter_crossings(const Plane& shelter, double seconds) const;
+  // What the wind has added up to by then, less what the parameter `time` times the velocity gives.
+  [[nodiscard]] Vec3 blown_at(double time) const;
 
   const Pass* pass_;
   Settings own_settings_;
@@ -52,6 +56,8 @@ class Sequence {
   std::vector<TimelineEntry> entries_;
   std::vector<Keyframe> cameras_;
   std::vector<Keyframe> yaws_;
+  std::vector<Keyframe> winds_;
+  std::vector<Vec3> travels_;   // the integral of the wind, up to each of those
   std::vector<float> wetness_;  // at each step of the model
   double steps_a_second_ = 0;
 

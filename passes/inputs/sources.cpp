@@ -5,6 +5,7 @@
 #include <set>
 
 #include "passes/harness/host_work.h"
+#include "passes/inputs/shelter.h"
 #include "reference/image/builtin.h"
 #include "reference/image/resample.h"
 #include "reference/numerics/storage.h"
@@ -36,6 +37,10 @@ std::string content_hash(const FlipBook& book) {
 
 }  // namespace
 
+std::string with_shelter(const std::string& input_hash, const Plane& shelter) {
+  return Digest().add(input_hash).add(content_hash(shelter)).hex();
+}
+
 struct Sources::State {
   SourceFiles files;
   Remarks remarks;
@@ -43,6 +48,7 @@ struct Sources::State {
 
   std::optional<Image> own_frame;
   std::shared_ptr<const Plane> own_depth;
+  std::shared_ptr<const Plane> shelter;
   std::shared_ptr<const FlipBook> pages;  // the built-in ones are made when first needed
   std::shared_ptr<const StreakTexture> streaks;
 
@@ -117,6 +123,7 @@ Sources::Sources(const SourceFiles& files, Warn warn, Remarks::Listener note)
     state.check_depth_fits(state.own_frame->size(), fmt::format("'{}'", files.input->string()));
   if (!files.normals.empty())
     state.pages = to_shared(read_flip_book(files.normals, files.green, files.normals_layout, remarks));
+  if (files.shelter) state.shelter = to_shared(read_shelter(*files.shelter, files.shelter_channel, remarks));
   if (files.texture) state.streaks = to_shared(read_streaks(*files.texture, files.texture_channel, remarks));
 }
 
@@ -127,6 +134,8 @@ Sources::~Sources() = default;
 std::optional<Extent> Sources::own_size() const {
   return state_->own_frame ? std::optional(state_->own_frame->size()) : std::nullopt;
 }
+
+const Plane* Sources::shelter() const { return state_->shelter.get(); }
 
 void Sources::check_depth_fits(Extent size) const {
   if (!state_->own_frame) state_->check_depth_fits(size, "the frame (--size)");
@@ -147,6 +156,7 @@ Job Sources::job(const Pass& pass, Settings settings, Extent size, Format format
       job.depth_buffer = state.files.depth_buffer;
     }
   }
+  if (pass.reads.shelter) job.shelter = state.shelter;
   if (pass.reads.pages) job.pages = state.need_pages();
   if (pass.reads.streaks) job.streaks = state.need_streaks();
   return job;
@@ -170,7 +180,7 @@ std::string Sources::input_hash(const Pass& pass, Extent size, Format format) {
     if (state.streaks_hash.empty()) state.streaks_hash = content_hash(*state.need_streaks());
     digest.add(state.streaks_hash);
   }
-  return digest.hex();
+  return pass.reads.shelter && state.shelter ? with_shelter(digest.hex(), *state.shelter) : digest.hex();
 }
 
 }  // namespace rainbench

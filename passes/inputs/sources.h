@@ -24,7 +24,12 @@ struct SourceFiles {
   NormalsLayout normals_layout;
   std::optional<TextureChannel> texture_channel;
   std::optional<DepthBuffer> depth_buffer;  // how the device is to hold the depth, the built-in one too
+  std::optional<std::filesystem::path> shelter;
+  std::optional<std::string> shelter_channel;
 };
+
+// Sources::input_hash() of a job that has this shelter as well.
+std::string with_shelter(const std::string& input_hash, const Plane& shelter);
 
 // Makes the inputs of jobs, and keeps the latest ones so that jobs of one size and format share them.
 class Sources {
@@ -43,6 +48,9 @@ class Sources {
 
   // For a command with one size: refuses a depth without a frame that job() would have to resize.
   void check_depth_fits(Extent size) const;
+
+  // Null without one.
+  [[nodiscard]] const Plane* shelter() const;
 
   // Checks the settings, then fills in the inputs that the pass reads.
   Job job(const Pass& pass, Settings settings, Extent size, Format format);

@@ -19,6 +19,7 @@ Fields situation_fields(Situation& situation) {
   };
   borrow(ParticleParams{}, "camera", &situation.camera);
   borrow(ParticleParams{}, "yaw", &situation.yaw);
+  borrow(ParticleParams{}, "velocity", &situation.velocity);
   borrow(SplashParams{}, "impact", &situation.impact);
   list.push_back({"hit", &situation.hit, 0, 1, "whether the player is hit at this moment"});
   return list;

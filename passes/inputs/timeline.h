@@ -13,6 +13,7 @@ struct Situation {
   Exposure exposure;
   Vec3 camera = ParticleParams{}.camera;
   double yaw = 0;
+  Vec3 velocity = ParticleParams{}.velocity;
   bool hit = false;  // at the entry's moment only
   Vec2 impact = SplashParams{}.impact;
 };

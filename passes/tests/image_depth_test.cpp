@@ -3,8 +3,10 @@
 #include <cmath>
 
 #include "passes/inputs/depth.h"
+#include "passes/inputs/shelter.h"
 #include "passes/tests/image_exr_fixtures.h"
 #include "reference/numerics/storage.h"
+#include "reference/shelter.h"
 
 namespace rainbench {
 namespace {
@@ -38,6 +40,18 @@ TEST_F(DepthFiles, TakesWhatSaysDepthBeforeColourOrAlpha) {
   EXPECT_EQ(metres_in({{"A", 1}, {"R", 4}, {"Z", 6}}), 6);
   EXPECT_EQ(metres_in({{"R", 4}, {"Z", 6}, {"N.Z", 2}}), 6);
   EXPECT_EQ(warnings, "");
+}
+
+TEST_F(DepthFiles, AsAShelterHoldAnyHeightButNan) {
+  const auto height_in = [&](const ChannelValues& channels) {
+    save_one_pixel(channels);
+    return read_shelter(path).at(0, 0);
+  };
+  EXPECT_EQ(height_in({{"R", 2}, {"Z", -0.5}}), -0.5);
+  EXPECT_EQ(height_in({{"Z", INFINITY}}), open_sky);
+  EXPECT_EQ(height_in({{"Z", -INFINITY}}), open_sky);
+  EXPECT_THAT(refusal_of([&] { return height_in({{"Z", NAN}}); }), HasSubstr("(0, 0) is NaN"));
+  EXPECT_THAT(refusal_of([&] { return height_in({{"a", 1}, {"b", 2}}); }), HasSubstr("--shelter-channel"));
 }
 
 TEST_F(DepthFiles, LooksInEveryPart) {

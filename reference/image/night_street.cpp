@@ -149,6 +149,20 @@ class StreetRow {
 }  // namespace
 }  // namespace paint
 
+Plane street_shelter() {
+  constexpr std::uint32_t texels = 256;
+  // An awning spans the street behind the camera, where the picture does not show it.
+  constexpr float awning_from = -12, awning_to = -2, awning_height = 4.5F;
+  const auto metres = [](std::uint32_t texel) {
+    return (static_cast<float>(texel) + 0.5F) * 64 / texels - 32;
+  };
+  return painted({texels, texels}, [&](std::uint32_t column, std::uint32_t row) {
+    const float x = metres(column), z = metres(row);
+    const bool awning = z > awning_from && z < awning_to && x > paint::left_wall && x < paint::right_wall;
+    return awning ? awning_height : paint::roof_height(x, z);
+  });
+}
+
 Scene night_street(Extent size) {
   const paint::Props props = paint::street_props();
   Scene scene{Image(size), Plane(size)};

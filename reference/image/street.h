@@ -32,6 +32,9 @@ struct Hit {
 // The buildings, the skyline or the sky, as if there were no ground.
 Hit backdrop(const Ray& ray);
 
+// Of the building at this place, or 0. Behind the camera, the street is its own mirror image.
+float roof_height(float x, float z);
+
 // What the lamps and shop windows cast on the ground.
 Rgb ground_light(float x, float z);
 

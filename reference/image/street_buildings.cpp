@@ -140,6 +140,11 @@ Hit skyline(const Ray& ray) {
 
 Rgb hazed(Rgb colour, float z) { return blend(haze_colour, colour, 1 / (1 + squared(z / 95))); }
 
+float roof_height(float x, float z) {
+  const float behind_wall = x > 0 ? x - right_wall : left_wall - x;
+  return behind_wall > 0 && behind_wall < lot_depth ? lot_at(x > 0, std::abs(z)).height : 0;
+}
+
 Rgb ground_light(float x, float z) {
   const bool right = x > 0;
   const float from_wall = right ? right_wall - x : x - left_wall;

@@ -96,6 +96,9 @@ struct ParticleParams {
   double stretch = 1;
   bool mirrored = false;
   std::optional<DepthRange> depth_range{};  // without it, the depth image holds metres
+  Vec3 blown{0, 0, 0};  // what earlier winds add to time * velocity; kernels::with_wind() keeps it
+  Vec2 shelter_corner{-32, -32};
+  Vec2 shelter_size{64, 64};
 };
 
 constexpr ParticleParams snow_params() {

@@ -62,6 +62,10 @@ auto entries(ParticleParams& params) {
       {"stretch", &params.stretch, 0.25, 4,
        "how much wider than tall a square in front of the camera is drawn"},
       {"mirrored", &params.mirrored, 0, 1, "whether right and left are swapped, as in a right-handed world"},
+      {"blown", &params.blown, -1e11, 1e11, "metres that earlier winds add to time * velocity"},
+      {"shelter_corner", &params.shelter_corner, -2e6, 2e6,
+       "x and z of the shelter's first corner, in metres"},
+      {"shelter_size", &params.shelter_size, 0.1, 1e5, "what the shelter spans along x and z, in metres"},
   });
 }
 
@@ -133,7 +137,9 @@ Fields fields(SheetsParams& params) { return to_fields(entries(params)); }
 
 Fields fields(EmitterParams& params) {
   Fields list = fields(params.rain);
-  std::erase_if(list, [](const Field& field) { return field.name == "regions"; });
+  std::erase_if(list, [](const Field& field) {
+    return field.name == "regions" || field.name == "blown" || field.name.starts_with("shelter_");
+  });
   list.push_back({"camera_velocity", &params.camera_velocity, -1000, 1000, "metres a second"});
   return list;
 }

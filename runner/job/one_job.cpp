@@ -45,6 +45,7 @@ void OneJob::load() {
   warn_unread("--input", files.input.has_value(), pass->reads.frame);
   warn_unread("--depth", files.depth.has_value(), pass->reads.depth);
   warn_unread("--depth-format", files.depth_buffer.has_value(), pass->reads.depth);
+  warn_unread("--shelter", files.shelter.has_value(), pass->reads.shelter);
   warn_unread("--normals", !files.normals.empty(), pass->reads.pages);
   warn_unread("--texture", files.texture.has_value(), pass->reads.streaks);
   if (pass->reads.depth) sources.check_depth_fits(*size);

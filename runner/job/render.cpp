@@ -134,7 +134,8 @@ Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
                      const std::filesystem::path& path) {
   const Request& request = asked.request;
   const std::uint32_t frames = *request.frames;
-  Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps);
+  Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps,
+                    asked.sources.shelter());
   if (asked.pass->at_frame && !request.config.timeline.empty())
     print_warning(fmt::format("{} reads only its clock, and not the timeline", asked.pass->name));
   Renderer renderer(asked, variant, capture);

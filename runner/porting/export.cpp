@@ -30,6 +30,7 @@ void write_kit_inputs(const Pass& pass, const Job& job, const std::filesystem::p
   write_file(kit / "config.json", config_json(pass.parameters(job.settings), job.timeline));
   if (pass.reads.frame) write_colour(kit / "input.exr", *job.frame, Transfer::linear);
   if (pass.reads.depth && job.depth) write_depth(kit / "depth.exr", *job.depth);
+  if (job.shelter) write_depth(kit / "shelter.exr", *job.shelter);
   if (pass.reads.streaks) write_streaks(kit / "streaks.png", *job.streaks);
   for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
     write_page(kit / page_file(page), job.pages->at(page));
@@ -44,6 +45,7 @@ std::string check_line(const Pass& pass, const Job& job, const std::string& inpu
     extend(words, {"--depth-format", buffer->name(), "--depth-planes",
                    fmt::format("{},{}", buffer->near_metres, buffer->far_metres)});
   }
+  if (pass.reads.shelter && job.shelter) extend(words, {"--shelter", "shelter.exr"});
   if (pass.reads.streaks) extend(words, {"--texture", "streaks.png"});
   for (std::size_t page = 0; pass.reads.pages && page < job.pages->size(); ++page)
     extend(words, {"--normals", page_file(page)});

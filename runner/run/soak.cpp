@@ -4,6 +4,7 @@
 
 #include "bench/timing/sampler.h"
 #include "conformance/soak/soak.h"
+#include "passes/harness/verify.h"
 #include "reports/results/units.h"
 #include "runner/output/console.h"
 #include "runner/run/run.h"
@@ -56,7 +57,7 @@ struct Tally {
     if (!last.result) last.result = CaseResult{};
     auto& result = std::get<CaseResult>(*last.result);
     result.name = task.name;
-    result.requested = true;
+    result.requested = why_skipped != judges_nothing_text;
     result.evidence.add(evidence);
     result.evidence.sketch.reset();  // of a job that no other run has
     result.notes.push_back(reports::counted(passed, "job") + " passed");

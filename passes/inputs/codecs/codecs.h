@@ -49,7 +49,7 @@ Decoded decode_exr_colour(std::string_view bytes, const Request& request, const 
 // `to_metres` gets the values that the file holds, and their channel's name. The other pixels are infinite.
 Plane decode_exr_depth(std::string_view bytes, const std::optional<std::string>& channel,
                        const std::function<void(std::span<float>, const std::string&)>& to_metres,
-                       const Remarks& remarks);
+                       const Remarks& remarks, std::string_view flag = "--depth-channel");
 std::string encode_exr(const Image& image);
 std::string encode_exr(const Plane& depth);
 

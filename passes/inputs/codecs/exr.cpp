@@ -180,10 +180,10 @@ Decoded decode_exr_colour(std::string_view bytes, const Request& request, const 
 
 Plane decode_exr_depth(std::string_view bytes, const std::optional<std::string>& channel,
                        const std::function<void(std::span<float>, const std::string&)>& to_metres,
-                       const Remarks& remarks) {
+                       const Remarks& remarks, std::string_view flag) {
   ExrSource source(bytes);
   Imf::MultiPartInputFile file(source);
-  const Channel depth = choose_depth(channels_of(file), channel);
+  const Channel depth = choose_depth(channels_of(file), channel, flag);
   Imf::InputPart part(file, depth.part);
   check_ends(part, depth.name);
   const Imath::Box2i visible = visible_window(part.header(), remarks);

@@ -136,9 +136,9 @@ ColourChannels choose_colour(const Channels& all, const Request& request, const 
       request.role == Role::frame ? "name a layer or part with --input-layer" : "save one layer alone"));
 }
 
-Channel choose_depth(const Channels& all, const std::optional<std::string>& wanted) {
+Channel choose_depth(const Channels& all, const std::optional<std::string>& wanted, std::string_view flag) {
   const auto refusal = [&](const std::string& cause) {
-    return InputError(fmt::format("{}; give --depth-channel with one of {}", cause, listed(all)));
+    return InputError(fmt::format("{}; give {} with one of {}", cause, flag, listed(all)));
   };
   if (wanted) {
     for (const auto name : {&Channel::full_name, &Channel::name}) {

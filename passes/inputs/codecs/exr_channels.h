@@ -27,6 +27,6 @@ struct ColourChannels {
 
 // Both throw InputError that lists what there is to choose from.
 ColourChannels choose_colour(const Channels& all, const Request& request, const Remarks& remarks);
-Channel choose_depth(const Channels& all, const std::optional<std::string>& wanted);
+Channel choose_depth(const Channels& all, const std::optional<std::string>& wanted, std::string_view flag);
 
 }  // namespace rainbench::codecs
