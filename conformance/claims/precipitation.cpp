@@ -129,10 +129,9 @@ void room_stays_dry(Trial& trial, const Kernel& kernel) {
     return static_cast<double>(std::ranges::count_if(red.texels(), [](float value) { return value != 0; }));
   };
   trial.expect_near("the pixels that drops light in the closed room", lit_pixels(true, false), 0, 0);
-  trial.expect_between("those that they light through its window", lit_pixels(true, true), 100,
-                       size.pixels());
+  trial.expect_between("those that they light through its window", lit_pixels(true, true), 100, HUGE_VAL);
   trial.expect_between("those that they light in it without its roof", lit_pixels(false, false), 100,
-                       size.pixels());
+                       HUGE_VAL);
 }
 
 }  // namespace

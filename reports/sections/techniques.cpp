@@ -90,7 +90,7 @@ Section billboards_section(const Results& results) {
       fmt::format("Rain as billboards takes {}, {} times the {} of our compute rain in place ({}){}",
                   format_time(drawn->time), format_number(drawn->time / ours.time), format_time(ours.time),
                   job_of(ours), caution_suffix(caution_suffix(*drawn).empty() ? ours : *drawn));
-  return {.blocks{Listing{Table{line}, text_only}, Box{"card", {Text{line + '.'}}}}};
+  return {.blocks{Listing{Table{line}, text_only}, Text{line + '.'}}};
 }
 
 Section techniques_section(const Results& results) {
