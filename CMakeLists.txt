@@ -1,27 +1,44 @@
 cmake_minimum_required(VERSION 3.25)
-project(rainbench VERSION 0.2.0 DESCRIPTION "Vulkan benchmark and conformance suite for real-time rain"
-        LANGUAGES CXX)
+# A parent project that names no version would take ours.
+set(version "")
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  set(version VERSION 0.2.0)
+endif()
+project(rainbench ${version} DESCRIPTION "Vulkan benchmark and conformance suite for real-time rain" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(CMakeDependentOption)
+cmake_dependent_option(RAINBENCH_PROGRAMS "Build the programs, and not only the library" ON PROJECT_IS_TOP_LEVEL OFF)
+option(RAINBENCH_SHADER_DEBUG "Compile shaders with debug information" OFF)
+include(cmake/Targets.cmake)
+include(cmake/LibraryNeeds.cmake)
+
+if(NOT RAINBENCH_PROGRAMS)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+  endif()
+  foreach(folder support reference kernels)
+    add_subdirectory(${folder})
+  endforeach()
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/InstallLibrary.cmake)
+  endif()
+  return()
+endif()
+
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
 option(BUILD_TESTING "Build the tests" ON)
-option(RAINBENCH_SHADER_DEBUG "Compile shaders with debug information" OFF)
 option(RAINBENCH_FUZZ "Build the libFuzzer harness; needs clang" OFF)
 if(RAINBENCH_FUZZ)
   add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  # <fmt/core.h> compiles far faster than <fmt/format.h> on Debian 12, but no longer has fmt::format without this.
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
-endif()
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -33,7 +50,6 @@ set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(OpenEXR REQUIRED)
 unset(CMAKE_MESSAGE_LOG_LEVEL)
 
-include(cmake/Targets.cmake)
 enable_testing()
 
 foreach(folder support reference kernels passes reports conformance bench runner cli)
@@ -41,4 +57,5 @@ foreach(folder support reference kernels passes reports conformance bench runner
 endforeach()
 
 add_test(NAME imports COMMAND ${PROJECT_SOURCE_DIR}/ci/check-imports)
+include(cmake/InstallLibrary.cmake)
 include(cmake/Install.cmake)

@@ -109,7 +109,7 @@ void RowRunner::await_full_speed() {
 }
 
 LiveRow RowRunner::open(const RowSpec& spec) {
-  const std::jthread busy = keep_busy();
+  const Background busy = keep_busy();
   gpu_->take_recorded_replacements();
   const Pass& pass = *spec.pass;
   const gpu::DeviceInfo& device = gpu_->info();
@@ -159,7 +159,7 @@ LiveRow RowRunner::open(const RowSpec& spec) {
 
 void RowRunner::time(LiveRow& live) {
   reports::BenchmarkRow& row = live.row;
-  std::jthread busy = keep_busy();
+  Background busy = keep_busy();
   SamplingPolicy policy = sampling_policy(gpu_->info().software());
   if (live.spec.rough) policy.placements = 1;
   // Only while nothing is measured: busy cores would slow the recording, and an integrated GPU.
@@ -287,7 +287,7 @@ reports::BenchmarkRow RowRunner::measure_frame(const RowSpec& spec, const Comple
     verify(live);
   }
 
-  const std::jthread busy = keep_busy();
+  const Background busy = keep_busy();
   for (std::string& note : live.kernel->notes()) row.notes.push_back(std::move(note));
 
   live.close();

@@ -42,7 +42,7 @@ class RowRunner {
   void verify(LiveRow& live);
 
   // A GPU slows down while the host works, unless it has work too. The methods above see to that themselves.
-  [[nodiscard]] std::jthread keep_busy() { return probe_ ? probe_->keep_busy() : std::jthread(); }
+  [[nodiscard]] Background keep_busy() { return probe_ ? probe_->keep_busy() : Background(); }
   void await_full_speed();
 
  private:

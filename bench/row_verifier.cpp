@@ -43,7 +43,7 @@ void RowRunner::look_ahead(const LiveRow& live) {
 }
 
 void RowRunner::verify(LiveRow& live) {
-  const std::jthread busy = keep_busy();
+  const Background busy = keep_busy();
   const Pass& pass = *live.spec.pass;
   const auto fail = [&](const std::string& message) {
     live.row.status = reports::Status::fail;

@@ -1,11 +1,10 @@
-# The movable folder: the program with its shared libraries, and the kernels as a CMake package.
-include(CMakePackageConfigHelpers)
-
+# The movable folder: the programs with their shared libraries, and the manual.
 set(programs rainbench rainbench_conformance rainbench_benchmarks)
 # All that an install needs, without the tests.
 add_custom_target(programs)
-add_dependencies(programs ${programs})
-if(WIN32)
+add_dependencies(programs ${programs} rainbench_kernels)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS ${programs} RUNTIME DESTINATION bin)
 else()
   # A folder of their own keeps the bundled libraries from shadowing the system's under /usr or /usr/local.
@@ -21,28 +20,6 @@ else()
           PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so"
           LIBRARY DESTINATION ${bundle})
 endif()
-
-foreach(name kernels params support)
-  set_target_properties(rainbench_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-  target_compile_features(rainbench_${name} INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
-  install(TARGETS rainbench_${name} EXPORT rainbench ARCHIVE DESTINATION lib INCLUDES DESTINATION include/rainbench)
-endforeach()
-target_link_libraries(rainbench_kernels INTERFACE $<INSTALL_INTERFACE:Vulkan::Headers>)
-# Those that docs/library.md shows, and then those that they include.
-foreach(header
-    kernels/blur/blur.h kernels/frame/frame.h kernels/lens/lens.h kernels/sheets/sheets.h kernels/splash/splash.h
-    kernels/particles/camera.h kernels/particles/estimates.h kernels/particles/particles.h kernels/particles/positions.h
-    kernels/wetness/wetness.h kernels/tuning/tuning.h kernels/gpu/resources.h kernels/memory/allocator.h
-    kernels/memory/needs.h reference/params/effects.h reference/params/tables.h
-    kernels/common/frames.h kernels/gpu/api.h kernels/gpu/device.h kernels/gpu/device_info.h kernels/gpu/errors.h
-    kernels/gpu/recorder.h reference/params/types.h support/error.h)
-  cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${header} DESTINATION include/rainbench/${folder})
-endforeach()
-install(EXPORT rainbench NAMESPACE rainbench:: FILE rainbench-targets.cmake DESTINATION lib/cmake/rainbench)
-write_basic_package_version_file(rainbench-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/rainbench-config.cmake ${PROJECT_BINARY_DIR}/rainbench-config-version.cmake
-        DESTINATION lib/cmake/rainbench)
 
 set(documents share/doc/rainbench)
 install(FILES CHANGELOG.md LICENSE NOTICES.md README.md DESTINATION ${documents})
@@ -68,8 +45,10 @@ install(FILES ${licences} DESTINATION ${documents}/licenses OPTIONAL)
 
 if(WIN32)
   set(CPACK_GENERATOR ZIP)
-else()
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux)
   set(CPACK_GENERATOR TGZ DEB)
+else()
+  set(CPACK_GENERATOR TGZ)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
@@ -77,7 +56,8 @@ endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CPACK_PACKAGE_FILE_NAME rainbench-${PROJECT_VERSION}-${RAINBENCH_SYSTEM}-${CMAKE_SYSTEM_PROCESSOR})
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+set(CPACK_PACKAGE_FILE_NAME rainbench-${PROJECT_VERSION}-${system}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "the rainbench authors")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

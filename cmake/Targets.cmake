@@ -1,25 +1,34 @@
-if(WIN32)
-  set(RAINBENCH_SYSTEM windows)
-else()
-  set(RAINBENCH_SYSTEM linux)
-endif()
-
 if(MSVC)
   add_compile_options(/utf-8 /bigobj)
-else()
+elseif(PROJECT_IS_TOP_LEVEL)
   # Designated initialisers leave members to their defaults on purpose, hence the one exception.
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A parent's warnings are meant for its own code, and so are its include folders.
+  add_compile_options(-w)
+  include_directories(BEFORE ${PROJECT_SOURCE_DIR})
+  set_directory_properties(PROPERTIES SYSTEM ON)
 endif()
 # Clang 19 blames its caller for a deprecated function that libstdc++ 12 uses inside std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
-# rainbench_library(NAME FOLDERS <folder>... [PUBLIC <target>...] [PRIVATE <target>...])
-# Makes rainbench_NAME from the .cpp files that lie directly in the folders.
+# rainbench_library(NAME [OBJECT] [FOLDERS <folder>... [EXCEPT <file>...]] [FILES <file>...]
+#                   [PUBLIC <target>...] [PRIVATE <target>...])
+# Makes rainbench_NAME from the .cpp files that lie directly in the folders, and the further files.
 function(rainbench_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")
-  list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_library(rainbench_${name} STATIC ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 arg OBJECT "" "FOLDERS;EXCEPT;FILES;PUBLIC;PRIVATE")
+  set(sources "")
+  if(arg_FOLDERS)
+    list(TRANSFORM arg_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+    list(REMOVE_ITEM sources ${arg_EXCEPT})
+  endif()
+  if(arg_OBJECT)
+    add_library(rainbench_${name} OBJECT ${sources} ${arg_FILES})
+  else()
+    add_library(rainbench_${name} STATIC ${sources} ${arg_FILES})
+  endif()
   target_include_directories(rainbench_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(rainbench_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
+#include <cerrno>
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
 #include <utility>
 
@@ -66,17 +67,27 @@ std::string join(std::span<const std::string> pieces, std::string_view separator
   return text;
 }
 
+std::optional<double> read_number(std::string_view text) {
+  // strtod would also take blanks, a plus sign and hexadecimal.
+  if (text.empty() || text.front() == '+' || text.find_first_of(" \t\n\v\f\rxX") != std::string_view::npos)
+    return std::nullopt;
+  const std::string terminated(text);
+  char* end = nullptr;
+  errno = 0;
+  const double value = std::strtod(terminated.c_str(), &end);
+  const bool lost = errno == ERANGE && (value == 0 || std::isinf(value));
+  if (lost || end != terminated.c_str() + terminated.size()) return std::nullopt;
+  return value;
+}
+
 double parse_number(std::string_view text, std::string_view what) {
   std::string_view digits = trim(text);
   const bool power_of_two = digits.starts_with("2^");
   if (power_of_two) digits.remove_prefix(2);
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (power_of_two) value = std::exp2(value);
-  if (error != std::errc{} || end != digits.data() + digits.size() || !std::isfinite(value)) {
-    throw InputError(fmt::format("{}: '{}' is not a finite number", what, text));
-  }
+  const double number = read_number(digits).value_or(NAN);
+  const double value = power_of_two ? std::exp2(number) : number;
+  if (!std::isfinite(value)) throw InputError(fmt::format("{}: '{}' is not a finite number", what, text));
   return value;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,10 @@ std::string to_lower(std::string_view text);
 // Keeps empty pieces, and trims each.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
+
+// The whole of `text` as a decimal number, "inf" or "nan"; nothing if a double cannot hold it. It stands in
+// for std::from_chars, which libc++ lacks for doubles.
+std::optional<double> read_number(std::string_view text);
 
 // The whole of `text` as a finite number. Throws InputError that starts with `what`.
 double parse_number(std::string_view text, std::string_view what);

@@ -106,7 +106,7 @@ TEST(ClockProbe, KeepsTheDeviceBusyWithoutDisturbingOtherWork) {
   ClockProbe probe(gpu);
   const auto kernel = dispatch_ceiling().prepare(gpu, {}, "tuned", 1);
   {
-    const std::jthread busy = probe.keep_busy();
+    const Background busy = probe.keep_busy();
     for (int run = 0; run < 10; ++run) {
       kernel->poison();
       gpu.run([&](gpu::Recorder& recorder) { kernel->record(recorder, 0); });

@@ -54,12 +54,13 @@ double ClockProbe::lap_time() {
   return (whole - launch) / laps_;
 }
 
-std::jthread ClockProbe::keep_busy() {
-  return std::jthread([this](const std::stop_token& stop) {
+Background ClockProbe::keep_busy() {
+  return Background([this] {
     try {
-      while (!stop.stop_requested()) gpu_->run(filler_);
+      gpu_->run(filler_);
+      return true;
     } catch (const gpu::Error&) {
-      return;  // the caller's next submission meets the same fault, and reports it
+      return false;  // the caller's next submission meets the same fault, and reports it
     }
   });
 }

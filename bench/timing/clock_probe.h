@@ -1,9 +1,8 @@
 #pragma once
 
-#include <thread>
-
 #include "kernels/gpu/timestamps.h"
 #include "kernels/headless/headless.h"
+#include "support/background.h"
 
 namespace rainbench::bench {
 
@@ -16,8 +15,8 @@ class ClockProbe {
   // Microseconds for one lap of the work, which is the same in every process. Not while keep_busy() lasts.
   double lap_time();
 
-  // Runs the work over and over, between the caller's own submissions, until the thread is destroyed.
-  [[nodiscard]] std::jthread keep_busy();
+  // Runs the work over and over, between the caller's own submissions, until the result is destroyed.
+  [[nodiscard]] Background keep_busy();
 
  private:
   gpu::Batch record(std::uint32_t laps);

@@ -2,7 +2,7 @@
 # Runs the tests of support/ in the emulator, and has the cross compiler read the code that calls it.
 
 stage_smoke() {
-  local smoke=$work/smoke googletest=/usr/src/googletest/googletest system=linux folder
+  local smoke=$work/smoke googletest=/usr/src/googletest/googletest system=posix folder
   mkdir -p "$smoke"
   if [[ $target == windows ]]; then
     system=windows

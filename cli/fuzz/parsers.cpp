@@ -12,6 +12,7 @@
 #include "reports/results/file.h"
 #include "reports/sections/report.h"
 #include "runner/config.h"
+#include "runner/gate/tuning_json.h"
 #include "runner/rules/budget.h"
 #include "runner/rules/expectations.h"
 #include "runner/run/journal.h"
@@ -68,7 +69,7 @@ void fuzz_source(const std::string& text) {
 
 void fuzz_tuning(const std::string& text) {
   const kernels::Tuning tuning = kernels::parse_tuning(text);
-  require(kernels::parse_tuning(kernels::tuning_json(tuning)).shapes == tuning.shapes);
+  require(kernels::parse_tuning(tuning_json(tuning)).shapes == tuning.shapes);
 }
 
 // Whatever the reader accepts must also get through everything that is made from it.

@@ -1,6 +1,7 @@
 #include "cli/tests/program.h"
 #include "kernels/tuning/tunables.h"
 #include "reports/results/file.h"
+#include "runner/gate/tuning_json.h"
 
 namespace rainbench::cli {
 namespace {
@@ -24,7 +25,7 @@ TEST_F(Tune, WritesAFileForTheDevice) {
 
   kernels::Tuning earlier = kernels::parse_tuning(read("tuning.json"));
   earlier.shapes = {{"blur_tuned", {4, {8, 1}, {2, 2}, 0}}, {"sheets_tuned", {}}};
-  write("tuning.json", kernels::tuning_json(earlier));
+  write("tuning.json", tuning_json(earlier));
   expect_exit(0, "rainbench tune --time-cap 1 --threshold 90%" + small_blur);
   earlier.shapes.erase("blur_tuned");
   EXPECT_EQ(kernels::parse_tuning(read("tuning.json")).shapes, earlier.shapes);

@@ -39,7 +39,7 @@ const Tunable& find_tunable(std::string_view name);
 std::string to_string(const Shape& shape);
 // Every shape in one line; empty without any.
 std::string to_string(const Tuning& tuning);
-// The text that parse_tuning() reads.
-std::string tuning_json(const Tuning& tuning);
+
+inline constexpr int tuning_version = 1;  // of its file
 
 }  // namespace rainbench::kernels

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -31,13 +30,8 @@ std::vector<std::size_t> places_in_header(const std::vector<std::string>& header
 
 double number_in(const std::vector<std::string>& cells, std::size_t place, const std::string& column) {
   if (place >= cells.size()) throw InputError(fmt::format("there is no value for '{}'", column));
-  const std::string& cell = cells[place];
-  double number = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-  if (error != std::errc{} || end != cell.data() + cell.size()) {
-    throw InputError(fmt::format("{} '{}' is not a number", column, cell));
-  }
-  return number;
+  if (const std::optional<double> number = read_number(cells[place])) return *number;
+  throw InputError(fmt::format("{} '{}' is not a number", column, cells[place]));
 }
 
 }  // namespace

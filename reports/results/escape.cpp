@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "reports/results/file.h"
 #include "support/text.h"
@@ -37,11 +36,6 @@ std::string in_markup(char letter) {
   return special < entities.size() ? entities.at(special) : std::string(1, letter);
 }
 
-bool is_number(std::string_view text) {
-  double value = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), value).ptr == text.data() + text.size();
-}
-
 }  // namespace
 
 std::string printable_line(std::string_view text) {
@@ -68,7 +62,7 @@ std::string escape_markdown(std::string_view text) {
 std::string escape_csv(std::string_view text) {
   std::string field = printable_line(text);
   const std::string_view start = trim(field);
-  if (!start.empty() && is_one_of(start.front(), "=+-@") && !is_number(start))
+  if (!start.empty() && is_one_of(start.front(), "=+-@") && !read_number(start))
     field.insert(field.begin(), '\'');
   if (field.find_first_of(",;\"") == std::string::npos) return field;
   std::string quoted = "\"";

@@ -5,6 +5,7 @@
 #include "bench/tuning/tuner.h"
 #include "kernels/tuning/tunables.h"
 #include "reports/verdict/pictures.h"
+#include "runner/gate/tuning_json.h"
 #include "runner/worker/worker.h"
 
 namespace rainbench {
@@ -32,7 +33,7 @@ class WorkerSides : public bench::TunedSides {
   void restart() override;
   void open(const std::string& row, bool verify) override;
   double sample(bench::Side side) override;
-  void tune(const kernels::Tuning& tuning) override { tuning_ = kernels::tuning_json(tuning); }
+  void tune(const kernels::Tuning& tuning) override { tuning_ = tuning_json(tuning); }
 
   // Times the stages of a row that has changed, and says which of them did. Empty if a side cannot tell.
   std::string moved_stages(const bench::GateRow& row);

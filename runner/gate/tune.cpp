@@ -6,6 +6,7 @@
 #include "kernels/tuning/tunables.h"
 #include "reports/results/units.h"
 #include "runner/gate/gate.h"
+#include "runner/gate/tuning_json.h"
 #include "runner/output/console.h"
 #include "runner/output/context.h"
 #include "runner/plan/selection.h"
@@ -99,7 +100,7 @@ Exit run_tuning(Request request, const std::filesystem::path& file, std::optiona
     throw Failure(Exit::failed, "no shape could be timed, so no file is written");
   tuned.tuning.device = context.device.name;
   keep_unsearched(earlier, tuned);
-  write_file(file, kernels::tuning_json(tuned.tuning));
+  write_file(file, tuning_json(tuned.tuning));
   print_progress(fmt::format("{} in {}, for --tuning", reports::counted(tuned.tuning.shapes.size(), "shape"),
                              file.string()));
   return exit_for_quiet(tuning_verdict(tuned));

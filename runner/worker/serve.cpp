@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <condition_variable>
 #include <mutex>
 
 #include "bench/timing/sampler.h"
@@ -10,6 +9,7 @@
 #include "runner/version.h"
 #include "runner/worker/local_worker.h"
 #include "runner/worker/worker.h"
+#include "support/background.h"
 #include "support/os/memory.h"
 
 namespace rainbench {
@@ -116,7 +116,7 @@ class Server {
       return with_clock(timer.estimate_frame(), false);
     }
     if (verb == protocol::record) {
-      const std::jthread busy = row_runner.keep_busy();
+      const Background busy = row_runner.keep_busy();
       const double frame_us = parse_number(request[1], "the frame's time");
       if (request[2] == protocol::host_clock) timer.use_host_clock("the other side has no other");
       timer.record_batches(frame_us, request[2] == protocol::cpu_clock);
@@ -152,16 +152,11 @@ Exit serve(Request request) {
   };
   send({protocol::greeting, protocol::version});
   // Keeps a slow host's reference from counting against --timeout.
-  const auto beat = [&](const std::stop_token& stop) {
-    std::mutex idle;
-    std::unique_lock lock(idle);
-    std::condition_variable_any timer;
-    while (
-        !timer.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
-      if (HostWork::goes_on()) send({protocol::busy});
-    }
+  const auto beat = [&] {
+    if (HostWork::goes_on()) send({protocol::busy});
+    return true;
   };
-  const std::jthread heart(beat);
+  const Background heart(beat, std::chrono::milliseconds(250));
   // Outside the try block: after a lost device, the reply must not wait for its destruction.
   std::optional<Server> server;
   try {

@@ -10,7 +10,7 @@
 
 namespace rainbench::os {
 
-// Windows has no such file. Its drivers' budgets allow for the host's use.
+// Windows and macOS have no such file. Their drivers' budgets allow for the host's use.
 std::optional<std::uint64_t> available_memory() {
   std::ifstream facts("/proc/meminfo");
   for (std::string word; facts >> word;) {

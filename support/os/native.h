@@ -5,7 +5,7 @@
 
 #include "support/os/process.h"
 
-// What linux/ and windows/ each supply to the code that they share. Only this folder includes it.
+// What posix/ and windows/ each supply to the code that they share. Only this folder includes it.
 namespace rainbench::os::native {
 
 // As fopen.

@@ -25,7 +25,8 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 bool library_is_loaded(const std::string& name);
 
 // Started in its own process group, so that Ctrl-C reaches only the parent. It is killed when this object is
-// destroyed, and when this process (on Linux, the thread that started it) dies in any way.
+// destroyed, and when this process (on Linux, the thread that started it) dies in any way. On
+// macOS only a child that has made its Parent notices that.
 class Child {
  public:
   enum class Event { line, ended, timed_out };

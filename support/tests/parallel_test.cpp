@@ -7,6 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/background.h"
+
 namespace rainbench {
 namespace {
 
@@ -17,7 +19,7 @@ TEST(ParallelFor, VisitsEachIndexOnceAlsoInNestedAndRivalLoops) {
     parallel_for(side,
                  [&](std::size_t y) { parallel_for(side, [&](std::size_t x) { ++visits[y * side + x]; }); });
   };
-  std::jthread rival(visit_all);
+  std::thread rival(visit_all);
   visit_all();
   rival.join();
   for (const std::atomic<int>& count : visits) EXPECT_EQ(count, 2);
@@ -29,6 +31,26 @@ TEST(ParallelFor, RethrowsAndThenWorksAgain) {
   std::atomic<std::size_t> sum = 0;
   parallel_for(100, [&](std::size_t index) { sum += index; });
   EXPECT_EQ(sum, 4950U);
+}
+
+TEST(Background, RepeatsUntilItIsReplacedAndEndsItsStepFirst) {
+  std::atomic<int> begun = 0, ended = 0;
+  Background busy([&] {
+    ++begun;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return ++ended > 0;
+  });
+  while (begun < 3) std::this_thread::yield();
+  busy = {};
+  EXPECT_EQ(begun, ended);
+}
+
+TEST(Background, DoesNotSitOutItsPause) {
+  int steps = 0;
+  {
+    const Background idle([&] { return ++steps > 0; }, std::chrono::hours(1));
+  }
+  EXPECT_EQ(steps, 0);
 }
 
 }  // namespace

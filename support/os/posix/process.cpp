@@ -1,7 +1,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -13,11 +12,19 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "support/error.h"
 #include "support/os/native.h"
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#else
+extern "C" char** environ;
+#endif
 
 namespace rainbench::os::native {
 
@@ -52,10 +59,9 @@ enum class Link { socket, pipe };
 // Of a pipe, the end to read comes first.
 std::array<Descriptor, 2> ends_of(Link link) {
   std::array<int, 2> ends{};
-  const int failed = link == Link::pipe ? pipe2(ends.data(), O_CLOEXEC)
-                                        : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-  if (failed != 0)
+  if ((link == Link::pipe ? pipe(ends.data()) : socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data())) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot make a channel to a child");
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
@@ -107,6 +113,9 @@ Process::Process(const std::vector<std::string>& command, const std::vector<std:
   std::vector<std::string> entries = environment_with(environment);
   const std::vector<char*> argv = null_terminated(words);
   const std::vector<char*> envp = null_terminated(entries);
+  // macOS cannot make an end and mark it in one call, and another thread's child must not get it in between.
+  static std::mutex starting;
+  const std::scoped_lock alone(starting);
   auto [our_channel, its_channel] = ends_of(Link::socket);
   auto [printed, its_output] = ends_of(Link::pipe);
   auto [exec_error, its_exec_error] = ends_of(Link::pipe);
@@ -116,7 +125,9 @@ Process::Process(const std::vector<std::string>& command, const std::vector<std:
   if (pid < 0) throw std::system_error(errno, std::generic_category(), "cannot start a child");
   if (pid == 0) {
     setpgid(0, 0);
+#ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     if (getppid() != parent) _exit(127);
     if (most_memory) {
       const rlimit limit{*most_memory, *most_memory};
@@ -177,6 +188,13 @@ bool open_parent_channel() {
   struct stat status{};
   if (fstat(channel_in_child, &status) != 0 || !S_ISSOCK(status.st_mode)) return false;
   fcntl(channel_in_child, F_SETFD, FD_CLOEXEC);
+#ifndef __linux__
+  // Here nothing ends a child with its parent, and one that hangs in a driver never reads the channel's end.
+  std::thread([parent = getppid()] {
+    while (getppid() == parent) sleep(1);
+    raise(SIGKILL);
+  }).detach();
+#endif
   return true;
 }
 

@@ -6,9 +6,27 @@
 #include "support/os/native.h"
 #include "support/text.h"
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
 namespace rainbench::os {
 
+#ifdef __APPLE__
+constexpr const char* library_suffix = ".dylib";
+
+std::filesystem::path own_executable() {
+  std::uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::string path(size, '\0');
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.c_str());
+}
+#else
+constexpr const char* library_suffix = ".so";
+
 std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+#endif
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   const char* folders = std::getenv("PATH");
@@ -19,7 +37,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 }
 
 bool library_is_loaded(const std::string& name) {
-  void* library = dlopen(("lib" + name + ".so").c_str(), RTLD_NOW | RTLD_NOLOAD);
+  void* library = dlopen(("lib" + name + library_suffix).c_str(), RTLD_NOW | RTLD_NOLOAD);
   return library != nullptr && dlclose(library) == 0;
 }
 
