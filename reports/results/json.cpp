@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "reports/results/escape.h"
 #include "reports/results/file.h"
@@ -285,9 +286,9 @@ Json parse_limited(std::string_view text) {
   if (trim(text).empty()) throw InputError("it is empty");
   check_json_limits(text);
   try {
-    // Over chars, the linker would take the parser of a folder that is not optimised.
-    const auto* const bytes = reinterpret_cast<const unsigned char*>(text.data());
-    return Json::parse(bytes, bytes + text.size());
+    // Over pointers, the linker would take the parser of a folder that is not optimised.
+    const std::span letters(text);
+    return Json::parse(letters.begin(), letters.end());
   } catch (const Json::exception& error) {
     constexpr std::size_t longest_quote = 200;
     const std::string_view message = error.what();  // "[json.exception...] parse error at line ..."
