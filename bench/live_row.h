@@ -30,7 +30,7 @@ struct LiveRow {
   // All of what a timed batch draws over poison.
   [[nodiscard]] Output picture() const {
     const std::size_t set = timer->run_on_poison().back();
-    return std::move(kernel->read(set, {}).at(spec.pass->shown_stage(job.settings)));
+    return std::move(kernel->read(set, {}).at(spec.pass->pictured_stage(job.settings)));
   }
 
   // The device memory that kernels hold.

@@ -52,7 +52,8 @@ reports::BenchmarkRow describe_row(const RowSpec& spec, const Settings& settings
     if (usual == defaults.end() || usual->value != parameter.value)
       row.non_default->push_back(parameter.name);
   }
-  const std::uint64_t left_alone = spec.in_place() ? workload.bytes_in_place : 0;
+  const std::uint64_t left_alone =
+      spec.in_place() || spec.pass->rows.changes_frame ? workload.bytes_in_place : 0;
   row.bytes_read = workload.bytes_read - left_alone;
   row.bytes_written = workload.bytes_written - left_alone;
   row.items = workload.items;
@@ -142,10 +143,10 @@ LiveRow RowRunner::open(const RowSpec& spec) {
   // One set first: several are each padded and share the textures, so their total does not tell its memory.
   const std::uint64_t before = live.bytes_in_use(*gpu_);
   std::size_t sets = prepare_sets(*gpu_, live, 1);
-  live.row.memory_bytes = live.bytes_in_use(*gpu_) - before;
+  live.row.memory_bytes = live.bytes_in_use(*gpu_) - before - live.kernel->saved_bytes();
   const std::uint64_t scratch = live.row.memory_bytes - std::min(live.row.memory_bytes, workload.set_bytes);
-  if (const std::size_t wanted =
-          cold_sets(workload, device, pass.has_scratch ? scratch : 0, spec.in_place() ? 2 : 1);
+  if (const std::size_t wanted = cold_sets(workload, device, pass.has_scratch ? scratch : 0,
+                                           spec.in_place() || pass.rows.changes_frame ? 2 : 1);
       spec.cache == Cache::cold && wanted > 1)
     sets = prepare_sets(*gpu_, live, wanted);
   live.timer = std::make_unique<FrameTimer>(*gpu_, *live.kernel, sets, clock_fault_);

@@ -73,7 +73,7 @@ void RowRunner::verify(LiveRow& live) {
   if (const std::string note = std::string("the output was not judged: ") + judges_nothing_text;
       unjudged && std::ranges::count(live.row.notes, note) == 0)
     live.row.notes.push_back(note);
-  if (pass.is_own) {
+  if (pass.is_own && pass.writes_image()) {
     const Output picture = live.picture();
     const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(picture, live.job));
     if (live.row.status == reports::Status::pass &&

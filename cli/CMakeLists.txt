@@ -27,7 +27,7 @@ if(TARGET cli_tests)
   include(GoogleTest)
   gtest_discover_tests(rainbench_conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS case)
 
-  foreach(page budget commands contributing own-passes porting tuning)
+  foreach(page budget commands contributing own-passes particle-systems porting tuning)
     add_test(NAME guide.${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/follow-guide ${PROJECT_BINARY_DIR} ${page}.md)
     set_tests_properties(guide.${page} PROPERTIES RESOURCE_LOCK install)
   endforeach()

@@ -45,8 +45,8 @@ void Trial::expect_reference(const Pass& pass, const Job& job, const std::vector
   }
   if (result_.status == reports::Status::skip) result_.worst.reset();
   result_.evidence.judged_pass |= shows_own_pass(pass, job, expected);
-  if (!pass.is_own) return;
-  const Output& picture = actual.at(pass.shown_stage(job.settings));
+  if (!pass.is_own || !pass.writes_image()) return;
+  const Output& picture = actual.at(pass.pictured_stage(job.settings));
   if (picture.rows.size() == picture.size.height) result_.evidence.sketch = sketch_of(picture, job);
 }
 

@@ -15,11 +15,12 @@ foreach(type vec2 vec3 vec4)
 endforeach()
 embed_shader(fill_colour.frag harness/shaders/fill_colour.frag)
 embed_shader(fill_depth.frag harness/shaders/fill_depth.frag)
+embed_shader(clear_buffer.comp own/run/clear_buffer.comp)
 embed_shader(mip_chain.comp own/run/mip_chain.comp)
 target_include_directories(rainbench_passes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 find_package(spirv_cross_core REQUIRED)
-rainbench_library(own FOLDERS own own/manifest own/run own/source own/spirv PUBLIC rainbench_passes
+rainbench_library(own FOLDERS own own/link own/values own/manifest own/run own/source own/spirv PUBLIC rainbench_passes
                   PRIVATE spirv-cross-core ${SPIRV_TOOLS} nlohmann_json::nlohmann_json)
 target_include_directories(rainbench_own PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 rainbench_tests(passes rainbench_own nlohmann_json::nlohmann_json OpenEXR::OpenEXR ${STB_LIBRARY} ${SPIRV_TOOLS})

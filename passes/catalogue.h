@@ -21,6 +21,8 @@ Pass frame_pass();
 // Whether rows or cases of ours start with this name.
 bool is_one_of_ours(std::string_view name);
 
+// The kind decides the other parameters' defaults.
+ParticleParams position_params(const Settings& settings);
 Workload blur_workload(const Settings& settings, Extent size, Format format);
 
 }  // namespace rainbench

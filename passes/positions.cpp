@@ -9,17 +9,6 @@
 namespace rainbench {
 namespace {
 
-// The kind decides the other parameters' defaults.
-ParticleParams position_params(const Settings& settings) {
-  ParticleParams params;
-  apply_settings(position_fields(params), settings);
-  if (params.kind == Precipitation::snow) {
-    params = snow_params();
-    apply_settings(position_fields(params), settings);
-  }
-  return params;
-}
-
 class PreparedPositions : public PreparedTables<kernels::Positions> {
  public:
   PreparedPositions(gpu::Headless& gpu, const Job& job, Variant variant, std::size_t sets)
@@ -81,6 +70,16 @@ Output positions_from_csv(const Job& job, const std::string& text) {
 }
 
 }  // namespace
+
+ParticleParams position_params(const Settings& settings) {
+  ParticleParams params;
+  apply_settings(position_fields(params), settings);
+  if (params.kind == Precipitation::snow) {
+    params = snow_params();
+    apply_settings(position_fields(params), settings);
+  }
+  return params;
+}
 
 Pass positions_pass() {
   return {.name = "positions",

@@ -48,8 +48,9 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
   const auto add = [&](const std::string& name, const std::function<const gpu::Pipeline&()>& compile) {
     results.shaders.push_back(compile_shader(logical.device(), name, compile));
   };
-  for (const gpu::Shader& shader : options.own_shaders)
-    add(shader.name, [&]() -> auto& { return compile_own_shader(logical, shader.name); });
+  for (const gpu::OwnShader& shader : options.own_shaders)
+    if (!shader.is_vertex)
+      add(shader.name, [&]() -> auto& { return compile_own_shader(logical, shader.name); });
   for (const std::string& shader : shaders) {
     // These two are one pipeline, whose figures are the fragment shader's.
     if (shader == kernels::billboards_vertex_shader) continue;

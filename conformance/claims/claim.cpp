@@ -46,7 +46,8 @@ void add_claim_cases(Cases& cases, const SuiteOptions& options) {
         cases.push_back({fmt::format("{}/{}/claim/{}", pass.name, variant, claim.label),
                          [check = claim.check, &pass, variant](Trial& trial) {
                            check(trial, {trial, pass, variant});
-                           trial.result().evidence.judged_pass = pass.bar.only_repeats;
+                           trial.result().evidence.judged_pass =
+                               pass.bar.only_repeats && pass.rows.technique.empty();
                            // A claim's allowance is no derived bound, so it must not stand as its pass's
                            // worst error.
                            if (trial.result().status == reports::Status::pass) trial.result().worst.reset();

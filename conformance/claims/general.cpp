@@ -14,8 +14,9 @@ enum class Repeat : std::uint8_t { same_batch, recorded_anew };
 // Again on the same buffers, in one submission with other frames as a benchmark does, and on other buffers.
 void expect_repeats(Trial& trial, const Kernel& kernel, Repeat repeat) {
   Job job = noisy_inputs({150, 90}, Format::rgba16f);
-  if (!kernel.pass.is_own)
-    job.settings = settings_for(kernel.pass, parse_settings("count=6000 radius=0.03 sight=6 players=33"));
+  if (!kernel.pass.model().is_own)
+    job.settings =
+        settings_for(kernel.pass.model(), parse_settings("count=6000 radius=0.03 sight=6 players=33"));
   const std::vector<Output> first = trial.run(kernel.pass, job, kernel.variant);
   if (kernel.pass.bar.only_repeats)
     trial.expect_allowed(kernel.pass.reference(job, {.actual = &first}), first, job.format);
@@ -113,7 +114,9 @@ Claims general_claims() {
       changes_nothing("emitter", "none-changes-nothing", "count=0"),
       changes_nothing("frame", "idle-changes-nothing", "rain.count=0 splash.age=2.5 lens.wetness=0"),
   };
-  for (const Pass& pass : all_passes()) claims.push_back({pass.name, "repeats-exactly", repeats_exactly});
+  for (const Pass& pass : all_passes()) {
+    if (pass.repeats_exactly) claims.push_back({pass.name, "repeats-exactly", repeats_exactly});
+  }
   return claims;
 }
 

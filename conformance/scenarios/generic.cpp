@@ -83,7 +83,8 @@ bool takes_extreme_frames(const Pass& pass) {
 }
 
 Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const Sources& sources) {
-  const std::string cheap = pass.is_own ? "" : settings_text(settings_for(pass, {{"count", "8192"}}));
+  const std::string cheap =
+      pass.model().is_own ? "" : settings_text(settings_for(pass.model(), {{"count", "8192"}}));
   Scenarios list;
   if (pass.writes_image()) {
     add_frames(list, cheap);
@@ -115,7 +116,7 @@ Scenarios suited_to(const Pass& pass, Scenarios list) {
   if (!pass.is_own) return list;
   // It has no fallback for lower limits, and no ranges for its own parameters.
   std::erase_if(list, [&](const Scenario& scenario) {
-    return scenario.lower_limits || (scenario.random && pass.implements == nullptr) ||
+    return scenario.lower_limits || scenario.judged_rows || (scenario.random && pass.implements == nullptr) ||
            (scenario.content == Content::extreme && !takes_extreme_frames(pass));
   });
   for (Scenario& scenario : list) {

@@ -7,7 +7,9 @@ Scenarios real_scale_scenarios(const Pass& pass) {
   Scenarios list;
   // The parameters that a user's pass adds may share these names.
   const auto share_of = [&](const char* words) {
-    return pass.is_own ? "" : settings_text(settings_for(pass, parse_settings(words)));
+    return !pass.model().particles && pass.is_own && pass.writes_image()
+               ? ""
+               : settings_text(settings_for(pass.model(), parse_settings(words)));
   };
   const auto add = [&](const char* label, const char* words, Extent size, Format format = Format::rgba16f) {
     list.push_back(

@@ -45,8 +45,7 @@ Job job_of(const Subject& subject, Session& session) {
   const HostWork work;
   const auto& [pass, scenario, format] = subject;
   Dice dice(subject.name(""), scenario.random ? session.options.seed : 0);
-  if (scenario.random)
-    return random_job(pass->implements != nullptr ? *pass->implements : *pass, format, dice, pass->reads);
+  if (scenario.random) return random_job(pass->model(), format, dice, pass->reads);
 
   // The sources would generate a scene only for it to be replaced, so they are asked for a small one.
   const bool own_content = pass->reads.frame && scenario.content != Content::scene;
@@ -141,9 +140,8 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
   std::vector<Subject> subjects;
   for (const Pass& pass : all_passes()) {
     Scenarios list = generic_scenarios(pass, options, sources);
-    extend(list, screen_scenarios(pass.implements != nullptr ? pass.implements->name : pass.name));
-    for (const auto group : {particle_scenarios, engine_view_scenarios, wetness_scenarios})
-      extend(list, group(pass.name));
+    for (const auto group : {screen_scenarios, particle_scenarios, engine_view_scenarios, wetness_scenarios})
+      extend(list, group(pass.model().name));
     for (const auto group : {boundary_scenarios, field_limit_scenarios, remainder_scenarios}) {
       for (const Scenario& scenario : group(pass.name)) list.emplace_back(scenario).aims_at_tuned = true;
     }

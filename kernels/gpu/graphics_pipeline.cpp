@@ -19,14 +19,15 @@ VkAttachmentDescription attachment(VkFormat format, VkAttachmentLoadOp load) {
 
 VkPipelineColorBlendAttachmentState blending(const Drawing& drawing) {
   const VkBlendFactor kept =
-      drawing.blend == Blend::add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
-  return {
-      .blendEnable = drawing.blend != Blend::none ? VK_TRUE : VK_FALSE,
-      .srcColorBlendFactor = drawing.blend == Blend::alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
-      .dstColorBlendFactor = kept,
-      .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-      .dstAlphaBlendFactor = kept,
-      .colorWriteMask = drawing.keeps_alpha ? 0x7U : 0xfU};
+      drawing.blend >= Blend::add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+  return {.blendEnable = drawing.blend != Blend::none ? VK_TRUE : VK_FALSE,
+          .srcColorBlendFactor = drawing.blend == Blend::alpha || drawing.blend == Blend::add_by_alpha
+                                     ? VK_BLEND_FACTOR_SRC_ALPHA
+                                     : VK_BLEND_FACTOR_ONE,
+          .dstColorBlendFactor = kept,
+          .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+          .dstAlphaBlendFactor = kept,
+          .colorWriteMask = drawing.keeps_alpha ? 0x7U : 0xfU};
 }
 
 }  // namespace

@@ -87,6 +87,16 @@ void check_limits(const Device& device, const Shader& shader) {
   within(shader.push_bytes, limits.maxPushConstantsSize, "bytes of push constants");
 }
 
+void check_attributes(const Device& device, const std::string& name, const Mesh& mesh) {
+  const std::uint32_t most = std::min(device.info().reported.limits.maxVertexInputAttributes,
+                                      device.info().reported.limits.maxVertexInputBindings);
+  for (const VkVertexInputAttributeDescription& attribute : mesh.attributes) {
+    if (attribute.location >= most)
+      throw Unsupported(fmt::format("shader {} has an attribute at location {}, and the device has {}", name,
+                                    attribute.location, most));
+  }
+}
+
 }  // namespace
 
 VkDescriptorType descriptor_type(BindingKind kind) {
@@ -105,6 +115,7 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
   const bool with_statistics = device.handles().pipeline_statistics;
   if (with_statistics) info_.flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
   check_limits(device, shader());
+  if (info_.drawing.mesh) check_attributes(device, name(), *info_.drawing.mesh);
   make_layout(device);
 
   // A shader that lacks one of these ignores it.

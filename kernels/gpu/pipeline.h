@@ -19,7 +19,7 @@ struct Constants {
 };
 
 // How a draw's colour joins the target's.
-enum class Blend { none, alpha, premultiplied, add };
+enum class Blend { none, alpha, premultiplied, add, add_by_alpha };
 
 // What a draw of its own vertices needs.
 struct Mesh {

@@ -17,13 +17,18 @@
 namespace rainbench::gpu {
 
 Features::Features(VkPhysicalDevice physical, const std::string& name,
-                   const std::vector<VkExtensionProperties>& offered, const std::vector<Shader>& shaders)
+                   const std::vector<VkExtensionProperties>& offered, const std::vector<OwnShader>& shaders)
     : offered_(&offered) {
   if (shaders.empty()) return;
   query(physical);
   // A storage image's format may be rewritten to any.
   core.shaderStorageImageReadWithoutFormat = core_offered_.shaderStorageImageReadWithoutFormat;
-  for (const Shader& shader : shaders) {
+  for (const auto feature :
+       {&VkPhysicalDeviceFeatures::largePoints, &VkPhysicalDeviceFeatures::drawIndirectFirstInstance,
+        &VkPhysicalDeviceFeatures::vertexPipelineStoresAndAtomics,
+        &VkPhysicalDeviceFeatures::fragmentStoresAndAtomics})
+    core.*feature = core_offered_.*feature;
+  for (const OwnShader& shader : shaders) {
     if (const std::string missing = enable_for(shader); !missing.empty())
       throw InputError(fmt::format("cannot use shader '{}' on {}: it needs {}", shader.name, name, missing));
   }
@@ -31,7 +36,7 @@ Features::Features(VkPhysicalDevice physical, const std::string& name,
   if (!needs_memory_model_) memory_model_ = {memory_model_.sType, memory_model_.pNext};
 }
 
-std::string Features::enable_for(const Shader& shader) {
+std::string Features::enable_for(const OwnShader& shader) {
   for (const auto& [op, words] : instructions_of(shader.spirv)) {
     std::string missing;
     if (op == spv::OpCapability) missing = enable_capability(words[1]);
@@ -48,8 +53,15 @@ std::string Features::enable_for(const Shader& shader) {
        "the feature shaderZeroInitializeWorkgroupMemory"},
       {needs.small_types_in_subgroups && subgroup_types_.shaderSubgroupExtendedTypes == VK_FALSE,
        "the feature shaderSubgroupExtendedTypes"},
-      {needs.subgroups && shader.draws && (subgroups_.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) == 0,
+      {needs.subgroups && shader.draws && !shader.is_vertex &&
+           (subgroups_.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) == 0,
        "subgroup operations in the fragment stage"},
+      {needs.subgroups && shader.is_vertex && (subgroups_.supportedStages & VK_SHADER_STAGE_VERTEX_BIT) == 0,
+       "subgroup operations in the vertex stage"},
+      {shader.stores && shader.is_vertex && core.vertexPipelineStoresAndAtomics == VK_FALSE,
+       "the feature vertexPipelineStoresAndAtomics"},
+      {shader.stores && !shader.is_vertex && core.fragmentStoresAndAtomics == VK_FALSE,
+       "the feature fragmentStoresAndAtomics"},
       {scalar_.scalarBlockLayout == VK_FALSE && !fault_in(shader.spirv, layout).empty(),
        "the feature scalarBlockLayout"}};
   for (const auto& [lacking, what] : lacks) {
@@ -78,6 +90,7 @@ void Features::query(VkPhysicalDevice physical) {
     if (extension == nullptr || enable(extension)) features.pNext = std::exchange(chain, &features);
   };
   link(storage_16_, nullptr);
+  link(draw_parameters_, nullptr);
   link(storage_8_, VK_KHR_8BIT_STORAGE_EXTENSION_NAME);
   link(small_types_, VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
   link(subgroup_types_, VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME);
@@ -133,6 +146,9 @@ std::string Features::enable_capability(std::uint32_t capability) {
       {spv::CapabilityInt16, RAINBENCH_CORE(shaderInt16)},
       {spv::CapabilityImageGatherExtended, RAINBENCH_CORE(shaderImageGatherExtended)},
       {spv::CapabilitySampledCubeArray, RAINBENCH_CORE(imageCubeArray)},
+      {spv::CapabilityClipDistance, RAINBENCH_CORE(shaderClipDistance)},
+      {spv::CapabilityCullDistance, RAINBENCH_CORE(shaderCullDistance)},
+      {spv::CapabilityDrawParameters, RAINBENCH_CHAINED(draw_parameters_, shaderDrawParameters)},
       {spv::CapabilityMinLod, RAINBENCH_CORE(shaderResourceMinLod)},
       {spv::CapabilitySampleRateShading, RAINBENCH_CORE(sampleRateShading)},
       {spv::CapabilityInterpolationFunction, RAINBENCH_CORE(sampleRateShading)},
@@ -164,6 +180,7 @@ std::string Features::enable_spirv_extension(std::string_view name) {
   // Null for those that Vulkan 1.1 includes.
   static const std::map<std::string_view, const char*> vulkan_names{
       {"SPV_KHR_16bit_storage", nullptr},
+      {"SPV_KHR_shader_draw_parameters", nullptr},
       {"SPV_KHR_storage_buffer_storage_class", nullptr},
       {"SPV_KHR_8bit_storage", VK_KHR_8BIT_STORAGE_EXTENSION_NAME},
       {"SPV_KHR_vulkan_memory_model", VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME},

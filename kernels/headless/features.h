@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/gpu/shader.h"
+#include "kernels/headless/headless.h"
 
 namespace rainbench::gpu {
 
@@ -12,7 +12,7 @@ class Features {
  public:
   // Throws InputError that names what a shader needs and the device lacks.
   Features(VkPhysicalDevice physical, const std::string& name,
-           const std::vector<VkExtensionProperties>& offered, const std::vector<Shader>& shaders);
+           const std::vector<VkExtensionProperties>& offered, const std::vector<OwnShader>& shaders);
   Features(const Features&) = delete;
   Features& operator=(const Features&) = delete;
 
@@ -24,7 +24,7 @@ class Features {
   void query(VkPhysicalDevice physical);
   bool enable(const char* extension);
   // What is missing; empty if nothing is.
-  std::string enable_for(const Shader& shader);
+  std::string enable_for(const OwnShader& shader);
   std::string enable_capability(std::uint32_t capability);
   std::string enable_spirv_extension(std::string_view name);
 
@@ -47,6 +47,8 @@ class Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_TERMINATE_INVOCATION_FEATURES};
   VkPhysicalDeviceMaintenance4Features maintenance_4_{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+  VkPhysicalDeviceShaderDrawParametersFeatures draw_parameters_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
   VkPhysicalDeviceScalarBlockLayoutFeatures scalar_{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
   VkPhysicalDeviceUniformBufferStandardLayoutFeatures std430_{

@@ -19,7 +19,9 @@ namespace rainbench::gpu {
 
 // A shader of a user's own pass, which the device must be opened for.
 struct OwnShader : Shader {
-  std::string identity;  // changes with anything about its pass
+  std::string identity;    // changes with anything about its pass
+  bool is_vertex = false;  // and no fragment shader, if it draws
+  bool stores = false;     // to a buffer, while it draws
 };
 
 struct HeadlessOptions {

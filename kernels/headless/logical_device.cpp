@@ -46,17 +46,16 @@ void refuse_unless_it_fits(const Device& device, const Shader& shader) {
   const std::uint32_t minor = shader.spirv[1] > spirv_1_5 ? 3 : shader.spirv[1] > spirv_1_3 ? 2 : 1;
   if (properties.apiVersion < VK_MAKE_API_VERSION(0, 1, minor, 0))
     excess = fmt::format("needs Vulkan 1.{}: compile it with --target-env=vulkan1.1", minor);
-  if (shader.draws && !device.info().queue_has_graphics)
-    excess = "is a fragment shader, and the device's queue cannot draw";
+  if (shader.draws && !device.info().queue_has_graphics) excess = "draws, and the device's queue cannot";
   if (!excess.empty())
     throw InputError(
         fmt::format("cannot use shader '{}' on {}: it {}", shader.name, device.info().name, excess));
 }
 
-std::vector<Shader> users_shaders(const HeadlessOptions& options) {
-  std::vector<Shader> shaders(options.own_shaders.begin(), options.own_shaders.end());
+std::vector<OwnShader> users_shaders(const HeadlessOptions& options) {
+  std::vector<OwnShader> shaders = options.own_shaders;
   for (const auto& [name, spirv] : options.shaders) {
-    if (spirv != embedded_spirv(name)) shaders.push_back({reflect(spirv), name, spirv});
+    if (spirv != embedded_spirv(name)) shaders.push_back({{reflect(spirv), name, spirv}});
   }
   return shaders;
 }
@@ -87,6 +86,12 @@ std::string LogicalDevice::uuid() const {
   for (const std::uint8_t byte : identity.deviceUUID) text += fmt::format("{:02x}", byte);
   for (const std::size_t gap : {20, 16, 12, 8}) text.insert(gap, 1, '-');
   return text;
+}
+
+bool LogicalDevice::takes_first_instance() const {
+  VkPhysicalDeviceFeatures features{};
+  vkGetPhysicalDeviceFeatures(handles_.physical, &features);
+  return features.drawIndirectFirstInstance == VK_TRUE;
 }
 
 // Vulkan has this call list the layers that the instance enabled.

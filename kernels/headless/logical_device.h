@@ -10,7 +10,7 @@ namespace rainbench::gpu {
 
 // Creates a VkDevice with what these shaders need. Throws InputError that names what it lacks, or NoDevice.
 DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
-                          const std::vector<Shader>& shaders);
+                          const std::vector<OwnShader>& shaders);
 
 // An instance and a device of our own. That is enough to compile pipelines; Headless also runs them.
 class LogicalDevice {
@@ -22,6 +22,8 @@ class LogicalDevice {
   [[nodiscard]] Device& device() { return device_; }
   // What tells this device from another of its model.
   [[nodiscard]] std::string uuid() const;
+  // In an indirect draw of a user's.
+  [[nodiscard]] bool takes_first_instance() const;
   // All that are active, also through the environment or by being installed.
   [[nodiscard]] std::vector<std::string> layers() const;
 

@@ -7,7 +7,7 @@
 namespace rainbench::gpu {
 
 DeviceHandles open_device(const Instance& instance, const DeviceInfo& chosen,
-                          const std::vector<Shader>& shaders) {
+                          const std::vector<OwnShader>& shaders) {
   VkPhysicalDevice physical = instance.physical_devices().at(chosen.index);
   const auto offered =
       enumerate(VkExtensionProperties{}, vkEnumerateDeviceExtensionProperties, physical, nullptr);

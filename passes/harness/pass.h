@@ -47,6 +47,8 @@ class Prepared {
   // What the host sends to the device for each frame, push constants aside.
   [[nodiscard]] virtual std::uint64_t uploaded_bytes() const { return 0; }
 
+  // The device memory that it holds only so that rewind() can.
+  [[nodiscard]] virtual std::uint64_t saved_bytes() const { return 0; }
   // Another kernel for the same job, if this one can make it faster than Pass::prepare does.
   [[nodiscard]] virtual std::unique_ptr<Prepared> twin(const Job& /*job*/, std::size_t /*sets*/) const {
     return nullptr;
@@ -127,6 +129,7 @@ struct RowAxes {
   bool headline = false;                   // it is all the rain together
   std::vector<DepthBuffer> depth_buffers;  // further rows, at the suite's own detailed sizes
   bool sheltered = false;                  // it has a further row under the street's shelter
+  bool changes_frame = false;              // where it lies, in every variant
 };
 
 // A stateless description. Every command works from it alone.
@@ -155,8 +158,12 @@ struct Pass {
   // The index of the stage that `render` writes and `check` judges.
   std::function<std::size_t(const Settings&)> shown_stage = [](const Settings&) { return 0; };
 
-  // For a pass that only has a clock: the settings of a later frame of a sequence.
+  // For a user's pass: the settings of a later frame of a sequence.
   std::function<Settings(const Settings& start, std::uint32_t frame, double fps)> at_frame;
+  std::vector<std::string> followed;  // its parameters that take the values of a timeline's rain
+  // If it does not, a gate and `compare` take a stage that does, as far as any can.
+  bool repeats_exactly = true;
+  std::optional<std::size_t> compared_stage;
   // Tables only: all rows of the output as CSV, and back. The second throws InputError.
   std::function<std::string(const Job&, const Output&)> to_csv;
   std::function<Output(const Job&, const std::string&)> from_csv;
@@ -168,10 +175,15 @@ struct Pass {
   Bar bar;
 
   [[nodiscard]] std::vector<std::string> variants() const;
+  // Whose parameters have ranges, and whose scenarios it takes.
+  [[nodiscard]] const Pass& model() const { return implements != nullptr ? *implements : *this; }
   [[nodiscard]] std::string usual() const { return is_own ? own_variant : usual_variant; }
   // By the implementation of that name. Throws InputError if there is none.
   std::unique_ptr<Prepared> prepare(gpu::Headless& gpu, const Job& job, std::string_view variant,
                                     std::size_t sets) const;
+  [[nodiscard]] std::size_t pictured_stage(const Settings& settings) const {
+    return compared_stage.value_or(shown_stage(settings));
+  }
   [[nodiscard]] bool writes_image() const { return reads.frame; }
 };
 

@@ -19,7 +19,7 @@ constexpr VkClearColorValue poison_codes{.float32{0.93F, 0.07F, 0.89F, 0.37F}};
 bool has_nan(Format format) { return info_of(format).channels[0].is_float(); }
 
 // Copies the listed rows of one part, column after column, as one region for each run of neighbours.
-std::vector<VkBufferCopy> regions_of(const kernels::DeviceTable::Part& part, std::uint32_t columns,
+std::vector<VkBufferCopy> regions_of(ColumnLayout part, std::size_t columns,
                                      std::span<const std::uint32_t> rows) {
   std::vector<VkBufferCopy> regions;
   VkDeviceSize written = 0;
@@ -79,25 +79,28 @@ Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image&
   return output;
 }
 
+void read_columns(gpu::Headless& gpu, const gpu::Buffer& buffer, ColumnLayout layout, Output& output) {
+  const std::size_t columns = output.row_length();
+  const std::span rows(std::ranges::lower_bound(output.rows, layout.first_row),
+                       std::ranges::lower_bound(output.rows, layout.first_row + layout.rows));
+  if (rows.empty()) return;
+  const gpu::Buffer readback(gpu.device(), rows.size() * columns * sizeof(float), gpu::Memory::readback);
+  gpu.run(
+      [&](gpu::Recorder& recorder) { recorder.copy(buffer, readback, regions_of(layout, columns, rows)); });
+  const std::span<const float> values = items_in<float>(readback);
+  const std::span into = std::span(output.values).subspan((rows.data() - output.rows.data()) * columns);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < columns; ++column)
+      into[row * columns + column] = values[column * rows.size() + row];
+  }
+}
+
 Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::DeviceTable& table,
                   std::uint32_t channels, RowSample sample) {
-  const std::uint32_t columns = table.shape().columns;
-  Output output = Output::blank(name, {columns / channels, table.shape().rows}, channels, sample);
-  for (const kernels::DeviceTable::Part& part : table.parts()) {
-    const std::span rows(std::ranges::lower_bound(output.rows, part.first_row),
-                         std::ranges::lower_bound(output.rows, part.first_row + part.rows));
-    if (rows.empty()) continue;
-    const gpu::Buffer readback(gpu.device(), rows.size() * columns * sizeof(float), gpu::Memory::readback);
-    gpu.run([&](gpu::Recorder& recorder) {
-      recorder.copy(part.values, readback, regions_of(part, columns, rows));
-    });
-    const std::span<const float> values = items_in<float>(readback);
-    const std::span into = std::span(output.values).subspan((rows.data() - output.rows.data()) * columns);
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      for (std::size_t column = 0; column < columns; ++column)
-        into[row * columns + column] = values[column * rows.size() + row];
-    }
-  }
+  Output output =
+      Output::blank(name, {table.shape().columns / channels, table.shape().rows}, channels, sample);
+  for (const kernels::DeviceTable::Part& part : table.parts())
+    read_columns(gpu, part.values, {part.first_row, part.rows, part.stride}, output);
   return output;
 }
 

@@ -27,6 +27,13 @@ VkFormat depth_format_on(const gpu::Device& device, const std::optional<DepthBuf
 
 Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image& image, Format format,
                   RowSample sample);
+struct ColumnLayout {
+  std::uint32_t first_row;
+  std::uint32_t rows;
+  std::uint32_t stride;  // floats from a column to the next
+};
+// Fills those of the output's rows that the buffer holds.
+void read_columns(gpu::Headless& gpu, const gpu::Buffer& buffer, ColumnLayout layout, Output& output);
 Output read_table(gpu::Headless& gpu, const std::string& name, const kernels::DeviceTable& table,
                   std::uint32_t channels, RowSample sample);
 

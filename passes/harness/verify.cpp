@@ -174,9 +174,11 @@ bool judges_nothing(const Job& job, const std::vector<Expected>& expected) {
 }
 
 bool shows_own_pass(const Pass& pass, const Job& job, const std::vector<Expected>& expected) {
-  if (!pass.is_own) return false;
+  if (!pass.is_own || !pass.writes_image()) return pass.is_own;
   const Expected& shown = expected.at(pass.shown_stage(job.settings));
-  return !((pass.bar.is_users() || shown.rules.blended) && passes_unchanged(*job.frame, shown));
+  const bool must_draw =
+      pass.bar.is_users() || shown.rules.blended || (pass.bar.only_repeats && !pass.rows.technique.empty());
+  return !(must_draw && passes_unchanged(*job.frame, shown));
 }
 
 Sketch sketch_of(const Output& picture, const Job& job) {

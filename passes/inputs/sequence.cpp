@@ -32,7 +32,12 @@ Settings frame_share(const Pass& pass, const Settings& settings) {
   if (pass.name != "frame" && !pass.at_frame)
     throw InputError("--frames plays the pass 'frame' or one of your own, not " + pass.name);
   check_settings(settings);
-  return pass.at_frame ? Settings() : settings_for(pass, settings);
+  if (!pass.at_frame) return settings_for(pass, settings);
+  Settings start;
+  for (const Parameter& own : pass.parameters(settings_for(pass, settings))) {
+    if (std::ranges::count(pass.followed, own.name) > 0) start["rain." + own.name] = own.value;
+  }
+  return start;
 }
 
 // The model starts as the frame does, unless it is told otherwise.
@@ -78,7 +83,7 @@ Sequence::Sequence(const Pass& pass, const Settings& settings, std::span<const T
     throw InputError(fmt::format("{} frames at {:g} a second are over the limit of {:g} seconds", frames, fps,
                                  longest_seconds));
   }
-  if (pass.at_frame) return;
+  if (pass.at_frame && pass.followed.empty()) return;
   for (const TimelineEntry& entry : entries_) {
     const Situation then = entry.applied_to({});
     if (entry.changes.contains("camera")) cameras_.push_back({entry.time, then.camera});
@@ -146,7 +151,8 @@ Vec3 Sequence::glide(const std::vector<Keyframe>& keyframes, double time) {
 Moment Sequence::next() {
   constexpr double rounding = 1e-6;
   const double time = frame_++ / fps_;
-  if (pass_->at_frame) return {.time = time, .settings = pass_->at_frame(own_settings_, frame_ - 1, fps_)};
+  if (pass_->at_frame && pass_->followed.empty())
+    return {.time = time, .settings = pass_->at_frame(own_settings_, frame_ - 1, fps_)};
   for (; next_entry_ < entries_.size() && entries_[next_entry_].time <= time + rounding; ++next_entry_) {
     situation_ = entries_[next_entry_].applied_to(situation_);
     if (situation_.hit) hit_time_ = entries_[next_entry_].time;
@@ -170,7 +176,12 @@ Moment Sequence::next() {
       exact_text(hit_time_ ? std::clamp(time - *hit_time_, 0.0, longest_seconds) : longest_seconds);
   settings["splash.impact"] = fmt::format("{},{}", situation_.impact[0], situation_.impact[1]);
   settings["lens.wetness"] = exact_text(moment.wetness);
-  return moment;
+  if (!pass_->at_frame) return moment;
+  Settings own = pass_->at_frame(own_settings_, frame_ - 1, fps_);
+  for (const std::string& name : pass_->followed) {
+    if (settings.contains("rain." + name)) own[name] = settings["rain." + name];
+  }
+  return {.time = time, .settings = own};
 }
 
 }  // namespace rainbench

@@ -21,7 +21,7 @@ struct Moment {
 };
 
 // Plays a timeline through the `frame` pass. The wetness model drives the lens, and each hit starts a splash.
-// A user's pass takes only its clock from it.
+// A user's pass takes its clock from it, and the parameters of the rain that it follows.
 // The camera, its yaw and the wind glide between the entries that name them; all else changes at its entry.
 class Sequence {
  public:

@@ -6,11 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "passes/catalogue.h"
-#include "passes/own/blanks.h"
-#include "passes/own/link.h"
+#include "passes/own/link/blanks.h"
+#include "passes/own/link/link.h"
 #include "passes/own/source/opengl.h"
 #include "passes/own/spirv/rewrite.h"
 #include "support/error.h"
+#include "support/lists.h"
 
 namespace rainbench::own {
 namespace {
@@ -34,8 +35,11 @@ OrderedJson request_json(const ShaderRequest& request) {
   return step;
 }
 
-bool is_read(const Resource& each) { return each.used && each.kind != Kind::sampler && !each.written; }
-bool is_written(const Resource& each) { return each.used && each.written; }
+bool is_image(const Resource& each) {
+  return each.used && each.kind != Kind::sampler && each.kind != Kind::storage_buffer;
+}
+bool is_read(const Resource& each) { return is_image(each) && !each.written; }
+bool is_written(const Resource& each) { return is_image(each) && each.written; }
 
 // `from` is null if nobody can tell what the step should read.
 OrderedJson bind_json(const Interface& interface, bool shadertoy, const OrderedJson& from,
@@ -48,6 +52,8 @@ OrderedJson bind_json(const Interface& interface, bool shadertoy, const OrderedJ
       bind.emplace(key, sampler_name(usual_sampling(resource)));
     } else if (!resource.used) {
       bind.emplace(key, "input");
+    } else if (resource.kind == Kind::storage_buffer) {
+      bind[key] = nullptr;
     } else if (resource.written) {
       bind[key] =
           std::ranges::count_if(interface.resources, is_written) == 1 ? OrderedJson(to) : OrderedJson();
@@ -64,16 +70,16 @@ OrderedJson bind_json(const Interface& interface, bool shadertoy, const OrderedJ
 }
 
 // What the shader does not use is 0, and Shadertoy's own names go without saying.
-OrderedJson values_json(const Interface& interface, const LoadedShader& shader) {
-  StepEntry usual;
-  complete(usual, interface, shader);
+OrderedJson values_json(const Step& step, const LoadedShader& shader) {
+  const Interface& interface = step.interface;
+  const StepEntry& usual = step.entry;
   OrderedJson values = OrderedJson::object();
   for (const Block& block : interface.blocks) {
     for (const Member& member : block.members) {
       const auto* known = find_value(usual, member);
-      const bool initial = shader.initial.contains(member.name);
+      const bool initial = !shader.shadertoy || shader.initial.contains(member.name);
       const bool of_site = member.used ? known != nullptr : !shader.declared.contains(member.name);
-      if (shader.shadertoy && !initial && of_site) continue;
+      if (!initial && of_site) continue;
       const std::string key = member.name.empty() ? member.key : member.name;
       if (!member.used) {
         values.emplace(key, 0);
@@ -91,16 +97,63 @@ OrderedJson values_json(const Interface& interface, const LoadedShader& shader) 
   return values;
 }
 
-OrderedJson constants_json(const gpu::Spirv& spirv) {
+OrderedJson constants_json(const Step& step) {
   OrderedJson constants = OrderedJson::object();
   std::set<std::uint32_t> listed;
-  for (const Constant& constant : constants_of(spirv)) {
+  std::vector<Constant> all = constants_of(step.spirv);
+  if (step.mesh) extend(all, constants_of(step.mesh->spirv));
+  for (const Constant& constant : all) {
     if (listed.insert(constant.number).second && std::isfinite(constant.value) &&
         constant.name != "target_format")
       constants[constant.name.empty() ? std::to_string(constant.number) : constant.name] =
           number_json(constant.value);
   }
   return constants;
+}
+
+// A vertex shader joins the shader after it.
+std::vector<StepEntry> entries_of(const std::vector<ShaderRequest>& shaders,
+                                  const std::filesystem::path& folder, ShaderCache& cache) {
+  std::vector<StepEntry> entries;
+  std::optional<ShaderRequest> vertex;
+  for (const ShaderRequest& request : shaders) {
+    const std::string ending = request.file.filename().string() + '.';
+    const bool is_vertex = ending.find(".vert.") != std::string::npos || about_shader(request, [&] {
+                             return has_only_vertex_shaders(cache.load(request.from(folder)).spirv);
+                           });
+    if (is_vertex && (vertex || &request == &shaders.back()))
+      throw InputError(fmt::format("'{}' is a vertex shader: name its fragment shader after it",
+                                   (vertex ? *vertex : request).file.string()));
+    if (is_vertex) {
+      vertex = request.as_vertex(request.file, "");
+    } else {
+      entries.push_back({.shader = request,
+                         .vertex = std::exchange(vertex, {}),
+                         .key = fmt::format("steps[{}]", entries.size())});
+    }
+  }
+  return entries;
+}
+
+OrderedJson step_json(const Step& step, const LoadedShader& shader, const OrderedJson& from,
+                      const std::string& to) {
+  OrderedJson json = request_json(step.entry.shader), attributes;
+  if (step.mesh) {
+    json["vertex"] = step.entry.vertex->file.generic_string();
+    for (const Varying& input : step.mesh->interface.inputs) attributes[attribute_key(step, input)] = nullptr;
+  }
+  if (const char* key = missing_count(step)) json[key] = nullptr;
+  if (step.mesh)
+    json.update(OrderedJson{{"instances", 1},
+                            {"topology", step.mesh->interface.sets_point_size ? "points" : "triangles"}});
+  for (const auto& [key, value] : {std::pair("attributes", attributes),
+                                   {"bind", bind_json(step.interface, shader.shadertoy, from, to)},
+                                   {"values", values_json(step, shader)},
+                                   {"constants", constants_json(step)}}) {
+    if (!value.empty()) json[key] = value;
+  }
+  if (to != "output" && (step.interface.draws || shader.shadertoy)) json["target"] = to;
+  return json;
 }
 
 }  // namespace
@@ -110,34 +163,26 @@ Draft draft_manifest(const std::vector<ShaderRequest>& shaders, const std::files
   const std::string file = shaders.back().file.filename().string();
   const std::string name = as_name(file.substr(0, file.find('.', 1)));
   OrderedJson manifest{{"name", is_one_of_ours(name) ? as_name("my-" + name) : name}}, steps, from = "input";
-  std::vector<Interface> interfaces;
-  std::vector<const LoadedShader*> loaded;
-  for (const ShaderRequest& request : shaders) {
-    const LoadedShader& shader =
-        *loaded.emplace_back(about_shader(request, [&] { return &cache.load(request.from(folder)); }));
-    const Interface& interface = interfaces.emplace_back(
-        about_shader(request, [&] { return interface_of(shader.spirv, request.entry); }));
-    const bool writes_one = interface.draws || std::ranges::count_if(interface.resources, is_written) == 1;
-    const std::string to = &request == &shaders.back() ? "output" : fmt::format("step-{}", steps.size() + 1);
-    OrderedJson step = request_json(request);
-    for (const auto& [key, value] : {std::pair("bind", bind_json(interface, shader.shadertoy, from, to)),
-                                     {"values", values_json(interface, shader)},
-                                     {"constants", constants_json(shader.spirv)}}) {
-      if (!value.empty()) step[key] = value;
-    }
-    if (to != "output" && (interface.draws || shader.shadertoy)) step["target"] = to;
-    if (to != "output" && writes_one) manifest["images"][to] = {{"scale", 1}};
-    from = writes_one ? OrderedJson(to) : OrderedJson();
-    steps.push_back(step);
+  const std::vector<StepEntry> entries = entries_of(shaders, folder, cache);
+  for (const StepEntry& entry : entries) {
+    const Step step = load_step(entry, folder, cache);
+    const auto written =
+        step.interface.draws ? 1 : std::ranges::count_if(step.interface.resources, is_written);
+    const std::string to =
+        step.mesh || &entry == &entries.back() ? "output" : fmt::format("step-{}", steps.size() + 1);
+    // A draw's one image is more likely a sprite than the frame.
+    steps.push_back(
+        step_json(step, cache.load(entry.shader.from(folder)), step.mesh ? OrderedJson() : from, to));
+    if (step.mesh || missing_count(step) != nullptr)
+      manifest.update(OrderedJson{{"parameters", {{"count", 65536}}}, {"buffers", OrderedJson::object()}});
+    if (to != "output" && written == 1) manifest["images"][to] = {{"scale", 1}};
+    if (written > 0) from = written == 1 && !step.mesh ? OrderedJson(to) : OrderedJson();
   }
   manifest["steps"] = steps;
   Draft draft{manifest.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n'};
-  Manifest parsed = parse_manifest(draft.manifest);
+  const Manifest parsed = parse_manifest(draft.manifest);
   Blanks blanks;
-  for (std::size_t step = 0; step < steps.size(); ++step) {
-    complete(parsed.steps[step], interfaces[step], *loaded[step]);
-    blanks.add(step, parsed.steps[step], interfaces[step]);
-  }
+  for (const StepEntry& entry : parsed.steps) blanks.add(load_step(entry, folder, cache));
   draft.blanks = blanks.text(outline_of(parsed, folder));
   return draft;
 }

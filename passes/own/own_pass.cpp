@@ -10,58 +10,15 @@
 #include "passes/own/run/expect.h"
 #include "passes/own/run/pipelines.h"
 #include "passes/own/run/prepare.h"
-#include "passes/own/values.h"
+#include "passes/own/values/sizes.h"
+#include "passes/own/values/values.h"
 #include "support/digest.h"
+#include "support/lists.h"
 
 namespace rainbench {
-namespace {
 
 using own::Program;
 using ImageOrigin = own::ImageRole::Origin;
-
-// Each step moves each of its frames and intermediates once. Textures are left out, as they are of our
-// passes.
-Workload own_workload(const Program& program, const Settings& settings, Extent size, Format format) {
-  const own::KnownValues known(program, settings, {size, format});
-  const auto bytes = [&](const std::string& name) -> std::uint64_t {
-    const own::ImageRole& image = program.images.at(name);
-    if (image.origin == ImageOrigin::normals || image.origin == ImageOrigin::streaks ||
-        image.origin == ImageOrigin::file)
-      return 0;
-    return image.size(size).pixels() * program.format_of(name, format).bytes;
-  };
-  Workload workload{.items = size.pixels(), .item_name = "pixels"};
-  std::set<std::string> held;
-  if (program.uses(ImageOrigin::our_blur)) {
-    workload = blur_workload({}, size, format);
-    held = {"input", "quarter", "sixteenth"};
-  }
-  for (const own::Step& step : program.steps) {
-    for (const own::FilledBlock& block : step.blocks)
-      own::at_key(step.name, [&] { return known.fill(block, step); });
-    // A chain reads its image, and writes a third as much.
-    for (const std::string& name : step.chains) {
-      workload.bytes_read += bytes(name);
-      workload.bytes_written += bytes(name) / 3;
-      if (held.insert(name + " levels").second) workload.set_bytes += bytes(name) / 3;
-    }
-    std::set<std::string> read, written{step.target};
-    for (const own::BoundResource& bound : step.resources) {
-      if (bound.read) read.insert(bound.image);
-      if (bound.written) written.insert(bound.image);
-    }
-    for (const auto& [names, total] :
-         {std::pair(&read, &workload.bytes_read), std::pair(&written, &workload.bytes_written)}) {
-      for (const std::string& name : *names) {
-        *total += bytes(name);
-        if (held.insert(name).second) workload.set_bytes += bytes(name);
-      }
-    }
-  }
-  return workload;
-}
-
-}  // namespace
 
 Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache& shaders,
                    const std::function<void(const std::string&)>& tell) {
@@ -77,20 +34,26 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
     pass.bar.against_manifest = true;
   }
   pass.reference = [program, held_to = pass.bar](const Job& job, const ReferenceRequest& request) {
-    if (request.actual != nullptr) return own::expect_of_runs(job, held_to, request);
+    if (request.actual != nullptr) return own::expect_of_runs(*program, job, held_to, request);
     throw InputError(
         fmt::format("{} has no reference on the CPU: its manifest implements no pass", program->name));
   };
   if (const Pass* model = program->implements) {
-    const bool our_blur = program->images.at("quarter").used && program->images.at("sixteenth").used &&
-                          program->uses(ImageOrigin::our_blur);
+    const bool our_blur = program->uses(ImageOrigin::our_blur) && program->images.at("quarter").used &&
+                          program->images.at("sixteenth").used;
     pass = as_port(*model, bar, our_blur);
     pass.summary = "your " + model->name;
     pass.implements = model;
-    pass.reference = [program, of_model = pass.reference](Job job, const ReferenceRequest& request) {
+    pass.reference = [program, of_model = pass.reference](Job job, ReferenceRequest request) {
+      request.precision.blended =
+          program->any_step([](const own::Step& step) { return step.mesh.has_value(); });
       job.settings = own::inherited_settings(*program, job.settings);
       return of_model(job, request);
     };
+    if (model->particles)
+      pass.particles = [program](const Settings& settings) {
+        return program->implements->particles(own::inherited_settings(*program, settings));
+      };
     pass.shown_stage = [program](const Settings& settings) {
       return program->implements->shown_stage(own::inherited_settings(*program, settings));
     };
@@ -99,8 +62,12 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
   const auto uses = [&](ImageOrigin origin) {
     return program->uses(origin) || (program->reference && program->reference->uses(origin));
   };
-  pass.reads = {.frame = true,
-                .depth = uses(ImageOrigin::depth),
+  const auto tests_depth = [](const Program& each) {
+    return each.any_step([](const own::Step& step) { return step.entry.depth_test; });
+  };
+  pass.reads = {.frame = !program->outputs.empty(),
+                .depth = pass.reads.depth || uses(ImageOrigin::depth) || tests_depth(*program) ||
+                         (program->reference && tests_depth(*program->reference)),
                 .pages = pass.reads.pages || uses(ImageOrigin::normals),
                 .streaks = pass.reads.streaks || uses(ImageOrigin::streaks),
                 .clock = own::reads_clock(*program)};
@@ -108,7 +75,13 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
     return own::at_frame(*program, start, frame, fps);
   };
   pass.has_scratch = false;
-  pass.rows = {.count = ""};
+  pass.rows = {.count = program->has_particles ? "count" : "",
+               .technique = program->has_particles && pass.writes_image() ? program->name : "",
+               .changes_frame = program->works_in_place()};
+  pass.repeats_exactly = !program->is_unordered();
+  if (!pass.repeats_exactly && pass.implements == nullptr) pass.compared_stage = own::summed_stage;
+  pass.followed = program->camera;
+  if (pass.particles) extend(pass.followed, {"count", "time", "velocity", "blown"});
   pass.shaders.clear();
   for (const own::Step& step : program->steps) pass.shaders.push_back(step.name);
   pass.implementations = {{own_variant, [program](gpu::Headless& gpu, const Job& job, std::size_t sets) {
@@ -116,7 +89,7 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
                            }}};
   pass.parameters = [program](const Settings& settings) { return own::parameters_of(*program, settings); };
   pass.workload = [program](const Settings& settings, Extent size, Format format) {
-    return own_workload(*program, settings, size, format);
+    return own::workload_of(*program, settings, size, format);
   };
   pass.is_own = true;
   pass.program = program;
@@ -125,7 +98,7 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
 
 std::string shader_digest(const Pass& pass) {
   Digest digest;
-  for (const own::Step& step : pass.program->steps) digest.add(std::as_bytes(std::span(step.spirv)));
+  for (const own::Step& step : pass.program->steps) own::add_shaders(digest, step);
   return digest.hex();
 }
 
@@ -138,8 +111,19 @@ std::vector<gpu::OwnShader> own_shaders() {
   for (const Pass& pass : all_passes()) {
     if (!pass.program) continue;
     for (const Program* each = pass.program.get(); each != nullptr; each = each->reference.get()) {
-      for (const own::Step& step : each->steps)
-        shaders.push_back({step.shader(), pass.program->digest + pass.bar.text()});
+      const auto stores = [](const own::Interface& interface) {
+        return interface.draws && std::ranges::any_of(interface.resources, [](const own::Resource& one) {
+                 return one.used && one.written;
+               });
+      };
+      for (const own::Step& step : each->steps) {
+        const std::string identity = pass.program->digest + pass.bar.text();
+        const bool vertex_stores = step.mesh && stores(step.mesh->interface);
+        shaders.push_back({step.shader(), identity, false, stores(step.interface)});
+        if (step.mesh)
+          shaders.push_back(
+              {{step.mesh->interface, step.name, step.mesh->spirv}, identity, true, vertex_stores});
+      }
     }
   }
   return shaders;
@@ -149,8 +133,7 @@ const gpu::Pipeline& compile_own_shader(gpu::LogicalDevice& logical, const std::
   const Program& mine = *find_pass(name.substr(0, name.find('/'))).program;
   const Program& program =
       std::ranges::count(mine.steps, name, &own::Step::name) > 0 ? mine : *mine.reference;
-  return own::compile_step(logical, program, *std::ranges::find(program.steps, name, &own::Step::name),
-                           Format::rgba16f);
+  return own::compile_step(logical, program, *std::ranges::find(program.steps, name, &own::Step::name), {});
 }
 
 }  // namespace rainbench

@@ -6,16 +6,15 @@
 #include <cmath>
 
 #include "passes/inputs/decode.h"
-#include "passes/own/blanks.h"
 #include "passes/own/draft.h"
-#include "passes/own/link.h"
+#include "passes/own/link/blanks.h"
+#include "passes/own/link/link.h"
 #include "passes/own/manifest/keys.h"
 #include "passes/own/source/opengl.h"
 #include "passes/own/source/tokens.h"
-#include "passes/own/spirv/fragment.h"
-#include "passes/own/spirv/rewrite.h"
 #include "passes/own/spirv/validate.h"
-#include "passes/own/values.h"
+#include "passes/own/values/sizes.h"
+#include "passes/own/values/values.h"
 #include "reference/numerics/storage.h"
 #include "support/digest.h"
 #include "support/text.h"
@@ -53,36 +52,46 @@ void add_images(Program& program, const Manifest& manifest, const std::filesyste
   program.outputs =
       blurs ? std::vector<std::string>{"quarter", "sixteenth"} : std::vector<std::string>{"output"};
   if (!blurs) program.images["output"] = {};
+  if (manifest.implements == "positions") {
+    program.outputs.clear();
+    program.images.clear();
+  }
   for (const auto& named : manifest.images) {
     const ImageEntry& entry = named.second;
     at_key("images." + named.first, [&] {
+      if (program.outputs.empty() && entry.file.empty() && !entry.size)
+        throw InputError(R"(a pass that implements positions has no frame to scale: give a "size")");
       if (program.images.contains(named.first))
         throw InputError("one of rainbench's own images has this name: choose another");
-      program.images[named.first] = entry.file.empty()
-                                        ? ImageRole{Origin::steps, entry.scale, entry.size, entry.format}
-                                        : read_texture(folder / entry.file, entry.format);
+      program.images[named.first] = entry.file.empty() ? ImageRole{.scale = entry.scale,
+                                                                   .fixed_size = entry.size,
+                                                                   .format = entry.format,
+                                                                   .written = entry.keep,
+                                                                   .keep = entry.keep}
+                                                       : read_texture(folder / entry.file, entry.format);
     });
   }
 }
 
-Step read_step(const StepEntry& entry, const LoadedShader& shader) {
-  const auto about_file = [&](auto work) {
-    return at_key("shader", [&] { return about_shader(entry.shader, work); });
-  };
-  about_file([&] { return interface_of(shader.spirv, entry.shader.entry); });
-  Step step{.spirv = at_key("constants", [&] { return with_constants(shader.spirv, entry.constants); })};
-  about_file([&] {
-    step.interface = interface_of(step.spirv, entry.shader.entry);
-    if (entry.shader.stage && step.interface.draws != (entry.shader.stage == Stage::fragment))
-      throw InputError(R"(it is of the other "stage")");
-    Module module(step.spirv);
-    apply_slots(module, step.interface);
-    widen_stores(module);
-    step.may_leave_pixels = step.interface.draws && fit_fragment(module, step.interface);
-    if (shader.webgl) zero_variables(module);
-    step.spirv = module.spirv();
-  });
-  return step;
+void add_buffers(Program& program, const Manifest& manifest, const std::filesystem::path& folder) {
+  constexpr std::uint64_t largest_file = 1U << 30;
+  if (program.outputs.empty())
+    program.buffers["positions"] = {
+        {.count{3, {"regions", "count"}}, .stride = sizeof(float)}, nullptr, true};
+  const KnownValues defaults(program, {}, {});
+  for (const auto& named : manifest.buffers) {
+    at_key("buffers." + named.first, [&] {
+      if (program.buffers.contains(named.first) || program.images.contains(named.first))
+        throw InputError("an image or buffer has this name already: choose another");
+      BufferRole& buffer = program.buffers[named.first] = {named.second};
+      const std::uint64_t bytes = defaults.bytes_of(buffer);
+      if (buffer.file.empty()) return;
+      buffer.contents = std::make_shared<const std::string>(read_file(folder / buffer.file, largest_file));
+      if (buffer.count.names.empty() && buffer.contents->size() > bytes)
+        throw KeyError("file",
+                       fmt::format("it has {} bytes, and the buffer {}", buffer.contents->size(), bytes));
+    });
+  }
 }
 
 // By its file, so that it keeps its name in results when other steps come and go.
@@ -103,7 +112,10 @@ std::string digest_of(const Program& program, std::string_view manifest) {
   for (const char letter : manifest) {
     if (letter > ' ') digest.add({&letter, 1});
   }
-  for (const Step& step : program.steps) digest.add(std::as_bytes(std::span(step.spirv)));
+  for (const Step& step : program.steps) add_shaders(digest, step);
+  for (const auto& [name, buffer] : program.buffers) {
+    if (buffer.contents) digest.add(*buffer.contents);
+  }
   for (const auto& [name, image] : program.images) {
     if (image.texels) digest.add(std::as_bytes(image.texels->texels()));
   }
@@ -127,7 +139,7 @@ Program load_manifest(const std::filesystem::path& file, const std::string& text
 void add_reference(Program& program, const std::filesystem::path& file, const std::string& text,
                    ShaderCache& shaders) {
   Program reference = load_manifest(file, read_text_file(file, max_manifest_bytes), shaders, program.name);
-  if (reference.outputs != program.outputs) throw InputError("it implements blur, and so draws no 'output'");
+  if (reference.outputs != program.outputs) throw InputError("it draws no 'output'");
   if (reference.digest == digest_of(program, text))
     throw InputError("it is this manifest, which would judge nothing");
   program.reference = std::make_shared<const Program>(std::move(reference));
@@ -135,28 +147,20 @@ void add_reference(Program& program, const std::filesystem::path& file, const st
 
 Program link_program(const std::string& text, const std::filesystem::path& folder, ShaderCache& shaders,
                      const std::string& judged) {
-  Manifest manifest = parse_manifest(text);
+  const Manifest manifest = parse_manifest(text);
   Program program = outline_of(manifest, folder);
-  program.is_reference = !judged.empty();
-  if (program.is_reference) program.name = judged + "/reference";
+  if (!judged.empty()) program.name = judged + "/reference";
   Blanks blanks;
-  for (StepEntry& entry : manifest.steps) {
-    at_key(step_key(program.steps.size()), [&] {
-      const LoadedShader& shader = *at_key("shader", [&] {
-        return about_shader(entry.shader, [&] { return &shaders.load(entry.shader.from(folder)); });
-      });
-      Step step = read_step(entry, shader);
-      step.name = name_step(program, entry);
-      complete(entry, step.interface, shader);
-      blanks.add(program.steps.size(), entry, step.interface);
-      program.steps.push_back(std::move(step));
-    });
+  for (const StepEntry& entry : manifest.steps) {
+    Step step = at_key(entry.key, [&] { return load_step(entry, folder, shaders); });
+    step.name = name_step(program, entry);
+    at_key(entry.key, [&] { blanks.add(program.steps.emplace_back(std::move(step))); });
   }
   if (const std::string missing = blanks.text(program); !missing.empty())
     throw InputError("it has blanks:" + missing);
-  for (std::size_t index = 0; index < program.steps.size(); ++index)
-    at_key(step_key(index), [&] { link_step(program, program.steps[index], manifest.steps[index]); });
+  for (Step& step : program.steps) at_key(step.entry.key, [&] { link_step(program, step); });
   at_key("steps", [&] { check_outputs(program); });
+  buffer_layouts(program, KnownValues(program, {}, {}));
   if (!manifest.reference.empty() && judged.empty())
     at_key("reference", [&] { add_reference(program, folder / manifest.reference, text, shaders); });
   program.digest = digest_of(program, text);
@@ -217,13 +221,38 @@ bool Program::uses(Origin origin) const {
       images, [&](const auto& named) { return named.second.used && named.second.origin == origin; });
 }
 
+bool Program::has_state() const {
+  const auto changes = [](const auto& named) {
+    return named.second.changes && !named.second.is_output && !named.second.clear;
+  };
+  return std::ranges::any_of(buffers, changes) ||
+         any_step([&](const Step& step) { return !step.entry.is_setup && writes_kept_image(*this, step); });
+}
+
+bool writes_kept_image(const Program& program, const Step& step) {
+  const auto is_kept = [&](const BoundResource& bound) {
+    return bound.kind == Kind::storage_image && bound.written && program.images.at(bound.image).keep;
+  };
+  return (!step.target.empty() && program.images.at(step.target).keep) ||
+         std::ranges::any_of(step.resources, is_kept);
+}
+
+void add_shaders(Digest& digest, const Step& step) {
+  digest.add(std::as_bytes(std::span(step.spirv)));
+  if (step.mesh) digest.add(std::as_bytes(std::span(step.mesh->spirv)));
+}
+
 Program outline_of(const Manifest& manifest, const std::filesystem::path& folder) {
-  Program program{.name = manifest.name, .parameters = manifest.parameters};
+  Program program{.name = manifest.name,
+                  .parameters = manifest.parameters,
+                  .warm_up = manifest.warm_up,
+                  .has_particles = manifest.has_particles()};
   if (!manifest.implements.empty())
     program.implements = manifest.implements == "copy" ? &copy_pass() : &find_pass(manifest.implements);
   add_images(program, manifest, folder);
   check_parameter_names(program);
-  add_clock(program);
+  add_usual_parameters(program);
+  add_buffers(program, manifest, folder);
   return program;
 }
 

@@ -65,7 +65,8 @@ void check_constants(const gpu::ShaderInterface& given, const gpu::ShaderInterfa
 // The host gives frames a sampler in texel coordinates, and only textures one that repeats.
 void check_images(own::Module& module, const gpu::ShaderInterface& given, const std::string& name) {
   const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
-  std::map<own::Id, own::Use> uses = own::uses_in(module, module.entry_point(given).operands[1]);
+  std::map<own::Id, own::Use> uses =
+      own::uses_in(module, module.entry_point(spv::ExecutionModelGLCompute, given.entry).operands[1]);
   for (const own::Line& line : module.lines) {
     if (line.op != spv::OpDecorate || line.operands[1] != spv::DecorationBinding) continue;
     const own::Use& use = uses[line.operands[0]];

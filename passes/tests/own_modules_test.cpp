@@ -150,9 +150,9 @@ TEST_F(OwnPassTest, WhatVulkanForbidsIsRefusedByName) {
       {plain, "textureGatherOffset(scene, vec2(1), ivec2(0, 999))", "input", "an offset of 999 texels"},
       {"layout(binding = 0) uniform sampler2DShadow scene;\n", "vec4(texture(scene, vec3(1)))", "depth",
        "depth comparison"},
-      {"layout(binding = 0) uniform samplerCube scene; layout(binding = 1) buffer B { vec4 b; };\n",
-       "texture(scene, vec3(1)) + b", "input",
-       "is a storage buffer, which a manifest cannot bind; 'scene' is no 2D image"}};
+      {"layout(binding = 0) uniform samplerCube scene; layout(binding = 1) uniform usampler2D b;\n",
+       "texture(scene, vec3(1)) + texture(b, vec2(1))", "input",
+       "'scene' is no 2D image of floats with one sample; 'b' is no 2D image"}};
   for (const auto& [declared, colour, bind, wanted] : cases) {
     write("b.frag", fmt::format("{}{}void main() {{ c = {}; }}", fragment_start, declared, colour));
     EXPECT_THAT(

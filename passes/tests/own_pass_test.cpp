@@ -1,7 +1,7 @@
 #include <bit>
 #include <cstring>
 
-#include "passes/own/values.h"
+#include "passes/own/values/values.h"
 #include "passes/tests/own_fixture.h"
 
 namespace rainbench::own {
@@ -23,13 +23,13 @@ TEST_F(OwnPassTest, ARefusalNamesTheKeyAndWhatCouldGoThere) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {with_step(sound), "accepted"},
       {"\xef\xbb\xbf// from Notepad\r\n" + with_step(sound), "accepted"},
-      {"[]", "it must be an object, which may have the keys images, implements, name"},
+      {"[]", "it must be an object, which may have the keys buffers, images, implements"},
       {R"({"steps": [{}]})", "name: it is missing"},
       {R"({"name": "a/b", "steps": [{}]})", "name: 'a/b' is no name"},
       {R"({"name": "lens", "steps": [{)" + sound + "}]}", "name: 'lens' is taken"},
       {R"({"name": "mine", "steps": []})", "steps: it must be a list of 1 to 32 steps"},
       {with_step(sound, R"("implement": "lens", )"), "did you mean 'implements'"},
-      {with_step(sound, R"("implements": "rain", )"), "implements: unknown pass to implement 'rain'"},
+      {with_step(sound, R"("implements": "emitter", )"), "implements: unknown pass to implement 'emitter'"},
       {with_step(sound, R"("implements": "blur", )"), "steps[0].bind.result: unknown image 'output'"},
       {with_step(sound, R"("implements": "lens", "parameters": {"edge": 1}, )"),
        "parameters.edge: the pass has this name"},

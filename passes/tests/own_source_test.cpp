@@ -73,7 +73,7 @@ Texture2D<float4> switched_off : register(t1); cbuffer Idle : register(b1) { flo
       R"("shader": "a.hlsl", "values": {"0.0+0": 2, "idle": [1, 2]}, "bind": {"scene": "input", "result": "output", )";
   EXPECT_EQ(draw(load(with_step(step + R"("switched_off": "quarter"})"))), (Rgba{0.5, 0.5, 0.5, 2}));
   EXPECT_THAT(refusal(with_step(step + R"("switched_of": "quarter"})")),
-              HasSubstr("unknown image or sampler 'switched_of'"));
+              HasSubstr("unknown image, sampler or buffer 'switched_of'"));
 }
 
 TEST_F(OwnPassTest, TheStageAndTheEntryPointAreFoundOrAskedFor) {

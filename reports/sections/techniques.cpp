@@ -19,9 +19,10 @@ std::vector<Rows> rival_rows(const Results& results) {
   });
   const auto by_technique = [](const Rows& rows) { return group_by(rows, &BenchmarkRow::technique); };
   const auto count = [&](const Rows& rows) { return by_technique(rows).size(); };
-  // Billboards are a variant and a technique at once, and stand beside the others at their best.
+  // Billboards and a user's pass are a variant and a technique at once, and stand beside the others at their
+  // best.
   const auto setting = [](BenchmarkRow row) {
-    if (row.variant == billboards) row.variant = "tuned";
+    if (row.variant == billboards || row.variant == "own") row.variant = "tuned";
     return setting_of(row);
   };
   std::vector<Rows> techniques = by_technique(best_group(group_by(rivals, setting), count, 2));

@@ -39,17 +39,23 @@ class Renderer {
     ledger_.tick({reports::kinds::pass, pass.name});  // or else this throws
     if (!gpu_) return values_of(pass.reference(job, {}).at(shown));
 
-    const std::unique_ptr<Prepared> prepared = pass.prepare(*gpu_, job, variant_, 1);
-    prepared->poison();
+    // A user's pass may carry its state from frame to frame.
+    if (prepared_ && pass.at_frame) {
+      prepared_->change(job.settings);
+    } else {
+      prepared_.reset();
+      prepared_ = pass.prepare(*gpu_, job, variant_, 1);
+    }
+    prepared_->poison();
     if (capture_) mark_for_renderdoc("capture-marker,begin_capture");
-    gpu_->run([&](gpu::Recorder& recorder) { prepared->record(recorder, 0); });
+    gpu_->run([&](gpu::Recorder& recorder) { prepared_->record(recorder, 0); });
     if (std::exchange(capture_, false)) {
       mark_for_renderdoc("capture-marker,end_capture");
       print_progress("Marked the frame for RenderDoc");
     }
-    Output output = std::move(prepared->read(0, {}).at(shown));
+    Output output = std::move(prepared_->read(0, {}).at(shown));
 
-    for (const std::string& note : prepared->notes()) {
+    for (const std::string& note : prepared_->notes()) {
       if (std::ranges::count(notes_, note) == 0) print_note(notes_.emplace_back(note));
     }
     for (const std::string& message : gpu_->take_messages()) {
@@ -82,6 +88,7 @@ class Renderer {
   std::string variant_;
   bool capture_;  // marks the next frame for RenderDoc
   std::optional<gpu::Headless> gpu_;
+  std::unique_ptr<Prepared> prepared_;
   Words notes_;
   std::set<std::string> ran_;
   reports::Ledger ledger_;
@@ -136,7 +143,7 @@ Exit render_sequence(OneJob& asked, const std::string& variant, bool capture,
   const std::uint32_t frames = *request.frames;
   Sequence sequence(*asked.pass, request.config.settings, request.config.timeline, frames, request.fps,
                     asked.sources.shelter());
-  if (asked.pass->at_frame && !request.config.timeline.empty())
+  if (asked.pass->at_frame && asked.pass->followed.empty() && !request.config.timeline.empty())
     print_warning(fmt::format("{} reads only its clock, and not the timeline", asked.pass->name));
   Renderer renderer(asked, variant, capture);
   const os::InterruptGuard guard;

@@ -12,6 +12,8 @@ std::vector<Entry> given_entries(const reports::Context& context) {
     entries.push_back({kinds::pass, pass.name,
                        find_pass(pass.name).bar.is_users()
                            ? "never ran in a case or row where the unchanged input misses your bar"
+                       : find_pass(pass.name).bar.only_repeats && !find_pass(pass.name).rows.technique.empty()
+                           ? "never drew anything in a case or row"
                            : "never ran in a judged case or row"});
   }
   return entries;

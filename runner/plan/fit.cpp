@@ -62,9 +62,8 @@ bench::SearchRange values(const bench::RowSpec& row, const std::string& name,
   if (parameter.components > 1 || (!whole && parameter.kind != ParameterKind::real))
     throw InputError(
         fmt::format("--vary: {} is not one number in a range; 'bench --sweep' can list its values", name));
-  const bool added = row.pass->is_own && (row.pass->implements == nullptr ||
-                                          std::ranges::count(row.pass->implements->parameters({}),
-                                                             parameter.name, &Parameter::name) == 0);
+  const bool added =
+      row.pass->is_own && parameter.help.empty();  // by the manifest, which tells nothing of it
   if (ends.empty()) {
     if (added)
       throw InputError(

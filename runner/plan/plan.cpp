@@ -104,7 +104,8 @@ void check_budgets(const Plan& plan) {
   // A budget holds for all of a timeline, or else it is not met.
   const bool has_timeline = !plan.request.config.timeline.empty();
   for (const Task& task : plan.rows) {
-    if (!has_timeline || !task.pass->rows.headline || !plan.has_budget(task)) continue;
+    if (!has_timeline || (!task.pass->rows.headline && task.pass->followed.empty()) || !plan.has_budget(task))
+      continue;
     const auto& play = task.row.play;
     const std::string left_out = play ? play->part_left_out() : "nothing plays it: give --frames";
     if (!left_out.empty()) throw InputError("--budget must hold for the whole timeline, and " + left_out);

@@ -68,9 +68,11 @@ void check_timeline(const bench::Options& options, const RowSpecs& rows) {
     throw InputError(
         "--frames plays 'frame', or a pass of yours that reads `time` or `frame`, and no row of it is "
         "selected");
-  if (headline == rows.end() && play.entries.empty()) return;
+  const bool follows = std::ranges::any_of(playing, [](const Pass* pass) { return !pass->followed.empty(); });
+  if (headline == rows.end() && (play.entries.empty() || follows)) return;
   if (headline == rows.end())
-    throw InputError("only 'frame' plays the timeline, and no row of it is selected");
+    throw InputError(
+        "only 'frame' or a pass with particles plays the timeline, and no row of it is selected");
   if (play.entries.empty())
     print_warning("--frames has no timeline to play, so the player stands in the rain, and is never hit");
   for (const bench::Sweep& sweep : options.sweeps) {

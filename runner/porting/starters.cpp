@@ -6,10 +6,11 @@
 #include <map>
 
 #include "kernels/gpu/shader.h"
-#include "passes/own/values.h"
+#include "passes/own/values/values.h"
 #include "reference/params/names.h"
 #include "runner/output/json.h"
 #include "support/files.h"
+#include "support/lists.h"
 #include "support/text.h"
 
 namespace rainbench {
@@ -159,37 +160,93 @@ std::string manifest_of(const std::string& pass, Starter kind, const char* suffi
   return json_text(manifest);
 }
 
+using Files = std::map<std::string, std::string>;
+
+bool is_particles(const std::string& pass) { return pass == "rain" || pass == "snow" || pass == "positions"; }
+
+// One shader that places the particles, and for a draw one that shades their quads.
+Files particle_starter(const std::string& pass) {
+  const bool draws = pass != "positions";
+  std::vector<Uniform> placing{{"uvec3", "travel"}, {"uint", "seed"},     {"vec3", "origin"},
+                               {"uint", "clock"},   {"vec3", "velocity"}, {"float", "turbulence"},
+                               {"vec2", "region"},  {"uint", "flags"},    {"uint", "count"}};
+  const std::vector<Uniform> shading{{"vec3", "colour"}, {"vec2", "depth_line"}};
+  if (draws) {
+    extend(placing, {{"vec3", "row_right"},
+                     {"float", "focal"},
+                     {"vec3", "row_up"},
+                     {"float", "radius"},
+                     {"vec3", "row_forward"},
+                     {"float", "streak_length", "length"},
+                     {"vec2", "size"},
+                     {"float", "sight"},
+                     {"float", "opacity"}});
+  }
+  const auto start = [](const std::vector<Uniform>& uniforms, const char* block, int binding) {
+    return fmt::format(
+        "#version 450\n\nlayout(binding = {}) uniform {} {{\n{}}};\n\nfloat saturate(float x) {{ return "
+        "clamp(x, 0.0, 1.0); }}\n\n",
+        binding, block, members_of({{}, uniforms}, false));
+  };
+  const std::string places =
+      start(placing, "Parameters", 0) + source_of("hash") + '\n' + source_of("regions") + '\n';
+  Json step =
+      draws ? Json{{"vertex", pass + ".vert"},
+                   {"shader", pass + ".frag"},
+                   {"topology", "strip"},
+                   {"vertices", 4},
+                   {"instances", "count"},
+                   {"blend", "premultiplied"},
+                   {"bind", {{"depth", "depth nearest-clamp"}}}}
+            : Json{{"shader", "positions.comp"}, {"items", "count"}, {"bind", {{"Positions", "positions"}}}};
+  if (draws) extend(placing, shading);
+  for (const Uniform& uniform : placing)
+    step["values"][uniform.name] = uniform.value.empty() ? uniform.name : uniform.value;
+  const std::string manifest =
+      json_text({{"name", "my-" + pass}, {"implements", pass}, {"steps", Json::array({step})}});
+  if (!draws) return {{"compute.json", manifest}, {"positions.comp", places + source_of("positions")}};
+  return {{"quads.json", manifest},
+          {pass + ".vert", places + source_of("quad_corners")},
+          {pass + ".frag", start(shading, "Shading", 2) + source_of("quad_pixels")}};
+}
+
+Files starters_of(const std::string& name) {
+  if (is_particles(name)) return particle_starter(name);
+  const std::vector<StarterStep> steps = steps_of(name);
+  if (steps.empty()) return {};
+  return {{name + ".comp", glsl_shader(name, steps.front(), true)},
+          {name + ".hlsl", hlsl_shader(name, steps.front())},
+          {name + ".frag", glsl_shader(name, steps.front(), false)},
+          {"compute.json", manifest_of(name, Starter::compute, "", ".comp")},
+          {"hlsl.json", manifest_of(name, Starter::hlsl, "-hlsl", ".hlsl")},
+          {"fragment.json", manifest_of(name, Starter::fragment, "-fragment", ".frag")}};
+}
+
 }  // namespace
 
 void write_starters(const Pass& pass, const std::filesystem::path& kit) {
-  const std::vector<StarterStep> steps = steps_of(pass.name);
-  if (steps.empty()) return;
-  const std::string& name = pass.name;
-  const auto write = [&](const std::string& file, const std::string& text) {
-    write_file(kit / "own" / file, text);
-  };
-  write(name + ".comp", glsl_shader(name, steps.front(), true));
-  write(name + ".hlsl", hlsl_shader(name, steps.front()));
-  write(name + ".frag", glsl_shader(name, steps.front(), false));
-  write("compute.json", manifest_of(name, Starter::compute, "", ".comp"));
-  write("hlsl.json", manifest_of(name, Starter::hlsl, "-hlsl", ".hlsl"));
-  write("fragment.json", manifest_of(name, Starter::fragment, "-fragment", ".frag"));
+  for (const auto& [file, text] : starters_of(pass.name)) write_file(kit / "own" / file, text);
 }
 
 std::string starters_readme(const Pass& pass, Format format) {
-  if (steps_of(pass.name).empty()) return {};
-  std::string derived = "| `encode_srgb` | 1 where a compute step writes `srgb8`, and must encode it |\n";
-  for (const own::Derived& value : own::derived_values(pass.name, {}, 1))
+  std::string flags;
+  for (const auto& [file, text] : starters_of(pass.name))
+    flags += file.ends_with(".json") ? " --pass own/" + file : "";
+  if (flags.empty()) return {};
+  std::string derived =
+      is_particles(pass.name)
+          ? ""
+          : "| `encode_srgb` | 1 where a compute step writes `srgb8`, and must encode it |\n";
+  for (const own::Derived& value : own::derived_values(pass.name, {}, {}))
     derived += fmt::format("| `{}` | {} |\n", value.name, value.meaning);
   return fmt::format(R"md(
 
 ## Time and judge a shader of your own
 
-`own/` holds one port three times, each with its manifest: as GLSL compute, as HLSL compute and as a fragment shader.
-They run as they are where `glslc` is installed. Edit one, or point its manifest at your own shader.
+Each manifest in `own/` is a port that runs as it is where `glslc` is installed. Edit one, or point its manifest at your own shader.
 
 ```sh
-rainbench run --pass own/compute.json --pass own/hlsl.json --pass own/fragment.json --filter '^my-{}' --format {}
+rainbench run{} --format {}
 ```
 
 A manifest's `values` may name a parameter, a size (`size`, `texel`, `IMAGE.size`, `IMAGE.texel`) or one of these, which the
@@ -198,7 +255,7 @@ host works out:
 | Name | Value |
 | --- | --- |
 {})md",
-                     pass.name, to_string(format), trim(derived));
+                     flags, to_string(format), trim(derived));
 }
 
 }  // namespace rainbench

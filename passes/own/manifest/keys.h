@@ -28,6 +28,4 @@ auto at_key(const std::string& key, Work work) {
   }
 }
 
-inline std::string step_key(std::size_t index) { return "steps[" + std::to_string(index) + ']'; }
-
 }  // namespace rainbench::own

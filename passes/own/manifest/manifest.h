@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "kernels/gpu/pipeline.h"
 #include "passes/own/manifest/image_format.h"
 #include "passes/own/source/request.h"
 #include "passes/own/spirv/scalar.h"
@@ -25,14 +26,35 @@ struct Term {
 };
 using Value = std::vector<Term>;
 
+// The product of numbers and parameters.
+struct Count {
+  double factor = 1;
+  std::vector<std::string> names;
+};
+
+struct BufferEntry {
+  Count count;
+  std::uint32_t stride = 0;  // without one, `count` is in bytes
+  std::filesystem::path file;
+  bool clear = false;
+};
+
+// "drops+16 instance"
+struct BufferPlace {
+  std::string buffer;
+  std::uint32_t offset = 0;
+  bool per_instance = false;
+};
+
 struct ImageEntry {
   double scale = 1;
   std::optional<Extent> size;
   std::optional<ImageFormat> format;
   std::filesystem::path file;  // empty for an intermediate
+  bool keep = false;
 };
 
-// A null in `bind` or `values` is left out.
+// What is null is left out.
 struct StepEntry {
   ShaderRequest shader;  // its paths start from the manifest's folder
   std::map<std::string, std::string> bind;
@@ -40,6 +62,19 @@ struct StepEntry {
   std::map<std::string, double> constants;
   std::optional<Extent> covers;
   std::optional<std::string> target;
+  std::optional<std::array<Count, 3>> items;
+  std::optional<BufferPlace> indirect;
+  gpu::Blend blend = gpu::Blend::none;
+  // Of a draw of its own vertices.
+  std::optional<ShaderRequest> vertex;
+  std::optional<Count> vertices;
+  std::optional<Count> instances;
+  VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+  std::map<std::string, BufferPlace> attributes;
+  bool depth_test = false;
+
+  std::string key;  // "steps[0]"
+  bool is_setup = false;
 };
 
 struct Manifest {
@@ -48,7 +83,11 @@ struct Manifest {
   std::filesystem::path reference;
   std::vector<Parameter> parameters;
   std::map<std::string, ImageEntry> images;
-  std::vector<StepEntry> steps;
+  std::map<std::string, BufferEntry> buffers;
+  std::uint32_t warm_up = 0;
+  std::vector<StepEntry> steps;  // those of the set-up come first
+
+  [[nodiscard]] bool has_particles() const;
 };
 
 // Checks all that needs no other file. Throws InputError that names the key.

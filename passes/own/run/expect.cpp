@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "passes/harness/transfer.h"
+#include "passes/own/run/prepare.h"
 #include "support/text.h"
 
 namespace rainbench::own {
@@ -28,7 +29,8 @@ std::optional<Fault> fault_of(Texel first, Texel second, std::size_t channels, F
 }
 
 // Empty if nothing is wrong with these two runs.
-std::string faults_in(const Output& first, const Output& second, const Job& job, std::size_t channels) {
+std::string faults_in(const Output& first, const Output& second, const Job& job, std::size_t channels,
+                      bool exact) {
   struct Found {
     std::size_t count = 0;
     std::size_t first = 0;
@@ -37,7 +39,8 @@ std::string faults_in(const Output& first, const Output& second, const Job& job,
   for (std::size_t pixel = 0; pixel < first.size.pixels(); ++pixel) {
     const auto fault = fault_of(Texel(&first.values[4 * pixel], 4), Texel(&second.values[4 * pixel], 4),
                                 channels, job.format);
-    if (fault) ++found.try_emplace(*fault, Found{0, pixel}).first->second.count;
+    if (fault && (exact || fault != Fault::unrepeatable))
+      ++found.try_emplace(*fault, Found{0, pixel}).first->second.count;
   }
   const bool negative =
       found.contains(Fault::not_a_number) &&
@@ -61,23 +64,52 @@ Output rows_of(const Output& whole, RowSample sample) {
   return part;
 }
 
+// The gate holds two builds to the same bar.
+std::string disagreement(const Output& first, const Output& second) {
+  constexpr double least_psnr = 50;
+  double squares = 0;
+  for (std::size_t i = 0; i < first.values.size(); ++i)
+    squares += std::pow(first.values[i] - second.values[i], 2);
+  const double psnr = -10 * std::log10(squares / static_cast<double>(first.values.size()));
+  if (psnr >= least_psnr) return {};
+  return fmt::format(
+      "two runs differ by more than the order of their draws explains: their sums agree to {:.1f} dB, and "
+      "not {}",
+      psnr, least_psnr);
+}
+
+// So that what is expected shows whether the pass drew anything.
+std::uint32_t first_changed_row(const Output& output, const Image& frame) {
+  const std::span before(frame.texels().front().data(), output.values.size());
+  return static_cast<std::uint32_t>((std::ranges::mismatch(output.values, before).in2 - before.begin()) /
+                                    output.row_length());
+}
+
 }  // namespace
 
-std::vector<Expected> expect_of_runs(const Job& job, const Bar& bar, const ReferenceRequest& request) {
+std::vector<Expected> expect_of_runs(const Program& program, const Job& job, const Bar& bar,
+                                     const ReferenceRequest& request) {
   const std::vector<Output>& runs = *request.actual;
   const std::uint32_t channels = bar.ignore_alpha ? 3 : 4;
-  std::string fault = faults_in(runs[0], runs[1], job, channels);
-  if (fault.empty() && runs.size() > 2) {
-    fault = faults_in(runs[2], runs[3], job, channels);
-    if (!fault.empty()) fault.insert(0, "its reference is at fault: ");
-  }
+  std::string fault = faults_in(runs[0], runs[1], job, channels, !program.is_unordered());
+  if (fault.empty() && program.is_unordered())
+    fault = disagreement(runs[summed_stage], runs[summed_stage + 1]);
   std::vector<Expected> expected;
-  if (fault.empty() && runs.size() > 2) {
-    bar.apply_to(expected.emplace_back(exactly(runs[2])));
-  } else {
-    expected.push_back(exactly(fault.empty() ? rows_of(runs[1], request.sample) : runs[1]));
-    expected[0].rules = {.judged_channels = channels, .fault = fault};
+  if (fault.empty() && program.reference) {
+    const Output& reference = runs[runs.size() - 2];
+    fault = faults_in(reference, runs.back(), job, channels, !program.reference->is_unordered());
+    if (fault.empty()) {
+      bar.apply_to(expected.emplace_back(exactly(reference)));
+      expected[0].name = runs[0].name;
+      return expected;
+    }
+    fault.insert(0, "its reference is at fault: ");
   }
+  const std::array changed{first_changed_row(runs[0], *job.frame)};
+  expected.push_back(exactly(
+      fault.empty() ? rows_of(runs[0], {request.sample.at_most, request.sample.seed, changed}) : runs[1]));
+  expected[0].name = runs[0].name;
+  expected[0].rules = {.judged_channels = channels, .fault = fault};
   return expected;
 }
 

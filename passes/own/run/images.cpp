@@ -47,14 +47,28 @@ const gpu::Image& of_set(const FramePool::Images& images, std::size_t set) {
 }  // namespace
 
 ProgramImages::ProgramImages(gpu::Headless& gpu, const Program& program, const Job& job, std::size_t sets)
-    : gpu_(&gpu), program_(&program), size_(job.frame->size()), format_(job.format), sets_(sets) {
-  const std::shared_ptr<FramePool> pool = job.pool ? job.pool : std::make_shared<FramePool>(gpu, job);
+    : gpu_(&gpu),
+      program_(&program),
+      size_(job.frame ? job.frame->size() : Extent{1, 1}),
+      format_(job.format),
+      sets_(sets) {
+  const std::shared_ptr<FramePool> pool =
+      job.pool || program.outputs.empty() ? job.pool : std::make_shared<FramePool>(gpu, job);
   for (const auto& [name, role] : program.images) {
     const bool feeds =
         role.origin == Origin::input && (program.uses(Origin::our_blur) || program.works_in_place());
     if (!role.used && !feeds) continue;
-    entries_[name].images = images_for(name, role, job, *pool);
+    entries_[name].images = images_for(name, role, job, pool.get());
+    if (role.keep)
+      entries_[name].saved =
+          make(1, role.size(size_), program.format_of(name, format_), gpu::Access::read_only, false);
     if (role.with_levels) add_chain(name, role);
+  }
+  if (program.any_step([](const Step& step) { return step.entry.depth_test; })) {
+    Job tested = with_depth(job);
+    tested.depth_buffer = job.depth_buffer.value_or(DepthBuffer{});
+    if (!gpu.info().limits.can_draw(size_)) throw gpu::Unsupported("the device cannot draw so large a frame");
+    tested_depths_ = pool->depths(tested, sets);
   }
   if (!program.uses(Origin::our_blur)) return;
   gpu.run([&](gpu::Recorder& setup) {
@@ -87,12 +101,12 @@ ProgramImages::Images ProgramImages::texture(std::span<const std::byte> texels, 
 }
 
 ProgramImages::Images ProgramImages::images_for(const std::string& name, const ImageRole& role,
-                                                const Job& job, FramePool& pool) const {
+                                                const Job& job, FramePool* pool) const {
   const ImageFormat format = program_->format_of(name, format_);
   HalfTexels halves;
   switch (role.origin) {
     case Origin::input: {
-      if (!role.stored && !role.with_levels) return pool.inputs(sets_);
+      if (!role.stored && !role.with_levels) return pool->inputs(sets_);
       Images inputs = make(sets_, size_, format, gpu::Access::read_write, role.with_levels);
       const gpu::Buffer texels = stage_image(gpu_->device(), *job.frame, format_);
       const Filler& filler = Filler::of(*gpu_, gpu::to_vulkan(format_));
@@ -100,7 +114,7 @@ ProgramImages::Images ProgramImages::images_for(const std::string& name, const I
       return inputs;
     }
     case Origin::depth:
-      return pool.depths(with_depth(job), sets_);
+      return pool->depths(with_depth(job), sets_);
     case Origin::our_blur:
       return {};
     case Origin::normals:
@@ -115,9 +129,11 @@ ProgramImages::Images ProgramImages::images_for(const std::string& name, const I
     case Origin::file:
       return texture(format.encode(*role.texels), role.texels->size(), format, role.with_levels);
     default:
-      if (name == "output" && !role.drawn && !role.with_levels) return pool.outputs(sets_);
+      if (name == "output" && !role.drawn && !role.with_levels) return pool->outputs(sets_);
       return make(sets_, role.size(size_), format,
-                  role.drawn && !role.stored ? gpu::Access::drawn : gpu::Access::read_write,
+                  !role.drawn   ? gpu::Access::read_write
+                  : role.stored ? gpu::Access::any
+                                : gpu::Access::drawn,
                   role.with_levels);
   }
 }
@@ -161,7 +177,7 @@ void ProgramImages::record_levels(gpu::Recorder& recorder, const std::string& na
 void ProgramImages::poison(gpu::Recorder& recorder) const {
   for (const kernels::Blur& blur : blurs_) poison_scratch(recorder, blur);
   for (const auto& [name, entry] : entries_) {
-    if (program_->images.at(name).origin != Origin::steps) continue;
+    if (program_->images.at(name).origin != Origin::steps || !entry.saved.empty()) continue;
     for (const auto& each : entry.images)
       poison_image(recorder, *each, program_->format_of(name, format_).like);
   }
@@ -169,8 +185,37 @@ void ProgramImages::poison(gpu::Recorder& recorder) const {
 
 void ProgramImages::zero(gpu::Recorder& recorder, std::size_t set) const {
   for (const auto& [name, entry] : entries_) {
-    if (program_->images.at(name).origin == Origin::steps) recorder.fill(of_set(entry.images, set), {});
+    if (program_->images.at(name).origin == Origin::steps && entry.saved.empty())
+      recorder.fill(of_set(entry.images, set), {});
   }
+}
+
+void ProgramImages::start(gpu::Recorder& recorder) const {
+  for (const auto& [name, entry] : entries_) {
+    if (!entry.saved.empty()) recorder.fill(*entry.images[0], {});
+  }
+}
+
+void ProgramImages::save(gpu::Recorder& recorder) const {
+  for (const auto& [name, entry] : entries_) {
+    if (!entry.saved.empty()) recorder.copy(*entry.images[0], *entry.saved[0]);
+  }
+  restore(recorder);
+}
+
+void ProgramImages::restore(gpu::Recorder& recorder) const {
+  for (const auto& [name, entry] : entries_) {
+    for (const auto& each : entry.saved.empty() ? Images() : entry.images)
+      recorder.copy(*entry.saved[0], *each);
+  }
+}
+
+std::uint64_t ProgramImages::saved_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const auto& [name, entry] : entries_) {
+    for (const auto& each : entry.saved) bytes += each->size().pixels() * each->texel_bytes();
+  }
+  return bytes;
 }
 
 void ProgramImages::rewind() const {

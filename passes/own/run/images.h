@@ -24,6 +24,13 @@ class ProgramImages {
   // Fills all that a frame must write: with poison in every set, or with zeros in one.
   void poison(gpu::Recorder& recorder) const;
   void zero(gpu::Recorder& recorder, std::size_t set) const;
+  [[nodiscard]] gpu::ImageView tested_depth(std::size_t set) const { return tested_depths_.at(set)->view(); }
+
+  // Of those that last from frame to frame, as for ProgramBuffers.
+  void start(gpu::Recorder& recorder) const;
+  void save(gpu::Recorder& recorder) const;
+  void restore(gpu::Recorder& recorder) const;
+  [[nodiscard]] std::uint64_t saved_bytes() const;
   // Puts the input into an output that is changed in place.
   void rewind() const;
 
@@ -33,6 +40,7 @@ class ProgramImages {
     Images images;
     Images with_levels;  // the same, or copies of those that cannot have any
     std::optional<MipChain> chain;
+    Images saved;  // one, of an image that lasts
   };
 
   [[nodiscard]] Images make(std::size_t count, Extent size, ImageFormat format, gpu::Access access,
@@ -40,7 +48,7 @@ class ProgramImages {
   [[nodiscard]] Images texture(std::span<const std::byte> texels, Extent size, ImageFormat format,
                                bool with_levels, std::optional<std::uint32_t> layers = {}) const;
   [[nodiscard]] Images images_for(const std::string& name, const ImageRole& role, const Job& job,
-                                  FramePool& pool) const;
+                                  FramePool* pool) const;
   void add_chain(const std::string& name, const ImageRole& role);
 
   gpu::Headless* gpu_;
@@ -50,6 +58,7 @@ class ProgramImages {
   std::size_t sets_;
   std::map<std::string, Entry> entries_;
   std::vector<kernels::Blur> blurs_;
+  Images tested_depths_;
 };
 
 }  // namespace rainbench::own

@@ -1,4 +1,5 @@
 #version 450
+#extension GL_EXT_control_flow_attributes : require
 // Up to four levels of a mip chain in one dispatch, since a level that is small costs only its launch.
 // A group makes 2 x 2 texels of the fourth, and keeps what they come from in shared memory. Where a side is
 // odd a texel covers parts of three, so a group also makes a row or column that its neighbour stores.
@@ -53,11 +54,13 @@ vec4 average(int below, ivec2 at) {
                    texel_of(below, 2 * at + ivec2(0, 1)) + texel_of(below, 2 * at + 1));
   }
   vec3 across = shares(at.x, size.x), down = shares(at.y, size.y);
+  // All nine are fetched, so that none waits for another. One without a share may be infinite.
+  ivec2 last = 2 * at + ivec2(across.z > 0.0 ? 2 : min(size.x - 1, 1), down.z > 0.0 ? 2 : min(size.y - 1, 1));
   vec4 sum = vec4(0);
-  for (int y = 0; y < 3; ++y) {
-    for (int x = 0; x < 3; ++x) {
-      if (across[x] * down[y] > 0.0) sum += across[x] * down[y] * texel_of(below, 2 * at + ivec2(x, y));
-    }
+  [[unroll]] for (int i = 0; i < 9; ++i) {
+    vec4 texel = texel_of(below, min(2 * at + ivec2(i % 3, i / 3), last));
+    float share = across[i % 3] * down[i / 3];
+    sum += share > 0.0 ? share * texel : vec4(0);
   }
   return sum;
 }
@@ -71,7 +74,7 @@ void make(int level, ivec2 end) {
     for (int x = first.x + int(gl_LocalInvocationID.x); x < end.x; x += 16) {
       vec4 texel = average(level - 1, ivec2(x, y));
       if (level < 4) made[starts[level] + (y - first.y) * widths[level] + x - first.x] = texel;
-      if (level <= levels && x < stored_end.x && y < stored_end.y) store(level, ivec2(x, y), texel);
+      if (x < stored_end.x && y < stored_end.y) store(level, ivec2(x, y), texel);
     }
   }
   barrier();
@@ -87,7 +90,7 @@ void main() {
   }
   ivec2 end_4 = min(first_of(4) + 2, size_of(4)), end_3 = end_below(4, end_4), end_2 = end_below(3, end_3);
   make(1, end_below(2, end_2));
-  make(2, end_2);
-  make(3, end_3);
-  make(4, end_4);
+  if (levels > 1) make(2, end_2);
+  if (levels > 2) make(3, end_3);
+  if (levels > 3) make(4, end_4);
 }

@@ -6,9 +6,16 @@
 // Both throw gpu::Unsupported.
 namespace rainbench::own {
 
-// The step's pipeline for frames of this format, which the device keeps.
+// What a step is compiled for.
+struct Circumstances {
+  Format frame = Format::rgba16f;
+  DepthBuffer depth;    // that a draw is tested against
+  bool summed = false;  // every draw over an image adds to it, which does not depend on their order
+};
+
+// The device keeps the pipeline.
 const gpu::Pipeline& compile_step(gpu::LogicalDevice& logical, const Program& program, const Step& step,
-                                  Format frame);
+                                  const Circumstances& now);
 
 void check_storable(const gpu::Device& device, ImageFormat format);
 

@@ -1,137 +1,173 @@
 #include "passes/own/run/prepare.h"
 
-#include <fmt/core.h>
+#include <cmath>
 
-#include "kernels/gpu/recorder_state.h"
 #include "passes/harness/transfer.h"
 #include "passes/harness/verify.h"
-#include "passes/own/run/images.h"
-#include "passes/own/run/pipelines.h"
-#include "passes/own/values.h"
+#include "passes/own/run/steps.h"
 
 namespace rainbench::own {
 namespace {
 
-struct BoundStep {
-  const Step* step;
-  const gpu::Pipeline* pipeline;
-  std::vector<gpu::Buffer> uniforms;
-  std::vector<std::byte> push;
-  std::vector<std::vector<gpu::Binding>> bindings;  // of each set
-};
+using Chosen = ProgramSteps::Chosen;
 
-std::vector<BoundStep> compile_steps(gpu::Headless& gpu, const Program& program, Format format) {
-  std::vector<BoundStep> steps;
-  steps.reserve(program.steps.size());
-  for (const Step& step : program.steps)
-    steps.push_back({&step, &compile_step(gpu.logical(), program, step, format)});
-  return steps;
-}
+// Why a program is run: to be judged itself, or to help judge another run.
+enum class Purpose { judged, summed, reference };
 
 class PreparedProgram : public Prepared {
  public:
-  // The steps come first, since one that the device cannot take says why.
-  PreparedProgram(gpu::Headless& gpu, const Program& program, const Job& job, std::size_t sets)
+  PreparedProgram(gpu::Headless& gpu, const Program& program, Job job, std::size_t sets,
+                  Purpose purpose = Purpose::judged)
       : gpu_(&gpu),
         program_(&program),
-        job_(job),
-        steps_(compile_steps(gpu, program, job.format)),
-        images_(gpu, program, job, sets) {
-    for (BoundStep& step : steps_) bind(step, sets);
-    PreparedProgram::change(job.settings);
-    images_.rewind();
+        job_(std::move(job)),
+        sets_(sets),
+        purpose_(purpose),
+        indirect_(program.any_step([](const Step& step) { return step.entry.indirect.has_value(); })) {
+    steps_.emplace(gpu, program, job_, sets, purpose == Purpose::summed);
+    settle();
   }
 
-  void record(gpu::Recorder& recorder, std::size_t set) override {
-    images_.record_blur(recorder, set);
-    for (const BoundStep& bound : steps_) {
-      for (const std::string& name : bound.step->chains) images_.record_levels(recorder, name, set);
-      const gpu::ImageView target = images_.view(bound.step->target, set);
-      if (bound.step->interface.draws) {
-        recorder.state().draw(*bound.pipeline, bound.bindings[set], bound.push, target);
-      } else {
-        recorder.dispatch(*bound.pipeline, bound.bindings[set], bound.push, gpu::each_pixel(target.size));
-      }
-    }
-  }
+  void record(gpu::Recorder& recorder, std::size_t set) override { steps_->record_frame(recorder, set); }
 
   void change(const Settings& settings) override {
+    const std::optional<std::uint32_t> before = frame_played(job_.settings), now = frame_played(settings);
     job_.settings = settings;
-    const KnownValues known(*program_, settings, Shapes::of(job_));
-    gpu_->run([&](gpu::Recorder& setup) {
-      for (BoundStep& bound : steps_) {
-        auto uniform = bound.uniforms.begin();
-        for (const FilledBlock& block : bound.step->blocks) {
-          if (block.slot) setup.upload(*uniform++, known.fill(block, *bound.step));
-          if (!block.slot) bound.push = known.fill(block, *bound.step);
-        }
-      }
-    });
+    const bool resized = buffer_layouts(*program_, KnownValues(*program_, settings, Shapes::of(job_))) !=
+                         steps_->buffers.layouts();
+    if (resized) steps_.emplace(*gpu_, *program_, job_, sets_, purpose_ == Purpose::summed);
+    if (resized || !before || !now || (program_->has_state() && *now != *before + 1)) return settle();
+    rewind();
+    if (program_->has_state()) steps_->run_checked(Chosen::lasting);
+    stand_by();
   }
 
   void poison() override {
-    gpu_->run([&](gpu::Recorder& recorder) { images_.poison(recorder); });
+    gpu_->run([&](gpu::Recorder& recorder) {
+      steps_->images.poison(recorder);
+      steps_->buffers.poison(recorder);
+    });
     rewind();
   }
 
-  void rewind() override { images_.rewind(); }
-  [[nodiscard]] bool overwrites_input() const override { return program_->works_in_place(); }
+  void rewind() override {
+    if (program_->has_state()) {
+      gpu_->run([&](gpu::Recorder& recorder) {
+        steps_->buffers.restore(recorder);
+        steps_->images.restore(recorder);
+      });
+    }
+    steps_->images.rewind();
+  }
+
+  // With one set, a batch goes on from frame to frame as a game does, since one frame alone is timed with its
+  // launch. Indirect arguments are known to be sound only for the first.
+  [[nodiscard]] bool overwrites_input() const override {
+    return changes_its_start() && (sets_ > 1 || indirect_);
+  }
+
+  [[nodiscard]] std::uint64_t saved_bytes() const override {
+    return steps_->buffers.saved_bytes() + steps_->images.saved_bytes();
+  }
 
   std::vector<Output> read(std::size_t set, RowSample sample) override {
+    if (changes_its_start() && !overwrites_input()) {
+      poison();
+      run_frame(set);
+    }
+    steps_->buffers.check_guards(set);
     std::vector<Output> outputs;
+    if (program_->outputs.empty()) outputs.push_back(read_positions(set, sample));
+    const bool by_ours = program_->implements != nullptr && purpose_ == Purpose::judged;
     for (const std::string& name : program_->outputs)
-      outputs.push_back(read_image(*gpu_, name, images_.image(name, set), job_.format,
-                                   judged_by_ours() ? sample : RowSample{}));
-    if (judged_by_ours()) return outputs;
-    gpu_->run([&](gpu::Recorder& recorder) { images_.zero(recorder, set); });
+      outputs.push_back(read_image(*gpu_, name, steps_->images.image(name, set), job_.format,
+                                   by_ours ? sample : RowSample{}));
+    if (by_ours) return outputs;
+    gpu_->run([&](gpu::Recorder& recorder) { steps_->images.zero(recorder, set); });
     rewind();
-    gpu_->run([&](gpu::Recorder& recorder) { record(recorder, set); });
-    outputs.push_back(read_image(*gpu_, "output", images_.image("output", set), job_.format, {}));
-    if (!program_->reference) return outputs;
-    // Made only now, so that a row counts none of its memory.
-    Job job = job_;
-    job.settings = settings_of_reference(*program_, job_.settings);
-    PreparedProgram reference(*gpu_, *program_->reference, job, 1);
-    for (Output& output : run_kernel(*gpu_, reference).outputs) outputs.push_back(std::move(output));
+    run_frame(set);
+    outputs.push_back(read_image(*gpu_, second_run, steps_->images.image("output", set), job_.format, {}));
+    if (purpose_ == Purpose::judged && program_->is_unordered()) add_summed_runs(outputs);
+    if (purpose_ == Purpose::judged && program_->reference) add_reference_runs(outputs);
     return outputs;
   }
 
  private:
-  [[nodiscard]] bool judged_by_ours() const {
-    return program_->implements != nullptr && !program_->is_reference;
+  [[nodiscard]] bool changes_its_start() const { return program_->has_state() || program_->works_in_place(); }
+  void run_frame(std::size_t set) {
+    gpu_->run([&](gpu::Recorder& recorder) { record(recorder, set); });
   }
 
-  [[nodiscard]] gpu::Binding binding_of(const BoundResource& bound, std::size_t set) const {
-    if (bound.kind == Kind::sampler) return {.kind = bound.kind, .sampling = bound.sampling};
-    const gpu::ImageView image = images_.view(bound.image, set, bound.with_levels);
-    if (bound.kind == Kind::storage_image) return gpu::storage(image);
-    if (bound.filtered && gpu::filters(bound.sampling) &&
-        !gpu_->device().offers(image.format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
-      throw gpu::Unsupported(
-          fmt::format(R"(the device cannot filter '{0}': bind "{0} nearest-clamp")", bound.image));
-    return {.kind = bound.kind,
-            .image = image.view,
-            .sampling = bound.filtered ? bound.sampling : gpu::Sampling::fetched};
+  // Runs the set-up, and all the frames before the one that is shown.
+  void settle() {
+    const std::uint32_t frames =
+        program_->has_state() ? program_->warm_up + frame_played(job_.settings).value_or(0) : 0;
+    if (program_->has_particles || program_->has_state() || program_->steps.front().entry.is_setup) {
+      gpu_->run([&](gpu::Recorder& recorder) {
+        steps_->buffers.start(recorder);
+        steps_->images.start(recorder);
+      });
+      steps_->set_values(earlier(*program_, job_.settings, frames));
+      steps_->run_checked(Chosen::setup);
+    }
+    for (std::uint32_t back = frames; back > 0; --back) {
+      steps_->images.rewind();
+      steps_->set_values(earlier(*program_, job_.settings, back));
+      steps_->run_checked(Chosen::lasting);
+    }
+    stand_by();
   }
 
-  void bind(BoundStep& bound, std::size_t sets) {
-    for (const FilledBlock& block : bound.step->blocks) {
-      if (block.slot)
-        bound.uniforms.emplace_back(gpu_->device(), block.bytes, gpu::Memory::device,
-                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
+  // Makes the state of the first set that from which every set draws the job's frame.
+  void stand_by() {
+    steps_->set_values(job_.settings);
+    steps_->buffers.check_guards(0);
+    gpu_->run([&](gpu::Recorder& recorder) {
+      steps_->buffers.save(recorder);
+      steps_->images.save(recorder);
+    });
+    steps_->images.rewind();
+    if (!indirect_) return;
+    steps_->run_checked(Chosen::frame);
+    rewind();
+  }
+
+  [[nodiscard]] Output read_positions(std::size_t set, RowSample sample) const {
+    const KnownValues known(*program_, job_.settings, {});
+    const std::uint32_t count = known.count_of({1, {"count"}});
+    Output output = Output::blank("positions", {known.count_of({1, {"regions"}}), count}, 3, sample);
+    read_columns(*gpu_, steps_->buffers.buffer("positions", set), {0, count, count}, output);
+    return output;
+  }
+
+  // The programs of these two are made only now, so that a row counts none of their memory.
+  void add_summed_runs(std::vector<Output>& outputs) const {
+    Job job = job_;
+    job.format = Format::rgba16f;
+    job.pool.reset();
+    PreparedProgram summed(*gpu_, *program_, job, 1, Purpose::summed);
+    for (Output& output : run_kernel(*gpu_, summed).outputs) {
+      for (float& value : output.values)
+        value = std::isinf(value) ? std::copysign(1.0F, value) : value / (1 + std::abs(value));
+      outputs.emplace_back(std::move(output)).name = summed_run;
     }
-    for (std::size_t set = 0; set < sets; ++set) {
-      std::vector<gpu::Binding>& bindings = bound.bindings.emplace_back();
-      for (const BoundResource& each : bound.step->resources) bindings.push_back(binding_of(each, set));
-      for (const gpu::Buffer& buffer : bound.uniforms) bindings.push_back(gpu::uniform(buffer));
-    }
+  }
+
+  void add_reference_runs(std::vector<Output>& outputs) const {
+    Job job = job_;
+    job.settings = settings_of_reference(*program_, job_.settings);
+    PreparedProgram reference(*gpu_, *program_->reference, job, 1, Purpose::reference);
+    for (Output& output : run_kernel(*gpu_, reference).outputs)
+      outputs.emplace_back(std::move(output)).name = reference_run;
   }
 
   gpu::Headless* gpu_;
   const Program* program_;
   Job job_;
-  std::vector<BoundStep> steps_;
-  ProgramImages images_;
+  std::size_t sets_;
+  Purpose purpose_;
+  bool indirect_;
+  std::optional<ProgramSteps> steps_;
 };
 
 }  // namespace

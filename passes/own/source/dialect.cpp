@@ -50,6 +50,8 @@ std::vector<Heading> headings_in(const Code& code) {
     if (token.text == "numthreads") heading.stage = Stage::compute;
     if (to_lower(token.text).starts_with("sv_target") && !heading.name.empty())
       heading.stage = Stage::fragment;
+    if (to_lower(token.text) == "sv_vertexid" || to_lower(token.text) == "sv_instanceid")
+      heading.stage = Stage::vertex;
     if (!token.global) continue;
     if (token.is_name() && code.at(at + 1) == "(" && code.at(at - 1) != ":")
       heading = {std::string(token.text), heading.stage, code.at(at - 1) != "void"};
@@ -66,15 +68,23 @@ EntryPoint hlsl_entry_point(const std::string& wanted, std::optional<Stage> stag
   for (const Code& code : files) {
     for (const Heading& heading : headings_in(code)) {
       functions.emplace(heading.name, heading);
-      if (heading.stage && heading.stage == stage.value_or(*heading.stage)) marked.insert(heading.name);
+      const std::string name = to_lower(heading.name);
+      const bool vertex =
+          heading.stage == Stage::vertex ||
+          (!heading.stage && (name.starts_with("vs") || name.ends_with("vs") || name.starts_with("vert")));
+      if (stage == Stage::vertex
+              ? vertex
+              : !vertex && heading.stage && heading.stage == stage.value_or(*heading.stage))
+        marked.insert(heading.name);
     }
   }
   EntryPoint entry{wanted.empty() ? "main" : wanted};
   if (wanted.empty() && !functions.contains("main") && marked.size() == 1) entry.name = *marked.begin();
   const auto found = functions.find(entry.name);
   if (found == functions.end()) {
-    throw InputError(fmt::format("it has no function '{}': name its entry point with \"entry\"{}{}",
-                                 entry.name, marked.empty() ? "" : ", one of ",
+    throw InputError(fmt::format("it has no function '{}': name its entry point with \"{}\"{}{}", entry.name,
+                                 stage == Stage::vertex ? "vertex_entry" : "entry",
+                                 marked.empty() ? "" : ", one of ",
                                  join(std::vector(marked.begin(), marked.end()), ", ")));
   }
   entry.stage = stage.value_or(found->second.stage.value_or(Stage::fragment));
@@ -129,8 +139,9 @@ std::string hint_at_language(Language tried, const Sources& sources) {
 
 EntryPoint entry_point_of(const ShaderRequest& request, Language language, const std::deque<Code>& files) {
   std::optional<Stage> stage = request.stage;
-  if (!stage && is_marked(request, {"vert", "geom", "tesc", "tese"}))
-    throw InputError("it is neither a compute nor a fragment shader");
+  if (!stage && is_marked(request, {"geom", "tesc", "tese"}))
+    throw InputError("it is no compute, vertex or fragment shader");
+  if (!stage && is_marked(request, {"vert"})) stage = Stage::vertex;
   if (language == Language::shadertoy) return {.stage = stage.value_or(Stage::fragment)};
   if (!stage && is_marked(request, {"frag", "comp"}))
     stage = is_marked(request, {"frag"}) ? Stage::fragment : Stage::compute;

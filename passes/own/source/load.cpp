@@ -43,7 +43,7 @@ class Compiler {
   [[nodiscard]] std::string preprocess() const { return run({"-E"}, {}, "source"); }
 
   [[nodiscard]] std::string compile(const EntryPoint& entry, const Adaptation& adaptation) const {
-    const char* stage = entry.stage == Stage::compute ? "compute" : "fragment";
+    const char* stage = std::array{"compute", "fragment", "vertex"}.at(static_cast<std::size_t>(entry.stage));
     return run({fmt::format("-fshader-stage={}", stage), "-fentry-point=" + entry.name}, adaptation,
                fmt::format("a {} shader", stage));
   }
@@ -106,7 +106,7 @@ LoadedShader compile(const ShaderRequest& request, Sources& sources, Language la
 LoadedShader load_shader(const ShaderRequest& request) {
   const std::string bytes = read_file(request.file, max_shader_bytes);
   if (bytes.starts_with("\x03\x02\x23\x07") || to_lower(request.file.extension().string()) == ".spv") {
-    if (!request.defines.empty() || !request.include.empty())
+    if (request.stage != Stage::vertex && (!request.defines.empty() || !request.include.empty()))
       throw InputError(R"(it is SPIR-V, so "defines" and "include" can change nothing)");
     return {valid_spirv(bytes)};
   }

@@ -19,13 +19,20 @@ constexpr const char* version_450 = R"(#version 450
 #define precise precise_
 )";
 
+// Vulkan's two count from the draw's first, which is 0 here.
+constexpr std::array<std::pair<std::string_view, const char*>, 2> vulkan_names{
+    {{"gl_VertexID", "gl_VertexIndex"}, {"gl_InstanceID", "gl_InstanceIndex"}}};
+
 constexpr const char* old_names = R"(
 vec4 rainbench_texture(sampler2D s, vec2 p) { return texture(s, p); }
 #ifdef GL_FRAGMENT_SHADER
 vec4 rainbench_texture(sampler2D s, vec2 p, float bias) { return texture(s, p, bias); }
 out vec4 rainbench_colour;
-#endif
 #define varying in
+#else
+#define varying out
+#define attribute in
+#endif
 #define gl_FragColor rainbench_colour
 #define texture2D rainbench_texture
 #define texture2DLod textureLod
@@ -233,7 +240,11 @@ Adaptation adapt_to_vulkan(Sources& sources, Language language, Stage stage) {
   // An include's structs come before the uniforms of its includer.
   std::for_each(sources.files.rbegin(), sources.files.rend(), [&](Code& code) { gatherer.gather(code); });
   for (Code& code : sources.files) {
-    for (std::size_t at = 0; at < code.tokens().size() && !adaptation.before.empty(); ++at) {
+    for (std::size_t at = 0; at < code.tokens().size(); ++at) {
+      for (const auto& [old, name] : vulkan_names) {
+        if (code.at(at) == old) code.replace(at, name);
+      }
+      if (adaptation.before.empty()) continue;
       const std::vector<std::string_view> words = code.tokens()[at].directive();
       if (!words.empty() && words[0] == "version") code.replace(at, "");
       // So that a channel which it leaves keeps its start.

@@ -11,7 +11,7 @@
 namespace rainbench::own {
 
 enum class Language { glsl, hlsl, shadertoy };
-enum class Stage { compute, fragment };
+enum class Stage { compute, fragment, vertex };
 inline const std::vector<std::string> language_names{"glsl", "hlsl", "shadertoy"};
 inline const std::vector<std::string> stage_names{"compute", "fragment"};
 
@@ -28,6 +28,11 @@ struct ShaderRequest {
   std::map<std::string, std::string> defines;
   std::vector<std::filesystem::path> include;
 
+  // That of the vertex shader which goes with this one.
+  [[nodiscard]] ShaderRequest as_vertex(const std::filesystem::path& its_file,
+                                        const std::string& its_entry) const {
+    return {its_file, its_entry, language, Stage::vertex, defines, include};
+  }
   // With paths that start from this folder.
   [[nodiscard]] ShaderRequest from(const std::filesystem::path& folder) const {
     ShaderRequest request = *this;

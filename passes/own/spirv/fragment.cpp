@@ -127,13 +127,9 @@ void list_private(const Module& module, Line& entry, Id variable) {
   if (module.version() >= spirv_1_4) entry.operands.push_back(variable);
 }
 
-void unlist(Line& entry, Id variable) {
-  const auto listed = entry.operands.begin() + static_cast<std::ptrdiff_t>(entry.ids.at(1));
-  entry.operands.erase(std::remove(listed, entry.operands.end(), variable), entry.operands.end());
-}
-
 // The colour becomes a private variable. A new entry point runs the old, and stores all four channels of it.
-void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes, bool may_not_write) {
+void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes,
+          std::optional<Unwritten> unwritten) {
   for (const Id holder : writes.holders) {
     Line& line = module[holder];
     const Id held = module.value_type(holder).result;
@@ -153,7 +149,8 @@ void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes, bo
       module.add(end, spv::OpFunction, old.type, {spv::FunctionControlMaskNone, old.operands[1]});
   module.add(end, spv::OpLabel, 0, {});
   module.add(end, spv::OpFunctionCall, old.type, {old.result});
-  if (may_not_write) {
+  std::vector<Place> stores;  // to the output, which is declared last
+  if (unwritten) {
     const Id boolean = module.global(spv::OpTypeBool, 0, {}),
              yes = module.global(spv::OpConstantTrue, boolean, {});
     const Id pointer = module.global(spv::OpTypePointer, 0, {spv::StorageClassPrivate, boolean});
@@ -169,7 +166,16 @@ void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes, bo
     const Id was_written = module.add(end, spv::OpLoad, boolean, {written});
     const Id leave = module.add(end, spv::OpLabel, 0, {});
     const auto branch = std::prev(end);
-    module.lines.push_back({spv::OpKill});
+    if (unwritten == Unwritten::not_a_number) {
+      const Line& type = module.value_type(colour);
+      const Id scalar = type.op == spv::OpTypeVector ? type.operands[0] : type.result;
+      const Id nan =
+          module.global(spv::OpConstant, scalar, {module[scalar].operands[0] == 32 ? 0x7fc00000U : 0x7e00U});
+      const Id all = module.global(spv::OpConstantComposite, module.global(spv::OpTypeVector, 0, {scalar, 4}),
+                                   Words(4, nan));
+      stores.push_back(module.lines.insert(end, {spv::OpStore, 0, 0, {0, all}}));
+    }
+    module.lines.push_back({unwritten == Unwritten::left ? spv::OpKill : spv::OpReturn});
     const Id store = module.add(end, spv::OpLabel, 0, {});
     module.lines.insert(branch, {{spv::OpSelectionMerge, 0, 0, {store, spv::SelectionControlMaskNone}},
                                  {spv::OpBranchConditional, 0, 0, {was_written, store, leave}}});
@@ -179,6 +185,7 @@ void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes, bo
   const Id pointer = module.global(spv::OpTypePointer, 0, {spv::StorageClassOutput, module[value].type});
   const Id output = module.global(spv::OpVariable, pointer, {spv::StorageClassOutput});
   entry.operands.push_back(output);
+  for (const Place& store : stores) store->operands[0] = output;
   module.lines.insert(end, {{spv::OpStore, 0, 0, {output, value}}, {spv::OpReturn}, {spv::OpFunctionEnd}});
   for (Line& line : module.lines) {
     if (line.op == spv::OpDecorate && line.operands[0] == colour) line.operands[0] = output;
@@ -190,9 +197,8 @@ void wrap(Module& module, Line& entry, Id colour, const ColourWrites& writes, bo
 
 }  // namespace
 
-bool fit_fragment(Module& module, const Interface& interface) {
-  Line& entry = module.entry_point(interface);
-  for (const Id variable : interface.idle) unlist(entry, variable);
+bool fit_fragment(Module& module, const Interface& interface, Unwritten unwritten) {
+  Line& entry = module.entry_point(interface.stage, interface.entry);
   for (Line& line : module.lines) {
     if (line.op == spv::OpDecorate && line.operands[0] == interface.coordinates &&
         (line.operands[1] == spv::DecorationLocation || line.operands[1] == spv::DecorationComponent))
@@ -208,7 +214,7 @@ bool fit_fragment(Module& module, const Interface& interface) {
   for (Id* operand : writes.undefined) *operand = module.opaque_black(module[*operand].type);
   const Line& type = module.value_type(interface.colour);
   if (may_not_write || writes.in_parts() || type.op != spv::OpTypeVector || type.operands[1] < 4)
-    wrap(module, entry, interface.colour, writes, may_not_write);
+    wrap(module, entry, interface.colour, writes, may_not_write ? std::optional(unwritten) : std::nullopt);
   return discards || may_not_write;
 }
 

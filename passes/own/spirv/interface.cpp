@@ -19,15 +19,19 @@ constexpr std::uint32_t largest_block_bytes = 65536;
 
 class Reflection : spirv_cross::Compiler {
  public:
-  explicit Reflection(const gpu::Spirv& spirv) : Compiler(spirv), module_(spirv) {}
+  Reflection(const gpu::Spirv& spirv, Part part, const Interface& beside)
+      : Compiler(spirv), module_(spirv), part_(part) {
+    for (const Resource& resource : beside.resources) claimed_.insert(resource.slot.text());
+    for (const Block& block : beside.blocks) claimed_.insert(block.slot ? block.slot->text() : "");
+  }
 
   Interface describe(const std::string& entry) {
     choose_entry(entry);
-    uses_ = uses_in(module_, module_.entry_point(result_).operands[1]);
+    uses_ = uses_in(module_, module_.entry_point(result_.stage, result_.entry).operands[1]);
+    result_.has_atomics = std::ranges::any_of(uses_, [](const auto& use) { return use.second.atomic; });
     active_ = get_active_interface_variables();
     const spirv_cross::ShaderResources all = get_shader_resources();
-    for (const auto& [others, what] : {std::pair(&all.storage_buffers, "a storage buffer"),
-                                       {&all.subpass_inputs, "an input attachment"},
+    for (const auto& [others, what] : {std::pair(&all.subpass_inputs, "an input attachment"),
                                        {&all.acceleration_structures, "an acceleration structure"}}) {
       for (const spirv_cross::Resource& other : *others)
         refuse_if_used(other, fmt::format("is {}, which a manifest cannot bind", what));
@@ -36,10 +40,12 @@ class Reflection : spirv_cross::Compiler {
     for (const auto& each : all.separate_images) add_resource(each, Kind::texture);
     for (const auto& each : all.separate_samplers) add_resource(each, Kind::sampler);
     for (const auto& each : all.storage_images) add_resource(each, Kind::storage_image);
+    for (const auto& each : all.storage_buffers) add_buffer(each);
     for (const auto& each : all.uniform_buffers) add_block(each, claim_slot(each));
     for (const auto& each : all.push_constant_buffers) add_block(each, std::nullopt);
     if (result_.draws) {
-      read_stage_variables(all);
+      read_inputs(all);
+      read_outputs(all);
     } else {
       read_group_size();
     }
@@ -57,15 +63,26 @@ class Reflection : spirv_cross::Compiler {
     std::map<std::string, spv::ExecutionModel> entries;
     std::vector<std::string> names;
     for (const auto& [name, model] : get_entry_points_and_stages()) {
-      if (model != spv::ExecutionModelGLCompute && model != spv::ExecutionModelFragment) continue;
-      entries[names.emplace_back(name)] = model;
+      const bool fits = part_ == Part::vertex
+                            ? model == spv::ExecutionModelVertex
+                            : model == spv::ExecutionModelFragment ||
+                                  (model == spv::ExecutionModelGLCompute && part_ == Part::whole);
+      if (fits) entries[names.emplace_back(name)] = model;
     }
-    if (names.empty()) throw InputError("it is neither a compute nor a fragment shader");
-    if (wanted.empty() && names.size() > 1)
-      throw InputError("it has several entry points, so give one as \"entry\": " + join(names, ", "));
+    if (names.empty()) {
+      throw InputError(
+          std::array{R"(it is neither a compute nor a fragment shader; give a vertex shader as "vertex")",
+                     "it is no vertex shader", R"(it is no fragment shader, which "vertex" needs)"}
+              .at(static_cast<std::size_t>(part_)));
+    }
+    if (wanted.empty() && names.size() > 1) {
+      throw InputError(fmt::format(R"(it has several entry points, so give one as "{}": {})",
+                                   part_ == Part::vertex ? "vertex_entry" : "entry", join(names, ", ")));
+    }
     result_.entry = wanted.empty() ? names.front() : wanted;
     if (!entries.contains(result_.entry)) throw_unknown("entry point", wanted, names);
-    result_.draws = entries[result_.entry] == spv::ExecutionModelFragment;
+    result_.stage = entries[result_.entry];
+    result_.draws = result_.stage != spv::ExecutionModelGLCompute;
     set_entry_point(result_.entry, entries[result_.entry]);
   }
 
@@ -101,13 +118,27 @@ class Reflection : spirv_cross::Compiler {
     return slot;
   }
 
+  Resource resource_of(const spirv_cross::Resource& found, Kind kind) {
+    return {{get_name(found.id), kind, claim_slot(found)},
+            uses_[found.id],
+            slot_of(found),
+            found.id,
+            found.base_type_id,
+            is_used(found)};
+  }
+
+  void add_buffer(const spirv_cross::Resource& found) {
+    Resource& buffer = result_.resources.emplace_back(resource_of(found, Kind::storage_buffer));
+    const SPIRType& type = get_type(found.base_type_id);
+    buffer.block_name = get_name(found.base_type_id);
+    if (buffer.name.empty()) buffer.name = buffer.block_name;
+    buffer.fixed_bytes = get_declared_struct_size(type);
+    buffer.stride =
+        static_cast<std::uint32_t>(get_declared_struct_size_runtime_array(type, 1) - buffer.fixed_bytes);
+  }
+
   void add_resource(const spirv_cross::Resource& found, Kind kind) {
-    Resource resource{{get_name(found.id), kind, claim_slot(found)},
-                      uses_[found.id],
-                      slot_of(found),
-                      found.id,
-                      found.base_type_id,
-                      is_used(found)};
+    Resource resource = resource_of(found, kind);
     if (kind != Kind::sampler) {
       const SPIRType::ImageType& image = get_type(found.type_id).image;
       if (image.dim != spv::Dim2D || image.ms || get_type(image.type).basetype != SPIRType::Float)
@@ -198,22 +229,69 @@ class Reflection : spirv_cross::Compiler {
     block.members.push_back(std::move(member));
   }
 
-  void read_stage_variables(const spirv_cross::ShaderResources& all) {
-    const auto floats_in = [&](const spirv_cross::Resource& variable) {
-      const SPIRType& type = get_type(variable.type_id);
-      const bool real = type.basetype == SPIRType::Float || type.basetype == SPIRType::Half;
-      return real && type.array.empty() && type.columns == 1 ? type.vecsize : 0;
-    };
+  [[nodiscard]] std::uint32_t floats_in(const spirv_cross::Resource& variable) const {
+    const SPIRType& type = get_type(variable.type_id);
+    const bool real = type.basetype == SPIRType::Float || type.basetype == SPIRType::Half;
+    return real && type.array.empty() && type.columns == 1 ? type.vecsize : 0;
+  }
+
+  // Gives the location after the last that it takes.
+  std::uint32_t add_varyings(std::vector<Varying>& list, const SPIRType& type, Varying varying) const {
+    constexpr std::uint64_t most_locations = 64;
+    std::uint64_t repeats = type.columns;
+    for (std::size_t axis = 0; axis < type.array.size(); ++axis)
+      repeats = std::min(repeats * (type.array_size_literal[axis] ? type.array[axis]
+                                                                  : evaluate_constant_u32(type.array[axis])),
+                         most_locations);
+    for (; repeats > 0; --repeats) {
+      if (list.size() == most_locations)
+        throw InputError(fmt::format("its inputs or outputs take over {} locations", most_locations));
+      for (std::uint32_t index = 0; index < type.member_types.size(); ++index) {
+        if (has_member_decoration(type.self, index, spv::DecorationLocation))
+          varying.location = get_member_decoration(type.self, index, spv::DecorationLocation);
+        varying.location = add_varyings(list, get_type(type.member_types[index]), varying);
+      }
+      if (type.member_types.empty())
+        list.push_back({varying.name, varying.location++, scalar_of(type), type.vecsize, varying.id});
+    }
+    return varying.location;
+  }
+
+  void add_varyings(std::vector<Varying>& list, const spirv_cross::Resource& variable) const {
+    add_varyings(list, get_type(variable.type_id),
+                 {.name = get_name(variable.id),
+                  .location = get_decoration(variable.id, spv::DecorationLocation),
+                  .id = variable.id});
+  }
+
+  void read_inputs(const spirv_cross::ShaderResources& all) {
     for (const spirv_cross::Resource& input : all.stage_inputs) {
       if (!is_used(input)) {
         result_.idle.push_back(input.id);
+        result_.idle_keys.insert(
+            result_.idle_keys.end(),
+            {input.name, std::to_string(get_decoration(input.id, spv::DecorationLocation))});
+      } else if (part_ != Part::whole) {
+        add_varyings(result_.inputs, input);
       } else if (result_.coordinates == 0 && floats_in(input) >= 2 && get_type(input.type_id).width == 32) {
         result_.coordinates = input.id;
         result_.coordinate_count = floats_in(input);
       } else {
-        refuse_if_used(input,
-                       "is an input, and the triangle gives only one, its coordinates as a vec2 to vec4");
+        refuse_if_used(
+            input,
+            R"(is an input, and without "vertex" there is only one, the coordinates as a vec2 to vec4)");
       }
+    }
+  }
+
+  void read_outputs(const spirv_cross::ShaderResources& all) {
+    if (part_ == Part::vertex) {
+      for (const spirv_cross::Resource& output : all.stage_outputs) add_varyings(result_.outputs, output);
+      update_active_builtins();
+      result_.sets_point_size = has_active_builtin(spv::BuiltInPointSize, spv::StorageClassOutput);
+      result_.reads_first_index =
+          std::ranges::count(get_declared_capabilities(), spv::CapabilityDrawParameters) > 0;
+      return;
     }
     for (const spirv_cross::Resource& output : all.stage_outputs) {
       if (!is_used(output)) {
@@ -241,6 +319,7 @@ class Reflection : spirv_cross::Compiler {
   }
 
   Module module_;
+  Part part_;
   std::map<Id, Use> uses_;
   std::unordered_set<spirv_cross::VariableID> active_;
   std::set<std::string> claimed_;  // slots
@@ -250,12 +329,19 @@ class Reflection : spirv_cross::Compiler {
 
 }  // namespace
 
-Interface interface_of(const gpu::Spirv& spirv, const std::string& entry) {
+Interface interface_of(const gpu::Spirv& spirv, const std::string& entry, Part part,
+                       const Interface& beside) {
   try {
-    return Reflection(spirv).describe(entry);
+    return Reflection(spirv, part, beside).describe(entry);
   } catch (const spirv_cross::CompilerError& error) {
     throw InputError(fmt::format("SPIRV-Cross cannot read it: {}", error.what()));
   }
+}
+
+bool has_only_vertex_shaders(const gpu::Spirv& spirv) {
+  return std::ranges::none_of(gpu::instructions_of(spirv), [](const gpu::Instruction& each) {
+    return each.op == spv::OpEntryPoint && each.words[1] != spv::ExecutionModelVertex;
+  });
 }
 
 void apply_slots(Module& module, const Interface& interface) {
@@ -266,6 +352,19 @@ void apply_slots(Module& module, const Interface& interface) {
     if (line.op == spv::OpDecorate && line.operands[1] == spv::DecorationBinding &&
         bindings.contains(line.operands[0]))
       line.operands[2] = bindings[line.operands[0]];
+  }
+  for (const Id variable : interface.idle)
+    unlist(module.entry_point(interface.stage, interface.entry), variable);
+  // A device may have no stores while it draws, and then wants that promised.
+  const auto annotations = std::ranges::find(module.lines, spv::OpDecorate, &Line::op);
+  for (const Resource& resource : interface.resources) {
+    const Words promise{resource.id, spv::DecorationNonWritable};
+    const auto is_promise = [&](const Line& line) {
+      return line.op == spv::OpDecorate && line.operands == promise;
+    };
+    if (interface.draws && resource.kind == Kind::storage_buffer && !resource.written &&
+        std::ranges::none_of(module.lines, is_promise))
+      module.lines.insert(annotations, {spv::OpDecorate, 0, 0, promise});
   }
 }
 

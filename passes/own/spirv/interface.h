@@ -14,13 +14,17 @@ namespace rainbench::own {
 using gpu::Slot;
 using Kind = gpu::BindingKind;
 
-// An image or a sampler.
+// An image, a sampler or a storage buffer.
 struct Resource : gpu::ShaderBinding, Use {
   Slot declared;  // `slot` differs where another has that too
   Id id = 0;
   Id type = 0;
   bool used = false;
   bool arrayed = false;
+  // Of a buffer.
+  std::string block_name;
+  std::uint64_t fixed_bytes = 0;  // before an array that has no length
+  std::uint32_t stride = 0;       // of that array
 };
 
 // A scalar, vector or matrix, or an array of them.
@@ -40,10 +44,27 @@ struct Block {
   Id id = 0;
 };
 
+// An input or an output that has a location. Each column, element or member is one.
+struct Varying {
+  std::string name;
+  std::uint32_t location = 0;
+  Scalar scalar;
+  std::uint32_t components = 1;
+  Id id = 0;
+};
+
 // The bindings, push constants and footprint of its base are left for the linker.
 struct Interface : gpu::ShaderInterface {
   std::vector<Resource> resources;
   std::vector<Block> blocks;
+  spv::ExecutionModel stage = spv::ExecutionModelGLCompute;
+  bool has_atomics = false;
+  // Of the two shaders of a mesh: the inputs that are used, and the vertex shader's outputs.
+  std::vector<Varying> inputs;
+  std::vector<Varying> outputs;
+  std::vector<std::string> idle_keys;  // the names and locations of its other inputs
+  bool sets_point_size = false;
+  bool reads_first_index = false;  // of its draw
   // The variables of a fragment shader. Only the colour is sure to be there.
   Id colour = 0;
   Id coordinates = 0;
@@ -51,11 +72,17 @@ struct Interface : gpu::ShaderInterface {
   std::vector<Id> idle;  // the inputs and outputs that it does not use
 };
 
-// Takes valid SPIR-V. `entry` may be empty if there is only one. Throws InputError that lists all that cannot
-// be bound.
-Interface interface_of(const gpu::Spirv& spirv, const std::string& entry);
+// What a shader is to its step.
+enum class Part { whole, vertex, after_vertex };
 
-// Moves the variables to the slots that the interface gives them.
+// Takes valid SPIR-V. `entry` may be empty if there is only one. Its variables get no slot that those of
+// `beside` have. Throws InputError that lists all that cannot be bound.
+Interface interface_of(const gpu::Spirv& spirv, const std::string& entry, Part part = Part::whole,
+                       const Interface& beside = {});
+bool has_only_vertex_shaders(const gpu::Spirv& spirv);
+
+// Moves the variables to the slots that the interface gives them, and leaves out the inputs and outputs that
+// are idle.
 void apply_slots(Module& module, const Interface& interface);
 
 }  // namespace rainbench::own

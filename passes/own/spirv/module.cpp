@@ -52,11 +52,10 @@ const Line& Module::value_type(Id id) const {
   return type.op == spv::OpTypePointer ? (*this)[type.operands[1]] : type;
 }
 
-Line& Module::entry_point(const gpu::ShaderInterface& shader) {
-  const std::uint32_t model = shader.draws ? spv::ExecutionModelFragment : spv::ExecutionModelGLCompute;
+Line& Module::entry_point(spv::ExecutionModel stage, const std::string& name) {
   return *std::ranges::find_if(lines, [&](const Line& line) {
-    return line.op == spv::OpEntryPoint && line.operands[0] == model &&
-           shader.entry == reinterpret_cast<const char*>(&line.operands[2]);
+    return line.op == spv::OpEntryPoint && line.operands[0] == static_cast<std::uint32_t>(stage) &&
+           name == reinterpret_cast<const char*>(&line.operands[2]);
   });
 }
 
@@ -116,6 +115,11 @@ Id Module::opaque_black(Id type) {
     return global(spv::OpConstantNull, type, {});
   const Id zero = zero_or_one(declared.operands[0], false);
   return global(spv::OpConstantComposite, type, {zero, zero, zero, zero_or_one(declared.operands[0], true)});
+}
+
+void unlist(Line& entry, Id variable) {
+  const auto listed = entry.operands.begin() + static_cast<std::ptrdiff_t>(entry.ids.at(1));
+  entry.operands.erase(std::remove(listed, entry.operands.end(), variable), entry.operands.end());
 }
 
 }  // namespace rainbench::own

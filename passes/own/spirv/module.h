@@ -38,7 +38,7 @@ class Module {
   // The type of a value, or of what a pointer points to.
   [[nodiscard]] const Line& value_type(Id id) const;
   // The OpEntryPoint of this name and stage.
-  Line& entry_point(const gpu::ShaderInterface& shader);
+  Line& entry_point(spv::ExecutionModel stage, const std::string& name);
   [[nodiscard]] Words parameters_of(Id function) const;
   // All the lines of the functions that this one runs, its own among them.
   [[nodiscard]] std::vector<Place> code_of(Id function) const;
@@ -63,5 +63,8 @@ class Module {
   std::map<Id, Place> definitions_;
   Place first_function_;
 };
+
+// Takes a variable out of the list of an OpEntryPoint that has one.
+void unlist(Line& entry, Id variable);
 
 }  // namespace rainbench::own

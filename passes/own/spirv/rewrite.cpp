@@ -37,15 +37,13 @@ std::map<std::uint32_t, std::uint64_t> encode_constants(const gpu::Spirv& spirv,
                                                         const std::map<std::string, double>& constants) {
   const spirv_cross::Compiler module(spirv);
   std::map<std::string, std::uint32_t> declared;
-  std::vector<std::string> known;
   for (const auto& [id, number] : module.get_specialization_constants()) {
-    declared[known.emplace_back(std::to_string(number))] = id;
-    if (!module.get_name(id).empty()) declared[known.emplace_back(module.get_name(id))] = id;
+    declared[std::to_string(number)] = id;
+    if (!module.get_name(id).empty()) declared[module.get_name(id)] = id;
   }
   std::map<std::uint32_t, std::uint64_t> encoded;
   for (const auto& constant : constants) {
-    if (known.empty()) throw InputError("the shader has no specialization constants");
-    if (!declared.contains(constant.first)) throw_unknown("specialization constant", constant.first, known);
+    if (!declared.contains(constant.first)) continue;
     const std::uint32_t id = declared[constant.first];
     at_key(constant.first, [&] {
       const Scalar scalar = scalar_of(module.get_type(module.get_constant(id).constant_type));

@@ -17,7 +17,8 @@ struct Constant {
 std::vector<Constant> constants_of(const gpu::Spirv& spirv);
 
 // Makes these the defaults of the specialization constants, so that the group size and the arrays that follow
-// from them are validated and reflected as they will run. The keys are names or ids.
+// from them are validated and reflected as they will run. The keys are names or ids, and
+// those that it lacks are passed over.
 gpu::Spirv with_constants(const gpu::Spirv& spirv, const std::map<std::string, double>& constants);
 
 // Has each type of storage image, by id, declare the format that is bound to it.

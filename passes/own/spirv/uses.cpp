@@ -125,6 +125,29 @@ std::optional<Use> image_use(const Module& module, const Origins& origins, const
                                                                              : std::nullopt;
 }
 
+// What the line does with the memory that its operands point into.
+void add_memory_uses(std::map<Id, Use>& uses, const Module& module, const Origins& origins,
+                     const Line& line) {
+  const auto each_variable = [&](Id pointer, auto note) {
+    while (module[pointer].op == spv::OpAccessChain || module[pointer].op == spv::OpInBoundsAccessChain ||
+           module[pointer].op == spv::OpCopyObject)
+      pointer = module[pointer].operands[0];
+    // Loading an image only names it.
+    if (module[module[pointer].type].operands[0] == spv::StorageClassUniformConstant) return;
+    for (const Id variable : module[pointer].op == spv::OpVariable ? Words{pointer} : origins.of(pointer))
+      note(uses[variable]);
+  };
+  const bool atomic = line.op >= spv::OpAtomicLoad && line.op <= spv::OpAtomicXor;
+  if (line.op == spv::OpLoad || atomic) each_variable(line.operands[0], [](Use& use) { use.read = true; });
+  if (line.op == spv::OpCopyMemory) each_variable(line.operands[1], [](Use& use) { use.read = true; });
+  if (line.op == spv::OpStore || line.op == spv::OpCopyMemory || (atomic && line.op != spv::OpAtomicLoad))
+    each_variable(line.operands[0], [&](Use& use) {
+      use.written = true;
+      use.atomic |= atomic;
+    });
+  if (line.op == spv::OpArrayLength) each_variable(line.operands[0], [](Use& use) { use.measured = true; });
+}
+
 }  // namespace
 
 std::map<Id, Use> uses_in(const Module& module, Id function) {
@@ -134,6 +157,7 @@ std::map<Id, Use> uses_in(const Module& module, Id function) {
   for (const auto& line : code) {
     if (line->op == spv::OpLoad || line->op == spv::OpCopyObject) uses[line->operands[0]].whole = true;
     if (line->op == spv::OpCopyMemory) uses[line->operands[1]].whole = true;
+    add_memory_uses(uses, module, origins, *line);
     const std::optional<Use> more = image_use(module, origins, *line);
     if (!more) continue;
     const Words variables = origins.of(line->operands[0]);

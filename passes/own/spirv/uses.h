@@ -15,6 +15,7 @@ struct Use {
   bool needs_shares = false;  // it samples as Vulkan forbids in texel coordinates
   bool compared = false;
   bool atomic = false;
+  bool measured = false;  // it asks for a buffer's length
   std::set<Id> partners;  // an image's samplers, or a sampler's images
 };
 

@@ -1,11 +1,11 @@
-#include "passes/own/blanks.h"
+#include "passes/own/link/blanks.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "passes/own/manifest/keys.h"
-#include "passes/own/values.h"
+#include "passes/own/values/values.h"
 #include "support/text.h"
 
 namespace rainbench::own {
@@ -101,18 +101,41 @@ const std::pair<const std::string, std::string>* find_binding(const StepEntry& e
       resource.kind == Kind::sampler && std::ranges::any_of(interface.resources, [&](const Resource& other) {
         return other.kind != Kind::sampler && other.declared.text() == resource.declared.text();
       });
-  return find_entry(entry.bind, resource.name, shared ? "" : resource.declared.text());
+  const bool by_block = !resource.block_name.empty() && !entry.bind.contains(resource.name) &&
+                        entry.bind.contains(resource.block_name);
+  return find_entry(entry.bind, by_block ? resource.block_name : resource.name,
+                    shared ? "" : resource.declared.text());
 }
 
 const std::pair<const std::string, Value>* find_value(const StepEntry& entry, const Member& member) {
   return find_entry(entry.values, member.name, member.key);
 }
 
-void complete(StepEntry& entry, const Interface& interface, const LoadedShader& shader) {
+std::string attribute_key(const Step& step, const Varying& input) {
+  const bool named =
+      !input.name.empty() && std::ranges::count(step.mesh->interface.inputs, input.name, &Varying::name) == 1;
+  return named ? input.name : std::to_string(input.location);
+}
+
+const std::pair<const std::string, BufferPlace>* find_attribute(const Step& step, const Varying& input) {
+  const std::string key = attribute_key(step, input), location = std::to_string(input.location);
+  return find_entry(step.entry.attributes, key == location ? "" : key, location);
+}
+
+void complete(Step& step, const LoadedShader& shader) {
+  StepEntry& entry = step.entry;
+  const Interface& interface = step.interface;
+  at_key("attributes", [&] {
+    if (!step.mesh) return;
+    std::vector<std::string> known = step.mesh->interface.idle_keys;
+    for (const Varying& input : step.mesh->interface.inputs)
+      known.insert(known.end(), {attribute_key(step, input), std::to_string(input.location)});
+    check_keys(entry.attributes, "vertex input", known, shader);
+  });
   at_key("bind", [&] {
     std::vector<std::string> known;
     for (const Resource& resource : interface.resources) {
-      known.insert(known.end(), {resource.name, resource.declared.text()});
+      known.insert(known.end(), {resource.name, resource.block_name, resource.declared.text()});
       if (!shader.shadertoy || find_binding(entry, interface, resource) != nullptr) continue;
       if (resource.name == "iChannel0") entry.bind[resource.name] = "input";
       if (resource.name == "rainbench_target") {
@@ -120,7 +143,7 @@ void complete(StepEntry& entry, const Interface& interface, const LoadedShader& 
         entry.target.reset();
       }
     }
-    check_keys(entry.bind, "image or sampler", known, shader);
+    check_keys(entry.bind, "image, sampler or buffer", known, shader);
   });
   at_key("values", [&] {
     std::vector<std::string> known;
@@ -136,14 +159,40 @@ void complete(StepEntry& entry, const Interface& interface, const LoadedShader& 
   });
 }
 
-void Blanks::add(std::size_t step, const StepEntry& entry, const Interface& interface) {
-  std::vector<std::string> images, values;
+const char* missing_count(const Step& step) {
+  const auto writes = [&](Kind kind) {
+    return std::ranges::any_of(step.interface.resources, [&](const Resource& each) {
+      return each.used && each.written && each.kind == kind;
+    });
+  };
+  if (step.entry.indirect) return nullptr;
+  if (step.mesh) return step.entry.vertices ? nullptr : "vertices";
+  return step.interface.draws || step.entry.items || writes(Kind::storage_image) ||
+                 !writes(Kind::storage_buffer)
+             ? nullptr
+             : "items";
+}
+
+void Blanks::add(const Step& step) {
+  const StepEntry& entry = step.entry;
+  const Interface& interface = step.interface;
+  std::vector<std::string> images, buffers, values, attributes;
   for (const Resource& resource : interface.resources) {
-    if (resource.used && resource.kind != Kind::sampler &&
-        find_binding(entry, interface, resource) == nullptr) {
-      images.push_back(fmt::format("{} ({})", title_of(resource.name, resource.declared.text()),
-                                   resource.written ? "written" : "read"));
+    if (!resource.used || resource.kind == Kind::sampler ||
+        find_binding(entry, interface, resource) != nullptr)
+      continue;
+    const std::string title = title_of(resource.name, resource.declared.text());
+    if (resource.kind != Kind::storage_buffer) {
+      images.push_back(fmt::format("{} ({})", title, resource.written ? "written" : "read"));
+    } else {
+      buffers.push_back(resource.stride > 0 ? fmt::format("{} (stride {})", title, resource.stride)
+                                            : fmt::format("{} ({} bytes)", title, resource.fixed_bytes));
     }
+  }
+  for (const Varying& input : step.mesh ? step.mesh->interface.inputs : std::vector<Varying>()) {
+    if (find_attribute(step, input) == nullptr)
+      attributes.push_back(
+          fmt::format(R"("{}" ({} {}))", attribute_key(step, input), input.components, input.scalar.name()));
   }
   for (const Block& block : interface.blocks) {
     for (const Member& member : block.members) {
@@ -153,10 +202,16 @@ void Blanks::add(std::size_t step, const StepEntry& entry, const Interface& inte
       }
     }
   }
-  if (!images.empty())
-    lines_ += fmt::format("\n  {}.bind needs an image for {}", step_key(step), listed(images));
-  if (!values.empty())
-    lines_ += fmt::format("\n  {}.values needs numbers for {}", step_key(step), listed(values));
+  for (const auto& [list, need] : {std::pair(&images, "bind needs an image"),
+                                   {&buffers, "bind needs a buffer"},
+                                   {&values, "values needs numbers"},
+                                   {&attributes, R"(attributes needs "BUFFER+OFFSET")"}}) {
+    if (!list->empty()) lines_ += fmt::format("\n  {}.{} for {}", entry.key, need, listed(*list));
+  }
+  if (const char* key = missing_count(step))
+    lines_ += fmt::format(R"({}  {}.{} needs a count, such as "count" or 6, or else give "indirect")", '\n',
+                          entry.key, key);
+  buffers_ |= !buffers.empty() || !attributes.empty();
   images_ |= !images.empty();
   values_ |= !values.empty();
 }
@@ -166,6 +221,10 @@ std::string Blanks::text(const Program& program) const {
   if (images_)
     text += fmt::format(R"({}  An image is one of {}, or one that you add under "images".)", '\n',
                         join(program.image_names(), ", "));
+  if (buffers_)
+    text +=
+        "\n  "
+        R"(Add each buffer under "buffers", as "drops": {"count": "count", "stride": 32}, and its count under "parameters".)";
   if (!values_) return text;
   std::vector<std::string> names = KnownValues(program, {}, {}).names();
   std::erase_if(names, [](const std::string& name) { return name.find('.') != std::string::npos; });

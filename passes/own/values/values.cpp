@@ -1,4 +1,4 @@
-#include "passes/own/values.h"
+#include "passes/own/values/values.h"
 
 #include <fmt/core.h>
 
@@ -16,14 +16,22 @@ namespace {
 // 1 where the shader must encode sRGB itself, as no device does for a storage image.
 constexpr const char* encode_srgb = "encode_srgb";
 
-// A setting that only a sequence makes, and that no parameter can be called.
+// Settings that only a sequence or a warm-up makes, and that no parameter can be called.
 constexpr const char* frames_a_second = "frames a second";
+constexpr const char* frames_played = "frames played";
+constexpr const char* frames_back = "frames back";
+bool is_hidden(const std::string& setting) { return setting.starts_with("frames "); }
 constexpr double usual_fps = 60;
 
-double past_whole(double turns) { return turns - std::floor(turns); }
+double hidden_number(const Settings& settings, const char* name, double otherwise) {
+  const auto found = settings.find(name);
+  return found != settings.end() ? parse_number(found->second, name) : otherwise;
+}
 
 std::vector<double> numbers_in(const Parameter& parameter) {
   if (parameter.kind == ParameterKind::flag) return {parameter.value == "true" ? 1.0 : 0.0};
+  if (parameter.name == "kind" && parameter.kind == ParameterKind::choice)
+    return {parameter.value == "snow" ? 1.0 : 0.0};
   std::vector<double> numbers;
   for (const std::string& part : split(parameter.value, ','))
     numbers.push_back(parse_number(part, parameter.name));
@@ -39,7 +47,9 @@ std::string checked_value(Parameter parameter, const std::string& text) {
   parameter.value = text;
   std::vector<std::string> parts;
   for (const double number : numbers_in(parameter)) {
-    if (std::abs(number) > parameter.max)
+    if (parameter.kind == ParameterKind::whole && number != std::floor(number))
+      throw InputError(fmt::format("{}: {} is no whole number", parameter.name, number));
+    if (number < parameter.min || number > parameter.max)
       throw InputError(
           fmt::format("{}: {} is outside the range {}", parameter.name, number, range_text(parameter)));
     parts.push_back(fmt::format("{}", number));
@@ -53,7 +63,9 @@ std::string checked_value(Parameter parameter, const std::string& text) {
 }  // namespace
 
 Shapes Shapes::of(const Job& job) {
-  Shapes shapes{job.frame->size(), job.format};
+  Shapes shapes{.frame = job.frame ? job.frame->size() : Extent{1, 1},
+                .format = job.format,
+                .depth_buffer = job.depth_buffer};
   if (job.pages) shapes.normals = job.pages->front().size();
   if (job.pages) shapes.pages = job.pages->size();
   if (job.streaks) shapes.streaks = job.streaks->size();
@@ -65,29 +77,9 @@ Extent Shapes::size_of(const ImageRole& image) const {
   return image.origin == ImageRole::Origin::streaks ? streaks : image.size(frame);
 }
 
-std::vector<Derived> derived_values(std::string_view pass, const Settings& settings, std::size_t pages) {
-  if (pass == "sheets") {
-    const double time = with_settings(SheetsParams{}, settings).time;
-    return {{"scroll",
-             "scale · speed · time for each of the three layers, less its whole part",
-             {past_whole(2 * time), past_whole(2.8 * time), past_whole(3.6 * time)}}};
-  }
-  if (pass != "splash") return {};
-  const SplashParams hit = with_settings(SplashParams{}, settings);
-  const double turned = hit.age * hit.fps;
-  const auto count = static_cast<double>(pages);
-  return {
-      {"alive", "a, which is sat(1 − age / duration)", {std::max(1 - hit.age / hit.duration, 0.0)}},
-      {"page", "k mod pages", {std::fmod(std::floor(turned), count)}},
-      {"next_page", "(k + 1) mod pages", {std::fmod(std::floor(turned) + 1, count)}},
-      {"page_blend", "age · fps − k", {past_whole(turned)}},
-      {"pages", "how many there are", {count}},
-      {"scroll", "flow · age · tiling, less its whole part", {past_whole(hit.flow * hit.age * hit.tiling)}}};
-}
-
 Settings inherited_settings(const Program& program, Settings settings) {
   for (const Parameter& added : program.parameters) settings.erase(added.name);
-  settings.erase(frames_a_second);
+  std::erase_if(settings, [](const auto& setting) { return is_hidden(setting.first); });
   return settings;
 }
 
@@ -99,8 +91,7 @@ std::vector<Parameter> parameters_of(const Program& program, const Settings& set
     for (const Parameter& parameter : *list) names.push_back(parameter.name);
   }
   for (const auto& [name, value] : settings) {
-    if (std::ranges::count(names, name) == 0 && name != frames_a_second)
-      throw_unknown("parameter", name, names);
+    if (std::ranges::count(names, name) == 0 && !is_hidden(name)) throw_unknown("parameter", name, names);
   }
   if (program.implements != nullptr)
     all = program.implements->parameters(inherited_settings(program, settings));
@@ -116,7 +107,8 @@ void check_parameter_names(const Program& program) {
   Program bare = program;
   bare.parameters.clear();
   std::vector<std::string> taken = KnownValues(bare, {}, {}).names();
-  for (const char* hidden : {"delta", "frame", "frame_rate"}) std::erase(taken, hidden);
+  for (const char* hidden : {"delta", "frame", "frame_rate", "view", "projection", "view_projection"})
+    std::erase(taken, hidden);
   for (const Parameter& parameter : program.parameters) {
     if (std::ranges::count(taken, parameter.name) > 0)
       throw KeyError("parameters." + parameter.name,
@@ -124,11 +116,30 @@ void check_parameter_names(const Program& program) {
   }
 }
 
-void add_clock(Program& program) {
-  if (std::ranges::count(parameters_of(program, {}), "time", &Parameter::name) > 0) return;
+void add_usual_parameters(Program& program) {
+  const auto lacks = [&](const std::string& name) {
+    return std::ranges::count(parameters_of(program, {}), name, &Parameter::name) == 0;
+  };
   constexpr double longest = 1e9;
-  program.parameters.push_back(
-      {.name = "time", .help = "seconds", .min = -longest, .max = longest, .value = "0"});
+  if (lacks("time"))
+    program.parameters.push_back(
+        {.name = "time", .help = "seconds", .min = -longest, .max = longest, .value = "0"});
+  if (!program.has_particles) return;
+  constexpr std::array of_camera{"camera", "yaw", "pitch", "fov", "roll", "shift", "stretch", "mirrored"};
+  for (const Parameter& ours : find_pass("rain").parameters({})) {
+    const auto own = std::ranges::find(program.parameters, ours.name, &Parameter::name);
+    if (ours.name == "count" && own != program.parameters.end()) {
+      const std::string value = at_key("parameters", [&] { return checked_value(ours, own->value); });
+      *own = ours;
+      own->help = "particles";
+      own->value = value;
+    }
+    const bool inherits =
+        program.implements != nullptr && !lacks(ours.name) && own == program.parameters.end();
+    if (std::ranges::count(of_camera, ours.name) == 0 || !(inherits || lacks(ours.name))) continue;
+    program.camera.push_back(ours.name);
+    if (!inherits) program.parameters.push_back(ours);
+  }
 }
 
 bool reads_clock(const Program& program) {
@@ -138,7 +149,8 @@ bool reads_clock(const Program& program) {
            (*name == "time" ||
             (*name == "frame" && std::ranges::count(program.parameters, *name, &Parameter::name) == 0));
   };
-  bool found = program.implements != nullptr && program.implements->name == "sheets";
+  bool found = program.has_particles || program.has_state() ||
+               (program.implements != nullptr && program.implements->name == "sheets");
   for (const Step& step : program.steps) {
     for (const FilledBlock& block : step.blocks) {
       for (const FilledBlock::Entry& entry : block.entries)
@@ -156,7 +168,25 @@ Settings at_frame(const Program& program, Settings start, std::uint32_t frame, d
                                  program.name));
   start["time"] = fmt::format("{}", numbers_in(time).front() + frame / fps);
   start[frames_a_second] = fmt::format("{}", fps);
+  start[frames_played] = std::to_string(frame);
   return start;
+}
+
+std::optional<std::uint32_t> frame_played(const Settings& settings) {
+  const auto found = settings.find(frames_played);
+  return found != settings.end() ? std::optional(parse_whole(found->second, found->first, 0, UINT32_MAX))
+                                 : std::nullopt;
+}
+
+Settings earlier(const Program& program, Settings shown, std::uint32_t frames) {
+  shown[frames_back] = std::to_string(frames);
+  const std::vector<Parameter> all = parameters_of(program, shown);
+  const Parameter& time = *std::ranges::find(all, "time", &Parameter::name);
+  if (time.kind == ParameterKind::real && time.components == 1) {
+    const double then = numbers_in(time).front() - frames / hidden_number(shown, frames_a_second, usual_fps);
+    shown["time"] = fmt::format("{}", std::max(then, time.min));
+  }
+  return shown;
 }
 
 Settings settings_of_reference(const Program& program, const Settings& settings) {
@@ -164,7 +194,9 @@ Settings settings_of_reference(const Program& program, const Settings& settings)
   for (const Parameter& parameter : parameters_of(*program.reference, {})) {
     if (const auto given = settings.find(parameter.name); given != settings.end()) shared.insert(*given);
   }
-  if (const auto given = settings.find(frames_a_second); given != settings.end()) shared.insert(*given);
+  for (const auto& setting : settings) {
+    if (is_hidden(setting.first)) shared.insert(setting);
+  }
   return shared;
 }
 
@@ -177,17 +209,24 @@ KnownValues::KnownValues(const Program& program, const Settings& settings, const
   };
   add_size("", shapes.frame);
   for (const auto& [name, image] : program.images) add_size(name + '.', shapes.size_of(image));
-  for (const Parameter& parameter : parameters_of(program, settings))
+  Settings camera;
+  for (const Parameter& parameter : parameters_of(program, settings)) {
     numbers_[parameter.name] = numbers_in(parameter);
-  const auto rate = settings.find(frames_a_second);
-  const double fps = rate != settings.end() ? parse_number(rate->second, rate->first) : usual_fps;
+    if (std::ranges::count(program.camera, parameter.name) > 0) camera[parameter.name] = parameter.value;
+  }
+  for (Derived& matrix : program.has_particles ? camera_matrices(camera, shapes) : std::vector<Derived>()) {
+    if (numbers_.emplace(matrix.name, std::move(matrix.numbers)).second) matrices_.insert(matrix.name);
+  }
+  const double fps = hidden_number(settings, frames_a_second, usual_fps),
+               back = hidden_number(settings, frames_back, 0);
   const double time = numbers_.contains("time") ? numbers_["time"].front() : 0;
   // A shader's counter of frames is a 32-bit integer.
-  const double frame = std::fmod(std::round(std::max(time, 0.0) * fps), 0x1p31);
+  const double frame =
+      std::fmod(std::max(std::round(std::max(time * fps + back, 0.0)) + program.warm_up - back, 0.0), 0x1p31);
   numbers_.insert({{"delta", {1 / fps}}, {"frame", {frame}}, {"frame_rate", {fps}}});
   if (program.implements == nullptr) return;
   for (Derived& value :
-       derived_values(program.implements->name, inherited_settings(program, settings), shapes.pages))
+       derived_values(program.implements->name, inherited_settings(program, settings), shapes))
     numbers_[value.name] = std::move(value.numbers);
 }
 
@@ -204,8 +243,10 @@ std::vector<double> KnownValues::numbers_of(const Term& term, const Step& step) 
   const std::string* name = std::get_if<std::string>(&term.given);
   if (name == nullptr) return {std::get<double>(term.given)};
   if (*name == encode_srgb)
-    return {program_->format_of(step.target, format_).like == Format::srgb8 && !step.interface.draws ? 1.0
-                                                                                                     : 0.0};
+    return {!step.target.empty() && program_->format_of(step.target, format_).like == Format::srgb8 &&
+                    !step.interface.draws
+                ? 1.0
+                : 0.0};
   if (!numbers_.contains(*name)) throw_unknown("name", *name, names());
   return numbers_.at(*name);
 }
@@ -226,10 +267,36 @@ std::vector<std::byte> KnownValues::fill(const FilledBlock& block, const Step& s
       if (codes.size() != member.offsets.size())
         throw InputError(fmt::format("it takes {} of type {}, and is given {}", member.offsets.size(),
                                      member.scalar.name(), codes.size()));
+      // As a host uploads it, whichever way the compiler names its rows and columns.
+      std::vector<std::uint32_t> offsets = member.offsets;
+      if (const auto* name = std::get_if<std::string>(&entry.value.front().given);
+          name != nullptr && matrices_.contains(*name))
+        std::ranges::sort(offsets);
       for (std::size_t i = 0; i < codes.size(); ++i)
-        std::memcpy(&bytes[member.offsets[i]], &codes[i], member.scalar.bits / 8);
+        std::memcpy(&bytes[offsets[i]], &codes[i], member.scalar.bits / 8);
     });
   }
+  return bytes;
+}
+
+std::uint32_t KnownValues::count_of(const Count& count) const {
+  double product = count.factor;
+  for (const std::string& name : count.names) {
+    if (!numbers_.contains(name)) throw_unknown("parameter", name, names());
+    const std::vector<double>& numbers = numbers_.at(name);
+    if (numbers.size() != 1 || numbers[0] < 0 || numbers[0] != std::floor(numbers[0]))
+      throw InputError(fmt::format("{} is no count: it must be one whole number, and not below 0", name));
+    product *= numbers[0];
+  }
+  if (product > UINT32_MAX)
+    throw InputError(fmt::format("a count of {:.0f} is over the limit of {}", product, UINT32_MAX));
+  return static_cast<std::uint32_t>(product);
+}
+
+std::uint64_t KnownValues::bytes_of(const BufferEntry& buffer) const {
+  constexpr std::uint64_t most = UINT32_MAX;  // that any device can bind
+  const std::uint64_t bytes = std::uint64_t{count_of(buffer.count)} * std::max(buffer.stride, 1U);
+  if (bytes > most) throw InputError(fmt::format("its {} bytes are over the limit of 4 GiB", bytes));
   return bytes;
 }
 
