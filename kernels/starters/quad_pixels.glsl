@@ -15,6 +15,8 @@ void main() {
               saturate((metres_at(ivec2(gl_FragCoord.xy)) - shape.z) / 0.25);
   // A blend that adds nothing may still round the frame.
   if (add <= 0.0) discard;
-  float alpha = 1.0 - exp(-add);
-  premultiplied = vec4(colour * alpha, alpha);
+  // Given colour * alpha, NVIDIA's driver drops what is under half a code of alpha, however bright the
+  // colour.
+  float left = exp(-add);
+  premultiplied = vec4(colour - colour * left, 1.0 - left);
 }
