@@ -65,8 +65,11 @@ void check_constants(const gpu::ShaderInterface& given, const gpu::ShaderInterfa
 // The host gives frames a sampler in texel coordinates, and only textures one that repeats.
 void check_images(own::Module& module, const gpu::ShaderInterface& given, const std::string& name) {
   const gpu::ShaderInterface wanted = gpu::reflect(gpu::embedded_spirv(name));
-  std::map<own::Id, own::Use> uses =
-      own::uses_in(module, module.entry_point(spv::ExecutionModelGLCompute, given.entry).operands[1]);
+  const spv::ExecutionModel stage = given.stage == VK_SHADER_STAGE_VERTEX_BIT ? spv::ExecutionModelVertex
+                                    : given.stage == VK_SHADER_STAGE_FRAGMENT_BIT
+                                        ? spv::ExecutionModelFragment
+                                        : spv::ExecutionModelGLCompute;
+  std::map<own::Id, own::Use> uses = own::uses_in(module, module.entry_point(stage, given.entry).operands[1]);
   for (const own::Line& line : module.lines) {
     if (line.op != spv::OpDecorate || line.operands[1] != spv::DecorationBinding) continue;
     const own::Use& use = uses[line.operands[0]];
