@@ -124,6 +124,8 @@ void cross_check(Trial& trial, const Pass& pass, const std::string& variant, con
   judged.reserve(shared.expected->size());
   for (const Expected& stage : *shared.expected)
     judged.push_back(rows_of(actual.at(judged.size()), stage.rows));
+  // The further runs of a user's pass, of which one may be its picture.
+  judged.insert(judged.end(), actual.begin() + std::ssize(judged), actual.end());
   trial.expect_reference(pass, shared.job, *shared.expected, judged);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/tests/program.h"
 #include "reports/results/file.h"
+#include "support/files.h"
 
 namespace rainbench::cli {
 namespace {
@@ -60,6 +61,17 @@ TEST_F(ParticleSystems, AnAbsurdCountOrADrawOfNothingIsNoPass) {
                     "indirect arguments"));
   EXPECT_TRUE(holds(expect_exit(1, "sed -i 's/vertices = ~0u/vertices = 0u/' fall.comp && " + conform).out,
                     "never drew anything"));
+}
+
+TEST_F(ParticleSystems, ALargeCaseAndAPlainDrawOntoTheFramePass) {
+  expect_exit(0, "rainbench conform --validate --pass simulated-rain.json --filter ^simulated.*real-height");
+  write_file(
+      path("one.vert"),
+      "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex & 1, gl_VertexIndex >> 1, 0, 1); }");
+  write_file(path("one.frag"), "#version 450\nout vec4 c; void main() { c = vec4(1); }");
+  write_file(path("one.json"),
+             R"({"name": "one", "steps": [{"vertex": "one.vert", "shader": "one.frag", "vertices": 3}]})");
+  expect_exit(0, "rainbench conform --validate --pass one.json --filter ^one/own/claim");
 }
 
 TEST_F(ParticleSystems, ItFollowsATimelineAndASweep) {

@@ -177,6 +177,7 @@ TEST_F(OwnParticlesTest, OnlyAPassWithAtomicsMayDrawInAnyOrder) {
   std::vector<Output> runs = run_kernel(gpu, pass, grey_job(), own_variant).outputs;
   const auto fault = [&] { return pass.reference(grey_job(), {.actual = &runs})[0].rules.fault; };
   EXPECT_NEAR(runs.at(*pass.compared_stage).at(0, 0, 0), 0.75 / 1.75, 1e-6);
+  EXPECT_GT(runs.at(*pass.compared_stage).at(0, 0, 3), runs.at(*pass.compared_stage).at(1, 1, 3));
   runs[1].at(0, 0, 0) = 0.3125;
   EXPECT_EQ(fault(), "");
   runs.back().at(0, 0, 0) = 0.2F;

@@ -218,12 +218,13 @@ std::uint64_t ProgramImages::saved_bytes() const {
   return bytes;
 }
 
-void ProgramImages::rewind() const {
+void ProgramImages::rewind(std::optional<std::size_t> only_set) const {
   if (!program_->works_in_place()) return;
   const Filler& filler = Filler::of(*gpu_, gpu::to_vulkan(format_));
   gpu_->run([&](gpu::Recorder& recorder) {
-    for (std::size_t set = 0; set < sets_; ++set)
-      filler.refill(recorder, view("input", set), view("output", set));
+    for (std::size_t set = 0; set < sets_; ++set) {
+      if (only_set.value_or(set) == set) filler.refill(recorder, view("input", set), view("output", set));
+    }
   });
 }
 

@@ -32,7 +32,7 @@ class ProgramImages {
   void restore(gpu::Recorder& recorder) const;
   [[nodiscard]] std::uint64_t saved_bytes() const;
   // Puts the input into an output that is changed in place.
-  void rewind() const;
+  void rewind(std::optional<std::size_t> only_set = {}) const;
 
  private:
   using Images = FramePool::Images;  // one for each set, or one for all

@@ -43,8 +43,11 @@ gpu::Drawing drawing_of(const gpu::Device& device, const Step& step, ImageFormat
   drawing.blend = step.entry.blend;
   drawing.keeps_alpha = drawing.blend != gpu::Blend::none && step.target == "output";
   if (!step.mesh) return drawing;
-  if (now.summed)
+  if (now.summed) {
+    // Alpha adds up what the draws would hide.
+    drawing.keeps_alpha &= drawing.blend == gpu::Blend::add;
     drawing.blend = drawing.blend == gpu::Blend::alpha ? gpu::Blend::add_by_alpha : gpu::Blend::add;
+  }
   drawing.vertex = step.mesh->spirv;
   drawing.vertex_entry = step.mesh->interface.entry;
   drawing.mesh = step.mesh->state;

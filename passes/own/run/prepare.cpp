@@ -51,12 +51,7 @@ class PreparedProgram : public Prepared {
   }
 
   void rewind() override {
-    if (program_->has_state()) {
-      gpu_->run([&](gpu::Recorder& recorder) {
-        steps_->buffers.restore(recorder);
-        steps_->images.restore(recorder);
-      });
-    }
+    restore_state();
     steps_->images.rewind();
   }
 
@@ -84,7 +79,8 @@ class PreparedProgram : public Prepared {
                                    by_ours ? sample : RowSample{}));
     if (by_ours) return outputs;
     gpu_->run([&](gpu::Recorder& recorder) { steps_->images.zero(recorder, set); });
-    rewind();
+    restore_state();
+    steps_->images.rewind(set);  // the others may yet be read
     run_frame(set);
     outputs.push_back(read_image(*gpu_, second_run, steps_->images.image("output", set), job_.format, {}));
     if (purpose_ == Purpose::judged && program_->is_unordered()) add_summed_runs(outputs);
@@ -94,6 +90,13 @@ class PreparedProgram : public Prepared {
 
  private:
   [[nodiscard]] bool changes_its_start() const { return program_->has_state() || program_->works_in_place(); }
+  void restore_state() {
+    if (!program_->has_state()) return;
+    gpu_->run([&](gpu::Recorder& recorder) {
+      steps_->buffers.restore(recorder);
+      steps_->images.restore(recorder);
+    });
+  }
   void run_frame(std::size_t set) {
     gpu_->run([&](gpu::Recorder& recorder) { record(recorder, set); });
   }
