@@ -52,13 +52,11 @@ OrderedJson bind_json(const Interface& interface, bool shadertoy, const OrderedJ
       bind.emplace(key, sampler_name(usual_sampling(resource)));
     } else if (!resource.used) {
       bind.emplace(key, "input");
-    } else if (resource.kind == Kind::storage_buffer) {
+    } else if (resource.kind == Kind::storage_buffer || (resource.arrayed && !resource.written)) {
       bind[key] = nullptr;
     } else if (resource.written) {
       bind[key] =
           std::ranges::count_if(interface.resources, is_written) == 1 ? OrderedJson(to) : OrderedJson();
-    } else if (resource.arrayed) {
-      bind[key] = nullptr;
     } else {
       const bool first = shadertoy && resource.name.starts_with("iChannel")
                              ? resource.name == "iChannel0"

@@ -102,8 +102,8 @@ class OwnPassTest : public testing::Test {
     EXPECT_THAT(gpu.take_messages(), testing::IsEmpty());
     return drawn;
   }
-  static Drawn draw_job(Pass pass, const Job& job = grey_job()) {
-    return draw_each(std::move(pass), {job}).front();
+  static Drawn draw_job(const Pass& pass, const Job& job = grey_job()) {
+    return draw_each(pass, {job}).front();
   }
   // The first pixel that the pass draws over a grey frame.
   static Rgba draw(Pass pass, const Lower& lower = [](auto&) {}) {

@@ -126,6 +126,24 @@ void main() { float sum; sum += texture2D(texture, uv).r * gain; gl_FragColor = 
       (Rgba{0.75, 0.5, -1, 1}));
 }
 
+TEST_F(OwnPassTest, GlslForWebGl2DeclaresItsOwnOutput) {
+  EXPECT_EQ(draw(alone("two.frag",
+                       "#version 300 es\nprecision highp float;\nlayout(location = 0) out vec4 o;\n"
+                       "void main() { o = vec4(0.5); }")),
+            (Rgba{0.5, 0.5, 0.5, 0.5}));
+}
+
+TEST_F(OwnPassTest, NeitherAColourInputNorADefaultBehindAConditionIsGuessed) {
+  write("tinted.frag", "varying vec4 v_color; void main() { gl_FragColor = v_color; }");
+  EXPECT_THAT(refusal(with_step(R"("shader": "tinted.frag")")), HasSubstr("named as a colour"));
+  write("either.frag",
+        "#if 1\nuniform float gain = 0.25;\n#else\nuniform float gain = 4.0;\n#endif\n"
+        "void main() { gl_FragColor = vec4(gain); }");
+  EXPECT_THAT(refusal(with_step(R"("shader": "either.frag")")), HasSubstr("gain"));
+  EXPECT_EQ(draw(load(with_step(R"("shader": "either.frag", "values": {"gain": "size.y"})")))[0],
+            grey_job().frame->size().height);
+}
+
 TEST_F(OwnPassTest, ShadertoysAxisPointsUpAndItsImagesStayUpright) {
   Image frame({4, 2}, {0, 0, 0, 1});
   frame.at(0, 0) = {1, 0, 0, 1};

@@ -67,6 +67,7 @@ void share_samplers(std::map<Id, Given>& all) {
 // A default sampler gives a chain only to the images whose levels are asked for.
 void bind_samplers(BoundResource& bound, const Given& given, const std::map<Id, Given>& all) {
   std::vector<const Given*> samplers;
+  samplers.reserve(bound.partners.size());
   for (const Id partner : bound.partners) samplers.push_back(&all.at(partner));
   if (samplers.empty()) samplers = {&given};
   bound.sampling = gpu::Sampling::fetched;

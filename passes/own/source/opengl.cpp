@@ -27,17 +27,17 @@ constexpr const char* old_names = R"(
 vec4 rainbench_texture(sampler2D s, vec2 p) { return texture(s, p); }
 #ifdef GL_FRAGMENT_SHADER
 vec4 rainbench_texture(sampler2D s, vec2 p, float bias) { return texture(s, p, bias); }
-out vec4 rainbench_colour;
 #define varying in
 #else
 #define varying out
 #define attribute in
 #endif
-#define gl_FragColor rainbench_colour
 #define texture2D rainbench_texture
 #define texture2DLod textureLod
 #define texture2DLodEXT textureLod
 )";
+
+constexpr const char* old_output = "out vec4 rainbench_colour;\n#define gl_FragColor rainbench_colour\n";
 
 // The site's y axis points up, and our images keep their top row first, so each read turns its y over.
 constexpr const char* site_functions = R"(
@@ -200,8 +200,11 @@ class UniformGatherer {
       if (token.text == "=") equals = at;
       if (!token.global || (token.text != "," && token.text != ";")) continue;
       if (equals != 0) {
-        if (auto numbers = take_initial(code, equals, at); !numbers.empty())
-          adaptation_->initial[std::string(code.at(equals - 1))] = std::move(numbers);
+        // Conditions may choose among several, and then the manifest must.
+        const std::vector<double> numbers = take_initial(code, equals, at);
+        auto& known =
+            adaptation_->initial.try_emplace(std::string(code.at(equals - 1)), numbers).first->second;
+        if (known != numbers) known.clear();
       }
       equals = 0;
       if (token.text == ";") break;
@@ -213,6 +216,13 @@ class UniformGatherer {
   std::set<std::string_view> structs_;
   int blocks_ = 0;
 };
+
+bool declares_output(const Sources& sources) {
+  return std::ranges::any_of(sources.files, [](const Code& code) {
+    return std::ranges::any_of(code.tokens(),
+                               [](const Token& token) { return token.global && token.text == "out"; });
+  });
+}
 
 // Whether glslc would refuse it for its age.
 bool is_old(const Sources& sources) {
@@ -235,6 +245,7 @@ Adaptation adapt_to_vulkan(Sources& sources, Language language, Stage stage) {
     adaptation.after = stage == Stage::compute ? site_compute_main : site_fragment_main;
   } else if (is_old(sources)) {
     adaptation.before = std::string(version_450) + old_names;
+    if (stage == Stage::fragment && !declares_output(sources)) adaptation.before += old_output;
   }
   UniformGatherer gatherer(adaptation);
   // An include's structs come before the uniforms of its includer.

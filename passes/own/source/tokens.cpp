@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <memory>
 
 #include "support/text.h"
 
@@ -87,12 +88,14 @@ std::string Code::edited() const {
   auto edits = edits_;
   std::ranges::sort(edits);
   std::string result;
-  const char* next = text_.data();
+  std::size_t next = 0;
   for (const auto& [index, text] : edits) {
-    result.append(next, at(index).data()).append(text);
-    next = at(index).data() + at(index).size();
+    const std::string_view token = at(index);
+    const auto start = static_cast<std::size_t>(std::to_address(token.begin()) - text_.c_str());
+    result.append(text_, next, start - next).append(text);
+    next = start + token.size();
   }
-  return result.append(next, text_.data() + text_.size());
+  return result.append(text_, next);
 }
 
 }  // namespace rainbench::own

@@ -273,6 +273,9 @@ class Reflection : spirv_cross::Compiler {
             {input.name, std::to_string(get_decoration(input.id, spv::DecorationLocation))});
       } else if (part_ != Part::whole) {
         add_varyings(result_.inputs, input);
+      } else if (floats_in(input) > 2 && to_lower(input.name).find("col") != std::string::npos) {
+        refuse_if_used(input,
+                       R"(is named as a colour, and without "vertex" the only input is the coordinates)");
       } else if (result_.coordinates == 0 && floats_in(input) >= 2 && get_type(input.type_id).width == 32) {
         result_.coordinates = input.id;
         result_.coordinate_count = floats_in(input);

@@ -205,6 +205,8 @@ KnownValues::KnownValues(const Program& program, const Settings& settings, const
   const auto add_size = [&](const std::string& prefix, Extent size) {
     const std::array<double, 2> sides{static_cast<double>(size.width), static_cast<double>(size.height)};
     numbers_[prefix + "size"] = {sides[0], sides[1]};
+    numbers_[prefix + "size.x"] = {sides[0]};
+    numbers_[prefix + "size.y"] = {sides[1]};
     numbers_[prefix + "texel"] = {1 / sides[0], 1 / sides[1]};
   };
   add_size("", shapes.frame);
