@@ -135,6 +135,10 @@ LiveRow RowRunner::open(const RowSpec& spec) {
   if (!pool_ && live.job.frame) pool_ = std::make_shared<FramePool>(*gpu_, live.job);
   live.job.pool = pool_;
   live.row.input_hash = with_timeline(sources_->input_hash(pass, size, spec.format), live.job.timeline);
+  if (pass.is_own && pass.writes_image() && !pass.reads.timeline) {
+    const Pass reader_of_all{.reads = {.frame = true, .depth = true, .pages = true, .streaks = true}};
+    live.row.offered_hash = sources_->input_hash(reader_of_all, size, spec.format);
+  }
   if (spec.sheltered()) {
     live.job.shelter = std::make_shared<const Plane>(street_shelter());
     live.row.input_hash = with_shelter(live.row.input_hash, *live.job.shelter);
@@ -246,6 +250,7 @@ reports::BenchmarkRow RowRunner::measure_timeline(const RowSpec& spec) {
     }
     row.evidence.add(live.row.evidence);
     row.input_hash = with_play(row.input_hash, play);
+    if (!row.offered_hash.empty()) row.offered_hash = with_play(row.offered_hash, play);
     row.error_share = std::max(row.error_share, live.row.error_share);
     if (live.row.status != reports::Status::pass) {
       row.status = live.row.status;

@@ -58,7 +58,7 @@ std::vector<std::string> causes_of_step(const DeviceHistory& device, const RowHi
   const BenchmarkRow &old_work = row.works[before.work], &new_work = row.works[after.work];
   std::vector<std::string> causes{method_difference(old_work.method, new_work.method)};
   if (old_work.clock != new_work.clock) causes.emplace_back("another clock timed it");
-  if (old_work.input_hash != new_work.input_hash) {
+  if (!have_same_inputs(old_work, new_work)) {
     causes.emplace_back("the inputs changed");
   } else if (const std::string work = workload_difference(old_work, new_work); !work.empty()) {
     causes.push_back("the parameters changed: " + work);

@@ -16,9 +16,7 @@ namespace rainbench::reports {
 namespace {
 
 bool is_timed_alike(const BenchmarkRow& one, const BenchmarkRow& other) {
-  if (std::tie(one.input_hash, one.method, one.clock) !=
-      std::tie(other.input_hash, other.method, other.clock))
-    return false;
+  if (!have_same_inputs(one, other) || one.method != other.method || one.clock != other.clock) return false;
   return one.parameters == other.parameters || workload_difference(one, other).empty();
 }
 

@@ -77,6 +77,7 @@ Standing standing_of(const DeviceHistory& device, const RowHistory& row, Indices
     const bool rose = last > level_time(best) * (1 + threshold);
     return {rose ? Change::unsure : Change::same, best, last, "it has no level of two runs yet"};
   }
+  const std::size_t first = work.front();
   std::erase_if(work, is_alone);
 
   // Best first, and of equals the latest.
@@ -90,6 +91,8 @@ Standing standing_of(const DeviceHistory& device, const RowHistory& row, Indices
   const double limit = level_time(work[0]) * (1 + threshold);
   if (now.level_time() > limit) return {Change::unsure, work[0], now.level_time(), "noise could explain it"};
   if (last > limit) return {Change::unsure, work[0], last, "its last run is slow, and a level needs two"};
+  if (now.level_time() > level_time(first) * (1 + threshold))
+    return {Change::unsure, first, now.level_time(), "its first run is fast, and a level needs two"};
   return {Change::same, work[0], now.level_time()};
 }
 

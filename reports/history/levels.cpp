@@ -34,7 +34,7 @@ double variance_between(const std::vector<Measured>& series, double expected_sca
   }
   std::ranges::sort(own);
   std::ranges::sort(gaps);
-  const double trend = gaps.size() >= shortest_slope ? gaps[gaps.size() / 2] : 0;
+  const double trend = series.size() >= shortest_slope ? gaps[gaps.size() / 2] : 0;
   for (double& gap : gaps) gap = std::abs(gap - trend);
   std::ranges::sort(gaps);
 

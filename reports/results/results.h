@@ -212,6 +212,7 @@ struct BenchmarkRow {
   std::string technique;    // of rows that are rival ways to draw rain: "regions", "emitter"
   std::map<std::string, std::string> parameters;
   std::string input_hash;
+  std::string offered_hash;  // for a user's pass: of all the inputs, since an edit may read more of them
 
   double time = 0;      // the median of `samples`
   double time_low = 0;  // its 95 % confidence interval
@@ -269,7 +270,7 @@ struct BenchmarkRow {
     io.required(KEYS(variant)).optional(KEYS(width, height, format, count));
     io.required(KEYS(cache)).optional(KEYS(technique));
     io.required(KEYS(parameters)).optional(KEYS(non_default));
-    io.required(KEYS(input_hash)).optional(KEYS(method));
+    io.required(KEYS(input_hash)).optional(KEYS(offered_hash, method));
     io.required(KEYS(time_low, time_high));
     io.optional(KEYS(repeats, placements, clock, clock_speed, unstable, empty_sky, copy_ratio, floor_share,
                      budget, sweep, fit, timeline, sustained, bytes_read, bytes_written, items, item_name,
@@ -277,6 +278,11 @@ struct BenchmarkRow {
     io.required(KEYS(samples));
   }
 };
+
+inline bool have_same_inputs(const BenchmarkRow& one, const BenchmarkRow& other) {
+  return one.input_hash == other.input_hash ||
+         (!one.offered_hash.empty() && one.offered_hash == other.offered_hash);
+}
 
 struct UnmeasuredRow {
   std::string name;

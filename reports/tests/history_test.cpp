@@ -79,18 +79,19 @@ TEST(History, NamesACreepThroughMissingNightsAndOneOfSmallSteps) {
 TEST(History, ALevelNeedsTwoRuns) {
   for (const Times& times : {Times{100, 100, 150, 100, 100},
                              {100, 100, 50, 100, 100},
-                             {50, 100, 100, 100},
                              {100, 100, 150, 100, 150, 100, 100, 100, 100, 100}}) {
     EXPECT_THAT(moves_in(nights_of(times)), IsEmpty());
     EXPECT_THAT(judged(nights_of(times)), StartsWith("PASS: 3 rows same"));
   }
-  for (const Times& times : {Times{100, 150}, {100, 100, 150}, {100, 100, 100, 100, 150}})
+  for (const Times& times :
+       {Times{100, 150}, {100, 100, 150}, {100, 100, 100, 100, 150}, {50, 100, 100, 100}})
     EXPECT_THAT(judged(nights_of(times)), AllOf(StartsWith("PASS"), HasSubstr("1 row unsure")));
   for (const Times& times : {Times{100, 100, 106, 106},
                              {100, 100, 100, 150, 200},
                              {100, 100, 100, 200, 150},
                              {100, 100, 150, 150, 100},
-                             {100, 100, 150, 100, 112, 112}})
+                             {100, 100, 150, 100, 112, 112},
+                             {100, 120, 144, 173, 207}})
     EXPECT_THAT(judged(nights_of(times)), StartsWith("FAIL: 1 row slower"));
 
   auto nights = nights_of({100, 100, 100, 150});
@@ -143,6 +144,12 @@ TEST(History, NamesWhatElseChanged) {
               named("the timing method", "PASS: 3"));
   EXPECT_THAT(after([](Results& run) { run.benchmarks[0].parameters["opacity"] = "2"; }),
               named("the parameters", "PASS: 3"));
+  auto reading_more = nights_of({100, 100, 100, 120, 120, 120});
+  for (Results& night : reading_more) {
+    night.benchmarks[0].offered_hash = "all";
+    night.benchmarks[0].input_hash = night.benchmarks[0].time > 110 ? "with depth" : "without";
+  }
+  EXPECT_THAT(said_of(reading_more), AllOf(HasSubstr("FAIL"), Not(HasSubstr("cause"))));
   const auto slow_copy = [](Results& run) { run.benchmarks[1] = made_up_row("copy", 36); };
   EXPECT_THAT(after(slow_copy), Not(HasSubstr("machine")));
   EXPECT_THAT(after([&](Results& run) {

@@ -122,7 +122,7 @@ std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& ne
       return fmt::format("parameter {} is {} and {}", name, value(base, name), value(next, name));
     }
   }
-  if (base.input_hash != next.input_hash)
+  if (!have_same_inputs(base, next))
     return fmt::format("the inputs differ (hashes {} and {})", base.input_hash, next.input_hash);
   return {};
 }
