@@ -27,11 +27,10 @@ struct LiveRow {
     return twin ? std::move(twin) : spec.pass->prepare(gpu, job, spec.variant, sets);
   }
 
-  // All of what a timed batch draws over poison.
-  [[nodiscard]] Output picture() const {
-    const std::size_t set = timer->run_on_poison().back();
-    return std::move(kernel->read(set, {}).at(spec.pass->pictured_stage(job.settings)));
-  }
+  // All of what a timed batch draws over poison. At time 0 a clock has moved nothing, so unless the user
+  // chose the moment, a pass that no reference of ours judges has a later frame below that.
+  using LookAtRun = std::function<void(const Job&, const std::vector<Output>&)>;
+  [[nodiscard]] Output picture(gpu::Headless& gpu, const LookAtRun& at_later = {}) const;
 
   // The device memory that kernels hold.
   [[nodiscard]] std::uint64_t bytes_in_use(const gpu::Headless& gpu) const {

@@ -1,4 +1,6 @@
 // Judges what a row's timed batches write.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -30,6 +32,24 @@ bool has_unwritten_code(const Output& picture, Format format) {
 }
 
 }  // namespace
+
+Output LiveRow::picture(gpu::Headless& gpu, const LookAtRun& at_later) const {
+  const Pass& pass = *spec.pass;
+  const std::size_t stage = pass.pictured_stage(job.settings);
+  Output timed = std::move(kernel->read(timer->run_on_poison().back(), {}).at(stage));
+  if (pass.implements != nullptr || job.settings.contains("time")) return timed;
+  std::vector<float> below = timed.values;
+  if (pass.has_plain_clock()) {
+    Job later = job;
+    later.settings["time"] = later_time;
+    std::vector<Output> outputs = run_kernel(gpu, pass, later, spec.variant).outputs;
+    if (at_later) at_later(later, outputs);
+    below = std::move(outputs.at(stage).values);
+  }
+  Output both = Output::blank(timed.name, {timed.size.width, 2 * timed.size.height}, timed.channels, {});
+  std::ranges::copy(below, std::ranges::copy(timed.values, both.values.begin()).out);
+  return both;
+}
 
 void RowRunner::look_ahead(const LiveRow& live) {
   const Pass* pass = live.spec.pass;
@@ -74,7 +94,13 @@ void RowRunner::verify(LiveRow& live) {
       unjudged && std::ranges::count(live.row.notes, note) == 0)
     live.row.notes.push_back(note);
   if (pass.is_own && pass.writes_image()) {
-    const Output picture = live.picture();
+    const Output picture = live.picture(*gpu_, [&](const Job& later, const std::vector<Output>& actual) {
+      ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
+      request.actual = &actual;
+      const OutputCheck verdict = judge(reference_of(pass, later, request), actual, later.format);
+      if (!verdict.passed() && live.row.status == reports::Status::pass)
+        fail(fmt::format("at time {}: {}", later_time, verdict.message));
+    });
     const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(picture, live.job));
     if (live.row.status == reports::Status::pass &&
         (!sketch.is_finite(!pass.bar.ignore_alpha) || has_unwritten_code(picture, live.job.format)))

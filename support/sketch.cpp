@@ -36,7 +36,7 @@ bool Sketch::is_finite(bool with_alpha) const {
 Sketch sketch_of(std::span<const float> rgba, std::span<const float> input) {
   Sketch sketch{"", rgba.size() / 4, std::vector<double>(colour_sums), std::vector<double>(alpha_sums)};
   std::uint64_t checksum = 0;
-  const bool alike = input.size() == rgba.size();
+  const bool alike = rgba.size() == input.size() || rgba.size() == 2 * input.size();  // one frame, or two
   double squares = alike ? 0 : HUGE_VAL;
   sketch.input_error = squares;
   for (std::size_t i = 0; i < rgba.size(); ++i) {
@@ -45,7 +45,7 @@ Sketch sketch_of(std::span<const float> rgba, std::span<const float> input) {
     sum += rgba[i] * (1 - 2 * static_cast<double>(dice >> 63));
     checksum += scrambled(dice ^ std::bit_cast<std::uint32_t>(rgba[i]));
     if (!alike || i % 4 == 3) continue;
-    const double error = std::abs(double{rgba[i]} - input[i]);
+    const double error = std::abs(double{rgba[i]} - input[i < input.size() ? i : i - input.size()]);
     squares += error * error;
     sketch.input_error = std::max(sketch.input_error, error);
   }

@@ -110,9 +110,20 @@ TEST_F(ShippedShaders, AFastShaderIsHeldToItsPlainOneInCasesAndRows) {
   EXPECT_TRUE(
       holds(expect_exit(1, "sed -i 's/0.05 . iTime/0.06 * iTime/' fast.glsl && " + cases).out, "/later"));
   expect_exit(1, "rainbench bench" + flags + "^fast --set time=9");
+  EXPECT_TRUE(holds(expect_exit(1, "rainbench bench" + flags + "^fast.*cold").out, "at time 7.3"));
   const std::string gate =
       "rainbench gate --threshold 100000% --time-cap 0 --base-pass base/fast.json" + flags + "^fast.*cold";
-  expect_exit(0, "mkdir base && cp *.glsl *.json base && sed -i 's/1.0);$/0.9995);/' fast.glsl && " + gate);
+  expect_exit(0, "mkdir base && cp *.glsl *.json base && sed -i 's/1.0);$/0.9995);/' fast.glsl && " + gate +
+                     " --set time=0");
+}
+
+TEST_F(ShippedShaders, TheGateSeesAChangeThatShowsOnlyOnceTimeHasPassed) {
+  const std::string gate =
+      "rainbench gate --validate --threshold 100000% --time-cap 0 --pass wet-window.glsl --base-pass "
+      "base/wet-window.glsl --size 64x36 --format rgba16f --filter ^wet.*cold";
+  expect_exit(0, "mkdir base && cp *.glsl base && " + gate);
+  EXPECT_TRUE(holds(expect_exit(1, "sed -i 's/0.05 . iTime/0.06 * iTime/' wet-window.glsl && " + gate).out,
+                    "different"));
 }
 
 TEST_F(ShippedShaders, WhatADeviceLacksIsRefusedAndWhatItHasIsEnabled) {

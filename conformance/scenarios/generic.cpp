@@ -91,12 +91,8 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
   } else {
     list.push_back({"default"});
   }
-  if (pass.reads.clock && pass.implements == nullptr) {
-    const std::vector<Parameter> parameters = pass.parameters({});
-    const Parameter& time = *std::ranges::find(parameters, "time", &Parameter::name);
-    if (time.kind == ParameterKind::real && time.components == 1)
-      list.push_back({"later", "time=7.3", {320, 180}, Content::scene});
-  }
+  if (pass.has_plain_clock())
+    list.push_back({"later", std::string("time=") + later_time, {320, 180}, Content::scene});
   list.push_back({.label = "least-limits", .settings = cheap, .lower_limits = least_limits});
   for (int number = 1; number <= 12; ++number) {
     list.push_back({.label = fmt::format("random-{}", number),

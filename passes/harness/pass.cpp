@@ -36,6 +36,13 @@ Pass as_port(Pass pass, const Bar& bar, bool our_blur) {
   return pass;
 }
 
+bool Pass::has_plain_clock() const {
+  return reads.clock && implements == nullptr &&
+         std::ranges::any_of(parameters({}), [](const Parameter& each) {
+           return each.name == "time" && each.kind == ParameterKind::real && each.components == 1;
+         });
+}
+
 std::vector<std::string> Pass::variants() const { return mapped(implementations, &Implementation::name); }
 
 std::unique_ptr<Prepared> Pass::prepare(gpu::Headless& gpu, const Job& job, std::string_view variant,

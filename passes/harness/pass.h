@@ -65,6 +65,9 @@ struct Workload {
   std::uint64_t bytes_in_place = 0;
 };
 
+// When a user's pass with a clock is looked at again, in seconds.
+inline constexpr const char* later_time = "7.3";
+
 struct InputsRead {
   bool frame = false;
   bool depth = false;
@@ -184,6 +187,8 @@ struct Pass {
   [[nodiscard]] std::size_t pictured_stage(const Settings& settings) const {
     return compared_stage.value_or(shown_stage(settings));
   }
+  // Whether it is a user's, implements none of ours, and reads a `time` that is one number.
+  [[nodiscard]] bool has_plain_clock() const;
   [[nodiscard]] bool writes_image() const { return reads.frame; }
 };
 
