@@ -71,7 +71,7 @@ TEST_F(ParticleSystems, ALargeCaseAndAPlainDrawOntoTheFramePass) {
   write_file(path("one.frag"), "#version 450\nout vec4 c; void main() { c = vec4(1); }");
   write_file(path("one.json"),
              R"({"name": "one", "steps": [{"vertex": "one.vert", "shader": "one.frag", "vertices": 3}]})");
-  expect_exit(0, "rainbench conform --validate --pass one.json --filter ^one/own/claim");
+  expect_exit(0, "rainbench conform --validate --pass one.json --filter '^one/own/(claim|128x64)'");
 }
 
 TEST_F(ParticleSystems, ItFollowsATimelineAndASweep) {

@@ -34,7 +34,9 @@ double variance_between(const std::vector<Measured>& series, double expected_sca
   }
   std::ranges::sort(own);
   std::ranges::sort(gaps);
-  const double trend = series.size() >= shortest_slope ? gaps[gaps.size() / 2] : 0;
+  double trend = gaps.size() >= shortest_slope ? gaps[gaps.size() / 2] : 0;
+  // Two steps among so few runs would be their median, so only what all have in common counts.
+  if (series.size() == shortest_slope) trend = std::clamp(0.0, gaps.front(), gaps.back());
   for (double& gap : gaps) gap = std::abs(gap - trend);
   std::ranges::sort(gaps);
 
