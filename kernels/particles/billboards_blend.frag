@@ -22,7 +22,7 @@ void main() {
   ivec2 pixel = min(ivec2(gl_FragCoord.xy), textureSize(depth, 0) - 1);
   float add = cover * look.y * sat((in_metres(texelFetch(depth, pixel, 0), depth_line).x - look.z) * 4.0);
   if (add <= 0.0) discard;
-  // Given colour * alpha, NVIDIA's driver drops what is under half a code of alpha, however bright the colour.
+  // Given colour * alpha, NVIDIA's driver loses even a bright colour under half a code of alpha.
   float left = sat(exp(-add));
   blended = vec4(extras.colour - extras.colour * left, 1.0 - left);
 }

@@ -15,8 +15,7 @@ void main() {
               saturate((metres_at(ivec2(gl_FragCoord.xy)) - shape.z) / 0.25);
   // A blend that adds nothing may still round the frame.
   if (add <= 0.0) discard;
-  // Given colour * alpha, NVIDIA's driver drops what is under half a code of alpha, however bright the
-  // colour.
+  // Given colour * alpha, NVIDIA's driver loses even a bright colour under half a code of alpha.
   float left = exp(-add);
   premultiplied = vec4(colour - colour * left, 1.0 - left);
 }
