@@ -150,7 +150,7 @@ class Hunt:
         return Outcome(mutant.name, finding_of(attempt), soak, time.monotonic() - start)
 
     def false_catches(self, outcomes: list[Outcome]) -> dict[str, str]:
-        """The cases and jobs that do not pass without any fault either, and what they say."""
+        """The cases and jobs that fail without any fault too, and what they say."""
 
         def catchers(findings: list[Finding | None]) -> list[str]:
             return sorted({finding.detail for finding in findings if finding and finding.fate == Fate.CAUGHT})
@@ -161,5 +161,5 @@ class Hunt:
         return {
             request[1]: f"{result['status']}: {result['message']}"
             for request, result in zip(requests, list(results))
-            if result["status"] != "Pass"
+            if result["status"] not in ("Pass", "Skip")  # bounds too wide for a pass can still be missed
         }
