@@ -100,15 +100,22 @@ void judge_row(const DeviceHistory& device, RowHistory& row, double threshold) {
   std::vector<Indices> works(row.works.size());
   for (std::size_t i = 0; i < row.readings.size(); ++i) works[row.readings[i].work].push_back(i);
   const Reading& latest = row.readings.back();
+  // A level needs two runs, so a workload is retired only once another has two readings after its last.
+  std::size_t retired = 0;
+  for (const Indices& work : works) {
+    if (work.size() > 1) retired = std::max(retired, work[work.size() - 2]);
+  }
   for (const Indices& work : works) {
     if (work.empty()) continue;
     const double blur = fit_work(device, row, work, threshold);
     // Every workload of its latest revision is judged, and the worst speaks for the row.
     const Reading& last = row.readings[work.back()];
+    Standing standing = standing_of(device, row, work, threshold);
     if (&last != &latest &&
-        !is_same_revision(device.context_of(last).revision, device.context_of(latest).revision))
-      continue;
-    const Standing standing = standing_of(device, row, work, threshold);
+        !is_same_revision(device.context_of(last).revision, device.context_of(latest).revision)) {
+      if (work.back() < retired || standing.change != Change::slower) continue;
+      standing.note = "its last run has another workload or timing method, and a level needs two";
+    }
     if (standing.change <= row.standing.change || (&last == &latest && !has_ratio(row.standing.change))) {
       row.standing = standing;
       row.blur = blur;

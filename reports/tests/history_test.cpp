@@ -159,6 +159,23 @@ TEST(History, NamesWhatElseChanged) {
               named("the machine", "FAIL"));
 }
 
+TEST(History, OneRunOfAnotherWorkloadRetiresNoStep) {
+  // The last nights have these opacities, and the others 1.
+  const auto ending_in = [](const Times& times, const std::string& opacities) {
+    auto nights = nights_of(times);
+    for (std::size_t i = 0; i < opacities.size(); ++i)
+      nights[times.size() - opacities.size() + i].benchmarks[0].parameters["opacity"] =
+          opacities.substr(i, 1);
+    return judged(nights);
+  };
+  const Times step{100, 100, 100, 120, 120, 120, 120};
+  EXPECT_THAT(ending_in(step, "2"), StartsWith("FAIL: 1 row slower"));
+  EXPECT_THAT(ending_in(step, "23"), StartsWith("FAIL: 1 row slower"));
+  EXPECT_THAT(ending_in(step, "2111112"), StartsWith("FAIL: 1 row slower"));
+  EXPECT_THAT(ending_in(step, "22"), StartsWith("PASS: 3 rows same"));
+  EXPECT_THAT(ending_in({100, 100, 100, 120}, "2"), AllOf(StartsWith("PASS"), HasSubstr("1 row new")));
+}
+
 TEST(History, NamesTheStageThatMovedAsCompareDoes) {
   auto nights = nights_of({100, 100, 120, 120});
   for (Results& night : nights)
