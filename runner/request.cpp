@@ -158,9 +158,10 @@ Sources read_sources(const Request& request) {
   for (const Pass& pass : all_passes()) {
     if (request.files.shelter && pass.implements != nullptr && pass.implements->reads.shelter &&
         !pass.reads.shelter) {
-      throw InputError(fmt::format(
-          "--shelter: {} is given no shelter, so it could not draw this {}: leave one of them out", pass.name,
-          pass.implements->name));
+      throw InputError(
+          fmt::format("--shelter: your own passes take no shelter, so {} could not draw this {}: leave out "
+                      "--shelter or the pass",
+                      pass.name, pass.implements->name));
     }
   }
   return Sources(request.files, print_warning, print_note);

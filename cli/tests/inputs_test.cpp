@@ -35,6 +35,15 @@ TEST_F(InputFlags, EveryEncodingOfOneDepthDrawsTheSameRain) {
   EXPECT_EQ(draw(0.125F, "--depth-encoding reversed-z --depth-planes 0.5,inf"), right);
 }
 
+TEST_F(InputFlags, CheckNamesWhatHidesAllTheRain) {
+  save_depth("roof.exr", 500);
+  save_depth("wall.exr", 0.01F);
+  const std::string check = "rainbench check" + rain + "--actual frame.exr --shelter roof.exr ";
+  EXPECT_TRUE(holds(expect_exit(0, check).err, "the shelter hides every particle"));
+  EXPECT_TRUE(
+      holds(expect_exit(0, check + "--depth wall.exr --depth-encoding metres").err, "if the depth hides"));
+}
+
 TEST_F(InputFlags, ADepthFormatRoundsTheDepthOnTheDeviceAndInTheKit) {
   // So coarse that 4 m becomes 3.86 m.
   save_depth("z.exr", 4);

@@ -241,7 +241,7 @@ TEST_F(ExrFiles, RefusesAFileThatIsCutOffOrTooLarge) {
       bytes.find("dataWindow") + sizeof("dataWindow") + sizeof("box2i") + 4 * sizeof(std::int32_t);
   bytes[last_row + 2] = 100;
   write_file(path, bytes);
-  EXPECT_THAT(colour_refusal(), HasSubstr("16384"));
+  EXPECT_THAT(colour_refusal(), HasSubstr("a side must be 1 to 16384"));
 }
 
 }  // namespace

@@ -80,6 +80,14 @@ bool passes_untouched(Image frame, const Expected& expected, bool codes) {
   return passes_unchanged(frame, expected);
 }
 
+// What may have left nothing to draw.
+const char* why_unchanged(const Pass& pass, Job job, bool codes) {
+  if (std::exchange(job.shelter, nullptr) &&
+      !passes_untouched(*job.frame, pass.reference(job, {}).at(pass.shown_stage(job.settings)), codes))
+    return "; the shelter hides every particle: see its heights, shelter_corner and shelter_size";
+  return job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : "";
+}
+
 reports::Verdict conclude(const Pass& pass, const OutputCheck& verdict, bool blind) {
   const reports::Entry entry{
       reports::kinds::run, pass.name,
@@ -192,8 +200,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
   } else if (blind && conclusion.passed()) {
     print_warning(fmt::format(
         "the input, unchanged, passes too, so this PASS does not show that your {} draws anything{}",
-        pass.name,
-        job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : ""));
+        pass.name, why_unchanged(pass, job, codes)));
   }
   return exit_for(conclusion);
 }

@@ -23,13 +23,25 @@
 namespace rainbench::codecs {
 namespace {
 
+// The library would refuse a large one as a file that it cannot read.
+void check_window(std::string_view corners) {
+  const auto corner = [&](std::size_t index) -> std::int64_t {
+    return static_cast<std::int32_t>(number_at(corners, 4 * index, 4, std::endian::little));
+  };
+  const std::int64_t width = corner(2) - corner(0) + 1, height = corner(3) - corner(1) + 1;
+  if (std::max(width, height) > max_side)
+    throw InputError(fmt::format("it is {}x{}, and a side must be 1 to {} pixels", width, height, max_side));
+}
+
 // The library allocates what an attribute claims before it reads it. Each is a name, a type, a length and a
 // value.
 void check_attribute_lengths(std::string_view bytes) {
   const bool several_headers =
       Imf::isMultiPart(static_cast<int>(number_at(bytes, 4, 4, std::endian::little)));
   for (std::size_t at = 8; number_at(bytes, at, 1) != 0;) {
+    const bool is_window = bytes_at(bytes, at).starts_with({"dataWindow\0box2i", 17});
     for (int text = 0; text < 2; ++text) at = std::min(bytes.find('\0', at), bytes.size()) + 1;
+    if (is_window) check_window(bytes_at(bytes, at + 4, 16));
     at += 4 + number_at(bytes, at, 4, std::endian::little);
     if (at > bytes.size()) throw InputError("the file is cut off, or its header is wrong");
     if (several_headers && number_at(bytes, at, 1) == 0) ++at;

@@ -157,7 +157,7 @@ Channel choose_depth(const Channels& all, const std::optional<std::string>& want
   // OpenEXR reserves a plain Z for depth, so layers beside it leave no doubt.
   if (says_depth.empty() && std::ranges::count(all, "Z", &Channel::name) == 1)
     return *std::ranges::find(all, "Z", &Channel::name);
-  throw refusal(says_depth.empty() ? "no channel's name says depth" : "several channels' names say depth");
+  throw refusal("it has several channels, and their names do not tell which to read");
 }
 
 }  // namespace rainbench::codecs
