@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "cli/tests/program.h"
-#include "reports/results/file.h"
 
 namespace rainbench::cli {
 namespace {
@@ -14,9 +13,6 @@ class AsAGpu : public ProgramTest {
     return "export VK_LAYER_PATH=/usr/share/vulkan/explicit_layer.d:" +
            shell_command({RAINBENCH_FAULTY_LAYER}) +
            " VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_RAINBENCH_faulty " + variables + "; ";
-  }
-  [[nodiscard]] reports::Results results() const {
-    return reports::read_results(path("rainbench-out/results.json"));
   }
 
   // `cases` and `rows` are filters. Each kernel, such as "lens/tuned", must pass in both.

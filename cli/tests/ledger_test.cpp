@@ -12,9 +12,7 @@ class Earning : public ProgramTest {
     for (const char* folder : {"", "old"}) std::filesystem::copy(RAINBENCH_EXAMPLES "/own", path(folder));
   }
 
-  [[nodiscard]] std::vector<reports::Entry> open_entries() const {
-    return reports::read_results(path("rainbench-out/results.json")).context.open;
-  }
+  [[nodiscard]] std::vector<reports::Entry> open_entries() const { return results().context.open; }
 
   // A port of the lens that draws nothing.
   void write_idle_lens() const {

@@ -1,7 +1,6 @@
 #include "cli/tests/program.h"
 
 #include <fmt/core.h>
-#include "reports/results/file.h"
 
 namespace rainbench::cli {
 namespace {
@@ -10,11 +9,7 @@ class OwnPasses : public ProgramTest {
  protected:
   void SetUp() override {
     ProgramTest::SetUp();
-    std::filesystem::copy(RAINBENCH_EXAMPLES "/own", path(""));
-  }
-
-  [[nodiscard]] reports::Results results() const {
-    return reports::read_results(path("rainbench-out/results.json"));
+    copy_example("own");
   }
 };
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "cli/tests/program.h"
-#include "reports/results/file.h"
 #include "support/files.h"
 
 namespace rainbench::cli {
@@ -11,10 +10,7 @@ class ParticleSystems : public ProgramTest {
  protected:
   void SetUp() override {
     ProgramTest::SetUp();
-    std::filesystem::copy(RAINBENCH_EXAMPLES "/particles", path(""));
-  }
-  [[nodiscard]] reports::Results results() const {
-    return reports::read_results(path("rainbench-out/results.json"));
+    copy_example("particles");
   }
   static std::string on_example(const std::string& command, const std::string& flags) {
     return fmt::format("rainbench {} --validate --pass simulated-rain.json --size 96x54 --format rgba16f {}",

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "runner/output/console.h"
+#include "runner/run/journal.h"
 #include "support/files.h"
 #include "support/os/process.h"
 
@@ -33,6 +34,12 @@ class ProgramTest : public testing::Test {
   [[nodiscard]] bool exists(const std::string& name) const { return std::filesystem::exists(path(name)); }
   [[nodiscard]] std::string read(const std::string& name) const { return read_file(path(name), UINT64_MAX); }
   void write(const std::string& name, std::string_view content) const { write_file(path(name), content); }
+  void copy_example(const std::string& folder) const {
+    std::filesystem::copy(std::filesystem::path(RAINBENCH_EXAMPLES) / folder, path(""));
+  }
+  [[nodiscard]] reports::Results results(const std::string& name = "rainbench-out") const {
+    return read_results_or_journal(path(name));
+  }
 
   [[nodiscard]] Outcome run(const std::string& commands) const {
     const std::string programs = std::filesystem::path(RAINBENCH_EXECUTABLE).parent_path().string();

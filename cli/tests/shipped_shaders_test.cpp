@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "cli/tests/program.h"
-#include "reports/results/file.h"
 #include "support/files.h"
 
 namespace rainbench::cli {
@@ -11,10 +10,7 @@ class ShippedShaders : public ProgramTest {
  protected:
   void SetUp() override {
     ProgramTest::SetUp();
-    std::filesystem::copy(RAINBENCH_EXAMPLES "/own", path(""));
-  }
-  [[nodiscard]] reports::Results results() const {
-    return reports::read_results(path("rainbench-out/results.json"));
+    copy_example("own");
   }
 };
 
@@ -79,6 +75,15 @@ TEST_F(ShippedShaders, AFailureWithoutAReferenceHasNoExpectedPicture) {
             "NaN on negative input"));
   EXPECT_TRUE(exists("rainbench-out/failures/root_own_67x45_rgba16f_negative/actual.png"));
   EXPECT_FALSE(exists("rainbench-out/failures/root_own_67x45_rgba16f_negative/expected.png"));
+}
+
+TEST_F(ShippedShaders, RenderWritesEveryFrameAndFailsForNan) {
+  write("late.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(sqrt(1.5 - iTime)); }");
+  const std::string render = "rainbench render late --pass late.glsl --size 8x8 --output f.png ";
+  expect_exit(0, render + "--fps 1 --frames 2");
+  EXPECT_TRUE(holds(expect_exit(1, render + "--fps 1 --frames 4").err, "(0, 0) of frame 2 is NaN"));
+  EXPECT_TRUE(exists("f-0003.png"));
+  expect_exit(1, render + "--set time=2");
 }
 
 TEST_F(ShippedShaders, ARowFailsForOnePixelThatIsLeftIn8Bits) {

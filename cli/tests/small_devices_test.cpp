@@ -16,7 +16,7 @@ class SmallDevices : public ProgramTest {
            shell_command({RAINBENCH_FAULTY_LAYER}) +
            " VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_RAINBENCH_faulty " + variables + "; ";
   }
-  [[nodiscard]] nlohmann::json results() const {
+  [[nodiscard]] nlohmann::json results_json() const {
     return nlohmann::json::parse(read("rainbench-out/results.json"));
   }
 
@@ -30,7 +30,7 @@ TEST_F(SmallDevices, Vulkan11WithoutFormatlessWritesRunsEveryPass) {
                          "--filter '/5x3/|^probe/(store|copy)/(rgba|srgb)|^(wetness|positions)/.*/default'")
           .out,
       "skipped"));
-  const nlohmann::json context = results()["context"];
+  const nlohmann::json context = results_json()["context"];
   EXPECT_TRUE(context["device"]["api_version"].get<std::string>().starts_with("1.1."));
   EXPECT_LT(std::ranges::find(context["layers"], "VK_LAYER_KHRONOS_validation"),
             std::ranges::find(context["layers"], "VK_LAYER_RAINBENCH_faulty"));
@@ -56,8 +56,8 @@ TEST_F(SmallDevices, AFormatThatCannotBeStoredIsSkippedWithTheReason) {
     EXPECT_TRUE(holds(shown, part));
   expect_exit(0, as("DEVICE=least") +
                      "rainbench bench --suite full --filter '^copy/tuned/1920x1080/r(gba8|11g11b10)/cold'");
-  EXPECT_EQ(results()["benchmarks"].size(), 1);
-  EXPECT_TRUE(holds(results()["unmeasured"][0]["reason"], "cannot store r11g11b10"));
+  EXPECT_EQ(results_json()["benchmarks"].size(), 1);
+  EXPECT_TRUE(holds(results_json()["unmeasured"][0]["reason"], "cannot store r11g11b10"));
 }
 
 TEST_F(SmallDevices, AShaderForVulkan12IsRefusedOn11) {
@@ -73,15 +73,15 @@ TEST_F(SmallDevices, TimestampsMayBeCoarseWrapOrHaveNoPeriod) {
   for (const auto& [device, clock] :
        {std::pair("DEVICE=least", "gpu"), {"DEVICE=adreno-740", "gpu"}, {"DEVICE=no-period", "host"}}) {
     expect_exit(0, as(device) + "rainbench bench --size 64x36 --filter '^copy.*hot'");
-    EXPECT_EQ(results()["benchmarks"][0]["clock"], clock) << device;
+    EXPECT_EQ(results_json()["benchmarks"][0]["clock"], clock) << device;
   }
 }
 
 TEST_F(SmallDevices, ARowBeyondTheMemoryBudgetIsSkippedWithTheReason) {
   expect_exit(0, as("BUDGET_MIB=20") +
                      "rainbench bench --suite full --filter '^copy/tuned/(1280x720|3840x2160)/rgba16f/cold'");
-  EXPECT_EQ(results()["benchmarks"].size(), 1);
-  EXPECT_TRUE(holds(results()["unmeasured"][0]["reason"], "has 20 MiB"));
+  EXPECT_EQ(results_json()["benchmarks"].size(), 1);
+  EXPECT_TRUE(holds(results_json()["unmeasured"][0]["reason"], "has 20 MiB"));
 }
 
 TEST_F(SmallDevices, ValidationCopesWithTheSampledRowsOfALongTable) {

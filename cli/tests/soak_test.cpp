@@ -1,5 +1,4 @@
 #include "cli/tests/program.h"
-#include "runner/run/journal.h"
 #include "support/text.h"
 
 namespace rainbench::cli {
@@ -7,10 +6,6 @@ namespace {
 
 class Soaking : public ProgramTest {
  protected:
-  [[nodiscard]] reports::Results results(const std::string& folder = "out") const {
-    return read_results_or_journal(path(folder));
-  }
-
   const std::string conform = "rainbench conform --out out ";
 };
 
@@ -18,7 +13,7 @@ TEST_F(Soaking, GivesEachSelectedKernelAJobAndACase) {
   const Outcome outcome =
       expect_exit(0, conform + "--soak 0.001 --validate --filter '^blur/|^wetness/tuned'");
   EXPECT_TRUE(holds(outcome.out, "a soak of 2 jobs"));
-  const reports::Results run = results();
+  const reports::Results run = results("out");
   ASSERT_EQ(run.conformance.size(), 3);
   EXPECT_EQ(run.conformance[2].name, "wetness/tuned/soak");
   EXPECT_EQ(run.conformance[2].notes.at(0), "1 job passed");
@@ -29,7 +24,7 @@ TEST_F(Soaking, ShrinksAWrongJobAndPrintsACommandThatRepeatsIt) {
   expect_exit(0, edit_shader("sheets", "sheets_tuned", "s/at.x -= lean/if (pixel.x < 8) &/"));
   expect_exit(
       1, conform + "--soak 500 --fail-fast --size 90x70 --format rgba8 --filter ^sheets/ --shaders mine");
-  const reports::CaseResult wrong = results().conformance.at(0);
+  const reports::CaseResult wrong = results("out").conformance.at(0);
   EXPECT_EQ(wrong.name, "sheets/tuned/soak");
   EXPECT_TRUE(holds(join(wrong.notes, "\n"), "shrunk from sheets/tuned @size=90x70"));
   EXPECT_FALSE(holds(wrong.reproduce, "90x70"));
@@ -40,7 +35,7 @@ TEST_F(Soaking, ShrinksAWrongJobAndPrintsACommandThatRepeatsIt) {
 
 TEST_F(Soaking, ACrashEndsOnlyItsKernel) {
   expect_exit(1, with_fault("crash") + conform + "--soak 0.001 --size 13x9 --filter '^(blur|wetness)/plain'");
-  const reports::Results run = results();
+  const reports::Results run = results("out");
   EXPECT_EQ(read("out/failures.csv"), "blur/plain/soak,Crash\n");
   EXPECT_TRUE(holds(run.conformance.at(0).reproduce, "--job 'blur/plain @size=13x9"));
   EXPECT_EQ(run.conformance.at(1).status, reports::Status::pass);
@@ -56,13 +51,13 @@ TEST_F(Soaking, AnEmitterInSeveralBuffersSaysThatItCannotDrawASmallerFrame) {
   const Outcome outcome =
       expect_exit(1, conform + "--job 'emitter/tuned @margin=5x7 @limits=small-buffers count=6000'");
   EXPECT_TRUE(holds(outcome.out, "need several of this device's buffers"));
-  EXPECT_EQ(results().conformance.at(0).status, reports::Status::skip);
+  EXPECT_EQ(results("out").conformance.at(0).status, reports::Status::skip);
 }
 
 TEST_F(Soaking, JudgesAPassOfYourOwnByTheReference) {
   const std::string soak = conform + "--soak 0.001 --size 40x30 --pass kit/own/compute.json --filter ^my-";
   expect_exit(0, "rainbench export sheets --size 8x8 --out kit && " + soak);
-  EXPECT_TRUE(results().conformance.at(0).name.ends_with("/own/soak"));
+  EXPECT_TRUE(results("out").conformance.at(0).name.ends_with("/own/soak"));
   expect_exit(1, "sed -i 's/0\\.15/0.25/' kit/own/sheets.comp && " + soak);
 }
 

@@ -28,10 +28,6 @@ std::string statuses_of(const reports::Results& results) {
 
 class Supervisor : public ProgramTest {
  protected:
-  [[nodiscard]] reports::Results results(const std::string& file = "out/results.json") const {
-    return read_results_or_journal(path(file));
-  }
-
   void expect_no_orphan() const {
     expect_exit(0,
                 "for i in $(seq 50); do grep -qs '^State:.[^Z]' /proc/$(cat faulty.pid)/status || exit 0; "
@@ -42,7 +38,7 @@ class Supervisor : public ProgramTest {
 TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   write("it's a config.json", R"({"wetness": 0.75})");
   expect_exit(1, with_fault("crash") + three_cases + " --config \"it's a config.json\"");
-  const reports::Results first = results();
+  const reports::Results first = results("out");
   ASSERT_EQ(statuses_of(first), "Pass Crash Pass");
   const reports::CaseResult& crashed = first.conformance[1];
   EXPECT_TRUE(holds(crashed.message, "signal 11"));
@@ -56,11 +52,11 @@ TEST_F(Supervisor, RecordsACrashAgainstItsCaseAndGoesOn) {
   EXPECT_EQ(statuses_of(results("rainbench-repro/results.json")), "Crash");
 
   expect_exit(0, with_fault("crash") + three_cases + " --expect out/failures.csv");
-  EXPECT_EQ(statuses_of(results()), "Pass ExpectedFail Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass ExpectedFail Pass");
   EXPECT_EQ(read("out/failures.csv"), faulty_case + ",Crash\n");
 
   expect_exit(1, three_cases + " --expect out/failures.csv");
-  EXPECT_EQ(statuses_of(results()), "Pass UnexpectedPass Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass UnexpectedPass Pass");
   EXPECT_EQ(read("out/failures.csv"), "");
 }
 
@@ -88,10 +84,10 @@ TEST(UsualJobs, AreLimitedByCasesCoresAndMemory) {
 
 TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {
   expect_exit(1, with_fault("crash") + three_cases + " --jobs 2");
-  EXPECT_EQ(statuses_of(results()), "Pass Crash Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Crash Pass");
   write("known.csv", faulty_case + ",Timeout\n");
   expect_exit(0, with_fault("hang") + three_cases + " --jobs 8 --timeout 4 --expect known.csv");
-  EXPECT_EQ(statuses_of(results()), "Pass ExpectedFail Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass ExpectedFail Pass");
   expect_no_orphan();
 
   // What ended behind a case that hangs is kept.
@@ -102,7 +98,7 @@ TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {
   const std::string many = "rainbench conform --suite quick --filter '^blur/plain/.*default' ";
   expect_exit(0, many + "--jobs 3 --out out");
   std::string names;
-  for (const reports::CaseResult& result : results().conformance) names += result.name + '\n';
+  for (const reports::CaseResult& result : results("out").conformance) names += result.name + '\n';
   EXPECT_EQ(names, expect_exit(0, many + "--list").out);
   EXPECT_TRUE(holds(expect_exit(2, "rainbench conform --soak 1 --jobs 2").err, "--seed"));
 }
@@ -110,22 +106,22 @@ TEST_F(Supervisor, SharesCasesAmongJobsAndKeepsTheirOrder) {
 TEST_F(Supervisor, TheCommandOfAnUnexpectedPassRepeatsIt) {
   write("known.csv", faulty_case + ",Crash\n");
   expect_exit(1, three_cases + " --expect known.csv");
-  expect_exit(1, results().conformance.at(1).reproduce);
+  expect_exit(1, results("out").conformance.at(1).reproduce);
   EXPECT_EQ(statuses_of(results("rainbench-repro/results.json")), "UnexpectedPass");
 }
 
 TEST_F(Supervisor, EndsAHangAndLeavesNoOrphan) {
   write("known.csv", faulty_case + ",Timeout\n");
   expect_exit(0, with_fault("hang") + three_cases + " --timeout 6 --expect known.csv");
-  EXPECT_EQ(statuses_of(results()), "Pass ExpectedFail Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass ExpectedFail Pass");
   expect_no_orphan();
 }
 
 TEST_F(Supervisor, SurvivesALostDeviceAndADriverThatExits) {
   for (const auto& [fault, cause] : {std::pair("lose", "lost"), std::pair("exit", "exited with status 0")}) {
     expect_exit(1, with_fault(fault) + three_cases);
-    ASSERT_EQ(statuses_of(results()), "Pass Crash Pass");
-    EXPECT_TRUE(holds(to_lower(results().conformance[1].message), cause));
+    ASSERT_EQ(statuses_of(results("out")), "Pass Crash Pass");
+    EXPECT_TRUE(holds(to_lower(results("out").conformance[1].message), cause));
   }
 }
 
@@ -140,20 +136,20 @@ TEST_F(Supervisor, OneCrashOrLostDeviceFailsUnlessFlakesListsIt) {
   };
   for (const char* fault : {"crash", "lose"}) {
     expect_exit(1, once(fault));
-    EXPECT_EQ(statuses_of(results()), "Pass Crash Pass");
+    EXPECT_EQ(statuses_of(results("out")), "Pass Crash Pass");
   }
   expect_exit(1, once("crash") + " --repeat 3");
-  EXPECT_TRUE(holds(results().conformance.at(1).message, "Crash in 1 of 3 runs"));
+  EXPECT_TRUE(holds(results("out").conformance.at(1).message, "Crash in 1 of 3 runs"));
   write("flakes.txt", "13x9\n");
   expect_exit(0, once("crash") + " --flakes flakes.txt");
-  EXPECT_EQ(statuses_of(results()), "Pass Flake Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Flake Pass");
 }
 
 TEST_F(Supervisor, ACrashWhileClosingTheDeviceCountsAgainstTheLastName) {
   const std::string crashing = with_fault("crash-at-end") + "rainbench conform --size 8x8 --out out ";
   const std::string cases = crashing + "--filter ^blur/plain/5x3/";
   EXPECT_TRUE(holds(expect_exit(1, cases).out, "while closing the device"));
-  EXPECT_EQ(statuses_of(results()), "Pass Crash");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Crash");
   write("flakes.txt", "^blur/\n");
   expect_exit(0, cases + " --flakes flakes.txt");
   expect_exit(1, crashing + "--soak 0.01 --filter ^blur/plain");
@@ -170,12 +166,12 @@ TEST_F(Supervisor, FailsAnOutputThatWasWrongOnce) {
 
   write("flakes.txt", "^lens/plain\n");
   expect_exit(0, once + "conform --flakes flakes.txt" + job);
-  EXPECT_EQ(statuses_of(results()), "Flake");
+  EXPECT_EQ(statuses_of(results("out")), "Flake");
 }
 
 TEST_F(Supervisor, FailsWhenTheUsersOwnJobDoesNotFitUnlessItIsListed) {
   expect_exit(1, with_fault("exhaust") + three_cases);
-  EXPECT_EQ(statuses_of(results()), "Pass Skip Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Skip Pass");
   write("skips.txt", "13x9\n");
   expect_exit(0, with_fault("exhaust") + three_cases + " --skips skips.txt");
 
@@ -183,7 +179,7 @@ TEST_F(Supervisor, FailsWhenTheUsersOwnJobDoesNotFitUnlessItIsListed) {
   expect_exit(0,
               with_fault("exhaust") +
                   "rainbench conform --suite quick --filter '^splash/plain/.*(odd-pages|finest)' --out out");
-  EXPECT_EQ(statuses_of(results()), "Pass Skip");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Skip");
 }
 
 TEST_F(Supervisor, NamesAnUncommonVulkanError) {
@@ -193,15 +189,15 @@ TEST_F(Supervisor, NamesAnUncommonVulkanError) {
 TEST_F(Supervisor, RecordsTheLayersAndWhichDeviceRan) {
   expect_exit(0, "rainbench conform --suite quick --filter ^probe/hash --out bare");
   expect_exit(0, with_fault("none") + "rainbench conform --suite quick --filter ^probe/hash --out out");
-  EXPECT_EQ(std::ranges::count(results().context.layers, "VK_LAYER_RAINBENCH_faulty"), 1);
-  EXPECT_EQ(results().context.device.uuid.size(), 36);
+  EXPECT_EQ(std::ranges::count(results("out").context.layers, "VK_LAYER_RAINBENCH_faulty"), 1);
+  EXPECT_EQ(results("out").context.device.uuid.size(), 36);
   EXPECT_TRUE(holds(expect_exit(0, "rainbench compare bare out").out, "VK_LAYER_RAINBENCH_faulty"));
 }
 
 TEST_F(Supervisor, FinishesWithClosedStreamsOrAClosedPipe) {
   for (const char* ending : {" <&- >&-", " >&- 2>&-", " <&- >&- 2>&-", " 2>&1 | true"}) {
     expect_exit(0, "rm -rf out; " + three_cases + ending);
-    EXPECT_EQ(statuses_of(results()), "Pass Pass Pass") << ending;
+    EXPECT_EQ(statuses_of(results("out")), "Pass Pass Pass") << ending;
   }
   EXPECT_EQ(
       run("{ " + with_fault("crash") + three_cases + "; echo $? >status; } 2>&1 | true; cat status").out,
@@ -210,30 +206,30 @@ TEST_F(Supervisor, FinishesWithClosedStreamsOrAClosedPipe) {
 
 TEST_F(Supervisor, StopsAtTheFirstFailureWhenAsked) {
   expect_exit(1, with_fault("crash FAULT_ONCE=1") + three_cases + " --fail-fast");
-  EXPECT_EQ(statuses_of(results()), "Pass Crash");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Crash");
 }
 
 TEST_F(Supervisor, SkipsAndExcusesByPatternButNeverPassesAnEmptyRun) {
   write("some.txt", "\xEF\xBB\xBF# bad width\r\n\r\n/13x\r\n");
   write("all.txt", "lens\n");
   expect_exit(0, with_fault("crash") + three_cases + " --skips some.txt");
-  EXPECT_EQ(statuses_of(results()), "Skip Pass Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Skip Pass Pass");
   expect_exit(0, with_fault("crash") + three_cases + " --flakes some.txt");
-  EXPECT_EQ(statuses_of(results()), "Pass Flake Pass");
+  EXPECT_EQ(statuses_of(results("out")), "Pass Flake Pass");
   expect_exit(1, three_cases + " --skips all.txt");
   expect_exit(1, "rainbench bench --suite quick --filter ^lens/ --skips all.txt");
 }
 
 TEST_F(Supervisor, FailsACaseThatTheValidationLayerObjectsTo) {
   expect_exit(1, with_fault("misuse") + three_cases + " --validate --fail-fast");
-  ASSERT_EQ(statuses_of(results()), "Pass Fail");
+  ASSERT_EQ(statuses_of(results("out")), "Pass Fail");
   EXPECT_TRUE(holds(read("out/results.json"), "initialLayout"));
 }
 
 TEST_F(Supervisor, KeepsFinishedCasesAfterCtrlC) {
   EXPECT_TRUE(holds(expect_exit(130, with_fault("interrupt") + three_cases).err, "interrupted"));
-  EXPECT_EQ(statuses_of(results()), "Pass");
-  EXPECT_TRUE(results().context.interrupted);
+  EXPECT_EQ(statuses_of(results("out")), "Pass");
+  EXPECT_TRUE(results("out").context.interrupted);
   expect_no_orphan();
 }
 
@@ -265,17 +261,17 @@ TEST_F(Supervisor, ListsRowsThatCrashOrDoNotFitAsUnmeasured) {
   const std::string two_rows =
       "rainbench bench --suite quick --size 13x9,14x9 --format rgba8 --filter '^copy/.*cold' --out out";
   expect_exit(1, with_fault("crash") + two_rows);
-  ASSERT_EQ(results().unmeasured.size(), 1);
-  EXPECT_EQ(results().unmeasured[0].status, Status::crash);
-  EXPECT_TRUE(holds(results().unmeasured[0].driver_output, "faulty driver"));
+  ASSERT_EQ(results("out").unmeasured.size(), 1);
+  EXPECT_EQ(results("out").unmeasured[0].status, Status::crash);
+  EXPECT_TRUE(holds(results("out").unmeasured[0].driver_output, "faulty driver"));
   EXPECT_TRUE(holds(read("out/junit.xml"), "Reproduce: "));
-  expect_exit(1, with_fault("crash") + results().unmeasured[0].reproduce);
-  EXPECT_EQ(results().benchmarks.back().width, 14);
+  expect_exit(1, with_fault("crash") + results("out").unmeasured[0].reproduce);
+  EXPECT_EQ(results("out").benchmarks.back().width, 14);
 
   EXPECT_TRUE(holds(expect_exit(1, with_fault("exhaust") + two_rows).out, "1 row that the flags ask for"));
-  ASSERT_EQ(results().unmeasured.size(), 1);
-  EXPECT_EQ(results().unmeasured[0].status, Status::skip);
-  EXPECT_TRUE(holds(to_lower(results().unmeasured[0].reason), "memory"));
+  ASSERT_EQ(results("out").unmeasured.size(), 1);
+  EXPECT_EQ(results("out").unmeasured[0].status, Status::skip);
+  EXPECT_TRUE(holds(to_lower(results("out").unmeasured[0].reason), "memory"));
 
   EXPECT_TRUE(holds(
       to_lower(

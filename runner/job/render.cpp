@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -54,6 +55,7 @@ class Renderer {
       print_progress("Marked the frame for RenderDoc");
     }
     Output output = std::move(prepared_->read(0, {}).at(shown));
+    if (pass.writes_image()) look_for_nan(output);
 
     for (const std::string& note : prepared_->notes()) {
       if (std::ranges::count(notes_, note) == 0) print_note(notes_.emplace_back(note));
@@ -70,10 +72,22 @@ class Renderer {
     return output;
   }
 
-  // It fails if the validation layer has had something to say.
+  // It fails if the validation layer has had something to say, or a frame has NaN.
   [[nodiscard]] Exit conclude() const { return exit_for_quiet(ledger_.verdict("")); }
 
  private:
+  // The ledger keeps the first reason.
+  void look_for_nan(const Output& image) {
+    const std::size_t frame = frames_++;
+    const auto nan = std::ranges::find_if(image.values, [](float value) { return std::isnan(value); });
+    if (nan == image.values.end()) return;
+    const std::size_t pixel = static_cast<std::size_t>(nan - image.values.begin()) / image.channels;
+    ledger_.fail({reports::kinds::run, "values",
+                  fmt::format("pixel ({}, {}){} is NaN, or was never written", pixel % image.size.width,
+                              pixel / image.size.width,
+                              asked_->request.frames ? fmt::format(" of frame {}", frame) : "")});
+  }
+
   // With no swap chain there is no present for RenderDoc to take as the frame's edge, but it knows these
   // labels.
   void mark_for_renderdoc(const char* marker) {
@@ -89,6 +103,7 @@ class Renderer {
   bool capture_;  // marks the next frame for RenderDoc
   std::optional<gpu::Headless> gpu_;
   std::unique_ptr<Prepared> prepared_;
+  std::size_t frames_ = 0;
   Words notes_;
   std::set<std::string> ran_;
   reports::Ledger ledger_;
