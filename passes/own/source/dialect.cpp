@@ -137,7 +137,7 @@ std::string hint_at_language(Language tried, const Sources& sources) {
                      sources.has("main", "(") ? "glsl" : "shadertoy");
 }
 
-EntryPoint entry_point_of(const ShaderRequest& request, Language language, const std::deque<Code>& files) {
+EntryPoint entry_point_of(const ShaderRequest& request, Language language, const Sources& sources) {
   std::optional<Stage> stage = request.stage;
   if (!stage && is_marked(request, {"geom", "tesc", "tese"}))
     throw InputError("it is no compute, vertex or fragment shader");
@@ -145,13 +145,12 @@ EntryPoint entry_point_of(const ShaderRequest& request, Language language, const
   if (language == Language::shadertoy) return {.stage = stage.value_or(Stage::fragment)};
   if (!stage && is_marked(request, {"frag", "comp"}))
     stage = is_marked(request, {"frag"}) ? Stage::fragment : Stage::compute;
-  if (language == Language::hlsl) return hlsl_entry_point(request.entry, stage, files);
+  if (language == Language::hlsl) return hlsl_entry_point(request.entry, stage, sources.files);
   if (stage) return {.stage = *stage};
-  const bool groups = any_token(
-      files, [](const Token& token) { return token.text.find("local_size_") != std::string_view::npos; });
-  const bool output =
-      any_token(files, [](const Token& token) { return token.global && token.text == "out"; });
-  return {.stage = groups ? Stage::compute : Stage::fragment, .sure = !(groups && output)};
+  const bool groups = any_token(sources.files, [](const Token& token) {
+    return token.text.find("local_size_") != std::string_view::npos;
+  });
+  return {.stage = groups ? Stage::compute : Stage::fragment, .sure = !(groups && sources.declares_output())};
 }
 
 }  // namespace rainbench::own

@@ -16,6 +16,6 @@ struct EntryPoint {
   bool sure = true;  // else it depends on what the preprocessor leaves
 };
 // Throws if there is no such function in HLSL, or several and no "main".
-EntryPoint entry_point_of(const ShaderRequest& request, Language language, const std::deque<Code>& files);
+EntryPoint entry_point_of(const ShaderRequest& request, Language language, const Sources& sources);
 
 }  // namespace rainbench::own

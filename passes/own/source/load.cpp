@@ -93,8 +93,8 @@ std::set<std::string> names_outside_functions(const Sources& sources) {
 
 LoadedShader compile(const ShaderRequest& request, Sources& sources, Language language) {
   const Compiler compiler(request, sources, language);
-  EntryPoint entry = entry_point_of(request, language, sources.files);
-  if (!entry.sure) entry = entry_point_of(request, language, Sources(compiler.preprocess()).files);
+  EntryPoint entry = entry_point_of(request, language, sources);
+  if (!entry.sure) entry = entry_point_of(request, language, Sources(compiler.preprocess()));
   const Adaptation adaptation =
       language == Language::hlsl ? Adaptation{} : adapt_to_vulkan(sources, language, entry.stage);
   return {valid_spirv(compiler.compile(entry, adaptation)), language == Language::shadertoy,

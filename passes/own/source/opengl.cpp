@@ -217,13 +217,6 @@ class UniformGatherer {
   int blocks_ = 0;
 };
 
-bool declares_output(const Sources& sources) {
-  return std::ranges::any_of(sources.files, [](const Code& code) {
-    return std::ranges::any_of(code.tokens(),
-                               [](const Token& token) { return token.global && token.text == "out"; });
-  });
-}
-
 // Whether glslc would refuse it for its age.
 bool is_old(const Sources& sources) {
   bool versioned = false;
@@ -245,7 +238,7 @@ Adaptation adapt_to_vulkan(Sources& sources, Language language, Stage stage) {
     adaptation.after = stage == Stage::compute ? site_compute_main : site_fragment_main;
   } else if (is_old(sources)) {
     adaptation.before = std::string(version_450) + old_names;
-    if (stage == Stage::fragment && !declares_output(sources)) adaptation.before += old_output;
+    if (stage == Stage::fragment && !sources.declares_output()) adaptation.before += old_output;
   }
   UniformGatherer gatherer(adaptation);
   // An include's structs come before the uniforms of its includer.

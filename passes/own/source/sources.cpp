@@ -87,6 +87,12 @@ bool Sources::has(std::string_view word, std::string_view next) const {
   return std::ranges::any_of(files, [&](const Code& code) { return code.has(word, next); });
 }
 
+bool Sources::declares_output() const {
+  const auto is_output = [](const Token& token) { return token.global && token.text == "out"; };
+  return std::ranges::any_of(files,
+                             [&](const Code& code) { return std::ranges::any_of(code.tokens(), is_output); });
+}
+
 fs::path Sources::write(const fs::path& folder, const std::string& before, const std::string& after) const {
   for (std::size_t index = 0; index < files.size(); ++index) {
     std::string text = files[index].edited() + '\n';

@@ -17,6 +17,7 @@ class Sources {
   explicit Sources(std::string code) { files.emplace_back(std::move(code)); }
 
   [[nodiscard]] bool has(std::string_view word, std::string_view next = {}) const;
+  [[nodiscard]] bool declares_output() const;
   // Whether a file includes one that led to it, and has no guard that ends this.
   [[nodiscard]] bool may_be_endless() const { return may_be_endless_; }
 
