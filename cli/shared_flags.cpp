@@ -252,8 +252,13 @@ void revision_flag(Flags& flags, Request& request) {
              });
 }
 
+void tables_flag(Flags& flags, bool& tables) {
+  flags.toggle("--tables", "Print every table, and not only a first screen", tables);
+}
+
 void report_flags(Flags& flags, Request& request) {
   flags.heading("Reports");
+  tables_flag(flags, request.tables);
   flags.once({"--label", "TEXT", "The machine's name in reports"}, [&](const std::string& label) {
     constexpr std::size_t longest = 200;
     if (label.size() > longest)

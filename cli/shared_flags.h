@@ -24,6 +24,7 @@ void suite_flags(Flags& flags, Request& request, bool tunes = false);
 void axis_flags(Flags& flags, Request& request, bool tunes = false);
 void own_pass_flags(Flags& flags, Request& request);
 void over_time_flags(Flags& flags, Request& request, bool sustains = true);
+void tables_flag(Flags& flags, bool& tables);
 void report_flags(Flags& flags, Request& request);
 
 // All that decide what a row computes, and where.

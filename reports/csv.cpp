@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "reports/exports.h"
+#include "reports/results/groups.h"
 #include "reports/results/order.h"
 #include "reports/results/selection.h"
 #include "reports/results/status.h"
@@ -24,37 +25,52 @@ std::optional<Part> part_of(const std::optional<Whole>& whole, Part Whole::* par
   return whole ? std::optional((*whole).*part) : std::nullopt;
 }
 
+std::string stages_of(const BenchmarkRow& row) {
+  return join(
+      each(row.stages, [](const Stage& stage) { return fmt::format("{}={}", stage.name, stage.time); }),
+      "; ");
+}
+
 }  // namespace
 
-Table data_table(const std::vector<Results>& runs) {
+Table data_table(const Results& run) {
   Table table;
   table.columns = columns(split(
       "device,device_type,driver,commit,shaders,date,name,status,message,pass,variant,width,height,"
       "format,count,cache,label,time_us,time_low_us,time_high_us,host_time_us,samples,unstable,clock,"
       "copy_ratio,floor_share,budget_us,budget_met,bytes,items,memory_bytes,uploaded_bytes,"
-      "error_share,notes,placements,clock_speed,method,sweep,run_label,refresh_hz,input,config,revision",
+      "error_share,notes,placements,clock_speed,method,sweep,run_label,refresh_hz,input,config,revision,"
+      "stages_us",
       ','));
-  for (const Results& run : runs) {
-    const Context& context = run.context;
-    const auto start = [&](const std::string& name, Status status, const std::string& message) {
-      add_cells(table.rows.emplace_back(), context.device.name, context.device.type,
-                driver_label(context.device), context.commit, shaders_label(context), context.date, name,
-                status_name(status), message);
-    };
-    for (const BenchmarkRow& row : run.benchmarks) {
-      start(row.name, row.status, row.message);
-      add_cells(table.rows.back(), row.pass, row.variant, row.width, row.height, row.format, row.count,
-                row.cache, row.label, row.time, row.time_low, row.time_high, row.host_time,
-                row.samples.size(), row.unstable, row.clock, row.copy_ratio, row.floor_share,
-                part_of(row.budget, &Budget::limit), part_of(row.budget, &Budget::met),
-                row.bytes_read + row.bytes_written, row.items, row.memory_bytes, row.uploaded_bytes,
-                row.error_share, join(row.notes, "; "), row.placements, row.clock_speed, row.method,
-                sweep_of(row), context.label, context.refresh.value_or(usual_refresh), context.input,
-                context.config, context.revision);
-    }
-    for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
+  const Context& context = run.context;
+  const auto start = [&](const std::string& name, Status status, const std::string& message) {
+    add_cells(table.rows.emplace_back(), context.device.name, context.device.type,
+              driver_label(context.device), context.commit, shaders_label(context), context.date, name,
+              status_name(status), message);
+  };
+  for (const BenchmarkRow& row : run.benchmarks) {
+    start(row.name, row.status, row.message);
+    add_cells(table.rows.back(), row.pass, row.variant, row.width, row.height, row.format, row.count,
+              row.cache, row.label, row.time, row.time_low, row.time_high, row.host_time, row.samples.size(),
+              row.unstable, row.clock, row.copy_ratio, row.floor_share, part_of(row.budget, &Budget::limit),
+              part_of(row.budget, &Budget::met), row.bytes_read + row.bytes_written, row.items,
+              row.memory_bytes, row.uploaded_bytes, row.error_share, join(row.notes, "; "), row.placements,
+              row.clock_speed, row.method, sweep_of(row), context.label,
+              context.refresh.value_or(usual_refresh), context.input, context.config, context.revision,
+              stages_of(row));
   }
+  for (const UnmeasuredRow& row : run.unmeasured) start(row.name, row.status, row.reason);
   return table;
+}
+
+// A run at a time, since a table takes several times the memory of its text.
+std::string benchmarks_csv(const std::vector<Results>& runs) {
+  std::string text;
+  for (const Results& run : runs) {
+    const std::string lines = to_csv(data_table(run));
+    text.append(lines, text.empty() ? 0 : lines.find('\n') + 1);
+  }
+  return text;
 }
 
 Table data_table(const Comparison& comparison) {

@@ -11,7 +11,8 @@ namespace rainbench::reports {
 std::string junit_xml(const Results& results);
 
 // In plain numbers for a spreadsheet, with the rows that were not measured.
-Table data_table(const std::vector<Results>& runs);
+std::string benchmarks_csv(const std::vector<Results>& runs);
+Table data_table(const Results& run);
 Table data_table(const Comparison& comparison);
 Table data_table(const History& history);  // its steps and creeps
 

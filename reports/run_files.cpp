@@ -52,7 +52,7 @@ void write_merged_run(const std::filesystem::path& folder, Results results) {
 
 void write_report_files(const std::filesystem::path& folder, const std::vector<Results>& runs,
                         const Report& report) {
-  write_file(folder / "benchmarks.csv", to_csv(data_table(runs)));
+  write_file(folder / "benchmarks.csv", benchmarks_csv(runs));
   write_report(folder, report);
 }
 

@@ -60,6 +60,7 @@ struct Request {
   std::optional<FitRequest> fit;
   std::string out = "rainbench-out";
   bool list = false;
+  bool tables = false;  // in place of the first screen
   reports::Shard shard;
   double timeout_seconds = usual_timeout_seconds;
   bool fail_fast = false;

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "bench/gate/rounds.h"
-#include "reports/results/units.h"
 #include "support/lists.h"
 #include "support/text.h"
 
@@ -31,8 +30,8 @@ reports::Table gate_table(const std::vector<GateRow>& rows, double threshold) {
     }
     if (row.base_failures > 0) table.notes.push_back(row.name + ": in one round, " + row.reason);
     const Estimate& ratio = row.judgement.ratio;
-    table.rows.push_back({row.name, reports::format_time(median(row.base_times)),
-                          reports::format_time(median(row.changed_times)), fmt::format("{:.4f}", ratio.value),
+    table.rows.push_back({row.name, reports::time_cell(median(row.base_times)),
+                          reports::time_cell(median(row.changed_times)), fmt::format("{:.4f}", ratio.value),
                           fmt::format("{:.3f} to {:.3f}", ratio.low, ratio.high),
                           std::to_string(row.rounds.size()), std::to_string(row.base_times.size()), verdict});
   }

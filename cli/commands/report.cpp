@@ -16,10 +16,12 @@ namespace rainbench::cli {
 Exit report_command(Flags& flags) {
   Words names;
   std::filesystem::path folder = "rainbench-report";
+  bool tables = false;
   flags.heading("Report");
   flags.texts({"FILE", "", "A results.json, or its folder"}, names)->required();
   flags.text({"--out", "DIR", "Where the report and any merged results go (default rainbench-report)"},
              folder);
+  tables_flag(flags, tables);
   flags.parse();
 
   std::vector<reports::ResultsFile> files;
@@ -51,7 +53,7 @@ Exit report_command(Flags& flags) {
     reports::write_report_files(out.drafts(), runs, report);
     out.publish();
   }
-  print_result(to_console(report));
+  print_result(tables || runs.size() > 1 ? to_console(report) : to_first_screen(report));
   print_progress(fmt::format("The report is {}", (folder / "report.html").string()));
   return exit_for(report.verdict);
 }

@@ -61,7 +61,7 @@ void fuzz_source(const std::string& text) {
   for (const own::Language language : {own::Language::glsl, own::Language::shadertoy, own::Language::hlsl}) {
     own::Sources sources(text);
     own::hint_at_language(language, sources);
-    own::adapt_to_vulkan(sources, language, own::entry_point_of({}, language, sources.files).stage);
+    own::adapt_to_vulkan(sources, language, own::entry_point_of({}, language, sources).stage);
     const std::string edited = sources.files.front().edited();
     require(std::ranges::count(edited, '\n') <= std::ranges::count(text, '\n'));
   }
@@ -78,6 +78,7 @@ void fuzz_results(const std::string& text) {
   reports::results_json(results);
   reports::junit_xml(results);
   to_console(reports::report_of(results));
+  to_first_screen(reports::report_of(results));
   const std::vector runs{results, results};
   to_html(report_of(runs, history_of(runs)));
   to_console(report_of(reports::compare(results, results, {})));

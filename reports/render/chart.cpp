@@ -8,6 +8,7 @@
 
 #include "reports/render/ruler.h"
 #include "reports/results/escape.h"
+#include "reports/results/units.h"
 
 namespace rainbench::reports {
 namespace {
@@ -115,7 +116,13 @@ std::string svg_bar(const ChartBar& bar, double start, double full) {
   return fmt::format(R"(<rect class="{}" x="{:.2f}%" width="{:.2f}%" height="100%"><title>{}</title></rect>)",
                      bar.wrong ? "failing" : colour_class(bar.colour), 100 * start / full,
                      share > 0 ? std::max(100 * share, 0.3) : 0,
-                     escape_markup(fmt::format("{}: {}", bar.label, bar.figure)));
+                     escape_markup(fmt::format("{}: {}", bar.label, bar.figure.text)));
+}
+
+TimeUnit time_unit_of(const std::vector<ChartBar>& bars) {
+  TimeUnit unit;
+  for (const ChartBar& bar : bars) unit.fit(bar.figure.time.value_or(0));
+  return unit;
 }
 
 }  // namespace
@@ -158,7 +165,7 @@ std::string to_html(const Bars& list) {
     html += fmt::format(
         R"(<span>{}</span><svg aria-hidden="true">{}</svg><strong{}>{}</strong><small>{}</small>)",
         escape_markup(bar.label), svg_bar(bar, 0, full), bar.wrong ? R"( class="bad")" : "",
-        escape_markup(bar.figure), escape_markup(bar.remark));
+        escape_markup(bar.figure.text_in(time_unit_of(list.bars))), escape_markup(bar.remark));
     html += '\n';
   }
   return html + "</div>\n";
@@ -176,7 +183,7 @@ std::string to_html(const Stack& stack) {
     start += part.length;
     legend += legend_entry(
         fmt::format(R"(<rect class="{}" x="8" width="10" height="10" rx="2"/>)", colour_class(part.colour)),
-        fmt::format("{} {}", part.label, part.figure));
+        fmt::format("{} {}", part.label, part.figure.text));
   }
   return fmt::format(
       R"(<span>{}</span><svg class="stack" aria-hidden="true">{}</svg><ul class="legend">{}</ul>)",

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "reports/render/table.h"
+
 // Charts as inline SVG, coloured by the page's style sheet.
 namespace rainbench::reports {
 
@@ -20,6 +22,7 @@ struct Axis {
   std::function<std::string(double)> format;  // of round values; plain numbers if empty
   std::vector<Tick> ticks;                    // rising; round values if empty
   double base = 10;                           // of a logarithmic axis: 2 for bytes
+  bool of_times = false;                      // its ticks share one unit
 };
 
 struct Point {
@@ -54,7 +57,7 @@ std::string to_html(const Chart& chart);
 struct ChartBar {
   std::string label;
   double length = 0;
-  std::string figure;
+  Cell figure;
   std::string remark;
   int colour = 0;
   bool wrong = false;

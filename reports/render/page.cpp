@@ -68,10 +68,9 @@ class Page {
     return fmt::format("<details{}>{}{}</details>\n", fold.open ? " open" : "",
                        draw(Text{fold.title, "", "summary"}), content);
   }
-  std::string draw(const Picture& backdrop) {
+  std::string draw(const Picture& picture) {
     try {
-      return fmt::format(R"(<img class="backdrop" alt="" src="{}">)",
-                         data_url(backdrop, Fidelity::compact, bytes_left_));
+      return element("figure", "hero", zoomable(picture, Fidelity::compact));
     } catch (const InputError&) {
       return {};
     }
@@ -91,11 +90,15 @@ class Page {
   }
   std::string draw(const Report& part) { return sections(part, fmt::format("device{}-", ++parts_)); }
 
+  std::string zoomable(const Picture& picture, Fidelity fidelity) {
+    return fmt::format(R"(<div class="zoom" tabindex="0"><img alt="{}" src="{}"></div>)",
+                       escape_markup(picture.title), data_url(picture, fidelity, bytes_left_));
+  }
+
   // Or a line that says why it is not shown. Missing ones are only counted: a stored results file has none.
   std::string image_of(const Picture& picture, Fidelity fidelity) {
     try {
-      return fmt::format(R"(<div class="zoom" tabindex="0"><img alt="{}" src="{}"></div>)",
-                         escape_markup(picture.title), data_url(picture, fidelity, bytes_left_));
+      return zoomable(picture, fidelity);
     } catch (const MissingPicture&) {
       ++missing_;
       return {};

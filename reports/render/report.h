@@ -22,7 +22,6 @@ struct Section {
   Blocks blocks;
 };
 
-// The terminal takes the sections from last to first, since its last lines are the ones that stay in view.
 struct Report {
   std::string command;  // "rainbench compare"
   Verdict verdict;
@@ -32,16 +31,21 @@ struct Report {
   std::vector<Section> sections;
 };
 
+// The terminal shows a run as a first screen, or in full.
+enum class Screen { both, first, full };
+
 struct Shown {
   bool in_terminal = true;
   bool in_markdown = true;
   bool on_page = true;
   bool folded = false;  // in Markdown
+  Screen screen = Screen::both;
 };
 
 inline constexpr Shown page_only{.in_terminal = false, .in_markdown = false};
 inline constexpr Shown text_only{.on_page = false};
 inline constexpr Shown terminal_only{.in_markdown = false, .on_page = false};
+inline constexpr Shown first_screen_only{.in_markdown = false, .on_page = false, .screen = Screen::first};
 inline constexpr Shown markdown_only{.in_terminal = false, .on_page = false};
 
 // All that the terminal and Markdown show of a section. A table without columns is a heading and its
@@ -70,7 +74,7 @@ struct Fold {
   bool open = false;
 };
 
-// A lone picture is the banner's backdrop. A report within a report is shown in Markdown too.
+// A lone picture stands beside the banner. A report within a report is shown in Markdown too.
 struct Block : std::variant<Listing, Text, Box, Fold, Chart, Bars, Stack, Pictures, Picture, Report> {
   using variant::variant;
 };
@@ -90,6 +94,9 @@ Block card(const Table& table, Shown shown = {});
 Block folded(const Table& table, Shown shown = {}, const std::string& title = "");
 Block folded_if_long(const Table& table, Shown shown = {});
 
+// Both end with the verdict. The first screen of a run takes the sections in order. The full text takes them
+// from last to first, since its last lines are the ones that stay in view.
+std::string to_first_screen(const Report& report);
 std::string to_console(const Report& report);
 std::string to_markdown(const Report& report);
 std::string to_html(const Report& report);  // one page that needs no other file, no script and no network

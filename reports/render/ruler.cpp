@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/results/units.h"
+
 namespace rainbench::reports {
 namespace {
 
@@ -63,9 +65,13 @@ Ruler::Ruler(const Axis& axis, const std::vector<double>& values)
     high_ += margin;
     return;
   }
-  for (const double value :
-       logarithmic_ ? logarithmic_ticks(*least, *most, axis.base) : linear_ticks(*least, *most, axis.scale)) {
-    ticks_.push_back({value, axis.format ? axis.format(value) : fmt::format("{:g}", value)});
+  const std::vector<double> round =
+      logarithmic_ ? logarithmic_ticks(*least, *most, axis.base) : linear_ticks(*least, *most, axis.scale);
+  const TimeUnit unit{round.front(), round.back()};
+  for (const double value : round) {
+    ticks_.push_back({value, axis.of_times ? fmt::format("{:g} {}", value / unit.microseconds(), unit.name())
+                             : axis.format ? axis.format(value)
+                                           : fmt::format("{:g}", value)});
   }
   low_ = scaled(ticks_.front().value);
   high_ = scaled(ticks_.back().value);

@@ -34,11 +34,8 @@ h2 + .card, h2 + .charts { margin-top: 12px }
 .note { margin-top: 6px; font-size: 13px }
 .good { color: var(--good) } .warning { color: var(--warning) } .bad { color: var(--bad) }
 
-header { position: relative; isolation: isolate; padding-block: 32px 40px; color: #cbd6e8;
-  background: linear-gradient(115deg, #0e1a30, #1c3a63); text-shadow: 0 1px 6px #0e1a30 }
-.backdrop { position: absolute; top: 0; right: 0; z-index: -1; width: 65%; height: 100%; object-fit: cover;
-  opacity: .8; mask-image: linear-gradient(to right, transparent, #000 90%) }
-.badge, .software { text-shadow: none }
+header { padding-block: 28px; color: #cbd6e8; background: linear-gradient(115deg, #0e1a30, #1c3a63) }
+.hero { margin-top: 16px }
 .brand { margin-bottom: 14px; font-size: 13px; font-weight: 600; letter-spacing: .14em; color: #8fb8f2 }
 .verdict { display: flex; gap: 12px; align-items: center; color: #fff; font-size: 16px }
 .badge { flex: none; padding: 3px 14px; border-radius: 6px; letter-spacing: .06em }
@@ -56,8 +53,8 @@ nav a:hover { color: var(--c0); border-color: var(--c0) }
 .tiles { grid-template-columns: repeat(auto-fit, minmax(160px, 1fr)) }
 .charts, .pictures { grid-template-columns: repeat(auto-fill, minmax(min(310px, 100%), 1fr)) }
 .tile > * { display: block }
-.tile strong { font-size: clamp(19px, 3vw, 30px); line-height: 1.3 }
-.stages, .failure, details, section > .card + .card { margin-top: 12px }
+.tile strong { font-size: clamp(19px, 2.1vw, 26px); line-height: 1.3 }
+.stages, .stages + p, .failure, details, section > .card + .card { margin-top: 12px }
 summary { cursor: pointer; font-weight: 600; color: var(--c0) }
 details[open] > summary { margin-bottom: 8px }
 .run { padding-bottom: 24px }
@@ -125,19 +122,21 @@ pre { max-height: 24em; margin: 10px 0 0; padding: 10px 12px; overflow: auto; bo
 .zoom { background: #05070b; cursor: zoom-in }
 .zoom img { display: block; width: 100%; height: 100%; object-fit: contain }
 .zoom:focus img { position: fixed; inset: 0; z-index: 2; background: #05070bf2; pointer-events: none }
-.page:has(.zoom:focus) .zoom { pointer-events: none }
+body:has(.zoom:focus) .zoom { pointer-events: none }
 .absent { display: grid; place-items: center; padding: 16px; border: 1px dashed var(--guide);
   color: var(--muted); font-size: 13px; text-align: center }
 .pictures figcaption { margin-top: 4px; font-weight: 600 }
 
 @media (min-width: 1000px) {
+  header:has(.hero) { display: grid; grid-template-columns: 1fr 46%; column-gap: 28px }
+  header:has(.hero) h1 { font-size: 26px; text-wrap: balance }
+  .hero { grid-area: 1 / 2 / span 12; margin: 0 }
   .page > nav { position: sticky; top: 0; z-index: 1 }
   section { scroll-margin-top: 56px }
   .answer { grid-template-columns: 3fr 2fr }
   .swept:has(.charts + .pictures) { grid-template-columns: 2fr 3fr }
 }
 @media (max-width: 700px) {
-  .backdrop { opacity: .4 }
   .index thead { display: none }
   .index td { display: block; min-width: 0; padding: 0 0 4px; border: 0; white-space: normal }
   .index tr + tr td:first-child { padding-top: 8px; border-top: 1px solid var(--rule) }

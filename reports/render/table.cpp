@@ -7,6 +7,7 @@
 
 #include "reports/results/escape.h"
 #include "reports/results/groups.h"
+#include "reports/results/units.h"
 #include "support/text.h"
 
 namespace rainbench::reports {
@@ -14,13 +15,22 @@ namespace {
 
 using TextGrid = std::vector<std::vector<std::string>>;
 
+TimeUnit time_unit_of(const Table& table) {
+  TimeUnit unit;
+  for (const std::vector<Cell>& row : table.rows) {
+    for (const Cell& cell : row) unit.fit(cell.time.value_or(0));
+  }
+  return unit;
+}
+
 // The titles and then the rows, all of one length.
 TextGrid escaped_grid(const Table& table, std::string (*escape)(std::string_view)) {
+  const TimeUnit unit = time_unit_of(table);
   TextGrid grid(1);
   for (const Column& column : table.columns) grid[0].push_back(escape(column.title));
   for (const std::vector<Cell>& row : table.rows) {
     std::vector<std::string>& line = grid.emplace_back();
-    for (const Cell& cell : row) line.push_back(escape(cell.text));
+    for (const Cell& cell : row) line.push_back(escape(cell.text_in(unit)));
     line.resize(table.columns.size());
   }
   return grid;
@@ -41,6 +51,18 @@ std::string html_cell(std::string_view tag, const Column& column, const Cell& ce
 }
 
 }  // namespace
+
+std::string Cell::text_in(const TimeUnit& unit) const {
+  if (!time) return text;
+  const std::string alone = format_time(*time);
+  return std::string(text).replace(text.find(alone), alone.size(), unit(*time));
+}
+
+Cell time_cell(double microseconds) {
+  Cell cell(format_time(microseconds));
+  cell.time = microseconds;
+  return cell;
+}
 
 std::vector<Column> columns(const std::vector<std::string>& words, const std::vector<std::string>& figures,
                             const std::vector<std::string>& last_words) {
@@ -70,7 +92,7 @@ Table without_empty_columns(Table table) {
   return table;
 }
 
-std::string to_console(const Table& table) {
+std::string to_console(const Table& table, std::size_t width) {
   std::string text = table.title.empty() ? "" : printable_line(table.title) + '\n';
   const TextGrid grid = table.rows.empty() ? TextGrid() : escaped_grid(table, printable_line);
   std::vector<std::size_t> widths(table.columns.size());
@@ -80,7 +102,11 @@ std::string to_console(const Table& table) {
   for (const auto& line : grid) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::string padding(widths[i] - code_points(line[i]), ' ');
-      text += "  " + (table.columns[i].align == Align::right ? padding + line[i] : line[i] + padding);
+      const bool is_words = table.columns[i].align == Align::left;
+      if (is_words && i > 0 && i + 1 == line.size() && !line[i].empty() &&
+          code_points(text.substr(text.rfind('\n') + 1) + line[i]) + 2 > width)
+        text.erase(text.find_last_not_of(' ') + 1) += "\n  ";
+      text += "  " + (is_words ? line[i] + padding : padding + line[i]);
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
@@ -114,13 +140,15 @@ std::string to_html(const Table& table) {
   std::string notes;
   for (const std::string& note : table.notes) notes += "<p class=\"note\">" + escape_markup(note) + "</p>\n";
   if (table.rows.empty()) return notes;
+  const TimeUnit unit = time_unit_of(table);
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
   for (const Column& column : table.columns) html += html_cell("th", column, column.title);
   html += "</tr></thead><tbody>\n";
   for (const std::vector<Cell>& row : table.rows) {
     html += "<tr>";
     for (std::size_t i = 0; i < table.columns.size(); ++i)
-      html += html_cell("td", table.columns[i], i < row.size() ? row[i] : Cell());
+      html += html_cell("td", table.columns[i],
+                        i < row.size() ? Cell(row[i].text_in(unit), row[i].tone) : Cell());
     html += "</tr>\n";
   }
   return html + "</tbody></table></div>\n" + notes;

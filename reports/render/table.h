@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 // One table model for every output. Cells hold plain text, which each renderer escapes.
 namespace rainbench::reports {
+
+class TimeUnit;
 
 enum class Align { left, right };
 enum class Tone { plain, good, warning, bad, muted };
@@ -23,8 +27,13 @@ struct Cell {
   Cell(const char* content, Tone shade = Tone::plain) : text(content), tone(shade) {}
 
   std::string text;
-  Tone tone = Tone::plain;  // only HTML shows it, so the text must say as much
+  Tone tone = Tone::plain;     // only HTML shows it, so the text must say as much
+  std::optional<double> time;  // that the text holds, which is then shown in the unit of its table or card
+
+  [[nodiscard]] std::string text_in(const TimeUnit& unit) const;
 };
+
+Cell time_cell(double microseconds);
 
 struct Table {
   std::string title;  // may be empty
@@ -51,7 +60,8 @@ Table without_empty_columns(Table table);
 Table at_most(std::size_t rows, Table table, const std::string& where = "");
 
 // A table without rows shows only its title and notes. CSV has neither of those.
-std::string to_console(const Table& table);
+// In the console, last words that would end beyond `width` get a line of their own.
+std::string to_console(const Table& table, std::size_t width = SIZE_MAX);
 std::string to_markdown(const Table& table);
 std::string to_csv(const Table& table);
 std::string to_html(const Table& table);  // without its title

@@ -25,17 +25,46 @@ std::string folded_markdown(Table table) {
   return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", title, to_markdown(table));
 }
 
-}  // namespace
+constexpr std::size_t screen_width = 100;
 
-std::string to_console(const Report& report) {
-  std::vector<std::string> parts{to_console(banner_of(report))};
+// Breaks each long note after a comma or a full stop.
+Table with_short_notes(Table table) {
+  constexpr std::size_t longest = screen_width - 2;
+  for (std::string note : std::exchange(table.notes, {})) {
+    for (std::size_t end = longest; note.size() > longest && end > 0; --end) {
+      if (note[end] != ' ' || (note[end - 1] != ',' && note[end - 1] != '.')) continue;
+      table.notes.push_back(note.substr(0, end));
+      note.erase(0, std::exchange(end, longest + 1) + 1);
+    }
+    table.notes.push_back(note);
+  }
+  return table;
+}
+
+std::string console_text(const Report& report, const Table& banner, Screen screen) {
+  const bool is_first = screen == Screen::first;
+  std::vector<std::string> parts{to_console(banner)};
   const auto show = [&](const Listing& listing) {
-    if (listing.shown.in_terminal && !lacks_rows(listing.table)) parts.push_back(to_console(listing.table));
+    const auto& [table, shown] = listing;
+    if (shown.in_terminal && (shown.screen == Screen::both || shown.screen == screen) && !lacks_rows(table))
+      parts.push_back(to_console(table, is_first ? screen_width : SIZE_MAX));
   };
-  for (std::size_t i = report.sections.size(); i-- > 0;) visit_each<Listing>(report.sections[i].blocks, show);
+  const std::size_t count = report.sections.size();
+  for (std::size_t i = 0; i < count; ++i)
+    visit_each<Listing>(report.sections[is_first ? i : count - 1 - i].blocks, show);
   parts.push_back(join_filled({verdict_line(report.verdict), printable_line(report.device)}, " on "));
   return join_filled(parts, "\n") + '\n';
 }
+
+}  // namespace
+
+std::string to_first_screen(const Report& report) {
+  Table banner = with_short_notes(banner_of(report));
+  banner.title = fmt::format("{} {} on {}", report.command, verdict_word(report.verdict), report.title);
+  return console_text(report, banner, Screen::first);
+}
+
+std::string to_console(const Report& report) { return console_text(report, banner_of(report), Screen::full); }
 
 std::string to_markdown(const Report& report) {
   std::string text = to_markdown(banner_of(report));

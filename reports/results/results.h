@@ -279,11 +279,6 @@ struct BenchmarkRow {
   }
 };
 
-inline bool have_same_inputs(const BenchmarkRow& one, const BenchmarkRow& other) {
-  return one.input_hash == other.input_hash ||
-         (!one.offered_hash.empty() && one.offered_hash == other.offered_hash);
-}
-
 struct UnmeasuredRow {
   std::string name;
   Status status = Status::skip;

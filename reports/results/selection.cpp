@@ -9,9 +9,12 @@
 #include "reports/results/groups.h"
 #include "reports/results/status.h"
 #include "reports/results/units.h"
+#include "reports/results/workload.h"
 #include "support/text.h"
 
 namespace rainbench::reports {
+
+constexpr std::string_view usual_label = "usual";
 
 std::string refresh_of(const Context& context) {
   return fmt::format("{:g} Hz", context.refresh.value_or(usual_refresh));
@@ -77,17 +80,23 @@ Rows typical_rows(const Results& results) {
 const BenchmarkRow* headline_row(const Results& results) {
   return typical_row(where(timed_rows(results), [](const BenchmarkRow& row) {
     return row.role == Role::headline && row.variant == "tuned" && row.cache == "cold" &&
-           (row.label.empty() || row.timeline);
+           (row.label.empty() || (row.timeline && row.label != usual_label));
   }));
 }
 
-std::vector<std::string> unequal_parameters(const BenchmarkRow& row, const BenchmarkRow& other) {
-  std::vector<std::string> names;
-  for (const auto& [name, value] : row.parameters) {
-    const auto theirs = other.parameters.find(name);
-    if (theirs != other.parameters.end() && theirs->second != value) names.push_back(name);
-  }
-  return names;
+const BenchmarkRow* usual_row(const Results& results, const BenchmarkRow& headline) {
+  return typical_row(where(timed_rows(results), [&](const BenchmarkRow& row) {
+    return row.label == usual_label && !row.timeline && row.pass == headline.pass &&
+           job_of(row) == job_of(headline) && mode_of(row) == mode_of(headline) &&
+           row.conditions == headline.conditions;
+  }));
+}
+
+bool is_narrow(const Results& results) {
+  constexpr std::size_t few_passes = 3;
+  const Rows rows = where(timed_rows(results), std::not_fn(measures_peak));
+  return results.benchmarks.size() <= few_rows || group_by(rows, &BenchmarkRow::pass).size() <= few_passes ||
+         std::ranges::any_of(rows, [](const BenchmarkRow* row) { return !row->sweep.empty(); });
 }
 
 const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant) {
@@ -95,10 +104,8 @@ const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, 
     return std::tie(of.pass, of.label, of.width, of.height, of.format, of.count, of.cache, of.sweep);
   };
   const auto found = std::ranges::find_if(results.benchmarks, [&](const BenchmarkRow& other) {
-    // Rows of one run have the same files, though a user's pass may read more of them.
     return other.variant == variant && job(other) == job(row) && has_valid_time(other) &&
-           unequal_parameters(row, other).empty() &&
-           (other.input_hash == row.input_hash || other.conditions == row.conditions);
+           unequal_parameters(row, other).empty() && have_same_inputs(row, other);
   });
   return found == results.benchmarks.end() ? nullptr : &*found;
 }

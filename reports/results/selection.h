@@ -53,8 +53,12 @@ Rows typical_rows(const Results& results);
 // The cost of all the rain together: the typical cold, tuned row of `frame`, or null.
 const BenchmarkRow* headline_row(const Results& results);
 
-// Of the parameters that both have.
-std::vector<std::string> unequal_parameters(const BenchmarkRow& row, const BenchmarkRow& other);
+// The same frame as `headline` with its splash idle, or null.
+const BenchmarkRow* usual_row(const Results& results, const BenchmarkRow& headline);
+
+// Whether each row was asked for: there are few rows or passes, or a sweep.
+inline constexpr std::size_t few_rows = 30;
+bool is_narrow(const Results& results);
 
 // The row that differs from `row` only in having this variant, or null.
 const BenchmarkRow* in_variant(const Results& results, const BenchmarkRow& row, const std::string& variant);

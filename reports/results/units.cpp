@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -18,11 +19,24 @@ std::string format_number(double value) {
   return fmt::format("{:.{}f}", value, decimals > 0 ? decimals : 0);
 }
 
-std::string format_time(double microseconds) {
-  if (microseconds >= 999'500) return format_number(microseconds / 1e6) + " s";
-  if (microseconds >= 999.5) return format_number(microseconds / 1e3) + " ms";
-  return format_number(microseconds) + " µs";
+TimeUnit::TimeUnit(std::initializer_list<double> times) {
+  for (const double time : times) fit(time);
 }
+
+void TimeUnit::fit(double microseconds) {
+  if (!std::isfinite(microseconds) || microseconds <= 0) return;
+  least_ = std::min(least_, microseconds);
+  most_ = std::max(most_, microseconds);
+}
+
+double TimeUnit::microseconds() const {
+  const double middle = most_ > 0 ? std::sqrt(least_ * most_) : 0;
+  return middle >= 999'500 ? 1e6 : middle >= 999.5 ? 1e3 : 1;
+}
+
+const char* TimeUnit::name() const { return microseconds() == 1 ? "µs" : microseconds() == 1e3 ? "ms" : "s"; }
+
+std::string format_time(double microseconds) { return TimeUnit{microseconds}(microseconds); }
 
 std::string format_bytes(double bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 
 #include "reports/results/results.h"
@@ -14,6 +16,21 @@ std::string format_bytes(double bytes);         // "63.3 MiB"
 std::string format_percent(double share);       // "4.50%" for 0.045
 std::string format_count(std::uint64_t count);  // "2^20" for a large power of two
 std::string counted(std::size_t count, const std::string& noun);  // "1 row", "2 rows"
+
+// One unit for times that are read together: that of the geometric middle of their range.
+class TimeUnit {
+ public:
+  TimeUnit(std::initializer_list<double> times = {});
+  void fit(double microseconds);
+
+  [[nodiscard]] double microseconds() const;
+  [[nodiscard]] const char* name() const;
+  std::string operator()(double time) const { return format_number(time / microseconds()) + ' ' + name(); }
+
+ private:
+  double least_ = HUGE_VAL;
+  double most_ = 0;
+};
 
 // Joins those that are not empty.
 std::string join_filled(std::vector<std::string> parts, std::string_view separator);

@@ -24,8 +24,8 @@ std::string fit_title(const Fit& fit, const std::string& budget) {
 }
 
 std::string measured_line(const BenchmarkRow& row, const Context& context) {
-  return fmt::format("{} takes {} {}, which is {}{}.", row.name, format_time(row.time), interval_of(row),
-                     share_of_frame(row, context), caution_suffix(row));
+  return fmt::format("{} takes {} {}, which is {}{}.", row.name, time_unit_of(row)(row.time),
+                     interval_of(row), share_of_frame(row, context), caution_suffix(row));
 }
 
 // "0.512" for "0.5123456789", in each of a vector's numbers too.
@@ -90,14 +90,14 @@ Block fit_answer(const Results& results, const BenchmarkRow& row) {
 
 Block timeline_answer(const Results& results, const BenchmarkRow& row) {
   const Played& played = *row.timeline;
+  const TimeUnit unit = time_unit_of(row);
   const double peak = played.peak / played.fps;
   const auto there =
       each(played.parameters, [](const auto& set) { return set.first + '=' + shortened(set.second); });
-  Table table{
-      fmt::format("The worst moment of play is at {:.2f} s, and takes {}", peak, format_time(row.time))};
+  Table table{fmt::format("The worst moment of play is at {:.2f} s, and takes {}", peak, unit(row.time))};
   table.notes = {measured_line(row, results.context),
                  fmt::format("That is frame {} of {}, counting from 0. The cheapest takes {}.", played.peak,
-                             played.times.size(), format_time(std::ranges::min(played.times))),
+                             played.times.size(), unit(std::ranges::min(played.times))),
                  fmt::format("The parameters there: {}.", there.empty() ? "as given" : join(there, ", "))};
   Series frames{"each frame", 0};
   for (std::size_t frame = 0; frame < played.times.size(); ++frame)
@@ -110,10 +110,10 @@ Block timeline_answer(const Results& results, const BenchmarkRow& row) {
 Block sustained_answer(const BenchmarkRow& row) {
   const Sustained& run = *row.sustained;
   const std::string window = run.window == 60 ? "minute" : fmt::format("{:g} s", run.window);
+  const TimeUnit unit = time_unit_of(row);
   const auto [fastest, slowest] = std::ranges::minmax(run.times);
   Table table{fmt::format("Sustained, a frame takes {} in the first {} and {} in the last ({:+.1f}%)",
-                          format_time(run.first), window, format_time(run.last),
-                          100 * (run.last / run.first - 1))};
+                          unit(run.first), window, unit(run.last), 100 * (run.last / run.first - 1))};
   table.note("{} ran for {:.0f} s. Its lowest speed was {} of its highest.", row.name, run.seconds.back(),
              format_percent(fastest / slowest));
   Series times{"", 0};

@@ -24,12 +24,11 @@ class Footnotes {
       highest_clock_speed_ = std::max(highest_clock_speed_, row.clock_speed.value_or(0));
     if (!where(timed_rows(results), &BenchmarkRow::floor_share).empty())
       table.note(
-          "of peak: the rate at which its bytes move, as a share of this device's measured peak. "
-          "Compression or a cache can take it over 100%.");
+          "of peak: its bytes' rate over this device's measured peak. Compression or a cache can exceed it.");
     if (!where(timed_rows(results), &BenchmarkRow::unstable).empty())
       table.note(
-          "~ marks an unstable row: its time drifted while it was measured, as when another program uses the "
-          "device or its clock moves.");
+          "~ marks an unstable row: its time drifted, as when another program or the device's clock moves "
+          "it.");
   }
 
   Cell refer(const Rows& rows) {
@@ -76,6 +75,20 @@ Table case_table(const Results& results) {
   return without_empty_columns(table);
 }
 
+// Of the rows that have several, if those are few.
+Table stage_times_table(const Results& results) {
+  Table table{"Stages", columns({"row", "stage"}, {"time"}), {}, {stage_caution}};
+  constexpr std::size_t most_rows = 12;
+  Rows rows = where(timed_rows(results), [](const BenchmarkRow& row) { return row.stages.size() > 1; });
+  if (rows.size() > most_rows) return table;
+  std::erase(rows, headline_row(results));  // the overview has those
+  for (const BenchmarkRow* row : rows) {
+    for (const Stage& stage : row->stages)
+      table.add_row(&stage == row->stages.data() ? row->name : "", stage.name, time_cell(stage.time));
+  }
+  return table;
+}
+
 Table stage_table(const Results& results) {
   const auto figure = [](const auto& statistic) {
     const auto& [name, value] = statistic;
@@ -83,9 +96,10 @@ Table stage_table(const Results& results) {
   };
   Table table{"Stages, with the driver's statistics",
               columns({"row", "stage"}, {"time"}, {"the driver's figures"})};
-  for (const BenchmarkRow* row : typical_rows(results)) {
+  for (const BenchmarkRow* row :
+       results.benchmarks.size() <= few_rows ? timed_rows(results) : typical_rows(results)) {
     for (const Stage& stage : row->stages)
-      table.add_row(&stage == row->stages.data() ? row->name : "", stage.name, format_time(stage.time),
+      table.add_row(&stage == row->stages.data() ? row->name : "", stage.name, time_cell(stage.time),
                     Cell(join(each(stage.statistics, figure), ", "), Tone::muted));
   }
   table.notes = {"Only the times are measured. Any other figure is as the driver reports it, unchecked."};
@@ -100,9 +114,9 @@ Table row_table(const Results& results) {
   Footnotes footnotes(results, table);
   for (const BenchmarkRow* row : timed_rows(results)) {
     table.add_row(row->name, time_cell(*row), Cell(interval_of(*row), Tone::muted), copy_ratio_of(*row),
-                  floor_share_of(*row), bandwidth_of(*row), format_time(row->host_time),
-                  format_bytes(static_cast<double>(row->memory_bytes)),
-                  row->budget ? format_time(row->budget->limit) : "", footnotes.refer({row}));
+                  floor_share_of(*row), bandwidth_of(*row), time_cell(row->host_time),
+                  format_bytes(static_cast<double>(row->memory_bytes)), budget_cell(*row),
+                  footnotes.refer({row}));
   }
   return without_empty_columns(table);
 }
@@ -141,10 +155,9 @@ Table job_table(const Results& results) {
 
 // The page has every row, with all the data.
 Section benchmarks_section(const Results& results) {
-  constexpr std::size_t most_rows_by_name = 30;
-  const Table table =
-      results.benchmarks.size() <= most_rows_by_name ? row_table(results) : job_table(results);
-  return {.blocks{Listing{table, {.on_page = false, .folded = true}}}};
+  const Table table = results.benchmarks.size() <= few_rows ? row_table(results) : job_table(results);
+  const Shown shown{.on_page = false, .folded = true, .screen = if_narrow(results)};
+  return {.blocks{Listing{table, shown}, Listing{stage_times_table(results), shown}}};
 }
 
 Section data_section(const Results& results) {

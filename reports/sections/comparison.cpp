@@ -13,7 +13,7 @@ bool is_unremarkable(const Compared& row) { return row.change == Change::same; }
 
 Table changes_table(const std::vector<Compared>& rows, const std::string& title = "") {
   Table table{title, columns({"verdict", "name"}, {"base", "new", "ratio", "interval"}, {"note"})};
-  const auto time = [](const std::optional<double>& value) { return value ? format_time(*value) : ""; };
+  const auto time = [](const std::optional<double>& value) { return value ? time_cell(*value) : Cell(); };
   for (const Compared& row : rows) {
     table.add_row(change_name(row.change), row.name, time(row.base_time), time(row.new_time),
                   row.ratio ? fmt::format("{:.3f}", row.ratio->value) : "",

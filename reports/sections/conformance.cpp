@@ -89,7 +89,8 @@ Section error_section(const Results& results) {
           "Each pass's worst error as a share of its bound, which is derived for every value from Vulkan's "
           "precision rules. Over 100% fails.",
           {Box{"card", {errors}},
-           folded(without_empty_columns(table), {.folded = true}, "Cases by pass, with the worst of each")}};
+           folded(without_empty_columns(table), {.folded = true, .screen = if_narrow(results)},
+                  "Cases by pass, with the worst of each")}};
 }
 
 }  // namespace rainbench::reports

@@ -71,19 +71,26 @@ Block pass_card(const RowAcrossRuns& pass, const Runs& latest, Table& table) {
   const std::string title = pass_title(*pass.lead);
   const auto of_pass = [&](const BenchmarkRow& row) { return pass_title(row) == title; };
   Bars list;  // the GPUs set its length, since their bars would vanish beside a software device's
+  Rows rows;
+  TimeUnit unit;
   for (std::size_t i = 0; i < latest.size(); ++i) {
     const Results& run = *latest[i];
-    const BenchmarkRow* row =
-        has_row(run, pass.lead->name) ? pass.rows[i] : typical_row(where(timed_rows(run), of_pass));
+    rows.push_back(has_row(run, pass.lead->name) ? pass.rows[i]
+                                                 : typical_row(where(timed_rows(run), of_pass)));
+    if (rows[i] != nullptr) unit.fit(rows[i]->time);
+  }
+  for (std::size_t i = 0; i < latest.size(); ++i) {
+    const Results& run = *latest[i];
+    const BenchmarkRow* row = rows[i];
     if (row == nullptr) continue;
     const std::string device = device_title(run, latest);
     table.add_row(title, device, work_of(*row), time_cell(*row), per_megapixel(*row), copy_ratio_of(*row));
     if (row->width == 0) continue;
-    const std::string remark = join_filled({job_of(*row), per_megapixel(*row) + " a megapixel",
+    const std::string remark = join_filled({job_of(*row), per_megapixel(*row).text_in(unit) + " a megapixel",
                                             row->copy_ratio ? copy_ratio_of(*row) + " × copy" : ""},
                                            "; ");
     list.bars.push_back(
-        {device, row->time, time_cell(*row).text, remark, static_cast<int>(i), has_wrong_output(*row)});
+        {device, row->time, time_cell(*row), remark, static_cast<int>(i), has_wrong_output(*row)});
     if (!is_software(run.context.device)) list.full = std::max(list.full, 1.5 * list.bars.back().length);
   }
   if (list.bars.size() < 2) return {};
@@ -155,7 +162,7 @@ Section ranking_section(const Runs& latest) {
     table.add_row(title_of(device), time_cell(row), ratio, format_number(least), format_number(most));
     const std::string remark = fmt::format("its rows take {} times as long, from {} to {}", ratio,
                                            format_number(least), format_number(most));
-    bars.bars.push_back({title_of(device), row.time, time_cell(row).text, device == fastest ? "" : remark,
+    bars.bars.push_back({title_of(device), row.time, time_cell(row), device == fastest ? "" : remark,
                          static_cast<int>(device)});
     methods.insert(row.method);
     shaders.insert(shaders_label(latest[device]->context));

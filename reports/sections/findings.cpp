@@ -13,6 +13,12 @@ namespace {
 
 std::string first_line(std::string_view text) { return split(trim(text), '\n').front(); }
 
+bool has_unjudged(const Results& results) {
+  const auto unjudged = [](const auto& entry) { return is_unjudged(entry); };
+  return std::ranges::any_of(results.conformance, unjudged) ||
+         std::ranges::any_of(results.unmeasured, unjudged);
+}
+
 Block failure_card(const CaseResult& result) {
   Blocks card{Text{fmt::format("{}: {}", status_name(result.status), result.name), "", "h3"},
               Text{result.message, "message"}, Text{result.worst ? describe(*result.worst) : "", "note"}};
@@ -34,11 +40,11 @@ std::string describe(const WorstValue& worst) {
 }
 
 std::string describe(const BenchmarkRow& row) {
-  std::string text = format_time(row.time);
-  if (row.budget) {
-    text += fmt::format(" (at most {}) against a budget of {}", format_time(row.time_at_most()),
-                        format_time(row.budget->limit));
-  }
+  const TimeUnit unit = time_unit_of(row);
+  std::string text = unit(row.time);
+  if (row.budget)
+    text += fmt::format(" (at most {}) against a budget of {}", unit(row.time_at_most()),
+                        unit(row.budget->limit));
   return join_filled({text, row.message}, "; ");
 }
 
@@ -71,17 +77,23 @@ Table failure_table(const std::vector<CaseResult>& failures, std::size_t most) {
 
 // The text has the first failure in detail, and the page has more.
 Section failures_section(const Results& results) {
-  constexpr std::size_t most_lines = 8, most_cards = 20, most_on_page = 500;
+  constexpr std::size_t most_on_screen = 5, most_lines = 8, most_cards = 20, most_on_page = 500;
   const std::vector<CaseResult> failures = failures_of(results);
   if (failures.empty()) return {};
-  Table table = failure_table(failures);
+  Table table;
   const std::vector<std::string> lines = split(trim(failures[0].message), '\n');
   for (std::size_t i = 1; i < std::min(lines.size(), most_lines); ++i)
     table.note("{}: {}", failures[0].name, lines[i]);
   if (!failures[0].reproduce.empty()) table.note("Reproduce the first with: {}", failures[0].reproduce);
 
+  const auto in_text = [&](Table some, Shown shown) {
+    some.notes.insert(some.notes.end(), table.notes.begin(), table.notes.end());
+    return Listing{some, shown};
+  };
   const Listing index{failure_table(failures, most_on_page), page_only};
-  Blocks blocks{Listing{table, text_only}, Box{"card index", {index}}};
+  Blocks blocks{in_text(failure_table(failures, most_on_screen), first_screen_only),
+                in_text(failure_table(failures), {.on_page = false, .screen = Screen::full}),
+                Box{"card index", {index}}};
   for (std::size_t i = 0; i < std::min(failures.size(), most_cards); ++i)
     blocks.push_back(failure_card(failures[i]));
   const std::string lead = fmt::format("The first {} are shown in detail.", most_cards);
@@ -102,15 +114,16 @@ Table exception_table(const Results& results) {
     const std::string others = sharing.size() > 1 ? fmt::format(" and {} more", sharing.size() - 1) : "";
     table.add_row(Cell(status_name(key.first), Tone::warning), sharing[0] + others, key.second);
   }
-  const auto unjudged = [](const auto& entry) { return is_unjudged(entry); };
-  if (std::ranges::any_of(results.conformance, unjudged) || std::ranges::any_of(results.unmeasured, unjudged))
+  if (has_unjudged(results))
     table.note("A skip of what your own flags describe fails the run, unless --skips lists it.");
   return without_empty_columns(table);
 }
 
 // The others have them last, with all the data.
 Section exceptions_section(const Results& results) {
-  return {.blocks{Listing{exception_table(results), terminal_only}}};
+  Shown shown = terminal_only;
+  if (!has_unjudged(results)) shown.screen = if_narrow(results);
+  return {.blocks{Listing{exception_table(results), shown}}};
 }
 
 }  // namespace rainbench::reports

@@ -79,8 +79,7 @@ Section fleet_section(const Runs& latest) {
     if (row->sustained) shown.time = row->sustained->last;
     table.extend_row(fmt::format("{}, {}{}", pass_title(*row), job_of(*row),
                                  row->sustained ? ", after sustained load" : ""),
-                     run->context.config, time_cell(shown),
-                     row->budget ? format_time(row->budget->limit) : "", refresh_of(run->context),
+                     run->context.config, time_cell(shown), budget_cell(*row), refresh_of(run->context),
                      frame_share_of(shown, run->context), per_megapixel(shown), copy_ratio_of(*row));
   }
   table.title = budgeted.bars.empty() ? "No device was held to a budget"

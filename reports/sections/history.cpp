@@ -108,8 +108,8 @@ Table event_table(const History& history, const Event& event, std::size_t most_r
   for (const Moved* one : event) {
     const Tone tone = one->fails() ? Tone::bad : one->move->size > 0 ? Tone::warning : Tone::good;
     table.add_row(one->row->works[0].name, Cell(signed_percent(std::exp(one->move->size)), tone),
-                  format_time(one->row->readings[one->move->before].level_time()),
-                  format_time(one->row->readings[one->move->last].level_time()), one->move->stage);
+                  time_cell(one->row->readings[one->move->before].level_time()),
+                  time_cell(one->row->readings[one->move->last].level_time()), one->move->stage);
   }
   table = at_most(most_rows, table);
   if (!lead.move->causes.empty()) table.note("Likely cause: {}.", join(lead.move->causes, "; "));
@@ -190,7 +190,7 @@ Table standing_table(const History& history) {
         table.add_row(
             Cell(change_name(change), change == Change::slower ? Tone::bad : Tone::warning),
             name_of_device(history, device), name, signed_percent(row.standing.now / best.level_time()),
-            format_time(best.level_time()), format_time(row.standing.now), name_of_run(device, best.run),
+            time_cell(best.level_time()), time_cell(row.standing.now), name_of_run(device, best.run),
             join_filled({row.standing.note, is_stale ? "last timed at " + name_of_run(device, last) : ""},
                         "; "));
       }

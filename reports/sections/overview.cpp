@@ -17,11 +17,18 @@ Block tile(const std::string& label, const std::string& figure, const std::strin
 Box tiles_of(const Results& results) {
   Blocks tiles;
   if (const BenchmarkRow* row = headline_row(results)) {
-    tiles = {tile("All the rain, " + interval_of(*row), format_number(row->time / 1e3) + " ms", job_of(*row),
-                  !fault_of(*row).empty()),
-             tile(fmt::format("Of a {} frame", refresh_of(results.context)),
-                  format_percent(row->time / frame_time(results.context)),
-                  row->copy_ratio ? copy_ratio_of(*row) + " times a copy of the frame" : "")};
+    const TimeUnit unit{row->time};
+    tiles = {
+        tile("All the rain, " + interval_of(*row), unit(row->time), job_of(*row), !fault_of(*row).empty()),
+        tile(fmt::format("Of a {} frame", refresh_of(results.context)),
+             format_percent(row->time / frame_time(results.context)),
+             row->copy_ratio ? copy_ratio_of(*row) + " times a copy of the frame" : "")};
+    if (const BenchmarkRow* usual = usual_row(results, *row)) {
+      tiles.push_back(
+          tile("Usual frame, " + interval_of(*usual), unit(usual->time),
+               "with the splash idle; " + share_of_frame(*usual, results.context) + caution_suffix(*usual),
+               !fault_of(*usual).empty()));
+    }
   }
   const std::size_t failed = failures_of({.conformance = results.conformance}).size();
   if (const std::size_t cases = results.conformance.size(); cases > 0) {
@@ -45,21 +52,28 @@ Box tiles_of(const Results& results) {
 Section overview_section(const Results& results) {
   const BenchmarkRow* row = headline_row(results);
   if (row == nullptr) return {.blocks{tiles_of(results)}};
-  Table table{fmt::format("All the rain costs {} {} {}, {} ({}){}", format_time(row->time), interval_of(*row),
-                          row->timeline ? "at its peak" : "a frame", share_of_frame(*row, results.context),
-                          job_of(*row), caution_suffix(*row))};
+  const TimeUnit unit{row->time};
+  Table cost{fmt::format("All the rain costs {} {} {}, {} ({}){}", unit(row->time), interval_of(*row),
+                         row->timeline ? "at its peak" : "a frame", share_of_frame(*row, results.context),
+                         job_of(*row), caution_suffix(*row))};
+  if (const BenchmarkRow* usual = usual_row(results, *row)) {
+    cost.note("The usual frame, with the splash idle, costs {} {}, {}{}.", unit(usual->time),
+              interval_of(*usual), share_of_frame(*usual, results.context), caution_suffix(*usual));
+  }
+  Table stages{"", columns({"stage"}, {"time"})};
   Stack stack{"Where the frame's time goes. "};
   for (const Stage& stage : row->stages) {
-    table.add_row(stage.name, format_time(stage.time));
+    stages.add_row(stage.name, unit(stage.time));
     stack.parts.push_back(
-        {stage.name, stage.time, format_time(stage.time), "", static_cast<int>(stack.parts.size())});
+        {stage.name, stage.time, unit(stage.time), "", static_cast<int>(stack.parts.size())});
   }
-  if (!row->stages.empty()) table.columns = columns({"stage"}, {"time"});
   if (row->stages.size() > 1) {  // a lone stage's time is the row's
-    table.note("Stages are timed in another batch, whose timestamps add to their times.");
-    stack.caption += table.notes[0];
+    stages.notes = {stage_caution};
+    stack.caption += stage_caution;
   }
-  return {.blocks{Listing{table, text_only}, tiles_of(results), Box{"card stages", {stack}}}};
+  // The cost of each pass takes their room.
+  const Listing split{stages, {.on_page = false, .screen = if_narrow(results)}};
+  return {.blocks{Listing{cost, text_only}, split, tiles_of(results), Box{"card stages", {stack}}}};
 }
 
 }  // namespace rainbench::reports

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "reports/results/workload.h"
 #include "reports/sections/sections.h"
 
 namespace rainbench::reports {
@@ -74,7 +75,7 @@ Bars effect_bars(const Results& results, const Rows& own) {
   const auto add = [&](const BenchmarkRow* row, int colour) {
     if (row != nullptr)
       bars.bars.push_back(
-          {pass_title(*row), row->time, time_cell(*row).text, job_of(*row), colour, has_wrong_output(*row)});
+          {pass_title(*row), row->time, time_cell(*row), job_of(*row), colour, has_wrong_output(*row)});
   };
   if (typical == nullptr) return bars;
   for (const OwnPass& pass : results.context.own_passes) {

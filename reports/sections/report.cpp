@@ -32,9 +32,14 @@ Blocks run_banner(const Results& results) {
   Blocks banner{Text{driver_label(context.device)}, Text{run_label(context)},
                 Text{work_label(context)},          Text{setup_label(context)},
                 Text{context.left_out, "software"}, Text{caution, "software"}};
-  if (const BenchmarkRow* headline = headline_row(results)) {
-    const auto rain = std::ranges::find(results.pictures, headline->pass, &Picture::title);
-    if (rain != results.pictures.end()) banner.emplace_back(*rain);
+  // The user's own rain, or else the most of ours that the run has drawn.
+  std::vector<std::string> passes = each(context.own_passes, [](const OwnPass& pass) { return pass.name; });
+  passes.insert(passes.end(), {"frame", "rain", "emitter", "sheets", "snow", "lens", "splash"});
+  for (const std::string& pass : passes) {
+    const auto picture = std::ranges::find(results.pictures, pass, &Picture::title);
+    if (picture == results.pictures.end()) continue;
+    banner.emplace_back(*picture);
+    break;
   }
   return banner;
 }

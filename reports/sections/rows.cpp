@@ -12,13 +12,19 @@
 namespace rainbench::reports {
 
 Cell time_cell(const BenchmarkRow& row) {
-  const std::string time = (row.unstable ? "~" : "") + format_time(row.time);
-  if (row.status == Status::fail) return {"WRONG " + time, Tone::bad};
-  if (has_wrong_output(row)) return {"wrong " + time, Tone::warning};
-  if (row.budget && !row.budget->met) return {"OVER " + time, Tone::bad};
-  if (row.empty_sky) return {time + " (empty sky)", Tone::warning};
-  return {time, row.unstable ? Tone::warning : Tone::plain};
+  const auto marked = [&](const char* before, Tone tone, const char* after = "") {
+    Cell cell(fmt::format("{}{}{}{}", before, row.unstable ? "~" : "", format_time(row.time), after), tone);
+    cell.time = row.time;
+    return cell;
+  };
+  if (row.status == Status::fail) return marked("WRONG ", Tone::bad);
+  if (has_wrong_output(row)) return marked("wrong ", Tone::warning);
+  if (row.budget && !row.budget->met) return marked("OVER ", Tone::bad);
+  if (row.empty_sky) return marked("", Tone::warning, " (empty sky)");
+  return marked("", row.unstable ? Tone::warning : Tone::plain);
 }
+
+Cell budget_cell(const BenchmarkRow& row) { return row.budget ? time_cell(row.budget->limit) : Cell(); }
 
 Cell caution_of(const BenchmarkRow& row) {
   const std::string fault =
@@ -50,8 +56,8 @@ std::string frame_share_of(const BenchmarkRow& row, const Context& context) {
   return is_one_frames_work(row) ? format_percent(row.time / frame_time(context)) : "";
 }
 
-std::string per_megapixel(const BenchmarkRow& row) {
-  return row.width > 0 ? format_time(row.time / pixels_of(row) * 1e6) : "";
+Cell per_megapixel(const BenchmarkRow& row) {
+  return row.width > 0 ? time_cell(row.time / pixels_of(row) * 1e6) : Cell();
 }
 
 std::string caution_suffix(const BenchmarkRow& row) {
@@ -65,21 +71,25 @@ std::string share_of_frame(const BenchmarkRow& row, const Context& context) {
   return fmt::format("{} of a {} frame", format_percent(row.time / frame_time(context)), refresh_of(context));
 }
 
+TimeUnit time_unit_of(const BenchmarkRow& row) { return {row.budget ? row.budget->limit : row.time}; }
+
 std::string against_budget(const BenchmarkRow& row) {
-  return fmt::format("at most {} against a budget of {}", format_time(row.time_at_most()),
-                     format_time(row.budget->limit));
+  const TimeUnit unit = time_unit_of(row);
+  return fmt::format("at most {} against a budget of {}", unit(row.time_at_most()), unit(row.budget->limit));
 }
 
-Axis unit_axis(const char* title, Scale scale, std::string (*format)(double), double base) {
-  // "2 ms" for "2.00 ms": the ticks of an axis are round.
-  const auto label = [format](double value) {
-    const std::string figure = format(value);
+Axis bytes_axis() {
+  // "2 MiB" for "2.00 MiB": the ticks of an axis are round.
+  const auto label = [](double value) {
+    const std::string figure = format_bytes(value);
     return fmt::format("{:g}{}", std::strtod(figure.c_str(), nullptr), figure.substr(figure.find(' ')));
   };
-  return {title, scale, label, {}, base};
+  return {"bytes", Scale::logarithmic, label, {}, 2};
 }
 
-Axis time_axis(Scale scale) { return unit_axis("time", scale, format_time, 10); }
+Axis time_axis(Scale scale) {
+  return {.title = "time", .scale = scale, .format = format_time, .of_times = true};
+}
 
 Point point_of(const BenchmarkRow& row, double x, const std::string& label) {
   return {x, row.time, fmt::format("{}: {} {}", label, time_cell(row).text, interval_of(row)),
@@ -93,11 +103,13 @@ void add_budget_line(Chart& chart, const BenchmarkRow& row) {
 }
 
 Pictures pictures_of(const Rows& rows, const Results& results) {
+  TimeUnit unit;
+  for (const BenchmarkRow* row : rows) unit.fit(row->time);
   Pictures pictures;
   for (Picture picture : results.pictures) {
     const auto row = std::ranges::find(rows, picture.title, &BenchmarkRow::name);
     if (row == rows.end()) continue;
-    picture.title = fmt::format("{}: {}", sweep_of(**row), time_cell(**row).text);
+    picture.title = fmt::format("{}: {}", sweep_of(**row), time_cell(**row).text_in(unit));
     pictures.all.push_back(picture);
   }
   return pictures;

@@ -4,6 +4,7 @@
 
 #include "reports/render/report.h"
 #include "reports/results/selection.h"
+#include "reports/results/units.h"
 
 // How every section words and draws a benchmark row.
 namespace rainbench::reports {
@@ -22,8 +23,12 @@ std::string interval_of(const BenchmarkRow& row);
 std::string copy_ratio_of(const BenchmarkRow& row);
 std::string floor_share_of(const BenchmarkRow& row);
 std::string frame_share_of(const BenchmarkRow& row, const Context& context);  // "1.50%"
-std::string per_megapixel(const BenchmarkRow& row);                           // "9.45 µs"
 std::string caution_suffix(const BenchmarkRow& row);                          // "; caution: wrong"
+Cell per_megapixel(const BenchmarkRow& row);
+Cell budget_cell(const BenchmarkRow& row);
+
+// For all that is said of one row: the unit of its budget, or else its own.
+TimeUnit time_unit_of(const BenchmarkRow& row);
 
 std::string work_of(const BenchmarkRow& row);  // "tuned cold, 3840x2160, rgba16f"
 std::string share_of_frame(const BenchmarkRow& row, const Context& context);  // "1.50% of a 60 Hz frame"
@@ -31,8 +36,11 @@ std::string share_of_frame(const BenchmarkRow& row, const Context& context);  //
 // "at most 2.10 ms against a budget of 2.00 ms", with the time that the budget is judged by. Needs a budget.
 std::string against_budget(const BenchmarkRow& row);
 
-Axis unit_axis(const char* title, Scale scale, std::string (*format)(double), double base);
+Axis bytes_axis();
 Axis time_axis(Scale scale);
+
+// Where a table stands that only a narrow selection has on its first screen.
+inline Screen if_narrow(const Results& results) { return is_narrow(results) ? Screen::both : Screen::full; }
 
 // Its tip gives the time and the interval after `label`.
 Point point_of(const BenchmarkRow& row, double x, const std::string& label);

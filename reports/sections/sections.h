@@ -13,6 +13,9 @@
 // Each section is one function, which report.cpp lists.
 namespace rainbench::reports {
 
+inline constexpr const char* stage_caution =
+    "Stages are timed in another batch, whose timestamps add to their times.";
+
 // Of one run.
 Section failures_section(const Results& results);
 Section answers_section(const Results& results);

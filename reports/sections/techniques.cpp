@@ -87,17 +87,18 @@ Section billboards_section(const Results& results) {
   }));
   if (drawn == nullptr) return {};
   const BenchmarkRow& ours = *computed(*drawn);
+  const TimeUnit unit{drawn->time, ours.time};
   const std::string line =
       fmt::format("Rain as billboards takes {}, {} times the {} of our compute rain in place ({}){}",
-                  format_time(drawn->time), format_number(drawn->time / ours.time), format_time(ours.time),
-                  job_of(ours), caution_suffix(caution_suffix(*drawn).empty() ? ours : *drawn));
-  return {.blocks{Listing{Table{line}, text_only}, Text{line + '.'}}};
+                  unit(drawn->time), format_number(drawn->time / ours.time), unit(ours.time), job_of(ours),
+                  caution_suffix(caution_suffix(*drawn).empty() ? ours : *drawn));
+  return {.blocks{Listing{Table{line}, {.on_page = false, .screen = if_narrow(results)}}, Text{line + '.'}}};
 }
 
 Section techniques_section(const Results& results) {
   const std::vector<Rows> techniques = rival_rows(results);
   const Axis time = time_axis(Scale::logarithmic);
-  const Axis bytes = unit_axis("bytes", Scale::logarithmic, format_bytes, 2);
+  const Axis bytes = bytes_axis();
   const Box charts{"charts",
                    {technique_chart(techniques, "GPU time", time, &BenchmarkRow::time),
                     technique_chart(techniques, "Host time", time, &BenchmarkRow::host_time),
@@ -113,7 +114,7 @@ Section techniques_section(const Results& results) {
   for (const Rows& rows : techniques) {
     for (const BenchmarkRow* row : rows) {
       table.add_row(row->technique, row->count > 0 ? format_count(row->count) : "any", time_cell(*row),
-                    format_time(row->host_time), format_bytes(static_cast<double>(row->uploaded_bytes)),
+                    time_cell(row->host_time), format_bytes(static_cast<double>(row->uploaded_bytes)),
                     format_bytes(static_cast<double>(row->memory_bytes)));
     }
   }

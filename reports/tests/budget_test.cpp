@@ -62,8 +62,8 @@ TEST(Budgets, AFleetShowsEachDeviceAtItsOwnSize) {
   const Table table = tables_of(fleet_section(latest_runs(runs))).at(0);
   EXPECT_EQ(table.title, "The rain fits on 1 of 3 devices with a budget");
   const std::string lines = to_csv(table);
-  EXPECT_THAT(lines, HasSubstr("fits,\"frame, 3840x2160, rgba16f\",829 µs,1.00 ms,100 Hz,8.29%,100 µs,2.00"));
-  EXPECT_THAT(lines, HasSubstr("over budget,\"frame, 1280x720, rgba16f\",OVER 2.50 ms,2.00 ms,40 Hz,10.0%"));
+  EXPECT_THAT(lines, HasSubstr("fits,\"frame, 3840x2160, rgba16f\",829 µs,1000 µs,100 Hz,8.29%,100 µs,2.00"));
+  EXPECT_THAT(lines, HasSubstr("over budget,\"frame, 1280x720, rgba16f\",OVER 2500 µs,2000 µs,40 Hz,10.0%"));
   EXPECT_THAT(lines, HasSubstr("wrong output"));
   EXPECT_THAT(lines, HasSubstr("only compiled,\"1 shader, up to 40 registers, 1 with spills\""));
   EXPECT_EQ(tables_of(devices_section(latest_runs(runs))).at(0).rows.size(), 3U);

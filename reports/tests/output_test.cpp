@@ -60,7 +60,7 @@ TEST(Text, StaysTextInEveryFormat) {
     EXPECT_THAT(markdown, HasSubstr(R"(=&lt;b&gt;"&amp;\|=)"));
     EXPECT_THAT(markdown, Not(testing::AnyOf(HasSubstr("<b>"), HasSubstr("\"&amp;|="))));
   }
-  for (const std::string& csv : {to_csv(data_table(fleet)), to_csv(data_table(comparison))}) {
+  for (const std::string& csv : {benchmarks_csv(fleet), to_csv(data_table(comparison))}) {
     EXPECT_THAT(csv, HasSubstr(R"("'=<b>""&|=)"));
     EXPECT_THAT(csv, Not(HasSubstr(",\"=")));
   }
@@ -112,9 +112,9 @@ TEST(Summary, LeadsWithTheColdTunedFrameAndLabelsSoftware) {
   Results wrong = results;
   wrong.benchmarks[3].status = Status::fail;
   EXPECT_THAT(console_summary(wrong), HasSubstr("); caution: wrong\n"));
-  EXPECT_THAT(html_report({results}), HasSubstr("All the rain, ±0.10%</span>\n<strong>0.250 ms"));
+  EXPECT_THAT(html_report({results}), HasSubstr("All the rain, ±0.10%</span>\n<strong>250 µs"));
   for (const std::string& text : {console_summary(results), markdown_summary(results), html_report({results}),
-                                  junit_xml(results), to_csv(data_table({results}))}) {
+                                  junit_xml(results), benchmarks_csv({results})}) {
     EXPECT_THAT(text, HasSubstr("software"));
   }
 }
@@ -215,7 +215,7 @@ TEST(Report, NamesTheShadersWithTheBuild) {
   runs[0].context.shader_hash = "5a5a0000";
   runs[1].context.shader_hash = "6b6b0000";
   for (const std::string& text :
-       {console_summary(runs[0]), markdown_summary(runs[0]), html_report({runs[0]}), to_csv(data_table(runs)),
+       {console_summary(runs[0]), markdown_summary(runs[0]), html_report({runs[0]}), benchmarks_csv(runs),
         to_console(tables_of(runs_section(history_of(runs))).at(0))}) {
     EXPECT_THAT(text, HasSubstr("5a5a0000"));
   }

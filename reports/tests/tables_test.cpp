@@ -13,6 +13,19 @@ TEST(Tables, RenderInEachFormat) {
       "### Title\n\n| name | time |\n| --- | --: |\n| a,b | 5 µs |\n| c |  |\n| d | 12.5 ms |\n\n- note\n\n");
 }
 
+TEST(Tables, AndCardsShowTheirTimesInOneUnit) {
+  Results run = made_up_run({made_up_row("lens", 20), made_up_row("rain", 5300)});
+  run.benchmarks[1].status = Status::fail;
+  const Table table = row_table(run);
+  for (const std::string& text : {to_console(table), to_markdown(table), to_html(table)})
+    EXPECT_THAT(text,
+                testing::AllOf(HasSubstr("20.0 µs"), HasSubstr("WRONG 5300 µs"), Not(HasSubstr(" ms"))));
+  EXPECT_THAT(to_html(Bars{{{"a", 1, time_cell(251)}, {"b", 2, time_cell(12200)}}}),
+              testing::AllOf(HasSubstr(">0.251 ms<"), HasSubstr(">12.2 ms<")));
+  const Chart chart{.y = time_axis(Scale::logarithmic), .series = {{.points = {{0, 20}, {1, 5300}}}}};
+  EXPECT_THAT(to_html(chart), testing::AllOf(HasSubstr(">10 µs<"), HasSubstr(">10000 µs<")));
+}
+
 TEST(Tables, YourPassIsDividedOnlyByTheSameWork) {
   Results run = made_up_run({made_up_row("mine", 70, "own"), made_up_row("lens", 20)});
   run.context.own_passes = {{"mine", "lens", "the derived bounds"}};
@@ -32,9 +45,9 @@ TEST(Tables, TheCsvHoldsPlacementsAnyClockSpeedAndTheMethod) {
   Results run = made_up_run({made_up_row("lens", 70), made_up_row("blur", 30)});
   run.benchmarks[0].placements = 9;
   run.benchmarks[0].clock_speed = 67.5;
-  EXPECT_THAT(to_csv(data_table({run})),
+  EXPECT_THAT(benchmarks_csv({run}),
               testing::AllOf(HasSubstr(",notes,placements,clock_speed,method,sweep,"),
-                             HasSubstr(",9,67.5,1,"), testing::EndsWith(",1,,1,,,60,,,\n")));
+                             HasSubstr(",9,67.5,1,"), testing::EndsWith(",1,,1,,,60,,,,\n")));
 }
 
 TEST(Tables, NoteRowsThatRanAtALowerClockSpeed) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/results/units.h"
+#include "reports/results/workload.h"
 #include "reports/verdict/change.h"
 #include "reports/verdict/pictures.h"
 #include "reports/verdict/verdict.h"
@@ -48,9 +49,6 @@ struct Comparison {
 
 // Throws InputError for runs that cannot be compared.
 Comparison compare(const Results& base, const Results& next, const CompareOptions& options);
-
-// What differs in the work that two rows of one name did; empty if nothing does.
-std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next);
 
 // What differs around the work of two runs: "driver changed from A to B".
 std::vector<std::string> context_changes(const Context& base, const Context& next);

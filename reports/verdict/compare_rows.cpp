@@ -109,24 +109,6 @@ void find_rows_that_stand_out(std::vector<Compared>& rows, double threshold) {
 
 bool is_wrong(const BenchmarkRow& row) { return row.status != Status::unexpected_pass && fails(row.status); }
 
-std::string workload_difference(const BenchmarkRow& base, const BenchmarkRow& next) {
-  const auto value = [](const BenchmarkRow& row, const std::string& name) {
-    return row.parameters.contains(name) ? row.parameters.at(name) : "unset";
-  };
-  for (const BenchmarkRow* row : {&base, &next}) {
-    for (const auto& [name, unused] : row->parameters) {
-      // A parameter that one build lacks changes nothing while it has its default.
-      const bool added = base.parameters.contains(name) != next.parameters.contains(name);
-      if (added && row->non_default && std::ranges::count(*row->non_default, name) == 0) continue;
-      if (value(base, name) == value(next, name)) continue;
-      return fmt::format("parameter {} is {} and {}", name, value(base, name), value(next, name));
-    }
-  }
-  if (!have_same_inputs(base, next))
-    return fmt::format("the inputs differ (hashes {} and {})", base.input_hash, next.input_hash);
-  return {};
-}
-
 std::string work_difference(const Results& base, const Results& next) {
   std::vector<std::string> rows;
   for (const RowPair& pair : pair_rows(base, next)) {

@@ -28,12 +28,13 @@ std::string moved_stages(const std::vector<Stages>& before, const std::vector<St
   if (!std::isfinite(growth) || growth / std::log(ratio) < 0.25) return {};
 
   std::vector<std::string> moved;
+  const TimeUnit unit{total[0], total[1]};
   bool alike = times.size() > 1;
   for (const auto& [name, time] : times) {
     const double own = std::log(time[1] / time[0]) / growth;
     alike = alike && own > 0.5 && own < 2;
     if ((time[1] - time[0]) / (total[1] - total[0]) >= 0.25)
-      moved.push_back(fmt::format("{} ({} to {})", name, format_time(time[0]), format_time(time[1])));
+      moved.push_back(fmt::format("{} ({} to {})", name, unit(time[0]), unit(time[1])));
   }
   if (alike) return "in all stages alike";
   if (moved.empty()) return "in many stages";

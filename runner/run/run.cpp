@@ -131,7 +131,8 @@ Exit run_request(Request request) {
       equivalent(folder / FitPlan::file_name, request.config_file.value_or(""), absent))
     out.spare(FitPlan::file_name);
   out.publish();
-  print_result(to_console(reports::report_of(results)));
+  const reports::Report report = reports::report_of(results);
+  print_result(request.tables ? to_console(report) : to_first_screen(report));
   if (plan.fit) print_progress(ending);
   print_progress(fmt::format("Results and report.html are in {}", folder.string()));
   return exit_for(reports::verdict_of(results));
