@@ -93,14 +93,27 @@ struct RowPlanner {
 
   void add_labels(RowSpec row) {
     add_variants(row);
+    if (row.play) return;
+    const bool has_usual_variant = holds(suite.variants_of(*row.pass), row.variant);
     for (const auto& [label, settings] : row.pass->rows.labels) {
       RowSpec labelled = row;
       labelled.label = label;
       labelled.settings = overridden(row.settings, settings);
-      add_variants(labelled);
+      if (!row.pass->rows.headline) {
+        add_variants(labelled);
+      } else if (has_usual_variant) {
+        add_caches(labelled);
+      }
     }
-    if (row.play || !suite.sizes.empty() || !holds(suite.variants_of(*row.pass), row.variant)) return;
-    if (row.pass->rows.sheltered && row.size == axes.sheltered_size &&
+    if (!suite.sizes.empty() || !has_usual_variant) return;
+    if (row.pass->rows.weathers && !row.requested && row.count == axes.usual_count) {
+      RowSpec light = row;
+      light.label = "light";
+      light.count = axes.usual_count / 256;
+      light.settings[row.pass->rows.count] = std::to_string(*light.count);
+      add_caches(light);
+    }
+    if (row.pass->rows.weathers && row.size == axes.sheltered_size &&
         row.format == formats_at(*row.size).front() && (row.requested || row.count == axes.usual_count)) {
       row.label = sheltered_label;
       add_caches(row);

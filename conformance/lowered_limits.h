@@ -12,6 +12,12 @@ inline void short_loops(gpu::DeviceLimits& limits) { limits.loop_iterations = 40
 
 inline void few_registers(gpu::DeviceLimits& limits) { limits.few_registers = true; }
 
+// A small frame's bins are otherwise drawn by larger groups than a game's.
+template <std::uint32_t Most>
+void groups_up_to(gpu::DeviceLimits& limits) {
+  limits.group_invocations = std::min(limits.group_invocations, Most);
+}
+
 using Lower = std::function<void(gpu::DeviceLimits&)>;
 
 // While the result lives, kernels see a smaller device, and so take the paths that split work or fall back.

@@ -60,7 +60,7 @@ Pass particle_pass(const std::string& name, const std::string& summary, const Pa
       .summary = summary,
       .reads{.frame = true, .depth = true, .shelter = true},
       .has_scratch = true,
-      .rows{.technique = technique, .depth_buffers = depth_rows, .sheltered = !technique.empty()},
+      .rows{.technique = technique, .depth_buffers = depth_rows, .weathers = !technique.empty()},
       .implementations = implementations,
       .shaders = streak_shaders(
           kernels::region_shaders,

@@ -6,6 +6,7 @@
 #include "kernels/gpu/pipeline.h"
 #include "kernels/headless/logical_device.h"
 #include "kernels/particles/billboards.h"
+#include "kernels/particles/streak_painter.h"
 #include "passes/harness/pass.h"
 #include "passes/own/own_pass.h"
 #include "reports/results/figures.h"
@@ -65,6 +66,9 @@ reports::Results compile_passes(const gpu::HeadlessOptions& options) {
     const gpu::Path usual = gpu::path_of(ours.takes_short_path, false);
     if (ours.takes_short_path)
       add(shader + "/short", [&]() -> auto& { return logical.device().pipeline(shader, usual); });
+    if (shader == kernels::region_shaders.draw || shader == kernels::emitter_shaders.draw)
+      add(shader + "/large-group",
+          [&]() -> auto& { return logical.device().pipeline(shader, gpu::Path::group_of_256); });
     if (ours.takes_shelter)
       add(shader + "/sheltered",
           [&]() -> auto& { return logical.device().pipeline(shader, gpu::Path::sheltered); });

@@ -81,6 +81,15 @@ Scenarios splash_boundaries() {
           .with(lone_brightest_texels)};
 }
 
+// Columns a period apart share their samples. Here the second period is full, one column wide, and cut off
+// inside a tile.
+Scenarios with_periods(Scenarios list) {
+  for (const Extent size : {Extent{48, 24}, Extent{49, 24}, Extent{101, 12}})
+    list.push_back({"two-periods", "time=0.37", size});
+  list.push_back(list.back().but(&Scenario::label, "two-periods-few-registers").under(few_registers));
+  return list;
+}
+
 // An invocation writes eight columns.
 Scenarios wetness_boundaries() {
   Scenarios list;
@@ -104,7 +113,7 @@ void overlit(Job& job, Dice& dice) {
   steepest_page(job, dice);
 }
 
-// The chain's splash rounds and decodes its texels for the blur by itself.
+// The chain's splash rounds its texels for the blur by itself.
 Scenarios chain_boundaries() {
   const auto chain = [](const char* label, const std::string& splash, Format format) {
     return Scenario{label, "rain.count=0 splash.vignette=0 lens.opacity=1 " + splash, {67, 45}}.in({format});
@@ -121,6 +130,12 @@ Scenarios chain_boundaries() {
        {std::pair("brightest-red", Rgba{6e4F, 0, 0, 1}), std::pair("brightest-green", Rgba{0, 6e4F, 0, 1}),
         std::pair("brightest-blue", Rgba{0, 0, 6e4F, 1})})
     list.push_back(chain(label, "splash.age=0", Format::rgba16f).with(all_of_one_colour(colour)));
+  // Without a splash the rain does so, also in bins that are empty, and in strips.
+  const std::string light =
+      "splash.age=9 lens.opacity=1 rain.sight=4 rain.ceiling=4 rain.radius=0.03 rain.count=";
+  list.push_back({"light-rain", light + "60", {131, 97}, Content::noise, all_formats()});
+  list.push_back(
+      Scenario{"light-rain-in-strips", light + "8", {40, 200}}.then({light + "900"}).under(unlimited_loops));
   return list;
 }
 
@@ -128,9 +143,9 @@ Scenarios chain_boundaries() {
 
 Scenarios boundary_scenarios(std::string_view pass) {
   if (pass == "frame") return chain_boundaries();
-  if (pass == "blur" || pass == "sheets")
-    return {large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
-
+  const Scenarios longest{large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
+  if (pass == "blur") return longest;
+  if (pass == "sheets") return with_periods(longest);
   if (pass == "lens") return lens_boundaries();
   if (pass == "splash") return splash_boundaries();
   if (pass == "wetness") return wetness_boundaries();

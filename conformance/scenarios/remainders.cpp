@@ -63,8 +63,10 @@ std::vector<Tiled> tiled_shaders() {
           {"lens", "lens_tuned", on_path("-listed", drops, {1, 316}).in(all)},
           {"lens", "lens_tuned", on_path("-large-cells", drops, {1, 652})},
           {"splash", "splash_tuned", on_path("", "burst=4").in(all)},
-          {"sheets", "sheets_tuned", on_path("", "").in(all)},
-          {"sheets", "sheets_tuned", on_path("-few-registers", "").under(few_registers)},
+          // Their tiles divide the blur's.
+          {"sheets", "blur_tuned", on_path("", "").in(all)},
+          {"sheets", "blur_tuned", on_path("-few-registers", "").under(few_registers)},
+          {"rain", "streaks_draw_particles", on_path("-small-groups", rain).in(all).under(groups_up_to<128>)},
           {"rain", "streaks_draw_particles", on_path("", rain).in(all)},
           {"rain", "streaks_draw_particles", on_path("-few-registers", rain).under(few_registers)},
           // These are scattered, in tiles that divide a bin.
@@ -75,9 +77,13 @@ std::vector<Tiled> tiled_shaders() {
           {"rain", "streaks_draw_particles",
            on_path("-strokes-rolled", rain + " roll=25").under(crowded_beyond<64>)},
           {"emitter", "streaks_draw_emitter", on_path("", rain).in(both_texel_sizes())},
-          {"frame", "splash_blur", on_path("", chain).in({rgba16f, rgba8})},
+          {"frame", "splash_blur", on_path("", chain).in(all)},
           {"frame", "splash_blur", on_path("-few-registers", chain).under(few_registers)},
-          {"frame", "splash_blur_packed", on_path("", chain).in({r11g11b10, rgb10a2, srgb8})}};
+          {"frame", "streaks_draw_blur",
+           on_path("-no-splash",
+                   chain + " splash.age=9 rain.count=100 rain.sight=3 rain.ceiling=3 rain.radius=0.04")
+               .in(all)
+               .under(groups_up_to<128>)}};
 }
 
 // A shader whose groups share out a list, and the parameter that is its length.

@@ -24,7 +24,11 @@ Scenarios shelter_scenarios(const Pass& pass) {
     return in_the_open(label, settings_text(of_rain), {131, 97}).with(shelter);
   };
   const Scenario usual = under("sheltered", "", roofs({7, 5}));
-  if (pass.name == "frame") return {usual};
+  if (pass.name == "frame") {
+    Scenario calm = under("sheltered-no-splash", "count=512", roofs({7, 5}));
+    calm.settings += " splash.age=9";
+    return {usual, calm};
+  }
   return {
       usual.of(Content::noise),
       under("sheltered-by-one-texel", "", roofs({1, 1}, 4)),

@@ -34,6 +34,7 @@ std::vector<Corner> corners() {
   const std::string all = "rain.count=4096 rain.radius=0.03 splash.strength=2 lens.reach=0.5";
   std::vector<Corner> list{
       {"blur", "", "", {67, 45}},
+      {"blur", "", "", {64, 33}, Format::r11g11b10},
       {"lens", "", lens, {131, 97}},
       {"lens", "", lens, {128, 64}, Format::rgba8},
       {"lens", "", lens, {3, 2}},
@@ -54,6 +55,7 @@ std::vector<Corner> corners() {
       {"emitter", "", rain, {67, 45}},
       {"frame", "", all, {131, 97}, Format::rgba16f, DepthBuffer{DepthFormat::d32, true}},
       {"frame", "", all, {67, 45}, Format::srgb8},
+      {"frame", "-light-rain", all + " splash.age=3 rain.count=900", {67, 45}},
       {"frame", "-no-splash", all + " splash.age=3", {67, 45}, Format::r11g11b10}};
   // These shaders have code of their own for the edge of such a frame.
   for (const auto& [pass, shader, settings] :

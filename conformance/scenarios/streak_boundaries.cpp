@@ -42,6 +42,12 @@ void add_list_limits(Scenarios& list) {
   list.push_back(
       counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}).under(unlimited_loops));
   list.push_back(counting("batches", mostly_in_view, "count", 100, 60, {16, 16}));
+  // About two in three particles are listed, so these pass one batch of each size of group.
+  list.push_back(
+      counting("batches-of-32", mostly_in_view, "count", 100, 30, {16, 16}).under(groups_up_to<128>));
+  list.push_back(
+      counting("batches-of-128", mostly_in_view, "count", 225, 185, {16, 16}).under(groups_up_to<256>));
+  list.push_back(counting("batches-of-256", mostly_in_view, "count", 440, 390, {16, 16}));
 }
 
 // Each bin sees a wall, with one pixel of it nearer, farther or neither.
@@ -64,6 +70,7 @@ void walls_with_a_hole(Job& job, Dice& dice) {
 void add_depth_ranges(Scenarios& list) {
   const std::string settings = "count=12000 sight=3 ceiling=3 radius=0.02 opacity=0.5";
   list.push_back({.label = "walls", .settings = settings, .size{203, 151}, .adjust = walls_with_a_hole});
+  list.push_back(list.back().but(&Scenario::label, "walls-small-groups").under(groups_up_to<128>));
   list.push_back({.label = "walls-d32-reversed", .settings = settings, .adjust = [](Job& job, Dice& dice) {
                     walls_with_a_hole(job, dice);
                     job.depth_buffer = DepthBuffer{DepthFormat::d32, true};
@@ -139,6 +146,10 @@ Scenarios streak_boundaries(std::string_view pass) {
   shared("spilled-slanted", "count=100 radius=0.04 fov=40 velocity=5,-7,0", {200, 200});
   shared("spilled-level", "count=1000 radius=0.004 fov=90 velocity=7,-2,0", {330, 300});
   list.push_back(small_values);
+  // A level streak's band is wider than any bin, and an upright one's crosses no column.
+  for (const auto& [label, velocity] : {std::pair("level", "9,0,0"), {"upright", "0,-9,0"}})
+    list.push_back(in_the_open(
+        label, fmt::format("count=600 sight=3 ceiling=3 radius=0.01 velocity={}", velocity), {67, 45}));
   list.push_back(in_the_open("real-count-overfull", "count=1100001 fov=15", {16, 16}).under(short_loops));
   // At this opacity, a sum of the bin's 4063 streaks could wrap.
   list.push_back(

@@ -92,6 +92,8 @@ bool Weather::draw(const Engine::Targets& targets, VkExtent2D size, const Overhe
   params.lens.wetness = state.wetness;
   params = within_ranges(params);
   if (kernels::changes_nothing(params)) return false;
+  // A game would record this earlier, such as before its shadows.
+  parts_->effects->record_lists(*parts_->recorder, extent_of(size), params);
 
   const auto view_of = [&](const Engine::Texture& texture, VkFormat stored, VkImageLayout layout) {
     return gpu::ImageView{

@@ -1,6 +1,6 @@
 #version 450
 // Fast because one dispatch makes both copies: the quarter's texels meet in shared memory, so the frame is
-// read once and nothing is read back.
+// read once and nothing is read back. Where it can, the sampler averages four texels at a time.
 // On an H100 the read is nine tenths of the time: other tiles, shuffles and a non-temporal hint gain nothing.
 #include "common/common.glsl"
 

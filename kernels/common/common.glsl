@@ -20,17 +20,18 @@ layout(constant_id = 105) const bool few_registers = false;
 
 #ifdef SHAPED
 // A shader is built a second time for `rainbench tune`, with these constants in place of its own shape.
-// tuning/tunables.cpp sets them. Do constant arithmetic on them a component at a time: Debian 12's validation
-// layer folds a vector's into invalid SPIR-V.
-layout(constant_id = 100) const int tile_width = 1;
-layout(constant_id = 101) const int tile_height = 1;
-layout(local_size_x_id = 106) in;
-layout(constant_id = 107) const int patch_width = 1;
+// tuning/tunables.cpp sets them. The shaders that draw streaks always have them, so the defaults are theirs.
+// Do constant arithmetic on them a component at a time: Debian 12's validation layer folds a vector's into
+// invalid SPIR-V.
+layout(constant_id = 100) const int tile_width = 16;
+layout(constant_id = 101) const int tile_height = 32;
+layout(local_size_x = 128, local_size_x_id = 106) in;
+layout(constant_id = 107) const int patch_width = 8;
 layout(constant_id = 108) const int patches_across = 1;
-layout(constant_id = 109) const int patches_down = 1;
-layout(constant_id = 110) const int runs_across = 1;
-layout(constant_id = 111) const int runs_down = 1;
-layout(constant_id = 112) const int band_pixels = 1;
+layout(constant_id = 109) const int patches_down = 4;
+layout(constant_id = 110) const int runs_across = 2;
+layout(constant_id = 111) const int runs_down = 2;
+layout(constant_id = 112) const int band_pixels = 128;
 const ivec2 patch_size = ivec2(patch_width, 32 / patch_width);
 const ivec2 tile_size = ivec2(tile_width, tile_height);
 const uint group_size = 32 * runs_across * runs_down;

@@ -50,6 +50,10 @@ const gpu::Pipeline& pipeline_between(gpu::Recorder& recorder, std::string_view 
       "shader {} does not say that it can work in place: declare IN_PLACE of common/common.glsl", shader));
 }
 
+gpu::Path texel_path(Format format) {
+  return bytes_per_pixel(format) == 4 ? gpu::Path::narrow_texels : gpu::Path::general;
+}
+
 void compile_between(gpu::Device& device, std::string_view shader, gpu::Path path, Format format) {
   device.pipeline(shader, path, format);
   if (device.state().interface_of(shader).takes_in_place)

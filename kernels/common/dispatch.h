@@ -22,6 +22,9 @@ const gpu::Pipeline& pipeline_for(gpu::Recorder& recorder, std::string_view shad
 const gpu::Pipeline& pipeline_between(gpu::Recorder& recorder, std::string_view shader, const Frames& frames,
                                       gpu::Path path = gpu::Path::general);
 
+// For a shader that includes common/rounding.glsl.
+gpu::Path texel_path(Format format);
+
 // Both pipelines that pipeline_between() can give.
 void compile_between(gpu::Device& device, std::string_view shader, gpu::Path path, Format format);
 

@@ -14,11 +14,17 @@ vec4 storable(vec3 colour, float alpha) {
   return vec4(clamp(colour, -largest_colour(), largest_colour()), alpha);
 }
 
+// From 0 to 32767. Conversions and round() run at a fraction of a GPU's speed, so this drops the 8 bits that
+// follow the point in a float above 2^15.
+vec4 nearest_whole(vec4 x) { return uintBitsToFloat(floatBitsToUint(x + 32768.5) & ~0xffu) - 32768.0; }
+
 // Rounded here, since a store may take either neighbour, and a pixel that nothing touched must keep its code.
+// On an H100, a fitted curve with one root in place of pow() is slower.
 vec3 srgb_codes(vec3 colour) {
   vec3 light = clamp(colour, 0.0, 1.0);
   vec3 curved = 255.0 * 1.055 * pow(light, vec3(1.0 / 2.4)) - 255.0 * 0.055;
-  return roundEven(mix(curved, 255.0 * 12.92 * light, lessThanEqual(light, vec3(0.0031308)))) * (1.0 / 255.0);
+  vec3 codes = mix(curved, 255.0 * 12.92 * light, lessThanEqual(light, vec3(0.0031308)));
+  return nearest_whole(codes.rgbb).rgb * (1.0 / 255.0);
 }
 
 // What to store. An sRGB image is written through a UNORM view, which encodes nothing.

@@ -1,4 +1,5 @@
 #version 450
+#define SHAPED
 #include "common/common.glsl"
 #include "streaks/streak.glsl"
 #include "emitter/ring.glsl"

@@ -5,6 +5,7 @@
 
 #include "kernels/common/dispatch.h"
 #include "kernels/copy/copy.h"
+#include "kernels/particles/streak_painter.h"
 #include "reference/params/tables.h"
 
 namespace rainbench::kernels {
@@ -28,6 +29,7 @@ Frame::Frame(gpu::Recorder& setup, Extent size, Format format, const FrameParams
 
 void Frame::compile(gpu::Device& device, Format format, Variant variant) {
   Particles::compile(device, format, variant);
+  if (variant == Variant::tuned) StreakPainter::compile_with_copies(device, region_shaders, format);
   Splash::compile(device, format, variant);
   Lens::compile(device, format, variant);
   compile_copies(device, format);
@@ -37,6 +39,10 @@ void Frame::resize(gpu::Recorder& setup, Extent size) {
   if (size.pixels() == 0) return;
   setup.keep(std::exchange(
       *this, Frame(setup, size, lens_.blur_.format(), {.rain = rain_.heaviest_}, splash_, variant_)));
+}
+
+void Frame::record_lists(gpu::Recorder& recorder, Extent size, const FrameParams& params) const {
+  if (!changes_nothing(check_ranges(params.rain))) rain_.record_lists(recorder, size, params.rain);
 }
 
 void Frame::record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth,
@@ -68,18 +74,20 @@ void Frame::record_stages(gpu::Recorder& recorder, const Frames& frames, const F
   const auto next_stage = [&](const gpu::ImageView& output) {
     return stage = {stage.output, output, frames.size};
   };
+  // The stage before the lens makes its soft copies.
+  const Blur* blur = variant_ == Variant::tuned && wet && (rains || splashes) ? &lens_.blur_ : nullptr;
   if (rains)
-    rain_.record(recorder, next_stage(splashes || wet ? between.input : frames.output), depth, params.rain,
-                 shelter);
-  if (variant_ == Variant::tuned && splashes && wet) {
-    splash_.draw(recorder, next_stage(between.output), params.splash, Walk::backwards, &lens_.blur_);
-    lens_.record_drops(recorder, next_stage(frames.output), params.lens, Walk::forwards);
-    return;
-  }
+    rain_.draw(recorder, next_stage(splashes || wet ? between.input : frames.output), depth, params.rain,
+               shelter, splashes ? nullptr : blur);
   if (splashes)
     splash_.draw(recorder, next_stage(wet ? between.output : frames.output), params.splash, Walk::backwards,
-                 nullptr);
-  if (wet) lens_.record(recorder, next_stage(frames.output), params.lens);
+                 blur);
+  if (blur != nullptr) {
+    lens_.record_drops(recorder, next_stage(frames.output), params.lens,
+                       splashes ? Walk::forwards : Walk::backwards);
+  } else if (wet) {
+    lens_.record(recorder, next_stage(frames.output), params.lens);
+  }
   if (changes_nothing(params)) record_fastest_copy(recorder, frames, lens_.blur_.format());
 }
 

@@ -28,6 +28,9 @@ class Frame {
   // Makes images for frames up to this size. `setup` keeps the old ones for the frames in flight.
   void resize(gpu::Recorder& setup, Extent size);
 
+  // As Particles::record_lists.
+  void record_lists(gpu::Recorder& recorder, Extent size, const FrameParams& params) const;
+
   // Checks the parameters and sizes before it records anything.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const FrameParams& params,
               const std::optional<Shelter>& shelter = {}) const;

@@ -109,6 +109,26 @@ VkDescriptorType descriptor_type(BindingKind kind) {
   return types.at(static_cast<std::size_t>(kind));
 }
 
+std::map<std::uint32_t, std::uint32_t> constants_of(const Device& device, Constants constants) {
+  const auto [path, target] = constants;
+  const FormatInfo& format = info_of(target);
+  std::map<std::uint32_t, std::uint32_t> values{
+      {short_path_id, is_shortened(path)},
+      {target_format_id, format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0},
+      {inset_id, is_inset(path)},
+      {few_registers_id, device.limits().few_registers},
+      {in_place_id, includes(path, Path::in_place)},
+      {sheltered_id, includes(path, Path::sheltered)},
+      {narrow_texels_id, includes(path, Path::narrow_texels)}};
+  if (includes(path, Path::group_of_256 | Path::group_of_512)) {
+    const std::uint32_t size = includes(path, Path::group_of_256) ? 256 : 512;
+    // The group, the patch's width, the patches and the runs, as common.glsl has them.
+    std::uint32_t id = first_shape_id;
+    for (const std::uint32_t value : {size, 8U, 1U, 512 / size, 2U, size / 64}) values[id++] = value;
+  }
+  return values;
+}
+
 Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(info)) {
   const Api& api = device.api();
   const std::string action = "build shader " + name();
@@ -118,24 +138,16 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
   if (info_.drawing.mesh) check_attributes(device, name(), *info_.drawing.mesh);
   make_layout(device);
 
-  // A shader that lacks one of these ignores it.
-  constexpr std::array<VkSpecializationMapEntry, 6> entries{{{short_path_id, 0, 4},
-                                                             {target_format_id, 4, 4},
-                                                             {inset_id, 8, 4},
-                                                             {few_registers_id, 12, 4},
-                                                             {in_place_id, 16, 4},
-                                                             {sheltered_id, 20, 4}}};
-  const auto [path, target] = info_.constants.value_or(Constants{});
-  const FormatInfo& format = info_of(target);
-  const std::array<std::uint32_t, 6> values{
-      is_shortened(path) ? VK_TRUE : VK_FALSE,
-      format.specialises_shaders() ? static_cast<std::uint32_t>(format.vulkan) : 0,
-      is_inset(path) ? VK_TRUE : VK_FALSE,
-      device.limits().few_registers ? VK_TRUE : VK_FALSE,
-      includes(path, Path::in_place) ? VK_TRUE : VK_FALSE,
-      includes(path, Path::sheltered) ? VK_TRUE : VK_FALSE};
-  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), values.data()};
-  const bool specialised = info_.constants && values != decltype(values){};
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<std::uint32_t> values;
+  if (info_.constants) {
+    for (const auto& [id, value] : constants_of(device, *info_.constants)) {
+      entries.push_back({id, static_cast<std::uint32_t>(std::span(values).size_bytes()), sizeof(value)});
+      values.push_back(value);
+    }
+  }
+  const VkSpecializationInfo constants{static_cast<std::uint32_t>(entries.size()), entries.data(),
+                                       std::span(values).size_bytes(), values.data()};
 
   std::vector<Handle<VkShaderModule>> modules;
   const auto stage = [&](VkShaderStageFlagBits kind, const Spirv& spirv, const char* entry) {
@@ -148,7 +160,7 @@ Pipeline::Pipeline(const Device& device, PipelineInfo info) : info_(std::move(in
                                            .stage = kind,
                                            .module = modules.back().get(),
                                            .pName = entry,
-                                           .pSpecializationInfo = specialised ? &constants : nullptr};
+                                           .pSpecializationInfo = values.empty() ? nullptr : &constants};
   };
   const char* entry = shader().entry.c_str();
   VkPipeline made = VK_NULL_HANDLE;

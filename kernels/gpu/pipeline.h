@@ -18,6 +18,9 @@ struct Constants {
   Format target = Format::rgba16f;
 };
 
+// By their numbers. A shader that lacks one ignores it.
+std::map<std::uint32_t, std::uint32_t> constants_of(const Device& device, Constants constants);
+
 // How a draw's colour joins the target's.
 enum class Blend { none, alpha, premultiplied, add, add_by_alpha };
 

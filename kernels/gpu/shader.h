@@ -30,9 +30,20 @@ std::span<const EmbeddedFile> embedded_sources();
 // Throws Error for an unknown name.
 Spirv embedded_spirv(std::string_view name);
 
-// Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl), `inset` (inset.glsl) and `sheltered`
-// (shelter.glsl), if it has them. Each is a bit.
-enum class Path { general, shortened, inset, shortened_inset, in_place, sheltered = 8 };
+// Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl), `inset` (inset.glsl), `sheltered`
+// (shelter.glsl) and `narrow_texels` (rounding.glsl), if it has them. Each is a bit. The last two shape a
+// group that draws a bin of streaks.
+enum class Path {
+  general,
+  shortened,
+  inset,
+  shortened_inset,
+  in_place,
+  sheltered = 8,
+  narrow_texels = 16,
+  group_of_256 = 32,
+  group_of_512 = 64
+};
 
 constexpr Path path_of(bool shortened, bool inset) {
   if (inset) return shortened ? Path::shortened_inset : Path::inset;

@@ -5,6 +5,7 @@
 #define DRAWS
 #include "common/common.glsl"
 #include "streaks/shelter.glsl"
+#include "streaks/extras.glsl"
 #include "streaks/streak.glsl"
 #include "particles/regions.glsl"
 
@@ -26,6 +27,7 @@ void main() {
   gl_Position = vec4(2.0, 2.0, 0.0, 1.0);
   place = vec4(0.0);
   look = vec3(0.0);
+  if (sheltered) roofs = extras.roofs;
   Streak streak;
   if (i >= source.count || !project(view, copy_in_slot(source, i, slot), streak)) return;
 

@@ -7,6 +7,7 @@
 
 namespace rainbench::kernels {
 
+class Blur;
 class StreakPainter;  // opaque outside the library
 
 // Whether the output would be the input, so that the pass can be left out.
@@ -39,6 +40,10 @@ class Particles {
   // Makes lists for frames up to this size. `setup` keeps the old ones for the frames in flight.
   void resize(gpu::Recorder& setup, Extent size);
 
+  // Optional: the part of record() that needs no image, to run beside other work. The next record() leaves it
+  // out if it has this size and these parameters.
+  void record_lists(gpu::Recorder& recorder, Extent size, const ParticleParams& params) const;
+
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
               const std::optional<Shelter>& shelter = {}) const;
 
@@ -46,6 +51,10 @@ class Particles {
 
  private:
   friend class Frame;
+
+  // With `blur`, it also fills its copies from the output.
+  void draw(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
+            const std::optional<Shelter>& shelter, const Blur* blur) const;
 
   ParticleParams heaviest_;
   std::unique_ptr<StreakPainter> painter_;

@@ -1,6 +1,5 @@
 #version 450
 #include "common/common.glsl"
-#include "streaks/shelter.glsl"
 #include "streaks/streak.glsl"
 #include "particles/regions.glsl"
 

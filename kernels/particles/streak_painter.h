@@ -9,13 +9,18 @@
 
 namespace rainbench::kernels {
 
+class Blur;
+struct ViewConstants;
+
 // Those that read one kind of source.
 struct StreakShaders {
   std::string_view scatter;
   std::string_view list;
   std::string_view draw;
+  std::string_view draw_with_copies{};  // if there is one
 };
-inline constexpr StreakShaders region_shaders{"particles_plain", "particles_list", "streaks_draw_particles"};
+inline constexpr StreakShaders region_shaders{"particles_plain", "particles_list", "streaks_draw_particles",
+                                              "streaks_draw_blur"};
 inline constexpr StreakShaders emitter_shaders{"emitter_plain", "emitter_list", "streaks_draw_emitter"};
 
 // Where the particles come from.
@@ -38,9 +43,17 @@ class StreakPainter {
   // Every pipeline that a painter with these shaders can need.
   static void compile(gpu::Device& device, const StreakShaders& shaders, Format format, Variant variant);
 
-  // Only the plain variant takes `further` sources, with the same shaders.
+  // And those that it needs with a blur.
+  static void compile_with_copies(gpu::Device& device, const StreakShaders& shaders, Format format);
+
+  // The part of record() that needs no image, which the next record() then leaves out if its rain is this.
+  void record_lists(gpu::Recorder& recorder, Extent size, const ParticleParams& params,
+                    const StreakSource& source) const;
+
+  // Only the plain variant takes `further` sources, with the same shaders. `blur` gets the output's copies.
   void record(gpu::Recorder& recorder, const Frames& frames, const Depth& depth, const ParticleParams& params,
-              const StreakSource& source, std::span<const StreakSource> further = {}) const;
+              const StreakSource& source, std::span<const StreakSource> further = {},
+              const Blur* blur = nullptr) const;
 
   [[nodiscard]] Variant variant() const { return variant_; }
   [[nodiscard]] Extent size() const { return size_; }
@@ -60,6 +73,8 @@ class StreakPainter {
   struct Draw;
   void scatter(gpu::Recorder& recorder, const Draw& draw, std::span<const StreakSource> further) const;
   void draw_lists(gpu::Recorder& recorder, const Draw& draw) const;
+  void list(gpu::Recorder& recorder, ViewConstants constants, const ParticleParams& params,
+            const StreakSource& source, bool early) const;
 
   Extent size_;
   Variant variant_;
@@ -70,6 +85,8 @@ class StreakPainter {
   gpu::Buffer counts_;
   gpu::Buffer lists_;
   gpu::Buffer extras_;
+  // The push constants of a listing that has been recorded, but not yet drawn.
+  mutable std::optional<std::array<std::byte, 128>> listed_;
 };
 
 }  // namespace rainbench::kernels

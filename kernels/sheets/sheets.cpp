@@ -1,6 +1,7 @@
 #include "kernels/sheets/sheets.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/common/dispatch.h"
 #include "reference/params/tables.h"
@@ -13,7 +14,15 @@ struct SheetsPush {
   float per_height;
   Extent size;
   Float3 scrolls;
+  std::uint32_t period;
 };
+
+// The layers repeat after a frame's height. Two groups that write one block of an image would be slow.
+std::uint32_t period_of(Extent size) {
+  constexpr std::uint32_t block_width = 8;
+  const std::uint32_t step = std::lcm(size.height, block_width);
+  return std::min(gpu::divide_up(size.width, 2 * step) * step, size.width);
+}
 
 std::string_view sheets_shader(Variant variant) {
   return variant == Variant::tuned ? "sheets_tuned" : "sheets_plain";
@@ -39,12 +48,15 @@ void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsP
   const auto scroll = [&](double scale, double speed) {
     return narrow(fraction(scale * speed * params.time));
   };
-  const SheetsPush push{
-      narrow(params.colour), narrow(1.0 / size.height), size, {scroll(1, 2), scroll(2, 1.4), scroll(4, 0.9)}};
+  const SheetsPush push{narrow(params.colour),
+                        narrow(1.0 / size.height),
+                        size,
+                        {scroll(1, 2), scroll(2, 1.4), scroll(4, 0.9)},
+                        variant_ == Variant::tuned ? period_of(size) : size.width};
   recorder.dispatch(pipeline_for(recorder, sheets_shader(variant_), frames.output),
                     {gpu::sampled(frames.input), gpu::sampled(streaks_.view(), gpu::Sampling::repeating),
                      gpu::storage(frames.output)},
-                    push, gpu::each_pixel(size));
+                    push, gpu::each_pixel({push.period, size.height}));
 }
 
 }  // namespace rainbench::kernels

@@ -1,8 +1,9 @@
 #version 450
-// Fast because the small texture is sampled from the cache while the frame's pixels are on their way.
+// Fast because the texture units bind, and two pixels that lie a period apart share their three samples.
 #include "common/common.glsl"
 
-const ivec2 patches = ivec2(4, 2);
+#define WIDE_PATCHES
+const ivec2 patches = ivec2(1, 2);
 const ivec2 runs = ivec2(2, 2);
 #include "common/tile.glsl"
 #include "sheets/sheets.glsl"
@@ -16,18 +17,33 @@ float density_at(ivec2 pixel) {
   return dot(layers, weights * streak_scale);
 }
 
+void draw_in_turn(ivec2 first) {
+  EACH_PIXEL_IN_TURN(n, first) {
+    ivec2 pixel = first + step_to(n);
+    if (pixel.x >= period) continue;
+    float density = density_at(pixel);
+    for (; pixel.x < size.x; pixel.x += period)
+      imageStore(target, pixel, encoded(veiled(texelFetch(frame, pixel, 0), colour, density)));
+  }
+}
+
 void main() {
   ivec2 first = tile_in_bands(false, tile_size) * tile_size + first_in_tile();
   if (few_registers) {
-    EACH_PIXEL_IN_TURN(n, first) {
-      ivec2 pixel = first + step_to(n);
-      imageStore(target, pixel, encoded(veiled(texelFetch(frame, pixel, 0), colour, density_at(pixel))));
-    }
+    draw_in_turn(first);
     return;
   }
+  ivec2 twin = first + ivec2(period, 0);
   fetch_texels(frame, first, size);
+  vec4 twins[own_pixels];
+  if (twin.x < size.x) {
+    EACH_TEXEL(twins[n] = texelFetch(frame, min(twin + step_to(n), size - 1), 0));
+  }
   float densities[own_pixels];
   EACH_OWN_PIXEL(n) { densities[n] = density_at(first + step_to(n)); }
   EACH_TEXEL(texels[n] = veiled(texels[n], colour, densities[n]));
-  store_texels(target, first, size);
+  store_texels(target, first, ivec2(period, size.y));
+  if (twin.x >= size.x) return;
+  EACH_TEXEL(texels[n] = veiled(twins[n], colour, densities[n]));
+  store_texels(target, twin, size);
 }

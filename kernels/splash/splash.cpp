@@ -9,7 +9,6 @@
 #include "kernels/copy/copy.h"
 #include "reference/params/tables.h"
 #include "support/error.h"
-#include "reference/params/formats.h"
 
 namespace rainbench::kernels {
 namespace {
@@ -29,12 +28,7 @@ struct SplashPush {
   std::uint32_t burst;
   std::uint32_t seed;
   Walk walk;
-  VkBool32 round_to_half;
 };
-
-std::string_view fused_shader(Format format) {
-  return info_of(format).specialises_shaders() ? "splash_blur_packed" : "splash_blur";
-}
 
 }  // namespace
 
@@ -73,8 +67,9 @@ void Splash::compile(gpu::Device& device, Format format, Variant variant) {
     return;
   }
   compile_copies(device, format);
-  for (const std::string_view shader : {std::string_view("splash_tuned"), fused_shader(format)}) {
-    for (const bool inset : {false, true}) device.pipeline(shader, gpu::path_of(false, inset), format);
+  for (const bool inset : {false, true}) {
+    device.pipeline("splash_tuned", gpu::path_of(false, inset), format);
+    device.pipeline("splash_blur", gpu::path_of(false, inset) | texel_path(format), format);
   }
 }
 
@@ -89,7 +84,7 @@ void Splash::record(gpu::Recorder& recorder, const Frames& frames, const SplashP
 void Splash::draw(gpu::Recorder& recorder, const Frames& frames, const SplashParams& params, Walk walk,
                   const Blur* blur) const {
   const std::string_view alone = variant_ == Variant::plain ? "splash_plain" : "splash_tuned";
-  const std::string_view shader = blur != nullptr ? fused_shader(blur->format()) : alone;
+  const std::string_view shader = blur != nullptr ? "splash_blur" : alone;
   const Extent size =
       frame_size(frames, variant_, blur != nullptr ? std::optional(blur->size()) : std::nullopt);
   const double alive = std::max(1 - params.age / params.duration, 0.0);
@@ -110,16 +105,15 @@ void Splash::draw(gpu::Recorder& recorder, const Frames& frames, const SplashPar
       .burst_light = narrow(burst_light),
       .burst = burst_light > 0 ? params.burst : 0,
       .seed = params.seed,
-      .walk = walk,
-      .round_to_half =
-          blur != nullptr && info_of(blur->format()).has_only(half_channel) ? VK_TRUE : VK_FALSE};
-  recorder.dispatch(
-      pipeline_for(recorder, shader, frames.output, gpu::path_of(false, size != frames.input.size)),
-      {gpu::sampled(frames.input), gpu::sampled(pair.tilts.view(), gpu::Sampling::repeating),
-       gpu::sampled(pair.slopes.view(), gpu::Sampling::repeating), gpu::storage(frames.output),
-       blur != nullptr ? gpu::storage(blur->quarter().view()) : gpu::Binding{},
-       blur != nullptr ? gpu::storage(blur->sixteenth().view()) : gpu::Binding{}},
-      push, gpu::each_pixel(size));
+      .walk = walk};
+  const gpu::Path path = gpu::path_of(false, size != frames.input.size) |
+                         (blur != nullptr ? texel_path(blur->format()) : gpu::Path::general);
+  recorder.dispatch(pipeline_for(recorder, shader, frames.output, path),
+                    {gpu::sampled(frames.input), gpu::sampled(pair.tilts.view(), gpu::Sampling::repeating),
+                     gpu::sampled(pair.slopes.view(), gpu::Sampling::repeating), gpu::storage(frames.output),
+                     blur != nullptr ? gpu::storage(blur->quarter().view()) : gpu::Binding{},
+                     blur != nullptr ? gpu::storage(blur->sixteenth().view()) : gpu::Binding{}},
+                    push, gpu::each_pixel(size));
 }
 
 }  // namespace rainbench::kernels

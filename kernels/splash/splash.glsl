@@ -20,7 +20,6 @@ layout(push_constant) uniform Push {
   uint burst;
   uint seed;
   bool backwards;
-  bool round_to_half;  // the format of `target`, for splash_blur
 };
 
 const float page_scale = 256.0 / 255.0;

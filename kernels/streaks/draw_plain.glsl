@@ -18,6 +18,9 @@ shared Streak streaks[group_size];
 shared uint streak_count;
 
 void main() {
+#ifdef SHELTER_GLSL
+  if (sheltered) roofs = extras.roofs;
+#endif
   uint lane = gl_LocalInvocationIndex;
   if (lane == 0u) streak_count = 0u;
   barrier();

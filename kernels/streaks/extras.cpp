@@ -21,6 +21,7 @@ Extras extras_of(const ParticleParams& params, const std::optional<Shelter>& she
   extras.texels_a_metre = {narrow(along_x), narrow(along_z)};
   extras.camera_texel = {narrow((params.camera[0] - params.shelter_corner[0]) * along_x),
                          narrow((params.camera[2] - params.shelter_corner[1]) * along_z)};
+  extras.shelter_size = {narrow(shelter->map.size.width), narrow(shelter->map.size.height)};
   return extras;
 }
 

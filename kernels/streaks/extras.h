@@ -14,6 +14,7 @@ struct Extras {
   Float2 texels_a_metre{};
   Float2 camera_texel{};
   Float2 height_line{};
+  Float2 shelter_size{};
 };
 
 // Leaves the tested line to the caller. Throws InputError for a shelter whose two heights are not finite.

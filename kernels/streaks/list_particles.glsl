@@ -59,7 +59,13 @@ void list_in_bin(uint place, uint within_box) {
 
 void list_particles(uint group) {
   // Listing needs neither the depth nor the opacity, so the host puts the colour in their place.
-  if (first_own_particle(group) == 0u) colour = vec3(depth_line, full_opacity);
+  if (first_own_particle(group) == 0u) {
+    colour = vec3(depth_line, full_opacity);
+    listed_right = row_right;
+    listed_radius = focal_radius;
+    listed_up = row_up;
+    listed_length = full_length;
+  }
   bin_particles(group);
   write_pending();
 }

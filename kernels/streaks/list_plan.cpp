@@ -14,7 +14,7 @@ namespace {
 
 // As in lists.glsl.
 constexpr std::uint64_t count_bytes = 32;
-constexpr std::uint64_t colour_bytes = 32;
+constexpr std::uint64_t header_bytes = 64;
 constexpr std::uint64_t particle_bytes = 4;
 constexpr std::uint64_t capacity_step = 8;
 constexpr std::uint64_t most_capacity = 0x1fff * capacity_step;
@@ -31,8 +31,11 @@ std::uint64_t longest_list(std::optional<std::uint32_t> loop_limit) {
 // A count with this mean exceeds it less than once in 10^15 times.
 double most_of(double mean) { return mean + 8 * std::sqrt(mean) + 16; }
 
-std::uint64_t needed_length(Extent size, const ParticleParams& params) {
-  const double mean = streaks_in_box(params, size, bin_size.width, bin_size.height);
+double mean_length(Extent size, const ParticleParams& params) {
+  return streaks_in_box(params, size, bin_size.width, bin_size.height);
+}
+
+std::uint64_t needed_length(double mean, const ParticleParams& params) {
   const double enough = std::clamp<double>(params.count, 1, most_of(mean));
   return gpu::divide_up(static_cast<std::uint64_t>(enough), capacity_step) * capacity_step;
 }
@@ -62,6 +65,13 @@ std::uint64_t bearable_length(std::optional<std::uint32_t> loop_limit, const Par
   return std::min(std::max(always_short, params.count / groups_at_work), longest_list(loop_limit));
 }
 
+// The sizes are equally fast near these limits on an H100.
+std::uint32_t group_size_for(Extent bins, double mean_length) {
+  const double bins_a_streak = static_cast<double>(bins.pixels()) / mean_length;
+  if (mean_length > 192 && bins_a_streak < 1.2) return 512;
+  return mean_length > 20 && bins_a_streak < 18 ? 256 : 128;
+}
+
 }  // namespace
 
 Extent bins_in(Extent size) {
@@ -71,14 +81,14 @@ Extent bins_in(Extent size) {
 
 ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest) {
   const std::uint64_t bins = bins_in(size).pixels();
-  const std::uint64_t needed = needed_length(size, heaviest);
+  const std::uint64_t needed = needed_length(mean_length(size, heaviest), heaviest);
   const std::uint64_t bearable = bearable_length(limits.loop_iterations, heaviest);
-  const std::uint64_t wanted = colour_bytes + bins * std::min(needed, bearable) * particle_bytes;
+  const std::uint64_t wanted = header_bytes + bins * std::min(needed, bearable) * particle_bytes;
   const std::uint64_t allowed =
       std::min({limits.storage_buffer_bytes, limits.memory_bytes / 8, std::uint64_t{1} << 30});
   return {
       .count_bytes = ListMemory{}.count_bytes + bins * count_bytes,
-      .list_bytes = std::max(std::min(wanted, allowed), colour_bytes + bins * capacity_step * particle_bytes),
+      .list_bytes = std::max(std::min(wanted, allowed), header_bytes + bins * capacity_step * particle_bytes),
       // Where loops are limited, a heavier frame has no other way.
       .with_sums = needed > bearable || limits.loop_iterations.has_value()};
 }
@@ -90,14 +100,16 @@ std::uint32_t Strips::word(std::uint32_t first_row) const {
 Strips strips_for(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_limit, Extent size,
                   const ParticleParams& params) {
   const Extent bins = bins_in(size);
-  const std::uint64_t needed = needed_length(size, params);
-  const std::uint64_t in_a_column = (list_bytes - colour_bytes) / particle_bytes / bins.width;
+  const double mean = mean_length(size, params);
+  const std::uint64_t needed = needed_length(mean, params);
+  const std::uint64_t in_a_column = (list_bytes - header_bytes) / particle_bytes / bins.width;
   const std::uint64_t capacity =
       std::min({needed, in_a_column / capacity_step * capacity_step, most_capacity});
   return {.capacity = static_cast<std::uint32_t>(capacity),
           .rows = static_cast<std::uint32_t>(
               std::min<std::uint64_t>(in_a_column / capacity, most_rows(loop_limit, size, params))),
-          .crowded = needed > std::min(capacity, bearable_length(loop_limit, params))};
+          .crowded = needed > std::min(capacity, bearable_length(loop_limit, params)),
+          .group_size = group_size_for(bins, mean)};
 }
 
 }  // namespace rainbench::kernels

@@ -28,6 +28,8 @@ struct Strips {
   std::uint32_t capacity = 0;  // of a list
   std::uint32_t rows = 0;      // of bins in a strip
   bool crowded = false;        // the lists would be so long or so full that scattering is better
+  // The invocations that draw a bin. Where bins are few beside their lists, more end the frame sooner.
+  std::uint32_t group_size = 0;
 
   // `strip` of lists.glsl.
   [[nodiscard]] std::uint32_t word(std::uint32_t first_row) const;

@@ -5,8 +5,13 @@ layout(binding = 3) buffer Counts {
 };
 
 layout(binding = 2) restrict LIST_ACCESS buffer Lists {
-  vec3 colour;  // for the draw, whose push constants are full
-  layout(offset = 32) uint lists[];
+  // For the draw, whose push constants are full. It reads all but the colour only under a shelter.
+  vec3 colour;
+  vec3 listed_right;
+  float listed_radius;
+  vec3 listed_up;
+  float listed_length;
+  layout(offset = 64) uint lists[];
 };
 
 // The lists serve one strip of the frame, which is nearly always all of it.

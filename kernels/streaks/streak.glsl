@@ -28,9 +28,6 @@ float fade_of(View view, Particle particle) {
   float fade =
       sat((centre.z - 0.5) / 0.5) * sat((view.sight - length(particle.position)) / (view.sight / 4.0));
   if (view.ceiling > 0.0) fade *= sat(particle.height / 0.1) * sat((view.ceiling - particle.height) / 0.1);
-#ifdef SHELTER_GLSL
-  if (sheltered && fade > 0.0) fade *= share_in_the_open(particle.position);
-#endif
   return fade;
 }
 
@@ -41,6 +38,9 @@ Streak streak_of(View view, Particle particle, float fade) {
   float radius = max(exact, 1.0);
   float thin = min(exact, 1.0);
   if (particle.flake) thin *= thin;
+#ifdef SHELTER_GLSL
+  if (sheltered) fade *= share_in_the_open(particle.position);
+#endif
   vec2 start = on_screen(view, centre - half_streak);
   return Streak(start, on_screen(view, centre + half_streak) - start, radius,
                 sum_unit * view.opacity * fade * thin, centre.z);
@@ -51,6 +51,9 @@ bool project(View view, Particle particle, out Streak streak) {
   float fade = fade_of(view, particle);
   if (fade <= 0.0) return false;
   streak = streak_of(view, particle, fade);
+#ifdef SHELTER_GLSL
+  if (sheltered) return streak.weight > 0.0;
+#endif
   return true;
 }
 

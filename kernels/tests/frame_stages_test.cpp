@@ -1,5 +1,6 @@
 // What a frame records, and what it refuses.
 #include <stdexcept>
+#include <numeric>
 
 #include "kernels/common/dispatch.h"
 #include "kernels/tests/frame_loop.h"
@@ -27,9 +28,34 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
   EXPECT_EQ(shaders_of(false, true, false), "splash_tuned ");
   EXPECT_EQ(shaders_of(false, false, true), "blur_tuned lens_tuned ");
   EXPECT_EQ(shaders_of(true, true, false), rain + "splash_tuned ");
-  EXPECT_EQ(shaders_of(true, false, true), rain + "blur_tuned lens_tuned ");
+  EXPECT_EQ(shaders_of(true, false, true), "particles_list streaks_draw_blur lens_tuned ");
   EXPECT_EQ(shaders_of(false, true, true), "splash_blur lens_tuned ");
   finish();
+}
+
+TEST_F(FrameLoop, ListingEarlyMovesADispatchAndChangesNoPicture) {
+  const Frame effects = load();
+  const FrameParams params{.rain{.radius = 0.03, .count = 600, .sight = 4}, .splash{.age = 9}};
+  FrameParams other = params;
+  other.rain.time = 1;
+  std::vector<std::uint32_t> rows(room.height);
+  std::iota(rows.begin(), rows.end(), 0);
+  const auto picture = [&](const FrameParams* listed, int dispatches) {
+    if (listed != nullptr)
+      frame([&](gpu::Recorder& recorder) { effects.record_lists(recorder, room, *listed); });
+    gpu::Activity activity =
+        frame([&](gpu::Recorder& recorder) { effects.record(recorder, frames(), {}, params); });
+    EXPECT_EQ(activity.calls["vkCmdDispatch"], dispatches);
+    finish();
+    const gpu::Buffer texels(headless.device(), 4 * room.pixels());
+    headless.run([&](gpu::Recorder& recorder) { recorder.copy_rows(*output, rows, texels); });
+    return headless.download(texels);
+  };
+  const std::vector<std::byte> usual = picture(nullptr, 3);
+  EXPECT_THAT(usual, testing::Contains(testing::Ne(std::byte{0})));
+  EXPECT_EQ(picture(&params, 2), usual);
+  EXPECT_EQ(picture(&other, 3), usual) << "lists that were made for another frame are thrown away";
+  EXPECT_EQ(picture(nullptr, 3), usual);
 }
 
 TEST_F(FrameLoop, OneImageIsRefusedInAnyWeatherAndAnInputInPlaceMustBeWritable) {

@@ -37,6 +37,17 @@ TEST(ListPlan, AFrameOfFewBinsIsCrowdedAndKeepsItsListsShort) {
   EXPECT_LE(strips.capacity, 1024);
 }
 
+TEST(ListPlan, OnlyFewAndFullBinsGetLargerGroups) {
+  const auto group = [](Extent size, std::uint32_t count) {
+    return strips_for(list_memory(large_gpu, size, {.count = count}).list_bytes, {}, size, {.count = count})
+        .group_size;
+  };
+  EXPECT_EQ(group(four_k, 1U << 20), 128);
+  EXPECT_EQ(group({1280, 720}, 1U << 20), 256);
+  EXPECT_EQ(group({640, 360}, 1U << 20), 512);
+  EXPECT_EQ(group({640, 360}, 4096), 128);
+}
+
 TEST(ListPlan, ALimitOnLoopsCutsOnlyHugeStreaksIntoStrips) {
   const auto rows = [](Extent size, const ParticleParams& params, std::optional<std::uint32_t> loop_limit) {
     return strips_for(list_memory(large_gpu, size, params).list_bytes, loop_limit, size, params).rows;

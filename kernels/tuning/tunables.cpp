@@ -79,14 +79,12 @@ const std::vector<Tunable>& tunables() {
        "a run has at least 2 patches",
        [](const Shape& shape) { return shape.pixels_each() >= 2; }},
       {"splash_tuned", {8, {1, 2}, {2, 2}, 128}, "", any},
-      {"sheets_tuned", {4, {4, 2}, {2, 2}, 128}, "", any},
+      {"sheets_tuned", {8, {1, 2}, {2, 2}, 128}, "", any},
       // A tile is a bin, and the lists' lengths count on the size of the group.
       {"streaks_draw",
-       {8, {1, 4}, {2, 2}, 0},
-       "the tile is 16x32, a group has 4 runs, and 'band' is 0",
-       [](const Shape& shape) {
-         return shape.tile() == Extent{16, 32} && shape.group_size() == 128 && shape.band == 0;
-       }},
+       {8, {1, 4}, {2, 2}, 128},
+       "the tile is 16x32, and a group has 4 runs",
+       [](const Shape& shape) { return shape.tile() == Extent{16, 32} && shape.group_size() == 128; }},
       {"splash_blur",
        {8, {2, 2}, {2, 2}, 128},
        "the tile is a multiple of 16 each way, of at most 1024 pixels",

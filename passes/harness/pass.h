@@ -131,8 +131,8 @@ struct RowAxes {
   std::string technique;                   // its name among the rival ways to draw rain
   bool headline = false;                   // it is all the rain together
   std::vector<DepthBuffer> depth_buffers;  // further rows, at the suite's own detailed sizes
-  bool sheltered = false;                  // it has a further row under the street's shelter
-  bool changes_frame = false;              // where it lies, in every variant
+  bool weathers = false;       // it has further rows in light rain, and under the street's shelter
+  bool changes_frame = false;  // where it lies, in every variant
 };
 
 // A stateless description. Every command works from it alone.
