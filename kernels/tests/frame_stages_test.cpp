@@ -40,7 +40,7 @@ TEST_F(FrameLoop, ListingEarlyMovesADispatchAndChangesNoPicture) {
   other.rain.time = 1;
   std::vector<std::uint32_t> rows(room.height);
   std::iota(rows.begin(), rows.end(), 0);
-  const auto picture = [&](const FrameParams* listed, int dispatches) {
+  const auto drawn = [&](const FrameParams* listed, int dispatches) {
     if (listed != nullptr)
       frame([&](gpu::Recorder& recorder) { effects.record_lists(recorder, room, *listed); });
     gpu::Activity activity =
@@ -51,11 +51,11 @@ TEST_F(FrameLoop, ListingEarlyMovesADispatchAndChangesNoPicture) {
     headless.run([&](gpu::Recorder& recorder) { recorder.copy_rows(*output, rows, texels); });
     return headless.download(texels);
   };
-  const std::vector<std::byte> usual = picture(nullptr, 3);
+  const std::vector<std::byte> usual = drawn(nullptr, 3);
   EXPECT_THAT(usual, testing::Contains(testing::Ne(std::byte{0})));
-  EXPECT_EQ(picture(&params, 2), usual);
-  EXPECT_EQ(picture(&other, 3), usual) << "lists that were made for another frame are thrown away";
-  EXPECT_EQ(picture(nullptr, 3), usual);
+  EXPECT_EQ(drawn(&params, 2), usual);
+  EXPECT_EQ(drawn(&other, 3), usual) << "lists that were made for another frame are thrown away";
+  EXPECT_EQ(drawn(nullptr, 3), usual);
 }
 
 TEST_F(FrameLoop, OneImageIsRefusedInAnyWeatherAndAnInputInPlaceMustBeWritable) {
