@@ -27,10 +27,17 @@ struct LiveRow {
     return twin ? std::move(twin) : spec.pass->prepare(gpu, job, spec.variant, sets);
   }
 
-  // All of what a timed batch draws over poison. At time 0 a clock has moved nothing, so unless the user
-  // chose the moment, a pass that no reference of ours judges has a later frame below that.
-  using LookAtRun = std::function<void(const Job&, const std::vector<Output>&)>;
-  [[nodiscard]] Output picture(gpu::Headless& gpu, const LookAtRun& at_later = {}) const;
+  // At time 0 a clock has moved nothing. So unless the user chose the moment, a pass that no reference of
+  // ours judges is also drawn later.
+  struct Later {
+    Job job;
+    std::vector<Output> outputs;
+  };
+  [[nodiscard]] std::optional<Later> draw_later(gpu::Headless& gpu) const;
+
+  // All of a set's output, and the later frame below that. A pass that could have a clock, and has none,
+  // shows the same frame again, so that an edit which adds or removes one still compares.
+  [[nodiscard]] Output picture(std::size_t set, const std::optional<Later>& later) const;
 
   // The device memory that kernels hold.
   [[nodiscard]] std::uint64_t bytes_in_use(const gpu::Headless& gpu) const {

@@ -33,19 +33,19 @@ bool has_unwritten_code(const Output& picture, Format format) {
 
 }  // namespace
 
-Output LiveRow::picture(gpu::Headless& gpu, const LookAtRun& at_later) const {
-  const Pass& pass = *spec.pass;
-  const std::size_t stage = pass.pictured_stage(job.settings);
-  Output timed = std::move(kernel->read(timer->run_on_poison().back(), {}).at(stage));
-  if (pass.implements != nullptr || job.settings.contains("time")) return timed;
-  std::vector<float> below = timed.values;
-  if (pass.has_plain_clock()) {
-    Job later = job;
-    later.settings["time"] = later_time;
-    std::vector<Output> outputs = run_kernel(gpu, pass, later, spec.variant).outputs;
-    if (at_later) at_later(later, outputs);
-    below = std::move(outputs.at(stage).values);
-  }
+std::optional<LiveRow::Later> LiveRow::draw_later(gpu::Headless& gpu) const {
+  if (!spec.pass->has_plain_clock || job.settings.contains("time")) return std::nullopt;
+  Later later{job};
+  later.job.settings["time"] = later_time;
+  later.outputs = run_kernel(gpu, *spec.pass, later.job, spec.variant).outputs;
+  return later;
+}
+
+Output LiveRow::picture(std::size_t set, const std::optional<Later>& later) const {
+  const std::size_t stage = spec.pass->pictured_stage(job.settings);
+  Output timed = std::move(kernel->read(set, {}).at(stage));
+  if (spec.pass->implements != nullptr || job.settings.contains("time")) return timed;
+  const std::vector<float>& below = (later ? later->outputs.at(stage) : timed).values;
   Output both = Output::blank(timed.name, {timed.size.width, 2 * timed.size.height}, timed.channels, {});
   std::ranges::copy(below, std::ranges::copy(timed.values, both.values.begin()).out);
   return both;
@@ -74,18 +74,21 @@ void RowRunner::verify(LiveRow& live) {
   // A chain's check reads whole frames back and needs a reference of its own.
   if (pass.chained) sets = {sets.back()};
 
+  ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
+  const auto hold_against = [&](const std::vector<Expected>& expected, const std::string& when) {
+    const OutputCheck verdict = judge(expected, *request.actual, storage_of(pass, live.job));
+    live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
+    if (!verdict.passed() && live.row.status == reports::Status::pass) fail(when + verdict.message);
+  };
   bool unjudged = false;
   for (const std::size_t set : sets) {
-    ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
     const std::vector<Output> actual = live.kernel->read(set, request.sample);
     request.actual = &actual;
     const std::vector<Expected> chained =
         pass.chained ? reference_of(pass, live.job, request) : std::vector<Expected>();
     const std::vector<Expected>& expected = pass.chained ? chained : expected_.get();
-    const OutputCheck verdict = judge(expected, actual, storage_of(pass, live.job));
+    hold_against(expected, "");
     live.row.evidence.judged_pass |= shows_own_pass(pass, live.job, expected);
-    live.row.error_share = std::max(live.row.error_share, verdict.worst.share);
-    if (!verdict.passed()) fail(verdict.message);
     unjudged = unjudged || judges_nothing(live.job, expected);
   }
   std::set<std::string> replacements = gpu_->take_recorded_replacements();
@@ -94,13 +97,12 @@ void RowRunner::verify(LiveRow& live) {
       unjudged && std::ranges::count(live.row.notes, note) == 0)
     live.row.notes.push_back(note);
   if (pass.is_own && pass.writes_image()) {
-    const Output picture = live.picture(*gpu_, [&](const Job& later, const std::vector<Output>& actual) {
-      ReferenceRequest request = request_for(live.spec, *gpu_, options_->seed);
-      request.actual = &actual;
-      const OutputCheck verdict = judge(reference_of(pass, later, request), actual, later.format);
-      if (!verdict.passed() && live.row.status == reports::Status::pass)
-        fail(fmt::format("at time {}: {}", later_time, verdict.message));
-    });
+    const std::optional<LiveRow::Later> later = live.draw_later(*gpu_);
+    if (later) {
+      request.actual = &later->outputs;
+      hold_against(reference_of(pass, later->job, request), fmt::format("at time {}: ", later_time));
+    }
+    const Output picture = live.picture(sets.back(), later);
     const Sketch& sketch = live.row.evidence.sketch.emplace(sketch_of(picture, live.job));
     if (live.row.status == reports::Status::pass &&
         (!sketch.is_finite(!pass.bar.ignore_alpha) || has_unwritten_code(picture, live.job.format)))

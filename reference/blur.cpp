@@ -14,33 +14,37 @@ template <class Source>
 Texel<4> read_texel(const Grid<Source>& image, std::uint32_t x, std::uint32_t y, const Canvas& canvas) {
   const auto fetch = [&](std::uint32_t i, std::uint32_t j) {
     Texel<4> texel;
-    for (std::size_t c = 0; c < 4; ++c)
-      texel[c] = held(image.at(i, j)[c], info_of(canvas.format).channels[c]);
+    for_each_channel<4>(
+        [&](std::size_t c) { texel[c] = held(image.at(i, j)[c], info_of(canvas.format).channels[c]); });
     return texel;
   };
   return canvas.precision.ported_blur ? sample_centre<4>(image.size(), x, y, canvas, fetch) : fetch(x, y);
 }
 
+template <class Source>
+[[gnu::flatten]] Texel<4> mean_of_box(const Grid<Source>& image, std::uint32_t i, std::uint32_t j,
+                                      const Canvas& canvas) {
+  const ColourMath math{canvas.precision.half && canvas.precision.ported_blur};
+  Texel<4> sum{};
+  for (std::uint32_t n = 0; n < 16; ++n) {
+    const Texel<4> texel = read_texel(image, std::min(4 * i + n % 4, image.width() - 1),
+                                      std::min(4 * j + n / 4, image.height() - 1), canvas);
+    for_each_channel<4>([&](std::size_t c) {
+      const Bounded term = math.narrow(texel[c], 16);
+      // In whatever order they are added, a term passes through at most 15 sums, a load and a division.
+      sum[c] = add_exactly(sum[c], {term.value, term.error + 19 * float_ulp * term.largest()});
+    });
+  }
+  for (Bounded& each : sum) each = {each.value / 16, each.error / 16};
+  return sum;
+}
+
 // Before it is stored.
 template <class Source>
 Grid<Texel<4>> box4(const Grid<Source>& image, const Canvas& canvas) {
-  const ColourMath math{canvas.precision.half && canvas.precision.ported_blur};
   Grid<Texel<4>> shrunk({(image.width() + 3) / 4, (image.height() + 3) / 4});
-  parallel_for(shrunk.height(), [&](std::size_t row) {
-    const auto j = static_cast<std::uint32_t>(row);
-    for (std::uint32_t i = 0; i < shrunk.width(); ++i) {
-      Texel<4> sum{};
-      for (std::uint32_t n = 0; n < 16; ++n) {
-        const Texel<4> texel = read_texel(image, std::min(4 * i + n % 4, image.width() - 1),
-                                          std::min(4 * j + n / 4, image.height() - 1), canvas);
-        for (std::size_t c = 0; c < 4; ++c) {
-          const Bounded term = math.narrow(texel[c], 16);
-          // In whatever order they are added, a term passes through at most 15 sums, a load and a division.
-          sum[c] = add_exactly(sum[c], {term.value, term.error + 19 * float_ulp * term.largest()});
-        }
-      }
-      for (std::size_t c = 0; c < 4; ++c) shrunk.at(i, j)[c] = {sum[c].value / 16, sum[c].error / 16};
-    }
+  parallel_for(shrunk.height(), [&](std::size_t j) {
+    for (std::uint32_t i = 0; i < shrunk.width(); ++i) shrunk.at(i, j) = mean_of_box(image, i, j, canvas);
   });
   return shrunk;
 }

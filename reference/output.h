@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -78,6 +79,10 @@ struct Expected : Rows<Allowed> {
   std::vector<Alternative> alternatives;  // ascending by index
   Rules rules;
 };
+
+// Given one of these, the reference of a large frame hands it all but the last band of its rows, in order,
+// and returns only that one. It may change them.
+using TakeBand = std::function<void(Expected&)>;
 
 // What the bounds assume of whoever computes a pass.
 struct Precision {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <numeric>
 
 #include "reference/numerics/colour_math.h"
 #include "reference/numerics/filter.h"
@@ -25,6 +24,7 @@ struct Canvas {
   Format format = Format::rgba16f;
   Precision precision;
   RowSample sample;
+  TakeBand take_band;
 
   [[nodiscard]] ColourMath math() const { return {precision.half}; }
 
@@ -45,9 +45,11 @@ struct Canvas {
   [[nodiscard]] Rgb own(std::uint32_t x, std::uint32_t y) const;
 };
 
-// Stores `shade`'s colour, and the frame's alpha, for each pixel of the sampled rows.
-Expected paint(const std::string& name, const Canvas& canvas,
-               const std::function<Rgb(std::uint32_t x, std::uint32_t y)>& shade);
+using Shade = std::function<Rgb(std::uint32_t x, std::uint32_t y)>;
+
+// Stores `shade`'s colour, and the frame's alpha, for each pixel of the sampled rows. Each row has its own
+// copy of `shade`, which may so remember things from one pixel to the next.
+Expected paint(const std::string& name, const Canvas& canvas, const Shade& shade);
 
 // mix(behind, colour, 1 - exp(-density)).
 Rgb veil(ColourMath math, const Rgb& behind, const Vec3& colour, Bounded density);
@@ -68,38 +70,44 @@ Rgb sample(Extent size, Point at, const Canvas& canvas, Fetch fetch) {
 }
 
 // One texel, as a port reads it through a linear sampler. The coordinate may fall just short of the centre,
-// and lose a whole step of the filter's weights.
+// and lose a whole step of the filter's weights. `fetch` gives the channels from `first` on.
 template <std::size_t Channels, class Fetch>
 Texel<Channels> sample_centre(Extent size, std::uint32_t x, std::uint32_t y, const Canvas& canvas,
-                              Fetch fetch) {
+                              Fetch fetch, std::size_t first = 0) {
   const auto slack = [&](std::uint32_t side) {
-    return std::ldexp(1, -static_cast<int>(canvas.precision.subtexel_bits)) +
+    return filter_step(canvas.precision.subtexel_bits) +
            rounding(side, interpolation_ulps + normalising_ulps);
   };
-  const std::array<double, 4> weights{1, slack(size.width), slack(size.height),
-                                      slack(size.width) * slack(size.height)};
+  const double across = slack(size.width), down = slack(size.height);
   Texel<Channels> texel = fetch(x, y);
   // The most that the texel itself, one beside it, one above or below, and one across a corner may differ
   // from it.
   std::array<std::array<double, 4>, Channels> gaps{};
-  for (std::uint32_t j = y - std::min(y, 1U); j <= std::min(y + 1, size.height - 1); ++j) {
-    for (std::uint32_t i = x - std::min(x, 1U); i <= std::min(x + 1, size.width - 1); ++i) {
-      const Texel<Channels> other = fetch(i, j);
-      for (std::size_t c = 0; c < Channels; ++c) {
-        double& gap = gaps[c][(i != x ? 1 : 0) + (j != y ? 2 : 0)];
-        gap = std::max(gap, std::abs(other[c].value - texel[c].value) + other[c].error);
-      }
-    }
-  }
-  for (std::size_t c = 0; c < Channels; ++c) {
-    texel[c].error = std::inner_product(weights.begin(), weights.end(), gaps[c].begin(), 0.0);
+  const auto see = [&](std::size_t place, std::uint32_t i, std::uint32_t j) {
+    if (i >= size.width || j >= size.height) return;
+    const Texel<Channels> other = fetch(i, j);
+    for_each_channel<Channels>([&](std::size_t c) {
+      gaps[c][place] = std::max(gaps[c][place], std::abs(other[c].value - texel[c].value) + other[c].error);
+    });
+  };
+  const auto see_row = [&](std::size_t place, std::uint32_t j) {
+    see(place, x, j);
+    see(place + 1, x - 1, j);
+    see(place + 1, x + 1, j);
+  };
+  see_row(0, y);
+  see_row(2, y - 1);
+  see_row(2, y + 1);
+  for_each_channel<Channels>([&](std::size_t c) {
+    const auto [itself, beside, above, corner] = gaps[c];
+    texel[c].error = itself + across * beside + down * above + across * down * corner;
     // No filter works in fewer than 8 bits, even on an alpha of 2.
-    const Channel channel = info_of(canvas.format).channels[c];
-    texel[c].error +=
-        filter_rounding(std::abs(texel[c].value) + std::ranges::max(gaps[c]),
-                        channel.encoding == Encoding::unorm && channel.bits < 8 ? byte_channel : channel);
+    const Channel channel = info_of(canvas.format).channels[first + c];
+    texel[c].error += filter_rounding(
+        std::abs(texel[c].value) + std::max(std::max(itself, beside), std::max(above, corner)),
+        channel.encoding == Encoding::unorm && channel.bits < 8 ? byte_channel : channel);
     texel[c] = canvas.math().narrow(texel[c]);
-  }
+  });
   return texel;
 }
 

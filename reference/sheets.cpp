@@ -7,8 +7,10 @@ Expected sheets(const Canvas& canvas, const StreakTexture& streaks, const Sheets
     double scale, speed, weight;
   };
   constexpr std::array<Sheet, 3> layers{{{1, 2, 0.5}, {2, 1.4, 0.35}, {4, 0.9, 0.2}}};
+  std::array<double, 256> of_code{};
+  for (std::size_t code = 0; code < of_code.size(); ++code) of_code[code] = static_cast<double>(code) / 255;
   const auto streak = [&](std::uint32_t x, std::uint32_t y) {
-    return Texel<1>{{{streaks.at(x, y) / 255.0, 0}}};
+    return Texel<1>{{{of_code[streaks.at(x, y)], 0}}};
   };
 
   return paint("sheets", canvas, [&](std::uint32_t x, std::uint32_t y) {

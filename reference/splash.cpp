@@ -32,7 +32,7 @@ class Hit {
     }
   }
 
-  [[nodiscard]] Rgb shade(std::uint32_t x, std::uint32_t y) const {
+  [[nodiscard, gnu::flatten]] Rgb shade(std::uint32_t x, std::uint32_t y) const {
     if (alive_.is_exactly(0)) return canvas_.own(x, y);
     const Point p = canvas_.centre(x, y);
     const auto [across, down, tilt] = normal_at(p);

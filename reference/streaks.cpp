@@ -40,7 +40,7 @@ class Camera {
     }
   }
 
-  [[nodiscard]] std::optional<ScreenStreak> project(const Sighting& seen) const {
+  [[nodiscard, gnu::flatten]] std::optional<ScreenStreak> project(const Sighting& seen) const {
     const Bounded3& p = seen.position;
     if (surely_faded(p)) return std::nullopt;
     const Bounded z = dot(p, forward_);
@@ -130,8 +130,8 @@ PixelSpan columns_near(const ScreenStreak& streak, double y, std::uint32_t width
 }
 
 // `overlaps` is empty unless the streaks are blended.
-void add_to_row(std::span<Bounded> sums, std::span<Overlaps> overlaps, std::uint32_t y,
-                const ScreenStreak& streak, const SceneDepth& depth, double snapped) {
+[[gnu::flatten]] void add_to_row(std::span<Bounded> sums, std::span<Overlaps> overlaps, std::uint32_t y,
+                                 const ScreenStreak& streak, const SceneDepth& depth, double snapped) {
   const PixelSpan columns = columns_near(streak, y + 0.5, static_cast<std::uint32_t>(sums.size()));
   for (std::uint32_t x = columns.first; x < columns.end; ++x) {
     Bounded distance = distance_to_segment(x + 0.5, y + 0.5, streak.from, streak.to);

@@ -76,7 +76,8 @@ TEST(PlacedSamples, TakeOneTurnAndNoWarmUpOnlyWhereTheyAgree) {
     return taken;
   };
   EXPECT_EQ(batches_with(0.25, 0), 27);
-  EXPECT_EQ(batches_with(0.35, 0), 54);
+  EXPECT_EQ(batches_with(0.75, 0), 27);
+  EXPECT_EQ(batches_with(0.85, 0), 54);
   EXPECT_GT(batches_with(0, 0.03), 27);
 }
 

@@ -63,11 +63,15 @@ Estimate widened(const Estimate& estimate, const std::vector<double>& medians) {
 }
 
 // One turn cannot tell drift from the placements' scatter, but an interval this narrow has room for neither.
-bool placements_agree(const SamplingPolicy& policy, const Series& series,
-                      const std::vector<double>& medians) {
-  return medians.size() >= fewest_for_interval &&
-         series.samples.size() == samples_per_turn * medians.size() &&
-         half_width(widened(series.median, medians)) <= policy.one_turn_target;
+// One that is a little wider will do if it has no trend, and a second turn would not narrow it.
+bool one_turn_suffices(const SamplingPolicy& policy, const Series& series, const std::vector<double>& level,
+                       const std::vector<double>& medians) {
+  if (medians.size() < fewest_for_interval || series.samples.size() != samples_per_turn * medians.size())
+    return false;
+  const double width = half_width(widened(series.median, medians));
+  return width <= policy.one_turn_target ||
+         (width <= 0.4 * policy.drift_limit && placements_dominate(level, medians) &&
+          !drifts(series.samples, 2 * policy.one_turn_target));
 }
 
 }  // namespace
@@ -135,7 +139,8 @@ Series collect_samples(const SamplingPolicy& policy, std::size_t placements,
     series.unstable = drifts(level, policy.drift_limit);
     const bool quiet =
         half_width(series.median) <= policy.noise_target || placements_dominate(level, medians);
-    enough = placements_agree(policy, series, medians) || has_enough(policy, series, quiet, now() - start);
+    enough =
+        one_turn_suffices(policy, series, level, medians) || has_enough(policy, series, quiet, now() - start);
   }
   series.median = widened(series.median, mapped(by_placement, median));
   return series;

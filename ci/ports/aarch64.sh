@@ -3,6 +3,8 @@
 
 cxx=aarch64-linux-gnu-g++ archive=tar.gz suffix=''
 slow_cases='^blur/plain/(1x1|5x3)/'
+# Lavapipe's compiler uses one core, and under qemu a case may take 30 times as long as without.
+suite_flags=(--jobs "$(nproc)" --timeout 1200)
 
 make_sysroot() {
   local package link

@@ -84,7 +84,7 @@ test_commands() {
 
 # test_suite FLAG...
 test_suite() {
-  expect 0 rainbench run --suite quick --out quick "$@"
+  expect 0 rainbench run --suite quick --out quick "${suite_flags[@]}" "$@"
   tail -n 2 log
   "$native" run --suite quick --filter '^blur/tuned/' --out linux &>log || fail "the run on this machine failed"
   "$native" report quick/results.json linux/results.json --out merged &>log || fail "the results do not merge"

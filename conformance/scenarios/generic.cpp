@@ -91,7 +91,7 @@ Scenarios generic_scenarios(const Pass& pass, const SuiteOptions& options, const
   } else {
     list.push_back({"default"});
   }
-  if (pass.has_plain_clock())
+  if (pass.has_plain_clock)
     list.push_back({"later", std::string("time=") + later_time, {320, 180}, Content::scene});
   list.push_back({.label = "least-limits", .settings = cheap, .lower_limits = least_limits});
   for (int number = 1; number <= 12; ++number) {

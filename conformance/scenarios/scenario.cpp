@@ -153,8 +153,11 @@ std::vector<Subject> subjects_of(const SuiteOptions& options, const Sources& sou
         subjects.push_back({&pass, scenario, format});
     }
   }
-  // Large scenes come last, and together, so that each is generated once.
+  // Large scenes come last, and together, so that each is generated once. After them come the largest jobs,
+  // which take seconds: workers also start from the end, so none is left with those while the others idle.
   const auto turn = [](const Subject& subject) {
+    if (subject.scenario.judged_rows && subject.scenario.suite == Suite::full)
+      return std::pair(std::size_t{SIZE_MAX}, Format::rgba16f);
     const std::size_t pixels = subject.scenario.size.pixels();
     const bool costly = subject.scenario.content == Content::scene && pixels >= costly_scene_pixels;
     return costly ? std::pair(pixels, subject.format) : std::pair(std::size_t{0}, Format::rgba16f);

@@ -24,7 +24,7 @@ auto parameters_of(Params defaults = {}) {
 inline reference::SceneDepth depth_of(const Job& job) { return {job.depth.get(), job.depth_buffer}; }
 
 inline reference::Canvas canvas_of(const Job& job, const ReferenceRequest& request) {
-  return {*job.frame, job.format, request.precision, request.sample};
+  return {*job.frame, job.format, request.precision, request.sample, request.take_band};
 }
 
 inline std::vector<kernels::PageTexels> texels_of(const FlipBook& pages) {

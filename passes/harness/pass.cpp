@@ -29,18 +29,17 @@ Pass as_port(Pass pass, const Bar& bar, bool our_blur) {
     request.precision.ported = true;
     request.precision.ported_blur = !our_blur;
     request.precision.half = bar.half;
+    if (request.take_band) {
+      request.take_band = [&bar, take = request.take_band](Expected& band) {
+        bar.apply_to(band);
+        take(band);
+      };
+    }
     std::vector<Expected> stages = ours(job, request);
     for (Expected& stage : stages) bar.apply_to(stage);
     return stages;
   };
   return pass;
-}
-
-bool Pass::has_plain_clock() const {
-  return reads.clock && implements == nullptr &&
-         std::ranges::any_of(parameters({}), [](const Parameter& each) {
-           return each.name == "time" && each.kind == ParameterKind::real && each.components == 1;
-         });
 }
 
 std::vector<std::string> Pass::variants() const { return mapped(implementations, &Implementation::name); }

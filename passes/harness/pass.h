@@ -84,6 +84,7 @@ struct ReferenceRequest {
   // For a chain, what Prepared::read gave: each stage then starts from the kernel's own stage before.
   // A chain's read holds all rows of every stage but the last.
   const std::vector<Output>* actual = nullptr;
+  TakeBand take_band;  // which a chain ignores
 };
 
 // One way to compute a pass. Users know it as a variant.
@@ -175,6 +176,7 @@ struct Pass {
   bool is_own = false;
   std::shared_ptr<const own::Program> program;
   const Pass* implements = nullptr;
+  bool has_plain_clock = false;  // it implements none of ours, and reads a `time` that is one number
   Bar bar;
 
   [[nodiscard]] std::vector<std::string> variants() const;
@@ -187,8 +189,6 @@ struct Pass {
   [[nodiscard]] std::size_t pictured_stage(const Settings& settings) const {
     return compared_stage.value_or(shown_stage(settings));
   }
-  // Whether it is a user's, implements none of ours, and reads a `time` that is one number.
-  [[nodiscard]] bool has_plain_clock() const;
   [[nodiscard]] bool writes_image() const { return reads.frame; }
 };
 

@@ -30,74 +30,48 @@ std::span<const float> actual_row(const Output& actual, const Expected& expected
 double share_used(float actual, Allowed allowed, std::optional<Format> storage, std::size_t channel) {
   const double share = share_of_bound(actual, allowed);
   if (share == 0 || share > 1 || !storage || allowed.for_store == 0) return share;
-  const double step =
-      reference::spacing(std::nextafter(actual, allowed.value), info_of(*storage).channels[channel]);
-  const double unexplained = std::abs(double{actual} - allowed.value) - step;
+  const Channel kind = info_of(*storage).channels[channel];
+  const double error = std::abs(double{actual} - allowed.value);
+  if (2 * error <= reference::spacing(actual, kind)) return 0;  // no step is under half of the next
+  const double unexplained = error - reference::spacing(std::nextafter(actual, allowed.value), kind);
   return unexplained > 0 ? std::min(unexplained / (allowed.bound - allowed.for_store), 1.0) : 0;
 }
 
-struct ErrorSums {
-  double squares = 0;
-  double count = 0;
-
-  void add(const ErrorSums& more) { *this = {squares + more.squares, count + more.count}; }
-  [[nodiscard]] double psnr() const { return count > 0 ? -10 * std::log10(squares / count) : HUGE_VAL; }
-};
+double psnr_of(const ErrorSums& sums) {
+  return sums.count > 0 ? -10 * std::log10(sums.squares / sums.count) : HUGE_VAL;
+}
 
 // What some rows of a stage add to a verdict.
 struct Tally : OutputCheck {
   ErrorSums colour, alpha;
 };
 
-Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actual,
-                 std::optional<Format> storage, std::size_t first, std::size_t end) {
+[[gnu::flatten]] Tally judge_rows(std::size_t stage, const Expected& expected, const Output& actual,
+                                  std::optional<Format> storage, std::size_t first, std::size_t end) {
   const Rules& rules = expected.rules;
+  const std::uint32_t channels = std::min(expected.channels, rules.judged_channels);
   Tally tally;
   for (std::size_t row = first; row < end; ++row) {
     const std::span<const float> values = actual_row(actual, expected, expected.rows[row]);
-    for (std::uint32_t i = 0; i < values.size(); ++i) {
-      if (i % expected.channels >= rules.judged_channels) continue;
-      const std::size_t index = row * values.size() + i;
-      const Allowed allowed = best_fit(expected, index, values[i]);
-      const double error = share_of_bound(values[i], {allowed.value, 1});
-      tally.largest_error = std::max(tally.largest_error, error);
-      (i % expected.channels == 3 ? tally.alpha : tally.colour).add({error * error, 1});
-      // Another run's infinity vouches for nothing. Only a reference can allow one, as an alternative.
-      const double share = std::isfinite(expected.values[index].value)
-                               ? share_used(values[i], allowed, storage, i % expected.channels)
-                               : HUGE_VAL;
-      tally.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
-      if (tally.compared++ > 0 && share <= tally.worst.share) continue;
-      const std::uint32_t x = i / expected.channels, y = expected.rows[row], channel = i % expected.channels;
-      tally.worst = {stage, x, y, channel, allowed.value, values[i], allowed.bound, 0, share};
+    for (std::uint32_t x = 0; x < expected.size.width; ++x) {
+      for (std::uint32_t channel = 0; channel < channels; ++channel) {
+        const std::size_t at = std::size_t{x} * expected.channels + channel, index = row * values.size() + at;
+        const float value = values[at];
+        const Allowed allowed = best_fit(expected, index, value);
+        const double error = share_of_bound(value, {allowed.value, 1});
+        tally.largest_error = std::max(tally.largest_error, error);
+        (channel == 3 ? tally.alpha : tally.colour).add({error * error, 1});
+        // Another run's infinity vouches for nothing. Only a reference can allow one, as an alternative.
+        const double share = std::isfinite(expected.values[index].value)
+                                 ? share_used(value, allowed, storage, channel)
+                                 : HUGE_VAL;
+        tally.wrong += (rules.bounds_bind ? share > 1 : std::isinf(share)) ? 1 : 0;
+        if (tally.compared++ > 0 && share <= tally.worst.share) continue;
+        tally.worst = {stage, x, expected.rows[row], channel, allowed.value, value, allowed.bound, 0, share};
+      }
     }
   }
   return tally;
-}
-
-void judge_stage(OutputCheck& verdict, std::size_t stage, const Expected& expected, const Output& actual,
-                 std::optional<Format> storage) {
-  // Bands of a fixed size, joined in order, so that the verdict does not depend on the cores.
-  constexpr std::size_t band_values = 1U << 15;
-  const std::size_t band = 1 + band_values / std::max<std::size_t>(expected.row_length(), 1);
-  std::vector<Tally> tallies((expected.rows.size() + band - 1) / band);
-  parallel_for(tallies.size(), [&](std::size_t index) {
-    tallies[index] = judge_rows(stage, expected, actual, storage, index * band,
-                                std::min((index + 1) * band, expected.rows.size()));
-  });
-
-  ErrorSums colour, alpha;
-  for (const Tally& tally : tallies) {
-    if (verdict.compared == 0 || tally.worst.share > verdict.worst.share) verdict.worst = tally.worst;
-    verdict.compared += tally.compared;
-    verdict.wrong += tally.wrong;
-    verdict.largest_error = std::max(verdict.largest_error, tally.largest_error);
-    colour.add(tally.colour);
-    alpha.add(tally.alpha);
-  }
-  const double psnr = std::min(colour.psnr(), alpha.psnr());
-  verdict.psnr = std::min(verdict.psnr, psnr);
-  verdict.psnr_too_low = verdict.psnr_too_low || psnr < expected.rules.least_psnr.value_or(-HUGE_VAL);
 }
 
 double float_spacing(double value) {
@@ -130,24 +104,52 @@ double share_of_bound(float actual, Allowed allowed) {
   return std::isnan(share) ? std::numeric_limits<double>::infinity() : share;
 }
 
-OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
-                  std::optional<Format> storage) {
-  OutputCheck verdict{.psnr = HUGE_VAL};
-  for (std::size_t stage = 0; stage < expected.size(); ++stage)
-    judge_stage(verdict, stage, expected[stage], actual.at(stage), storage);
+void Judge::add(const Expected& expected, const Output& actual, std::size_t stage) {
+  // Bands of a fixed size, joined in order, so that the verdict does not depend on the cores.
+  constexpr std::size_t band_values = 1U << 15;
+  const std::size_t band = 1 + band_values / std::max<std::size_t>(expected.row_length(), 1);
+  std::vector<Tally> tallies((expected.rows.size() + band - 1) / band);
+  parallel_for(tallies.size(), [&](std::size_t index) {
+    tallies[index] = judge_rows(stage, expected, actual, storage_, index * band,
+                                std::min((index + 1) * band, expected.rows.size()));
+  });
+
+  if (stage == stages_.size()) stages_.push_back({expected.name, expected.rules});
+  for (const Tally& tally : tallies) {
+    if (check_.compared == 0 || tally.worst.share > check_.worst.share) check_.worst = tally.worst;
+    check_.compared += tally.compared;
+    check_.wrong += tally.wrong;
+    check_.largest_error = std::max(check_.largest_error, tally.largest_error);
+    stages_.at(stage).colour.add(tally.colour);
+    stages_.at(stage).alpha.add(tally.alpha);
+  }
+}
+
+OutputCheck Judge::so_far() const {
+  OutputCheck check = check_;
+  for (const Stage& stage : stages_) {
+    const double psnr = std::min(psnr_of(stage.colour), psnr_of(stage.alpha));
+    check.psnr = std::min(check.psnr, psnr);
+    check.psnr_too_low = check.psnr_too_low || psnr < stage.rules.least_psnr.value_or(-HUGE_VAL);
+  }
+  return check;
+}
+
+OutputCheck Judge::verdict() const {
+  OutputCheck verdict = so_far();
   if (verdict.compared == 0) {
     verdict.message = "the output is empty";
     return verdict;
   }
   WorstValue& worst = verdict.worst;
   worst.ulps = std::abs(worst.actual - worst.expected) /
-               (storage ? reference::spacing(worst.expected, info_of(*storage).channels[worst.channel])
-                        : float_spacing(worst.expected));
+               (storage_ ? reference::spacing(worst.expected, info_of(*storage_).channels[worst.channel])
+                         : float_spacing(worst.expected));
   verdict.message =
       fmt::format("{} of {} values out of bounds; worst in {} at ({}, {}) channel {}: {:.7g} for {:.7g}, {}",
-                  verdict.wrong, verdict.compared, expected[worst.stage].name, worst.x, worst.y,
-                  worst.channel, worst.actual, worst.expected, how_far_off(worst));
-  const Rules& rules = expected[worst.stage].rules;
+                  verdict.wrong, verdict.compared, stages_[worst.stage].name, worst.x, worst.y, worst.channel,
+                  worst.actual, worst.expected, how_far_off(worst));
+  const Rules& rules = stages_[worst.stage].rules;
   if (!rules.fault.empty()) {
     verdict.wrong = std::max<std::uint64_t>(verdict.wrong, 1);
     verdict.message = rules.fault;
@@ -159,12 +161,19 @@ OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Outpu
   return verdict;
 }
 
+OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
+                  std::optional<Format> storage) {
+  Judge all(storage);
+  for (std::size_t stage = 0; stage < expected.size(); ++stage)
+    all.add(expected[stage], actual.at(stage), stage);
+  return all.verdict();
+}
+
 bool passes_unchanged(const Image& frame, const Expected& expected) {
   if (frame.size() != expected.size) return false;
-  const Output unchanged = to_output("", frame, {0, 0, expected.rows});
-  OutputCheck verdict{.psnr = HUGE_VAL};
-  judge_stage(verdict, 0, expected, unchanged, std::nullopt);
-  return verdict.passed();
+  Judge unchanged;
+  unchanged.add(expected, to_output("", frame, {0, 0, expected.rows}));
+  return unchanged.so_far().passed();
 }
 
 bool judges_nothing(const Job& job, const std::vector<Expected>& expected) {

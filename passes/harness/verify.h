@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,7 +43,36 @@ double share_of_bound(float actual, Allowed allowed);
 // Of the allowed values at `index`, the one that `actual` fits best.
 Allowed best_fit(const Expected& expected, std::size_t index, float actual);
 
-// `storage` gives the ULPs their size; tables have none, and hold floats.
+struct ErrorSums {
+  double squares = 0;
+  double count = 0;
+
+  void add(const ErrorSums& more) { *this = {squares + more.squares, count + more.count}; }
+};
+
+// Takes the stages in order, each whole or in bands of rows.
+class Judge {
+ public:
+  // `storage` gives the ULPs their size; tables have none, and hold floats.
+  explicit Judge(std::optional<Format> storage = std::nullopt) : storage_(storage) {}
+
+  void add(const Expected& expected, const Output& actual, std::size_t stage = 0);
+  // Of the values alone, without a message.
+  [[nodiscard]] OutputCheck so_far() const;
+  [[nodiscard]] OutputCheck verdict() const;
+
+ private:
+  struct Stage {
+    std::string name;
+    Rules rules;
+    ErrorSums colour, alpha;
+  };
+
+  std::optional<Format> storage_;
+  OutputCheck check_{.psnr = HUGE_VAL};
+  std::vector<Stage> stages_;
+};
+
 OutputCheck judge(const std::vector<Expected>& expected, const std::vector<Output>& actual,
                   std::optional<Format> storage);
 

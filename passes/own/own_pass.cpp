@@ -71,6 +71,7 @@ Pass load_own_pass(const std::filesystem::path& file, Bar bar, own::ShaderCache&
                 .pages = pass.reads.pages || uses(ImageOrigin::normals),
                 .streaks = pass.reads.streaks || uses(ImageOrigin::streaks),
                 .clock = own::reads_clock(*program)};
+  pass.has_plain_clock = pass.reads.clock && pass.implements == nullptr && own::plain_time(*program, {});
   pass.at_frame = [program](const Settings& start, std::uint32_t frame, double fps) {
     return own::at_frame(*program, start, frame, fps);
   };

@@ -37,6 +37,31 @@ TEST_F(Judging, TheBoundItselfPassesAndTheNextFloatFailsWithItsPlace) {
   EXPECT_THAT(verdict().message, testing::HasSubstr("stage at (1, 3)"));
 }
 
+TEST(Bands, OfALargeFrameGiveTheVerdictOfTheWhole) {
+  const Pass port = as_port(find_pass("splash"), {.max_error = 0.25, .min_psnr = 80});
+  Job job = Sources().job(port, {{"age", "9"}}, {1, 1}, Format::rgba8);
+  job.frame = std::make_shared<Image>(Extent{max_side, 130});
+  Output actual = to_output("", *job.frame);
+  actual.at(5, 1, 0) = 0.5;
+  actual.at(6, 129, 1) = 0.125;
+
+  Judge bands(job.format);
+  std::size_t taken = 0;
+  const auto take = [&](Expected& band) {
+    bands.add(band, actual);
+    ++taken;
+  };
+  take(port.reference(job, {.take_band = take}).at(0));
+  const OutputCheck verdict = bands.verdict();
+  EXPECT_EQ(taken, 2U);
+  EXPECT_EQ(verdict.compared, actual.values.size());
+  EXPECT_THAT(verdict.message,
+              testing::HasSubstr("1 of 8519680 values out of bounds; worst in splash at (5, 1)"));
+  EXPECT_EQ(verdict.worst.bound, 0.25);
+  EXPECT_NEAR(verdict.psnr, -10 * std::log10((0.25 + 0.015625) / (3 * 130.0 * max_side)), 1e-9);
+  EXPECT_TRUE(verdict.psnr_too_low);
+}
+
 TEST_F(Judging, InfinityFailsThoughAnotherRunHasItToo) {
   for (const float value : {INFINITY, -INFINITY}) {
     std::ranges::fill(actual.values, value);

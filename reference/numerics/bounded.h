@@ -16,6 +16,9 @@ inline constexpr double unbounded = 1e30;
 
 constexpr double rounding(double size, double ulps = 1) { return ulps * float_ulp * size + least_float; }
 
+// The same as `== 0`, but one branch, where x86 needs a second for NaN.
+inline bool is_zero(double value) { return std::abs(value) <= 0; }
+
 inline bool is_float(double value) {
   return static_cast<float>(value) == value && (value == 0 || std::abs(value) >= least_float);
 }
@@ -33,12 +36,12 @@ struct Bounded {
   [[nodiscard]] double low() const { return value - error; }
   [[nodiscard]] double high() const { return value + error; }
   [[nodiscard]] double largest() const { return std::abs(value) + error; }
-  [[nodiscard]] bool is_exactly(double number) const { return error == 0 && value == number; }
+  [[nodiscard]] bool is_exactly(double number) const { return is_zero(error) && is_zero(value - number); }
 };
 
 // The result of an operation that is correct to `ulps` of `size`, on inputs whose errors add `carried`.
 inline Bounded rounded(double value, double carried, double size, double ulps = 1) {
-  if (carried == 0 && is_float(value)) return {value, 0};
+  if (is_zero(carried) && is_float(value)) return {value, 0};
   return {value, carried + rounding(size + carried, ulps)};
 }
 

@@ -20,12 +20,15 @@ inline double filter_rounding(double largest_texel, Channel channel) {
   return largest_texel > 0 ? spacing(largest_texel, channel) : 0;
 }
 
+// Between the weights that a filter can give.
+inline double filter_step(std::uint32_t subtexel_bits) {
+  return std::bit_cast<double>(std::uint64_t{1023 - subtexel_bits} << 52);
+}
+
 // One axis of a bilinear sample, and the texels that a device may read for it.
 struct FilterAxis {
   FilterAxis(Bounded coordinate, std::uint32_t texels, Edge edge, std::uint32_t subtexel_bits)
-      : slack(coordinate.error + 1.0 / static_cast<double>(std::uint64_t{1} << subtexel_bits)),
-        size_(texels),
-        edge_(edge) {
+      : slack(coordinate.error + filter_step(subtexel_bits)), size_(texels), edge_(edge) {
     const double at = coordinate.value - 0.5;
     const auto cell = [&](double position) {
       const double reach = std::clamp(position, at - texels, at + texels);
@@ -66,31 +69,41 @@ Texel<Channels> bilinear(const FilterAxis& x, const FilterAxis& y, Fetch fetch, 
   const auto weight = [](const FilterAxis& axis, std::int64_t index) {
     return index == axis.left ? 1 - axis.weight : index == axis.left + 1 ? axis.weight : 0;
   };
-  for (std::int64_t j = y.first; j <= y.last; ++j) {
-    Texel<Channels> before{};
-    for (std::int64_t i = x.first; i <= x.last; ++i) {
-      const Texel<Channels> texel = fetch(x.texel(i), y.texel(j));
-      const Texel<Channels> above = j > y.first ? fetch(x.texel(i), y.texel(j - 1)) : texel;
-      const double share = weight(x, i) * weight(y, j);
-      for (std::size_t c = 0; c < Channels; ++c) {
-        const double value = texel[c].value;
-        Neighbourhood& so_far = seen[c];
-        so_far.value += share * value;
-        so_far.least = std::min(so_far.least, value);
-        so_far.most = std::max(so_far.most, value);
-        so_far.error = std::max(so_far.error, texel[c].error);
-        if (i > x.first) so_far.step_x = std::max(so_far.step_x, std::abs(value - before[c].value));
-        so_far.step_y = std::max(so_far.step_y, std::abs(value - above[c].value));
-      }
-      before = texel;
+  const auto see = [&](std::int64_t i, std::int64_t j, const Texel<Channels>& texel,
+                       const Texel<Channels>& before, const Texel<Channels>& above) {
+    const double share = weight(x, i) * weight(y, j);
+    for_each_channel<Channels>([&](std::size_t c) {
+      const double value = texel[c].value;
+      Neighbourhood& so_far = seen[c];
+      so_far.value += share * value;
+      so_far.least = std::min(so_far.least, value);
+      so_far.most = std::max(so_far.most, value);
+      so_far.error = std::max(so_far.error, texel[c].error);
+      if (&before != &texel) so_far.step_x = std::max(so_far.step_x, std::abs(value - before[c].value));
+      if (&above != &texel) so_far.step_y = std::max(so_far.step_y, std::abs(value - above[c].value));
+    });
+  };
+  const auto at = [&](std::int64_t i, std::int64_t j) { return fetch(x.texel(i), y.texel(j)); };
+  if (x.last == x.first + 1 && y.last == y.first + 1) {
+    // The usual four texels, each fetched once.
+    const Texel<Channels> a = at(x.first, y.first), b = at(x.last, y.first);
+    const Texel<Channels> c = at(x.first, y.last), d = at(x.last, y.last);
+    see(x.first, y.first, a, a, a);
+    see(x.last, y.first, b, a, b);
+    see(x.first, y.last, c, c, a);
+    see(x.last, y.last, d, c, b);
+  } else {
+    for (std::int64_t j = y.first; j <= y.last; ++j) {
+      for (std::int64_t i = x.first; i <= x.last; ++i)
+        see(i, j, at(i, j), at(std::max(i - 1, x.first), j), at(i, std::max(j - 1, y.first)));
     }
   }
   Texel<Channels> result;
-  for (std::size_t c = 0; c < Channels; ++c) {
+  for_each_channel<Channels>([&](std::size_t c) {
     const auto& [value, least, most, error, step_x, step_y] = seen[c];
     const double moved = std::min(x.slack * step_x + y.slack * step_y, most - least);
     result[c] = {value, moved + error + rounding_at(std::max(-least, most) + error, c)};
-  }
+  });
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 #include "reference/numerics/srgb.h"
 #include "support/parallel.h"
@@ -12,14 +13,7 @@
 namespace rainbench::reference {
 namespace {
 
-constexpr float least_normal_half = 0x1p-14F;
-
 std::uint32_t largest_code(Channel channel) { return (1U << channel.bits) - 1; }
-
-// The bits of a float's fraction. Five more are its exponent.
-std::uint32_t digits_of(Channel channel) {
-  return channel.bits - (channel.encoding == Encoding::half ? 6 : 5);
-}
 
 // Of a value that is not negative. Rounds to nearest, ties to even.
 std::uint32_t small_float(float size, std::uint32_t digits) {
@@ -92,11 +86,21 @@ float decode(std::uint32_t code, Channel channel) {
   return static_cast<float>(code) / static_cast<float>(largest_code(channel));
 }
 
-void for_each_texel(std::size_t count, const auto& convert) {
+// Calls `convert` for each texel, with a format that is known when compiling, which is several times as fast.
+template <Format Known>
+[[gnu::flatten]] void for_texels(std::size_t first, std::size_t end, auto convert) {
+  static constexpr FormatInfo info = info_of(Known);
+  for (std::size_t texel = first; texel < end; ++texel) convert(texel, info);
+}
+
+template <std::size_t Row = 0>
+void for_each_texel(std::size_t count, Format format, const auto& convert) {
+  if constexpr (Row + 1 < format_table.size()) {
+    if (format != format_table[Row].format) return for_each_texel<Row + 1>(count, format, convert);
+  }
   constexpr std::size_t block = 1 << 16;
   parallel_for((count + block - 1) / block, [&](std::size_t index) {
-    for (std::size_t texel = index * block; texel < std::min(count, (index + 1) * block); ++texel)
-      convert(texel);
+    for_texels<format_table[Row].format>(index * block, std::min(count, (index + 1) * block), convert);
   });
 }
 
@@ -117,35 +121,21 @@ float from_half(std::uint16_t bits) {
 
 std::uint8_t to_unorm8(float value) { return encode(value, byte_channel); }
 
-std::pair<float, float> range_of(Channel channel) {
-  if (channel.encoding == Encoding::half) return {-max_half, max_half};
-  if (channel.encoding == Encoding::unsigned_float)
-    return {0, decode((31U << digits_of(channel)) - 1, channel)};
-  return {channel.encoding == Encoding::absent ? 1 : 0, 1};
-}
-
-double spacing(double value, Channel channel) {
-  if (channel.is_float()) {
-    const double size = std::max<double>(std::abs(value), least_normal_half);
-    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & (0x7ffULL << 52)) /
-           (1U << digits_of(channel));
-  }
+double code_spacing(double value, Channel channel) {
   if (channel.encoding != Encoding::srgb) return 1.0 / std::max(largest_code(channel), 1U);
   const SrgbCodes& codes = srgb_codes();
   const std::size_t below = std::min<std::size_t>(codes.at_or_below(value), 254);
   return double{codes.light[below + 1]} - codes.light[below];
 }
 
-double stored_at_or_below(double value, Channel channel) {
+double code_at_or_below(double value, Channel channel) {
   if (channel.encoding == Encoding::srgb) return srgb_codes().light[srgb_codes().at_or_below(value)];
-  if (channel.encoding == Encoding::unorm)
-    return static_cast<float>(std::floor(value * largest_code(channel)) / largest_code(channel));
-  const double step = spacing(value, channel);
-  return std::floor(value / step) * step;
+  if (channel.encoding == Encoding::absent) return std::floor(value);
+  return static_cast<float>(std::floor(value * largest_code(channel)) / largest_code(channel));
 }
 
-double stored_at_or_above(double value, Channel channel) {
-  if (channel.encoding != Encoding::srgb) return -stored_at_or_below(-value, channel);
+double code_at_or_above(double value, Channel channel) {
+  if (channel.encoding != Encoding::srgb) return -code_at_or_below(-value, channel);
   const std::array<float, 256>& light = srgb_codes().light;
   return *std::lower_bound(light.begin(), light.end() - 1, value);
 }
@@ -158,45 +148,53 @@ float quantise(float value, Channel channel) {
 static_assert(std::endian::native == std::endian::little);
 
 void encode_texels(std::span<const float> values, Format format, std::span<std::byte> texels) {
-  const std::size_t bytes = bytes_per_pixel(format);
-  for_each_texel(values.size() / 4, [&](std::size_t texel) {
+  for_each_texel(values.size() / 4, format, [=](std::size_t texel, const FormatInfo& info) {
+    const std::size_t bytes = bytes_per_pixel(info.format);
     std::uint64_t word = 0;
-    for (std::size_t c = 4; c-- > 0;) {
-      const Channel channel = info_of(format).channels[c];
-      word = word << channel.bits | encode(values[4 * texel + c], channel);
-    }
+    for_each_channel<4>([&](std::size_t c) {
+      const Channel channel = info.channels[3 - c];
+      word = word << channel.bits | encode(values[4 * texel + 3 - c], channel);
+    });
     std::memcpy(&texels[texel * bytes], &word, bytes);
   });
 }
 
 void decode_texels(std::span<const std::byte> texels, Format format, std::span<float> values) {
-  const std::size_t bytes = bytes_per_pixel(format);
-  for_each_texel(values.size() / 4, [&](std::size_t texel) {
+  for_each_texel(values.size() / 4, format, [=](std::size_t texel, const FormatInfo& info) {
+    const std::size_t bytes = bytes_per_pixel(info.format);
     std::uint64_t word = 0;
     std::memcpy(&word, &texels[texel * bytes], bytes);
-    for (std::size_t c = 0; c < 4; ++c) {
-      const Channel channel = info_of(format).channels[c];
-      values[4 * texel + c] = decode(word & largest_code(channel), channel);
-      word >>= channel.bits;
-    }
+    for_each_channel<4>([&](std::size_t c) {
+      values[4 * texel + c] = decode(word & largest_code(info.channels[c]), info.channels[c]);
+      word >>= info.channels[c].bits;
+    });
   });
 }
 
 std::size_t quantise(Image& image, Format format) {
-  std::atomic<std::size_t> clamped = 0;
-  parallel_for(image.height(), [&](std::size_t y) {
-    std::size_t in_row = 0;
-    for (Rgba& texel : image.texels().subspan(y * image.width(), image.width())) {
-      for (std::size_t c = 0; c < 4; ++c) {
-        const Channel channel = info_of(format).channels[c];
-        const auto [least, most] = range_of(channel);
-        in_row += channel != no_channel && std::clamp(texel[c], least, most) != texel[c] ? 1 : 0;
-        texel[c] = quantise(texel[c], channel);
-      }
-    }
-    clamped += in_row;
+  const std::span texels = image.texels();
+  // Counted by rows, so that the threads share no counter.
+  std::vector<std::atomic<std::uint32_t>> clamped(image.height());
+  for_each_texel(texels.size(), format, [&, texels](std::size_t texel, const FormatInfo& info) {
+    std::uint32_t outside = 0;
+    for_each_channel<4>([&](std::size_t c) {
+      float& value = texels[texel][c];
+      const auto [least, most] = range_of(info.channels[c]);
+      outside += info.channels[c] != no_channel && std::clamp(value, least, most) != value ? 1 : 0;
+      value = quantise(value, info.channels[c]);
+    });
+    if (outside > 0) clamped[texel / image.width()] += outside;
   });
-  return clamped;
+  return std::accumulate(clamped.begin(), clamped.end(), std::size_t{0});
+}
+
+void quantise_finite(std::span<float> values, Format format) {
+  for_each_texel(values.size() / 4, format, [=](std::size_t texel, const FormatInfo& info) {
+    for_each_channel<4>([&](std::size_t c) {
+      float& value = values[4 * texel + c];
+      if (std::isfinite(value)) value = quantise(value, info.channels[c]);
+    });
+  });
 }
 
 }  // namespace rainbench::reference

@@ -59,25 +59,24 @@ std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer) {
   return clipped;
 }
 
-// A port may have drawn into a finer target than the pass's format.
-void store_in_format(Output& image, Format format) {
-  for (std::size_t i = 0; i < image.values.size(); ++i) {
-    float& value = image.values[i];
-    if (std::isfinite(value)) value = reference::quantise(value, info_of(format).channels[i % 4]);
-  }
-}
-
 Expected clipped(Expected expected) {
   for (Allowed& allowed : expected.values) allowed.value = std::clamp(allowed.value, 0.0F, 1.0F);
   return expected;
 }
 
-// Whether a port that did nothing would pass. A file of codes would clip the frame.
-bool passes_untouched(Image frame, const Expected& expected, bool codes) {
-  for (Rgba& texel : frame.texels()) {
-    for (float& value : texel) value = codes ? std::clamp(value, 0.0F, 1.0F) : value;
-  }
-  return passes_unchanged(frame, expected);
+// What a port that did nothing would give for these rows. A file of codes would clip the frame.
+Output untouched_rows(const Image& frame, std::span<const std::uint32_t> rows, bool codes) {
+  Output output = to_output("", frame, {0, 0, rows});
+  for (float& value : output.values) value = codes ? std::clamp(value, 0.0F, 1.0F) : value;
+  return output;
+}
+
+void check_size(const Pass& pass, const std::filesystem::path& file, Extent actual, Extent expected) {
+  if (actual == expected) return;
+  throw InputError(
+      fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from{}",
+                  file.string(), to_string(actual), pass.name, to_string(expected),
+                  pass.name == "blur" ? ", and round the copies' sizes up" : ""));
 }
 
 // What may have left nothing to draw.
@@ -129,6 +128,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
   const bool codes = pass.writes_image() && holds_codes(file);
 
   const Job job = asked.job();
+  asked.sources = Sources();  // which hold the frame a second time
   std::vector<Output> actual;
   std::string lossy_compression;
   Transfer transfer = Transfer::srgb;
@@ -143,35 +143,49 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     blaming(fmt::format("cannot judge '{}'", file.string()),
             [&] { actual.push_back(pass.from_csv(job, text)); });
   }
-  const auto reference_by = [&](const Pass& port) {
+  const bool coarse = codes && !eight_bits_hold(job.format, transfer);
+  const bool widened = coarse && !bar.is_users();
+  // A port may have drawn into a finer target than the pass's format.
+  if (pass.writes_image() && !coarse) reference::quantise_finite(actual[0].values, job.format);
+
+  // A whole reference takes 48 bytes a pixel, and only a failure's pictures need it.
+  const bool may_copy = pass.writes_image() && job.frame->size() == actual[0].size;
+  Judge exact(storage_of(pass, job)), wider(storage_of(pass, job)), untouched;
+  std::size_t bright = 0;
+  const auto judge_band = [&](Expected& band) {
+    check_size(pass, file, actual[0].size, band.size);
+    coarse ? exact.add(clipped(band), actual[0]) : exact.add(band, actual[0]);
+    if (widened) {
+      bright += allow_for_eight_bits(band, transfer);
+      wider.add(band, actual[0]);
+    }
+    if (may_copy && untouched.so_far().wrong == 0)
+      untouched.add(band, untouched_rows(*job.frame, band.rows, codes));
+  };
+  const auto reference_by = [&](const Pass& port, const TakeBand& take_band = {}) {
+    std::vector<Expected> stages = port.reference(job, {.precision = precision, .take_band = take_band});
     std::vector<Expected> shown;
-    shown.push_back(
-        std::move(port.reference(job, {.precision = precision}).at(pass.shown_stage(job.settings))));
+    shown.push_back(std::move(stages.at(pass.shown_stage(job.settings))));
     return shown;
   };
-  std::vector<Expected> expected = reference_by(pass);
-  if (actual[0].size != expected[0].size) {
-    throw InputError(
-        fmt::format("'{}' is {}, but {} writes {} here: give the --input or --size that it was made from{}",
-                    file.string(), to_string(actual[0].size), pass.name, to_string(expected[0].size),
-                    pass.name == "blur" ? ", and round the copies' sizes up" : ""));
-  }
+  std::vector<Expected> expected = reference_by(pass, judge_band);
+  judge_band(expected[0]);
 
-  const bool coarse = codes && !eight_bits_hold(job.format, transfer);
-  if (pass.writes_image() && !coarse) store_in_format(actual[0], job.format);
-  OutputCheck verdict =
-      judge(coarse ? std::vector{clipped(expected[0])} : expected, actual, storage_of(pass, job));
+  OutputCheck verdict = exact.verdict();
   std::string caveat = coarse ? "note: the error includes the 8-bit file's rounding, and what it clips is "
                                 "not judged; an EXR is judged exactly\n"
                               : "";
-  if (coarse && !bar.is_users()) {
-    const std::size_t bright = allow_for_eight_bits(expected[0], transfer);
+  if (widened) {
     caveat = fmt::format("note: the bounds were widened for an 8-bit file{}; an EXR is judged exactly\n",
                          bright > 0 ? fmt::format(", which clips {} values above 1", bright) : "");
     // The wider bounds lie about their own middles, from which no error is measured.
-    const OutputCheck measured = std::exchange(verdict, judge(expected, actual, storage_of(pass, job)));
+    const OutputCheck measured = std::exchange(verdict, wider.verdict());
     verdict.largest_error = measured.largest_error;
     verdict.psnr = measured.psnr;
+  }
+  if (!verdict.passed() && expected[0].rows.size() < expected[0].size.height) {
+    expected = reference_by(pass);
+    if (widened) allow_for_eight_bits(expected[0], transfer);
   }
 
   // A pass makes no folder, but does clear an earlier failure's pictures.
@@ -180,8 +194,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
   const reports::CaseResult result =
       conformance::diagnose(pass.name, expected, actual, verdict, out ? out->drafts() : folder);
   if (out) out->publish();
-  const bool blind =
-      verdict.passed() && pass.writes_image() && passes_untouched(*job.frame, expected[0], codes);
+  const bool blind = verdict.passed() && may_copy && untouched.so_far().passed();
   const reports::Verdict conclusion = conclude(pass, verdict, blind);
   print_result(verdict_line(conclusion) + '\n');
   print_diagnosis(result, verdict, bar, folder);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "bench/ceilings/ceilings.h"
 #include "reference/params/names.h"
@@ -101,9 +102,13 @@ struct Scheduler {
     store(plan.context);
     if (plan.request.soaks()) return soak();
     if (plan.fit) return fit();
-    run_rounds("cases", unskipped(plan.cases), plan.request.repeats, plan.jobs);
+    Tasks first = plan.cases, last = plan.pictures;
+    // Starting several workers again would take longer than the pictures do.
+    if (plan.jobs > 1 && plan.request.repeats == 1) extend(first, std::exchange(last, {}));
+    run_rounds(first.size() > plan.cases.size() ? "cases and pictures" : "cases", unskipped(first),
+               plan.request.repeats, plan.jobs);
     run_rounds("rows", unskipped(plan.rows_and_ceilings), 1, 1);
-    run_rounds("pictures", unskipped(plan.pictures), 1, plan.jobs);
+    run_rounds("pictures", unskipped(last), 1, plan.jobs);
   }
 
   void soak() {

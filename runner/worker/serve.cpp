@@ -106,7 +106,7 @@ class Server {
               reports::encode(live_->row)};
     }
     if (verb == protocol::save) {
-      const Output picture = live_->picture(worker_.gpu());
+      const Output picture = live_->picture(timer.run_on_poison().back(), live_->draw_later(worker_.gpu()));
       const HostWork work;
       write_colour(request[1], to_image(picture), Transfer::linear);
       return {protocol::ok};

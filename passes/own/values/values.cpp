@@ -160,13 +160,19 @@ bool reads_clock(const Program& program) {
   return found || (program.reference && reads_clock(*program.reference));
 }
 
+std::optional<Parameter> plain_time(const Program& program, const Settings& settings) {
+  for (const Parameter& each : parameters_of(program, settings)) {
+    if (each.name == "time" && each.kind == ParameterKind::real && each.components == 1) return each;
+  }
+  return std::nullopt;
+}
+
 Settings at_frame(const Program& program, Settings start, std::uint32_t frame, double fps) {
-  const std::vector<Parameter> all = parameters_of(program, start);
-  const Parameter& time = *std::ranges::find(all, "time", &Parameter::name);
-  if (time.kind != ParameterKind::real || time.components != 1)
+  const std::optional<Parameter> time = plain_time(program, start);
+  if (!time)
     throw InputError(fmt::format("--frames drives the time of {}, whose manifest makes that no single number",
                                  program.name));
-  start["time"] = fmt::format("{}", numbers_in(time).front() + frame / fps);
+  start["time"] = fmt::format("{}", numbers_in(*time).front() + frame / fps);
   start[frames_a_second] = fmt::format("{}", fps);
   start[frames_played] = std::to_string(frame);
   return start;
@@ -180,11 +186,9 @@ std::optional<std::uint32_t> frame_played(const Settings& settings) {
 
 Settings earlier(const Program& program, Settings shown, std::uint32_t frames) {
   shown[frames_back] = std::to_string(frames);
-  const std::vector<Parameter> all = parameters_of(program, shown);
-  const Parameter& time = *std::ranges::find(all, "time", &Parameter::name);
-  if (time.kind == ParameterKind::real && time.components == 1) {
-    const double then = numbers_in(time).front() - frames / hidden_number(shown, frames_a_second, usual_fps);
-    shown["time"] = fmt::format("{}", std::max(then, time.min));
+  if (const std::optional<Parameter> time = plain_time(program, shown)) {
+    const double then = numbers_in(*time).front() - frames / hidden_number(shown, frames_a_second, usual_fps);
+    shown["time"] = fmt::format("{}", std::max(then, time->min));
   }
   return shown;
 }

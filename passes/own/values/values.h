@@ -42,6 +42,8 @@ void check_parameter_names(const Program& program);
 void add_usual_parameters(Program& program);
 // Whether its picture may depend on that.
 bool reads_clock(const Program& program);
+// Its `time` under these settings, unless its manifest makes that other than one real number.
+std::optional<Parameter> plain_time(const Program& program, const Settings& settings);
 // The settings of a later frame of a sequence.
 Settings at_frame(const Program& program, Settings start, std::uint32_t frame, double fps);
 // Which frame of a sequence these are for; none outside one.
