@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <iterator>
+
 #include "kernels/wetness/wetness.h"
 #include "passes/catalogue.h"
 #include "passes/harness/table_pass.h"
@@ -69,11 +71,14 @@ double time_of_column(const WetnessParams& params, std::uint32_t column) {
 std::string wetness_to_csv(const Job& job, const Output& output) {
   const WetnessParams params = wetness_params(job.settings);
   std::string text = params.players > 1 ? "player,time,wetness\n" : "time,wetness\n";
+  std::vector<std::string> times(output.size.width);
+  for (std::uint32_t column = 0; column < times.size(); ++column)
+    times[column] = fmt::format("{},", time_of_column(params, column));
   for (std::size_t row = 0; row < output.rows.size(); ++row) {
     const std::string player = params.players > 1 ? fmt::format("{},", output.rows[row]) : "";
-    for (std::uint32_t column = 0; column < output.size.width; ++column) {
-      text += fmt::format("{}{},{}\n", player, time_of_column(params, column), output.at(column, row, 0));
-    }
+    for (std::uint32_t column = 0; column < times.size(); ++column)
+      fmt::format_to(std::back_inserter(text.append(player).append(times[column])), "{}\n",
+                     output.at(column, row, 0));
   }
   return text;
 }

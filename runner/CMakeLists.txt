@@ -12,7 +12,9 @@ rainbench_library(runner FOLDERS . gate job output plan porting rules run worker
 target_compile_definitions(rainbench_runner PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 target_sources(rainbench_runner PRIVATE ${version_source})
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Nothing here is hot, and optimising JSON templates would double this folder's compile time.
+# Optimising JSON templates would double this folder's compile time, and only a few files loop over pixels or bytes.
 target_compile_options(rainbench_runner PRIVATE -O0)
+set_source_files_properties(job/render.cpp output/output_folder.cpp porting/check.cpp porting/export.cpp porting/hints.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
 rainbench_tests(runner rainbench_runner)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <utility>
 
@@ -14,6 +15,7 @@
 #include "runner/output/output_folder.h"
 #include "runner/porting/porting.h"
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace rainbench {
@@ -40,22 +42,27 @@ bool eight_bits_hold(Format format, Transfer transfer) {
 std::size_t allow_for_eight_bits(Expected& expected, Transfer transfer) {
   // Half a code for the rounding, and a tenth for an encoder that takes its curve from a table.
   constexpr double rounding = 0.6 / 255;
-  std::size_t clipped = 0;
-  for (std::size_t i = 0; i < expected.values.size(); ++i) {
-    Allowed& allowed = expected.values[i];
-    const bool encoded = transfer == Transfer::srgb && i % expected.channels != 3;
-    const auto limit = [&](double side) {
-      const double light = std::clamp(allowed.value + side * allowed.bound, 0.0, 1.0);
-      const double code = std::clamp((encoded ? srgb_from_light(light) : light) + side * rounding, 0.0, 1.0);
-      return encoded ? light_from_srgb(code) : code;
-    };
-    clipped += allowed.value - allowed.bound > 1 ? 1 : 0;
-    const double low = limit(-1);
-    const double high = limit(1);
-    constexpr double float_rounding = 0x1p-22;
-    allowed = {static_cast<float>((low + high) / 2),
-               static_cast<float>((high - low) / 2 + high * float_rounding)};
-  }
+  std::atomic<std::size_t> clipped = 0;
+  parallel_for(expected.rows.size(), [&](std::size_t row) {
+    std::size_t in_row = 0;
+    for (std::size_t i = row * expected.row_length(); i < (row + 1) * expected.row_length(); ++i) {
+      Allowed& allowed = expected.values[i];
+      const bool encoded = transfer == Transfer::srgb && i % expected.channels != 3;
+      const auto limit = [&](double side) {
+        const double light = std::clamp(allowed.value + side * allowed.bound, 0.0, 1.0);
+        const double code =
+            std::clamp((encoded ? srgb_from_light(light) : light) + side * rounding, 0.0, 1.0);
+        return encoded ? light_from_srgb(code) : code;
+      };
+      in_row += allowed.value - allowed.bound > 1 ? 1 : 0;
+      const double low = limit(-1);
+      const double high = limit(1);
+      constexpr double float_rounding = 0x1p-22;
+      allowed = {static_cast<float>((low + high) / 2),
+                 static_cast<float>((high - low) / 2 + high * float_rounding)};
+    }
+    clipped += in_row;
+  });
   return clipped;
 }
 
@@ -81,9 +88,14 @@ void check_size(const Pass& pass, const std::filesystem::path& file, Extent actu
 
 // What may have left nothing to draw.
 const char* why_unchanged(const Pass& pass, Job job, bool codes) {
-  if (std::exchange(job.shelter, nullptr) &&
-      !passes_untouched(*job.frame, pass.reference(job, {}).at(pass.shown_stage(job.settings)), codes))
-    return "; the shelter hides every particle: see its heights, shelter_corner and shelter_size";
+  if (std::exchange(job.shelter, nullptr)) {
+    const std::vector<Expected> stages = pass.reference(job, {});
+    const Expected& open = stages.at(pass.shown_stage(job.settings));
+    Judge untouched;
+    untouched.add(open, untouched_rows(*job.frame, open.rows, codes));
+    if (!untouched.so_far().passed())
+      return "; the shelter hides every particle: see its heights, shelter_corner and shelter_size";
+  }
   return job.depth ? "; if the depth hides every particle, see --depth-channel and --depth-encoding" : "";
 }
 
@@ -162,8 +174,8 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     if (may_copy && untouched.so_far().wrong == 0)
       untouched.add(band, untouched_rows(*job.frame, band.rows, codes));
   };
-  const auto reference_by = [&](const Pass& port, const TakeBand& take_band = {}) {
-    std::vector<Expected> stages = port.reference(job, {.precision = precision, .take_band = take_band});
+  const auto reference_by = [&](const Pass& port, const TakeBand& take_band = {}, RowSample sample = {}) {
+    std::vector<Expected> stages = port.reference(job, {precision, sample, nullptr, take_band});
     std::vector<Expected> shown;
     shown.push_back(std::move(stages.at(pass.shown_stage(job.settings))));
     return shown;
@@ -205,7 +217,11 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
     if (const auto hint = porting_hint(*asked.pass, job, right, wrong)) hints.push_back(*hint);
     if (Bar half = bar; hints.empty() && !bar.half && !bar.is_users()) {
       half.half = true;
-      if (judge(reference_by(as_port(*asked.pass, half)), actual, job.format).passed())
+      const auto passes_on = [&](RowSample rows) {
+        return judge(reference_by(as_port(*asked.pass, half), {}, rows), actual, job.format).passed();
+      };
+      // The worst row usually settles it.
+      if (passes_on({0, 0, std::span(&verdict.worst.y, 1)}) && passes_on({}))
         hints.emplace_back(
             "if the port computes its colours in half floats, it passes with --precision half");
     }

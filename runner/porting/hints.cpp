@@ -9,21 +9,49 @@
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 #include "reference/params/settings.h"
+#include "support/lists.h"
 
 namespace rainbench {
 namespace {
 
+// Below, a picture is a function from x and y to a texel, so that only the rows that are compared cost
+// anything.
+auto picture_of(const Image& image) {
+  return [&image](std::uint32_t x, std::uint32_t y) { return image.at(x, y); };
+}
+
+// For the rows that it holds.
+auto picture_of(Expected expected) {
+  std::vector<std::size_t> row_at(expected.size.height);
+  for (std::size_t row = 0; row < expected.rows.size(); ++row) row_at[expected.rows[row]] = row;
+  return [held = std::move(expected), row_at](std::uint32_t x, std::uint32_t y) {
+    const auto value = [&](std::uint32_t channel) { return held.at(x, row_at[y], channel).value; };
+    return Rgba{value(0), value(1), value(2), value(3)};
+  };
+}
+
+Rgba black(std::uint32_t /*x*/, std::uint32_t /*y*/) { return {}; }
+
+// A mistake shows all over, so of a large image a sample will do.
+std::vector<std::uint32_t> rows_to_compare(Extent size) {
+  return RowSample{(1U << 19) / size.width}.pick(size.height);
+}
+
 // Over the displayable range, so that a clipped PNG and a few bright lights do not decide it.
-double mean_error(const Image& one, const Image& other) {
+double mean_error(const auto& picture, const Image& image) {
+  const std::vector<std::uint32_t> rows = rows_to_compare(image.size());
   double sum = 0;
-  for (std::size_t i = 0; i < one.texels().size(); ++i) {
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      const float gap = std::clamp(one.texels()[i][channel], 0.0F, 1.0F) -
-                        std::clamp(other.texels()[i][channel], 0.0F, 1.0F);
-      sum += std::isnan(gap) ? 1 : std::abs(gap);
+  for (const std::uint32_t y : rows) {
+    for (std::uint32_t x = 0; x < image.width(); ++x) {
+      const Rgba texel = picture(x, y);
+      for (std::size_t channel = 0; channel < 3; ++channel) {
+        const float gap =
+            std::clamp(texel[channel], 0.0F, 1.0F) - std::clamp(image.at(x, y)[channel], 0.0F, 1.0F);
+        sum += std::isnan(gap) ? 1 : std::abs(gap);
+      }
     }
   }
-  return sum / static_cast<double>(one.texels().size());
+  return sum / static_cast<double>(rows.size() * image.width());
 }
 
 // The nearest texel within the image.
@@ -32,14 +60,21 @@ Rgba clamped_at(const Image& image, double x, double y) {
                   static_cast<std::uint32_t>(std::clamp(y, 0.0, image.height() - 1.0)));
 }
 
-auto upside_down(const auto& grid) {
+auto upside_down(auto picture, Extent size) {
+  return [picture = std::move(picture), size](std::uint32_t x, std::uint32_t y) {
+    return picture(x, size.height - 1 - y);
+  };
+}
+
+template <class Texel>
+Grid<Texel> flipped(const Grid<Texel>& grid) {
   return painted(grid.size(),
                  [&](std::uint32_t x, std::uint32_t y) { return grid.at(x, grid.height() - 1 - y); });
 }
 
 // Shows only that share of the image, from its top left corner.
-Image zoomed(const Image& image, double across, double down) {
-  return painted(image.size(), [&](double x, double y) {
+auto zoomed(const Image& image, double across, double down) {
+  return [=, &image](double x, double y) {
     const double u = (x + 0.5) * across - 0.5, v = (y + 0.5) * down - 0.5;
     Rgba sum{};
     for (std::uint32_t corner = 0; corner < 4; ++corner) {
@@ -49,24 +84,27 @@ Image zoomed(const Image& image, double across, double down) {
         sum[channel] += weight * clamped_at(image, i, j)[channel];
     }
     return sum;
-  });
+  };
 }
 
 // With `change(texel, channel)` for each colour channel.
-Image recoloured(Image image, const auto& change) {
-  for (Rgba& texel : image.texels()) texel = {change(texel, 0), change(texel, 1), change(texel, 2), texel[3]};
-  return image;
+auto recoloured(auto picture, auto change) {
+  return [picture = std::move(picture), change](std::uint32_t x, std::uint32_t y) {
+    const Rgba texel = picture(x, y);
+    return Rgba{change(texel, 0), change(texel, 1), change(texel, 2), texel[3]};
+  };
 }
 
-Image with_curve(const Image& image, double (*curve)(double)) {
-  return recoloured(
-      image, [&](const Rgba& texel, int channel) { return static_cast<float>(curve(texel[channel])); });
+auto with_curve(auto picture, double (*curve)(double)) {
+  return recoloured(std::move(picture), [=](const Rgba& texel, int channel) {
+    return static_cast<float>(curve(texel[channel]));
+  });
 }
 
-Image reference_from(const Pass& pass, Job job, Image frame) {
+auto reference_from(const Pass& pass, Job job, Image frame, std::span<const std::uint32_t> rows) {
   reference::quantise(frame, job.format);
   job.frame = std::make_shared<const Image>(std::move(frame));
-  return to_image(values_of(pass.reference(job, {}).at(pass.shown_stage(job.settings))));
+  return picture_of(std::move(pass.reference(job, {.sample{0, 0, rows}}).at(pass.shown_stage(job.settings))));
 }
 
 std::string direction_text(int right, int down) {
@@ -80,46 +118,51 @@ std::string direction_text(int right, int down) {
 std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const Image& expected,
                                         const Image& actual) {
   std::optional<std::string> likeliest;
-  double least_error = mean_error(expected, actual) / 2;
-  const auto suspect = [&](const std::string& hint, const Image& outcome) {
+  const auto correct = picture_of(expected);
+  double least_error = mean_error(correct, actual) / 2;
+  const auto suspect = [&](const std::string& hint, const auto& outcome) {
     const double error = mean_error(outcome, actual);  // that remains if this is the mistake
     if (error < least_error) likeliest = hint;
     least_error = std::min(least_error, error);
   };
   if (job.frame->size() == actual.size())
-    suspect("the image is the input, unchanged: the pass has not run, or wrote elsewhere", *job.frame);
-  suspect("the image is upside down: row 0 is the top", upside_down(expected));
+    suspect("the image is the input, unchanged: the pass has not run, or wrote elsewhere",
+            picture_of(*job.frame));
+  suspect("the image is upside down: row 0 is the top", upside_down(correct, expected.size()));
   suspect("red and blue are swapped: the order is RGBA",
-          recoloured(expected, [](const Rgba& texel, int channel) { return texel[2 - channel]; }));
+          recoloured(correct, [](const Rgba& texel, int channel) { return texel[2 - channel]; }));
   suspect("the image holds sRGB codes where linear light is expected: it was encoded once too often",
-          with_curve(expected, srgb_from_light));
-  suspect("the image is black: nothing was drawn, or it was captured too early", Image(expected.size()));
+          with_curve(correct, srgb_from_light));
+  suspect("the image is black: nothing was drawn, or it was captured too early", black);
   suspect("the colour is multiplied by alpha: turn blending off",
-          recoloured(expected, [](const Rgba& texel, int channel) { return texel[channel] * texel[3]; }));
+          recoloured(correct, [](const Rgba& texel, int channel) { return texel[channel] * texel[3]; }));
   suspect(
       "the image holds linear light where sRGB is expected, or was decoded twice: for a linear PNG, give "
       "--png linear",
-      with_curve(expected, light_from_srgb));
+      with_curve(correct, light_from_srgb));
   for (int down = -1; down <= 1; ++down) {
     for (int right = -1; right <= 1; ++right) {
       if (right == 0 && down == 0) continue;
       suspect(fmt::format("the image is shifted by one pixel, {}: pixel centres are at +0.5",
                           direction_text(right, down)),
-              painted(expected.size(),
-                      [&](double x, double y) { return clamped_at(expected, x - right, y - down); }));
+              [&](double x, double y) { return clamped_at(expected, x - right, y - down); });
     }
   }
 
   // These two leave the frame as it is and spoil only the effect, so the reference must make the same
   // mistake.
-  Job flipped = job;
-  if (job.depth) flipped.depth = std::make_shared<const Plane>(upside_down(*job.depth));
-  suspect("the frame is upright, but the effect is upside down: y runs down from the top",
-          upside_down(reference_from(pass, flipped, upside_down(*job.frame))));
-  suspect("the effect was computed on sRGB codes: decode the frame to linear light first",
-          with_curve(reference_from(pass, job, with_curve(*job.frame, srgb_from_light)), light_from_srgb));
-
   const Extent size = job.frame->size();
+  const std::vector<std::uint32_t> rows = rows_to_compare(actual.size());
+  const std::vector<std::uint32_t> mirrored =
+      mapped(rows, [&](std::uint32_t y) { return actual.height() - 1 - y; });
+  Job turned = job;
+  if (job.depth) turned.depth = std::make_shared<const Plane>(flipped(*job.depth));
+  suspect("the frame is upright, but the effect is upside down: y runs down from the top",
+          upside_down(reference_from(pass, turned, flipped(*job.frame), mirrored), actual.size()));
+  Image codes = painted(size, with_curve(picture_of(*job.frame), srgb_from_light));
+  suspect("the effect was computed on sRGB codes: decode the frame to linear light first",
+          with_curve(reference_from(pass, job, std::move(codes), rows), light_from_srgb));
+
   if (size.width % 16 == 0 && size.height % 16 == 0) return likeliest;
   const std::string spans = fmt::format(
       "coordinates are scaled by the frame's size, but the blur's copies round their sizes up, so they span "
@@ -134,8 +177,8 @@ std::optional<std::string> porting_hint(const Pass& pass, const Job& job, const 
                           size.height / (factor * expected.height())));
   } else if (pass.name == "lens") {
     const LensParams params = with_settings(LensParams{}, job.settings);
-    const Expected lens = reference::lens({*job.frame, job.format}, params, reference::CopySpan::the_frame);
-    suspect(spans, to_image(values_of(lens)));
+    suspect(spans, picture_of(reference::lens({*job.frame, job.format, {}, {0, 0, rows}}, params,
+                                              reference::CopySpan::the_frame)));
   }
   return likeliest;
 }
@@ -164,7 +207,7 @@ std::vector<std::string> capture_hints(const Image& expected, const Image& actua
       return texel[1] <= 1 && std::abs(std::remainder(255 * texel[1], 1.0F)) < 0.13F;
     });
   };
-  if (eight_bits(actual) && !eight_bits(expected) && mean_error(actual, Image(actual.size())) > 0)
+  if (eight_bits(actual) && !eight_bits(expected) && mean_error(black, actual) > 0)
     hints.emplace_back(
         "every value is a whole number of 255ths: draw into a half-float target, or give --format rgba8");
   return hints;

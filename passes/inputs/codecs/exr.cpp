@@ -148,7 +148,7 @@ template <class Texel>
 std::string encode_channels(const Grid<Texel>& grid, const std::vector<std::string>& names) {
   Imf::Header header(static_cast<int>(grid.width()), static_cast<int>(grid.height()));
   for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-  header.compression() = Imf::PIZ_COMPRESSION;  // lossless, and both faster and smaller than ZIP
+  header.zipCompressionLevel() = 1;  // floats gain little from more effort
   Imf::StdOSStream stream;
   {
     Imf::OutputFile file(stream, header);
