@@ -42,7 +42,7 @@ class Camera {
 
   [[nodiscard, gnu::flatten]] std::optional<ScreenStreak> project(const Sighting& seen) const {
     const Bounded3& p = seen.position;
-    if (surely_faded(p)) return std::nullopt;
+    if (surely_faded(p) || surely_off_screen(seen)) return std::nullopt;
     const Bounded z = dot(p, forward_);
     Bounded fade =
         sat((z - 0.5) / 0.5) * sat((params_.sight - length(p[0], p[1], p[2])) / (params_.sight / 4));
@@ -87,6 +87,30 @@ class Camera {
     return p[0].value * p[0].value + p[1].value * p[1].value + p[2].value * p[2].value > limit * limit ||
            p[0].value * forward_[0].value + p[1].value * forward_[1].value + p[2].value * forward_[2].value <
                0.5 - margin;
+  }
+
+  // Likewise. Both ends lie within `half` of the middle, and the margin is well over a streak's reach.
+  [[nodiscard]] bool surely_off_screen(const Sighting& seen) const {
+    const Bounded3& p = seen.position;
+    const auto along = [&](const Bounded3& axis) {
+      return p[0].value * axis[0].value + p[1].value * axis[1].value + p[2].value * axis[2].value;
+    };
+    const double doubt = p[0].error + p[1].error + p[2].error + 2e-5 * params_.sight;
+    const double half = params_.length / 2 * seen.scale + doubt;
+    const double nearest = along(forward_) - half, farthest = nearest + 2 * half;
+    if (nearest < 0.25) return false;
+    const double focal_x = focal_.value * params_.stretch;
+    const double pixels = focal_x + focal_.value + (1 + std::abs(params_.shift[0])) * size_.width +
+                          (1 + std::abs(params_.shift[1])) * size_.height;
+    const double moved = 10 * pixels * (2 + (params_.sight + half) / nearest) * doubt / nearest;
+    const double radius = focal_.value * params_.radius * seen.scale / nearest + 1;
+    const double margin = 1.1 * (radius + moved + snapping(precision_)) + 2;
+    const auto beyond = [&](double off, double focal, double shift, double side) {
+      const double room = (0.5 - (off < 0 ? -shift : shift)) * side + margin;
+      return std::abs(off) > half && focal * (std::abs(off) - half) > room * farthest;
+    };
+    return beyond(along(right_), focal_x, params_.shift[0], size_.width) ||
+           beyond(-along(up_), focal_.value, params_.shift[1], size_.height);
   }
 
   // No end of a streak that is drawn is nearer than 0.25.
