@@ -29,7 +29,7 @@ void allow_overflow(const Expected& expected, std::size_t index, Channel channel
 
 // Returns the row's alternatives.
 [[gnu::flatten]] std::vector<Alternative> paint_row(Expected& expected, std::size_t row, const Canvas& canvas,
-                                                    Shade shade) {
+                                                    const Shade& shade) {
   const auto channels = info_of(canvas.format).channels;
   const std::uint32_t y = expected.rows[row];
   std::vector<Alternative> others;
@@ -65,11 +65,12 @@ Expected paint(const std::string& name, const Canvas& canvas, const Shade& shade
   const std::size_t band = canvas.take_band ? band_pixels / canvas.frame.width() : rows.size();
   Expected expected{{name, canvas.frame.size()}};
   for (std::span left(rows);; left = left.subspan(band)) {
-    expected.rows.assign(left.begin(), left.begin() + std::min<std::ptrdiff_t>(band, std::ssize(left)));
+    const std::span next = left.first(std::min(band, left.size()));
+    expected.rows.assign(next.begin(), next.end());
     expected.values.resize(expected.rows.size() * expected.row_length());
     std::vector<std::vector<Alternative>> others(expected.rows.size());
     parallel_for(others.size(),
-                 [&](std::size_t row) { others[row] = paint_row(expected, row, canvas, shade); });
+                 [&](std::size_t row) { others[row] = paint_row(expected, row, canvas, Shade(shade)); });
     expected.alternatives.clear();
     for (const std::vector<Alternative>& of_row : others) extend(expected.alternatives, of_row);
     if (left.size() <= band) return expected;

@@ -39,7 +39,7 @@ void check_attribute_lengths(std::string_view bytes) {
   const bool several_headers =
       Imf::isMultiPart(static_cast<int>(number_at(bytes, 4, 4, std::endian::little)));
   for (std::size_t at = 8; number_at(bytes, at, 1) != 0;) {
-    const bool is_window = bytes_at(bytes, at).starts_with({"dataWindow\0box2i", 17});
+    const bool is_window = bytes_at(bytes, at).starts_with({"dataWindow\0box2i\0", 17});
     for (int text = 0; text < 2; ++text) at = std::min(bytes.find('\0', at), bytes.size()) + 1;
     if (is_window) check_window(bytes_at(bytes, at + 4, 16));
     at += 4 + number_at(bytes, at, 4, std::endian::little);
