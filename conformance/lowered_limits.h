@@ -12,10 +12,10 @@ inline void short_loops(gpu::DeviceLimits& limits) { limits.loop_iterations = 40
 
 inline void few_registers(gpu::DeviceLimits& limits) { limits.few_registers = true; }
 
-// A small frame's bins are otherwise drawn by larger groups than a game's.
+// A GPU draws a small frame's bins with larger groups than a game's, and a software device never does.
 template <std::uint32_t Most>
 void groups_up_to(gpu::DeviceLimits& limits) {
-  limits.group_invocations = std::min(limits.group_invocations, Most);
+  limits.useful_group = Most;
 }
 
 using Lower = std::function<void(gpu::DeviceLimits&)>;

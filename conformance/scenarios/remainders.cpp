@@ -66,7 +66,9 @@ std::vector<Tiled> tiled_shaders() {
           // Their tiles divide the blur's.
           {"sheets", "blur_tuned", on_path("", "").in(all)},
           {"sheets", "blur_tuned", on_path("-few-registers", "").under(few_registers)},
-          {"rain", "streaks_draw_particles", on_path("-small-groups", rain).in(all).under(groups_up_to<128>)},
+          {"rain", "streaks_draw_particles",
+           on_path("-small-groups", rain).in(both_texel_sizes()).under(groups_up_to<128>)},
+          {"rain", "streaks_draw_particles", on_path("-large-groups", rain).under(groups_up_to<512>)},
           {"rain", "streaks_draw_particles", on_path("", rain).in(all)},
           {"rain", "streaks_draw_particles", on_path("-few-registers", rain).under(few_registers)},
           // These are scattered, in tiles that divide a bin.

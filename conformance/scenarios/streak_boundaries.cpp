@@ -47,7 +47,8 @@ void add_list_limits(Scenarios& list) {
       counting("batches-of-32", mostly_in_view, "count", 100, 30, {16, 16}).under(groups_up_to<128>));
   list.push_back(
       counting("batches-of-128", mostly_in_view, "count", 225, 185, {16, 16}).under(groups_up_to<256>));
-  list.push_back(counting("batches-of-256", mostly_in_view, "count", 440, 390, {16, 16}));
+  list.push_back(
+      counting("batches-of-256", mostly_in_view, "count", 440, 390, {16, 16}).under(groups_up_to<512>));
 }
 
 // Each bin sees a wall, with one pixel of it nearer, farther or neither.
@@ -71,6 +72,7 @@ void add_depth_ranges(Scenarios& list) {
   const std::string settings = "count=12000 sight=3 ceiling=3 radius=0.02 opacity=0.5";
   list.push_back({.label = "walls", .settings = settings, .size{203, 151}, .adjust = walls_with_a_hole});
   list.push_back(list.back().but(&Scenario::label, "walls-small-groups").under(groups_up_to<128>));
+  list.push_back(list.back().but(&Scenario::label, "walls-large-groups").under(groups_up_to<512>));
   list.push_back({.label = "walls-d32-reversed", .settings = settings, .adjust = [](Job& job, Dice& dice) {
                     walls_with_a_hole(job, dice);
                     job.depth_buffer = DepthBuffer{DepthFormat::d32, true};

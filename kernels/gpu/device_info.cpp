@@ -99,6 +99,7 @@ DeviceInfo describe_device(PFN_vkGetInstanceProcAddr load, VkInstance instance, 
   info.queue_has_graphics = (compute->queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
   constexpr std::uint32_t arm = 0x13b5, broadcom = 0x14e4;
   info.limits.few_registers = info.vendor_id == arm || info.vendor_id == broadcom;
+  if (!info.software()) info.limits.useful_group = std::min(512U, basic.limits.maxComputeWorkGroupSize[0]);
   info.timestamp_bits = compute->timestampValidBits;
 
   VkPhysicalDeviceFeatures features{};

@@ -27,6 +27,7 @@ struct DeviceLimits {
   std::uint64_t memory_budget_bytes = UINT64_MAX;  // what other programs leave of the heap
   bool few_registers = false;                      // sets the shaders' constant of this name (common.glsl)
   std::uint32_t framebuffer_side = UINT32_MAX;
+  std::uint32_t useful_group = 128;  // the most invocations that are faster in one group than in several
 
   [[nodiscard]] bool can_draw(Extent size) const {
     return std::max(size.width, size.height) <= framebuffer_side;

@@ -25,8 +25,8 @@ gpu::Path scatter_path(Variant variant) { return gpu::path_of(variant == Variant
 
 // A GPU that is short of registers could not run such a group, or only one.
 gpu::Path group_path(const gpu::Device& device, std::uint32_t wanted) {
-  const std::uint32_t size = std::min(
-      {wanted, device.limits().group_invocations, device.info().reported.limits.maxComputeWorkGroupSize[0]});
+  const std::uint32_t size =
+      std::min({wanted, device.limits().useful_group, device.limits().group_invocations});
   if (size < 256 || device.limits().few_registers) return gpu::Path::general;
   return size < 512 ? gpu::Path::group_of_256 : gpu::Path::group_of_512;
 }
