@@ -33,6 +33,10 @@ if(TARGET cli_tests)
   endforeach()
   add_test(NAME guide.links COMMAND ${PROJECT_SOURCE_DIR}/ci/check-links)
   add_test(NAME example-ports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/example-ports $<TARGET_FILE:rainbench>)
+  add_test(NAME reproducers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/reproducers $<TARGET_FILE:rainbench> ${SWIFTSHADER_ICD})
+  add_test(NAME reproducers_sample COMMAND ${PROJECT_SOURCE_DIR}/ci/reproducers --rainbench $<TARGET_FILE:rainbench> --each 1
+    --filter "^(rain/billboards/.*/d32$|rain/plain/.*/sheltered-moving$|emitter/tuned/5x3|positions/tuned/default)"
+    --filter "^(wetness/tuned/default|probe/(atomics|store|subgroup))")
   add_test(NAME repeatability COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/repeatability-script $<TARGET_FILE:rainbench>)
   add_test(NAME gpu-script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/gpu-script ${PROJECT_BINARY_DIR})
   set_tests_properties(gpu-script PROPERTIES RESOURCE_LOCK install)

@@ -37,6 +37,7 @@ void Trial::expect_allowed(const std::vector<Expected>& expected, const std::vec
 
 void Trial::expect_reference(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
                              const std::vector<Output>& actual) {
+  if (onlooker != nullptr) onlooker->judged(pass, job, expected, actual);
   expect_allowed(expected, actual, storage_of(pass, job));
   if (result_.status == reports::Status::pass && judges_nothing(job, expected)) {
     result_.status = reports::Status::skip;
@@ -64,6 +65,17 @@ void Trial::expect_near(std::string_view what, double actual, double expected, d
   }
   if (share > 1)
     fail(fmt::format("{} is {:.9g}; expected {:.9g} within {:.3g}", what, actual, expected, bound));
+}
+
+void Trial::expect_result(Probed kind, std::size_t index, std::string_view what, double actual,
+                          double expected, double bound) {
+  allow(kind, index, expected, bound);
+  if (onlooker != nullptr && !(std::abs(actual - expected) <= bound)) onlooker->has_seen_fault = true;
+  expect_near(what, actual, expected, bound);
+}
+
+void Trial::allow(Probed kind, std::size_t index, double value, double bound) const {
+  if (onlooker != nullptr) onlooker->allowed(kind, index, value, bound);
 }
 
 void Trial::expect_between(std::string_view what, double actual, double low, double high) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "conformance/onlooker.h"
 #include "passes/harness/suite.h"
 #include "reports/results/results.h"
 
@@ -58,11 +59,18 @@ class Trial {
   void expect_identical(const Output& actual, const Output& expected, std::optional<Format> storage);
 
   void expect_near(std::string_view what, double actual, double expected, double bound);
+  // That, for the value at `index` in what a probe read last. allow() only tells an onlooker what would do
+  // too.
+  void expect_result(Probed kind, std::size_t index, std::string_view what, double actual, double expected,
+                     double bound = 0);
+  void allow(Probed kind, std::size_t index, double value, double bound = 0) const;
   void expect_between(std::string_view what, double actual, double low, double high);
   void expect(bool holds, std::string_view otherwise);
 
   void note(const std::string& text);
   void fail(std::string_view message);
+
+  Onlooker* onlooker = nullptr;
 
  private:
   void keep_if_worst(const reports::WorstValue& value);

@@ -1,6 +1,6 @@
 # What only the programs use. All else is the library.
 set(tool_folders "ceilings|emitter|headless|probes|tests")
-set(tool_files gpu/draw.cpp gpu/timestamps.cpp particles/billboards.cpp)
+set(tool_files gpu/draw.cpp gpu/timestamps.cpp gpu/trace.cpp particles/billboards.cpp)
 
 set(shader_flags "")
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/gpu/trace.h"
 #include "kernels/streaks/extras.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
@@ -42,6 +43,10 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                                                     : output;
     const gpu::Image& after_splash = !splash ? after_rain : lens ? kernel(set).after_splash() : output;
     std::vector<Output> outputs = PreparedFilter::read(set, sample);
+    if (gpu::is_tracing()) {  // a reproducer of the lens starts from these too
+      read_image(headless, "quarter", kernel(set).lens().blur().quarter(), format, {});
+      read_image(headless, "sixteenth", kernel(set).lens().blur().sixteenth(), format, {});
+    }
     if (in_place && splash && lens) splash_again(set);
     outputs.insert(outputs.begin(), read_image(headless, "splash", after_splash, format, {}));
     outputs.insert(outputs.begin(), read_image(headless, "rain", after_rain, format, {}));

@@ -76,7 +76,9 @@ std::string junit_xml(const Results& results) {
   std::vector<JunitCase> cases, rows, run;
   for (const CaseResult& result : results.conformance) {
     const std::string worst = result.worst ? '\n' + describe(*result.worst) : "";
-    cases.push_back(junit_case(result, result.message, detail_of(result, result.message + worst)));
+    const std::string exporting = result.export_command.empty() ? "" : "\nExport: " + result.export_command;
+    cases.push_back(
+        junit_case(result, result.message, detail_of(result, result.message + worst + exporting)));
   }
   for (const BenchmarkRow& row : results.benchmarks) {
     const std::string fault = fault_of(row);

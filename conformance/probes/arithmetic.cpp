@@ -22,10 +22,11 @@ void hashes_exactly(Trial& trial) {
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto [a, b, c, d] = keys[i];
     const reference::Words wanted = reference::hash(a, b, c, d);
+    std::size_t index = 4 * i;
     for (const auto word :
          {&reference::Words::x, &reference::Words::y, &reference::Words::z, &reference::Words::w}) {
-      trial.expect_near(fmt::format("a word of hash({}, {}, {}, {})", a, b, c, d), hashes[i].*word,
-                        wanted.*word, 0);
+      trial.expect_result(Probed::words, index++, fmt::format("a word of hash({}, {}, {}, {})", a, b, c, d),
+                          hashes[i].*word, wanted.*word);
     }
   }
 }
@@ -87,8 +88,8 @@ void stays_within_its_ulps(Trial& trial, const Operation& operation, std::uint32
     const double exact = operation.exact(a, b);
     const std::string operands =
         operation.code <= Opcode::divide ? fmt::format("{}, {}", a, b) : fmt::format("{}", a);
-    trial.expect_near(fmt::format("{}({})", operation.name, operands), results[i], exact,
-                      operation.allowed(a, exact));
+    trial.expect_result(Probed::floats, i, fmt::format("{}({})", operation.name, operands), results[i], exact,
+                        operation.allowed(a, exact));
   }
   reports::WorstValue& worst = *trial.result().worst;
   worst.ulps = std::abs(worst.actual - worst.expected) / float_ulp(worst.expected);

@@ -28,7 +28,9 @@ void atomics_count_exactly(Trial& trial) {
                              "a ticket from shared memory"};
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
     std::ranges::sort(tickets, {}, [&](const auto& ticket) { return ticket[kind]; });
-    for (std::uint32_t i = 0; i < invocations; ++i) trial.expect_near(kinds[kind], tickets[i][kind], i, 0);
+    for (std::size_t i = 0; i < invocations; ++i)
+      trial.expect_result(Probed::sorted_words, 4 * i + kind, kinds[kind], tickets[i][kind],
+                          static_cast<double>(i));
   }
 }
 
@@ -39,7 +41,8 @@ void shared_memory_crosses_a_barrier(Trial& trial) {
   const auto reversed = map_on_device<std::uint32_t>(trial.gpu(), "probe_shared", words,
                                                      {.inputs_an_invocation = words_a_group / 128});
   for (std::size_t i = 0; i < words.size(); ++i) {
-    trial.expect_near("a word from shared memory", reversed[i], words[i ^ (words_a_group - 1)], 0);
+    trial.expect_result(Probed::words, i, "a word from shared memory", reversed[i],
+                        words[i ^ (words_a_group - 1)]);
   }
 }
 
@@ -63,14 +66,17 @@ void subgroups_sum(Trial& trial, std::string_view shader, VkSubgroupFeatureFlags
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     trial.expect(subgroups[lanes[i].subgroup].emplace(lanes[i].index, i).second,
                  "two invocations share one lane");
+    trial.allow(Probed::assumed_words, 4 * i, lanes[i].subgroup);
+    trial.allow(Probed::assumed_words, 4 * i + 1, lanes[i].index);
   }
   for (const auto& [subgroup, members] : subgroups) {
     std::uint32_t sum = 0;
     for (const auto& [lane, i] : members) {
-      trial.expect_near("the sum of the lanes before", lanes[i].before, sum, 0);
+      trial.expect_result(Probed::words, 4 * i + 3, "the sum of the lanes before", lanes[i].before, sum);
       sum += words[i] & counted_bits;
     }
-    for (const auto& [lane, i] : members) trial.expect_near("the subgroup's sum", lanes[i].total, sum, 0);
+    for (const auto& [lane, i] : members)
+      trial.expect_result(Probed::words, 4 * i + 2, "the subgroup's sum", lanes[i].total, sum);
   }
 }
 

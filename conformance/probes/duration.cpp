@@ -17,10 +17,11 @@ void loop_runs_to_its_end(Trial& trial, std::uint32_t turns) {
     state ^= state << 5;
   }
   const std::vector<std::uint32_t> wanted(loop_group, turns);
+  std::size_t index = 0;
   for (const auto [taken, reached] :
        map_on_device<std::array<std::uint32_t, 2>>(trial.gpu(), "probe_loop", wanted)) {
-    trial.expect_near("the number of turns of a loop", taken, turns, 0);
-    trial.expect_near("the state after the loop", reached, state, 0);
+    trial.expect_result(Probed::words, index++, "the number of turns of a loop", taken, turns);
+    trial.expect_result(Probed::words, index++, "the state after the loop", reached, state);
   }
 }
 

@@ -45,8 +45,9 @@ void weights_keep_their_bits(Trial& trial, Format format, gpu::Sampling sampling
       const double at = coordinates[i][axis];
       const double weight =
           repeats ? std::abs(std::remainder(2 * at - 0.5, 2)) : std::clamp(at - 0.5, 0.0, 1.0);
-      trial.expect_near(
-          fmt::format("the weight at {} = {}", "xy"[axis], at), samples[i][axis], weight,
+      trial.expect_result(
+          Probed::floats, 4 * i + axis, fmt::format("the weight at {} = {}", "xy"[axis], at),
+          samples[i][axis], weight,
           std::exp2(-static_cast<double>(bits)) + reference::spacing(weight, info_of(format).channels[0]));
     }
   }
@@ -87,7 +88,7 @@ void filters_as_the_bounds_assume(Trial& trial, Format format, gpu::Sampling sam
           });
       const std::string what = fmt::format("the sample at ({}, {})", x, y);
       for (std::size_t c = 0; c < 4; ++c)
-        trial.expect_near(what, samples[i][c], wanted[c].value, wanted[c].error);
+        trial.expect_result(Probed::floats, 4 * i + c, what, samples[i][c], wanted[c].value, wanted[c].error);
     }
   }
 }
@@ -109,7 +110,8 @@ void loads_every_value(Trial& trial, Format format) {
       const Channel channel = info_of(format).channels[c];
       if (channel.encoding == Encoding::unorm) continue;  // probe/copy has all that the passes need of it
       const reference::Bounded wanted = reference::load(image.texels()[i][c], channel);
-      trial.expect_near("a loaded value", samples[i][c], wanted.value, wanted.error);
+      trial.expect_result(Probed::floats, 4 * i + c, "a loaded value", samples[i][c], wanted.value,
+                          wanted.error);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/case.h"
+#include "kernels/gpu/trace.h"
 #include "kernels/headless/headless.h"
 
 // Each probe tries one behaviour of the device that the passes rest on, so that a failure points at its
@@ -40,6 +41,7 @@ std::vector<Result> map_on_device(gpu::Headless& gpu, std::string_view shader,
     recorder.dispatch(gpu.device().pipeline(shader), bindings, extras.push,
                       {static_cast<std::uint32_t>(inputs.size() / extras.inputs_an_invocation)});
   });
+  gpu::note_read(out.handle(), {"results"});
   std::vector<Result> results(inputs.size());
   std::memcpy(results.data(), gpu.download(out).data(), out.bytes());
   return results;

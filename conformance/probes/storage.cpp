@@ -41,13 +41,18 @@ float draw_float(Dice& dice, double least, double most) {
   return static_cast<float>(sign * std::exp2(dice.between(std::log2(least), std::log2(most))));
 }
 
-bool was_flushed(Trial& trial, float wanted, float result, Channel channel) {
-  if (result != 0 || std::abs(wanted) < reference::spacing(0, channel) ||
-      !reference::may_be_flushed(wanted, channel))
-    return false;
-  trial.note(fmt::format("the device flushes {}-float denormals to zero, as Vulkan allows",
-                         channel == half_channel ? "half" : "unsigned"));
-  return true;
+void expect_stored(Trial& trial, std::size_t index, std::string_view what, float result, float wanted,
+                   double bound, Channel channel) {
+  const bool may_flush =
+      std::abs(wanted) >= reference::spacing(0, channel) && reference::may_be_flushed(wanted, channel);
+  if (may_flush && result == 0) {
+    trial.allow(Probed::floats, index, wanted, bound);
+    trial.note(fmt::format("the device flushes {}-float denormals to zero, as Vulkan allows",
+                           channel == half_channel ? "half" : "unsigned"));
+  } else {
+    trial.expect_result(Probed::floats, index, what, result, wanted, bound);
+  }
+  if (may_flush) trial.allow(Probed::floats, index, 0);
 }
 
 // Either neighbour, of the value clamped to the format's range. So an unsigned float makes a negative 0.
@@ -66,9 +71,8 @@ void stores_a_neighbour(Trial& trial, Format format) {
     const Channel channel = channels[i % 4];
     const auto [least, most] = reference::range_of(channel);
     const float wanted = std::clamp(values[i], least, most);
-    if (was_flushed(trial, wanted, results[i], channel)) continue;
-    trial.expect_near(fmt::format("the store of {}", values[i]), results[i], wanted,
-                      wanted == values[i] ? reference::spacing(wanted, channel) : 0);
+    expect_stored(trial, i, fmt::format("the store of {}", values[i]), results[i], wanted,
+                  wanted == values[i] ? reference::spacing(wanted, channel) : 0, channel);
     rounds_up = rounds_up || std::abs(results[i]) > std::abs(wanted);
   }
   if (!rounds_up) trial.note("stores round towards zero, as Vulkan allows, so each darkens a frame a little");
@@ -84,8 +88,9 @@ void overflows_to_the_top(Trial& trial, Format format) {
   const std::vector<float> results = stored(trial.gpu(), values, format);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto [least, most] = range_at(i);
-    trial.expect_near(fmt::format("the store of {}", values[i]), std::clamp(results[i], least, most),
-                      std::clamp(values[i], least, most), 0);
+    trial.expect_result(Probed::floats, i, fmt::format("the store of {}", values[i]),
+                        std::clamp(results[i], least, most), std::clamp(values[i], least, most));
+    trial.allow(Probed::floats, i, std::copysign(HUGE_VAL, values[i]));
   }
 }
 
@@ -96,9 +101,8 @@ void copies_every_value(Trial& trial, Format format) {
   const std::vector<float> results =
       stored(trial.gpu(), image_of(trial.gpu(), store_size, gpu::to_vulkan(format), texels.mapped()), format);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const float value = image.texels()[i / 4][i % 4];
-    if (!was_flushed(trial, value, results[i], info_of(format).channels[i % 4]))
-      trial.expect_near("a copied value", results[i], value, 0);
+    expect_stored(trial, i, "a copied value", results[i], image.texels()[i / 4][i % 4], 0,
+                  info_of(format).channels[i % 4]);
   }
 }
 

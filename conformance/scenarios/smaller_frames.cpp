@@ -124,6 +124,7 @@ std::vector<Output> run_in_corner(Trial& trial, const Pass& pass, const std::str
                                   Extent margin) {
   const std::unique_ptr<Prepared> kernel =
       pass.prepare(trial.gpu(), in_larger_images(job, margin), variant, 1);
+  if (trial.onlooker != nullptr) trial.onlooker->in_larger_images = true;
   kernel->poison();
   const std::vector<Output> before = kernel->read(0, {});
   const std::vector<Output> after = run_kernel(trial.gpu(), *kernel).outputs;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kernels/gpu/sampler_info.h"
 #include "kernels/gpu/spirv.h"
 #include "reference/params/formats.h"
 
@@ -24,6 +25,8 @@ Api load_api(const DeviceHandles& handles) {
   return api;
 }
 
+}  // namespace
+
 VkSamplerCreateInfo sampler_info(Sampling sampling) {
   const bool repeats = sampling == Sampling::repeating || sampling == Sampling::fetched_repeating ||
                        sampling == Sampling::trilinear_repeating;
@@ -41,8 +44,6 @@ VkSamplerCreateInfo sampler_info(Sampling sampling) {
       .maxLod = blends_levels(sampling) ? VK_LOD_CLAMP_NONE : 0,
       .unnormalizedCoordinates = sampling == Sampling::clamped ? VK_TRUE : VK_FALSE};
 }
-
-}  // namespace
 
 Device::Device(const DeviceHandles& handles)
     : state_(new State{handles,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "kernels/gpu/trace.h"
 #include "reference/numerics/srgb.h"
 #include "reference/numerics/storage.h"
 #include "support/parallel.h"
@@ -76,6 +77,10 @@ Output read_image(gpu::Headless& gpu, const std::string& name, const gpu::Image&
                              gpu::Memory::readback);
   gpu.run([&](gpu::Recorder& recorder) { recorder.copy_rows(image, output.rows, readback); });
   reference::decode_texels(readback.mapped(), format, output.values);
+  if (gpu::is_tracing()) {
+    const auto texels = std::make_shared<std::string>(items_in<char>(readback).data(), readback.bytes());
+    gpu::note_read(image.handle(), {name, image.size(), gpu::to_vulkan(format), texels});
+  }
   return output;
 }
 
@@ -83,6 +88,9 @@ void read_columns(gpu::Headless& gpu, const gpu::Buffer& buffer, ColumnLayout la
   const std::size_t columns = output.row_length();
   const std::span rows(std::ranges::lower_bound(output.rows, layout.first_row),
                        std::ranges::lower_bound(output.rows, layout.first_row + layout.rows));
+  gpu::note_read(
+      buffer.handle(),
+      {.name = output.name, .first_row = layout.first_row, .rows = layout.rows, .stride = layout.stride});
   if (rows.empty()) return;
   const gpu::Buffer readback(gpu.device(), rows.size() * columns * sizeof(float), gpu::Memory::readback);
   gpu.run(

@@ -246,7 +246,8 @@ Program outline_of(const Manifest& manifest, const std::filesystem::path& folder
   Program program{.name = manifest.name,
                   .parameters = manifest.parameters,
                   .warm_up = manifest.warm_up,
-                  .has_particles = manifest.has_particles()};
+                  .has_particles = manifest.has_particles(),
+                  .folder = folder};
   if (!manifest.implements.empty())
     program.implements = manifest.implements == "copy" ? &copy_pass() : &find_pass(manifest.implements);
   add_images(program, manifest, folder);

@@ -100,6 +100,7 @@ struct Program {
   std::vector<std::string> camera;  // those of its parameters that are the camera's
   std::string remark;               // what was bound, if no manifest said
   std::string digest;               // of the manifest and its files
+  std::filesystem::path folder;     // from which its paths start
 
   [[nodiscard]] ImageFormat format_of(const std::string& image, Format frame) const {
     return images.at(image).format.value_or(ImageFormat::of(frame));

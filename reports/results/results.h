@@ -351,14 +351,15 @@ struct CaseResult {
   std::vector<Curve> curves;
   std::string driver_output;
   std::string reproduce;
-  bool requested = false;  // the user's flags describe it, so a skip fails the run
-  std::string conditions;  // its seed and the like, if it was merged into a run with others
+  std::string export_command;  // that writes a reproducer of its wrong values
+  bool requested = false;      // the user's flags describe it, so a skip fails the run
+  std::string conditions;      // its seed and the like, if it was merged into a run with others
   Evidence evidence;
 
   void keys(auto& io) {
     io.required(KEYS(name, status));
     io.optional(KEYS(requested, message, worst, notes, pictures, curves, evidence, seconds, conditions,
-                     driver_output, reproduce));
+                     driver_output, reproduce, export_command));
   }
 };
 

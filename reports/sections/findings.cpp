@@ -25,6 +25,7 @@ Block failure_card(const CaseResult& result) {
   for (const std::string& note : result.notes) card.emplace_back(Text{note, "note"});
   card.emplace_back(Pictures{result.pictures, Fidelity::exact, "", error_picture_key});
   card.emplace_back(Text{result.reproduce, "command", "pre"});
+  card.emplace_back(Text{result.export_command, "command", "pre"});
   card.emplace_back(Fold{"The driver's output", {Text{result.driver_output, "", "pre"}}});
   return Box{"card failure", card};
 }
@@ -85,6 +86,8 @@ Section failures_section(const Results& results) {
   for (std::size_t i = 1; i < std::min(lines.size(), most_lines); ++i)
     table.note("{}: {}", failures[0].name, lines[i]);
   if (!failures[0].reproduce.empty()) table.note("Reproduce the first with: {}", failures[0].reproduce);
+  if (!failures[0].export_command.empty())
+    table.note("Export it for a bug report with: {}", failures[0].export_command);
 
   const auto in_text = [&](Table some, Shown shown) {
     some.notes.insert(some.notes.end(), table.notes.begin(), table.notes.end());

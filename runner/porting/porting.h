@@ -12,6 +12,10 @@ namespace rainbench {
 // Writes a pass's GLSL with all that it includes to source/, its SPIR-V to spirv/, and interface.json.
 void write_shader_kit(const Pass& pass, const std::filesystem::path& folder);
 
+// The same for the GLSL of one of our shaders, and its path below source/.
+void write_shader_source(const std::string& shader, const std::filesystem::path& folder);
+std::string shader_source_path(const std::string& shader);
+
 // Starting points for --pass: one port of a screen pass as GLSL compute, HLSL compute and a fragment shader.
 // Both do nothing for another pass.
 void write_starters(const Pass& pass, const std::filesystem::path& kit);

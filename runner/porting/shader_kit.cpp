@@ -28,14 +28,6 @@ void gather_with_includes(const std::filesystem::path& path, SourceTexts& gather
   }
 }
 
-std::string shader_source_path(const std::string& shader) {
-  for (const gpu::EmbeddedFile& source : gpu::embedded_sources()) {
-    const std::filesystem::path path(source.name);
-    if (path.stem() == shader && path.extension() != ".glsl") return std::string(source.name);
-  }
-  throw gpu::Error("no source is embedded for the shader " + shader);
-}
-
 Json interface_json(const std::string& shader, const gpu::ShaderInterface& interface) {
   Json json{{"name", shader},
             {"source", "source/" + shader_source_path(shader)},
@@ -59,17 +51,29 @@ Json interface_json(const std::string& shader, const gpu::ShaderInterface& inter
 
 }  // namespace
 
-void write_shader_kit(const Pass& pass, const std::filesystem::path& folder) {
+std::string shader_source_path(const std::string& shader) {
+  for (const gpu::EmbeddedFile& source : gpu::embedded_sources()) {
+    const std::filesystem::path path(source.name);
+    if (path.stem() == shader && path.extension() != ".glsl") return std::string(source.name);
+  }
+  throw gpu::Error("no source is embedded for the shader " + shader);
+}
+
+void write_shader_source(const std::string& shader, const std::filesystem::path& folder) {
   SourceTexts sources;
+  gather_with_includes(shader_source_path(shader), sources);
+  for (const auto& [name, text] : sources) write_file(folder / "source" / name, text);
+}
+
+void write_shader_kit(const Pass& pass, const std::filesystem::path& folder) {
   Json shaders = Json::array();
   for (const std::string& shader : pass.shaders) {
-    gather_with_includes(shader_source_path(shader), sources);
+    write_shader_source(shader, folder);
     const gpu::Spirv spirv = gpu::embedded_spirv(shader);
     write_file(folder / "spirv" / (shader + ".spv"),
                {reinterpret_cast<const char*>(spirv.data()), std::span(spirv).size_bytes()});
     shaders.push_back(interface_json(shader, gpu::reflect(spirv)));
   }
-  for (const auto& [name, text] : sources) write_file(folder / "source" / name, text);
   write_file(folder / "interface.json", json_text({{"pass", pass.name}, {"shaders", shaders}}));
 }
 

@@ -10,6 +10,7 @@
 #include "reports/results/units.h"
 #include "reports/verdict/verdict.h"
 #include "runner/output/console.h"
+#include "runner/reproducer/reproducer.h"
 #include "runner/run/journal.h"
 #include "runner/run/run.h"
 #include "runner/worker/pool.h"
@@ -42,7 +43,8 @@ Words selecting_words(const Request& request, const Task& task) {
   return words;
 }
 
-std::string reproducing_command(Request request, const Outcome& outcome) {
+// With all else that the outcome depended on.
+std::string command_for(Request request, const Outcome& outcome, const Words& selecting, const char* out) {
   std::string drivers;
   for (const char* variable : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) {
     if (const char* value = std::getenv(variable)) drivers += os::shell_variable(variable, value);
@@ -50,14 +52,25 @@ std::string reproducing_command(Request request, const Outcome& outcome) {
   // The words of a soak's job hold all of these.
   if (request.soaks() && !outcome.task.job.empty()) request.words.job.clear();
   Words words{os::own_executable().string()};
-  extend(words, selecting_words(request, outcome.task));
+  extend(words, selecting);
   extend(words, job_words(request));
   if (request.timeout_seconds != usual_timeout_seconds)
     extend(words, {"--timeout", fmt::format("{}", request.timeout_seconds)});
   // Only its listing makes a pass fail.
   if (outcome.status == reports::Status::unexpected_pass) extend(words, request.words.expectations);
-  extend(words, {"--out", "rainbench-repro"});
+  extend(words, {"--out", out});
   return drivers + shell_command(words);
+}
+
+// Empty unless a reproducer can show what went wrong.
+std::string export_command(const Request& request, const Outcome& outcome,
+                           const reports::CaseResult& result) {
+  const bool wrong_values = !result.pictures.empty() || (result.worst && result.worst->share > 1);
+  if (outcome.status != reports::Status::fail || !wrong_values || !why_no_reproducer(result.name).empty())
+    return {};
+  Words words{"export", "--case", result.name};
+  if (outcome.task.kind == Task::Kind::soak) extend(words, {"--job", outcome.task.job});
+  return command_for(request, outcome, words, usual_reproducer_folder);
 }
 
 Record record_of(const Request& request, const Outcome& outcome) {
@@ -69,11 +82,17 @@ Record record_of(const Request& request, const Outcome& outcome) {
     const std::size_t kept = outcome.went_wrong() ? 16 << 10 : 2 << 10;
     const std::string& output = outcome.output;
     record.driver_output += output.size() <= kept ? output : "[...]" + output.substr(output.size() - kept);
-    if (outcome.went_wrong()) record.reproduce = reproducing_command(request, outcome);
+    if (outcome.went_wrong())
+      record.reproduce =
+          command_for(request, outcome, selecting_words(request, outcome.task), "rainbench-repro");
     return Record(record);
   };
   using reports::BenchmarkRow, reports::CaseResult, reports::UnmeasuredRow;
-  if (const auto* result = outcome.as<CaseResult>()) return concluded(*result, &CaseResult::message);
+  if (const auto* result = outcome.as<CaseResult>()) {
+    CaseResult whole = *result;
+    whole.export_command = export_command(request, outcome, whole);
+    return concluded(whole, &CaseResult::message);
+  }
   if (const auto* row = outcome.as<BenchmarkRow>()) return concluded(*row, &BenchmarkRow::message);
   if (const auto* row = outcome.as<UnmeasuredRow>()) return concluded(*row, &UnmeasuredRow::reason);
   return outcome.task.kind == Task::Kind::time

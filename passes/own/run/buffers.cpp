@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "kernels/gpu/trace.h"
 #include "kernels/headless/logical_device.h"
 
 namespace rainbench::own {
@@ -154,6 +155,11 @@ void ProgramBuffers::check_guards(std::size_t set) const {
         read_words(name, set, layout.padded, layout.total - layout.padded);
     const auto changed = std::ranges::find_if(guard, [](std::uint32_t word) { return word != guard_word; });
     if (changed == guard.end()) continue;
+    gpu::note_read(buffer(name, set).handle(),
+                   {.name = "guard after " + name,
+                    .first_row = static_cast<std::uint32_t>(layout.padded / sizeof guard_word),
+                    .rows = static_cast<std::uint32_t>(guard.size()),
+                    .guard_holds = guard_word});
     throw gpu::Error(fmt::format("a step wrote into the guard after '{}': at byte {}, where it has {}", name,
                                  layout.padded + sizeof guard_word * (changed - guard.begin()),
                                  layout.bytes));

@@ -64,18 +64,16 @@ Output rows_of(const Output& whole, RowSample sample) {
   return part;
 }
 
-// The gate holds two builds to the same bar.
 std::string disagreement(const Output& first, const Output& second) {
-  constexpr double least_psnr = 50;
   double squares = 0;
   for (std::size_t i = 0; i < first.values.size(); ++i)
     squares += std::pow(first.values[i] - second.values[i], 2);
   const double psnr = -10 * std::log10(squares / static_cast<double>(first.values.size()));
-  if (psnr >= least_psnr) return {};
+  if (psnr >= least_summed_psnr) return {};
   return fmt::format(
       "two runs differ by more than the order of their draws explains: their sums agree to {:.1f} dB, and "
       "not {}",
-      psnr, least_psnr);
+      psnr, least_summed_psnr);
 }
 
 // So that what is expected shows whether the pass drew anything.

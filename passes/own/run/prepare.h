@@ -11,6 +11,8 @@ inline constexpr const char* second_run = "second run";
 // No order changes those by more than rounding.
 inline constexpr const char* summed_run = "summed";
 inline constexpr std::size_t summed_stage = 2;
+// The gate holds two builds to the same bar.
+inline constexpr double least_summed_psnr = 50;
 // Last come the two runs of its reference, if it has one.
 inline constexpr const char* reference_run = "reference";
 

@@ -21,6 +21,9 @@ class Sources {
   // Whether a file includes one that led to it, and has no guard that ends this.
   [[nodiscard]] bool may_be_endless() const { return may_be_endless_; }
 
+  // Where the files lie, as absolute paths.
+  [[nodiscard]] std::vector<std::filesystem::path> places() const { return identities_; }
+
   // Writes the copies, and gives the first. Its line 1 comes after `before`.
   [[nodiscard]] std::filesystem::path write(const std::filesystem::path& folder, const std::string& before,
                                             const std::string& after) const;
