@@ -1,2 +1,4 @@
-rainbench_library(bench FOLDERS . budget ceilings gate timing tuning PUBLIC rainbench_passes rainbench_reports)
-rainbench_tests(bench rainbench_bench)
+find_package(spirv_cross_core REQUIRED)
+rainbench_library(bench FOLDERS . budget ceilings explain gate timing tuning PUBLIC rainbench_own rainbench_reports
+                  PRIVATE spirv-cross-core)
+rainbench_tests(bench rainbench_bench ${SPIRV_TOOLS})

@@ -7,6 +7,7 @@
 #include "bench/budget/over_time.h"
 #include "bench/ceilings/ceilings.h"
 #include "bench/empty_sky.h"
+#include "bench/explain/explain.h"
 #include "bench/timing/placements.h"
 #include "passes/harness/filler.h"
 #include "passes/inputs/sequence.h"
@@ -280,6 +281,7 @@ reports::BenchmarkRow RowRunner::measure_frame(const RowSpec& spec, const Comple
   } else if (watch_ && !timer.clock_fault() && row.placements < fewest_for_interval) {
     row.notes.emplace_back("too few placements in memory for the interval to cover their scatter");
   }
+  if (spec.explain) explain_stages(*gpu_, live, [&] { alive(nullptr); }, [&] { await_full_speed(); });
   verify(live);
   if (spec.sustain_seconds > 0) {
     const auto tell = [&](const reports::Sustained& run) {

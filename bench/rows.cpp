@@ -36,6 +36,8 @@ struct RowPlanner {
     add({.pass = &write_ceiling()});
     add({.pass = &atomics_ceiling(), .cache = Cache::hot});
     add({.pass = &dispatch_ceiling(), .cache = Cache::hot});
+    add({.pass = &arithmetic_ceiling(), .cache = Cache::hot});
+    add({.pass = &sampling_ceiling(), .cache = Cache::hot});
     for (const Extent size : suite.sizes.empty() ? axes.sizes : suite.sizes) {
       for (const Format format : formats_at(size)) {
         add_caches({.pass = &copy_pass(), .size = size, .format = format});
@@ -75,6 +77,7 @@ struct RowPlanner {
     row.settings = settings_for(*row.pass, suite.settings);
     row.settings.insert(own.defaults.begin(), own.defaults.end());
     row.sustain_seconds = options.sustain_seconds;
+    row.explain = options.explain;
     if (own.headline || row.pass->reads.clock) row.play = options.play;
     if (row.play) row.label = "timeline";
     if (std::ranges::count(row.pass->parameters({}), own.count, &Parameter::name) == 0)
@@ -280,6 +283,12 @@ std::vector<RowSpec> with_ceilings(Options options, const std::vector<RowSpec>& 
       ours.pass = row.pass->implements;
       ours.variant = usual_variant;
       wanted.insert(ours.name());
+    }
+    if (row.explain) {
+      for (const Pass* rate : {&read_ceiling(), &write_ceiling()})
+        wanted.insert(RowSpec{.pass = rate}.name());
+      for (const Pass* rate : {&dispatch_ceiling(), &arithmetic_ceiling(), &sampling_ceiling()})
+        wanted.insert(RowSpec{.pass = rate, .cache = Cache::hot}.name());
     }
     if (row.size) {
       wanted.insert(row.its_copy().name());

@@ -57,6 +57,7 @@ struct Options {
   std::function<bool(const std::string&)> selects;  // the names of swept rows, which may be very many
   std::shared_ptr<const Play> play;                 // for the headline's rows
   double sustain_seconds = 0;                       // for each row but the ceilings
+  bool explain = false;                             // likewise
   bool sweeps_counts = true;                        // else a row has the usual count, or the user's
 };
 
@@ -78,6 +79,7 @@ struct RowSpec {
   bool count_is_swept = false;                             // and so is not named twice
   std::shared_ptr<const Play> play;
   double sustain_seconds = 0;
+  bool explain = false;
   bool rough = false;  // one placement and no check of the output: it steers a search, and is no result
 
   [[nodiscard]] std::string name() const;

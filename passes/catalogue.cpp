@@ -38,7 +38,8 @@ std::vector<std::string> all_variants() {
 
 bool is_one_of_ours(std::string_view name) {
   // Rows and cases that belong to no pass start with these.
-  constexpr std::array others{"copy", "read", "write", "atomics", "dispatch", "probe"};
+  constexpr std::array others{"copy",     "read",       "write",    "atomics",
+                              "dispatch", "arithmetic", "sampling", "probe"};
   return std::ranges::count(others, name) > 0 || std::ranges::any_of(catalogue(), [&](const Pass& pass) {
            return !pass.is_own && pass.name == to_lower(name);
          });

@@ -65,7 +65,8 @@ void load_shaders(Request& request) {
 // The user's passes, the rows of ours that they implement, and the ceilings; and all that runs a replaced
 // shader.
 Pattern own_selection(const Request& request) {
-  Words whole{fmt::format("[^/]+/{}", own_variant)}, rows{"copy", "read", "write", "atomics", "dispatch"};
+  Words whole{fmt::format("[^/]+/{}", own_variant)},
+      rows{"copy", "read", "write", "atomics", "dispatch", "arithmetic", "sampling"};
   const auto is_replaced = [&](const std::string& shader) { return request.device.shaders.contains(shader); };
   for (const Pass& pass : all_passes()) {
     if (pass.implements != nullptr) rows.push_back(pass.implements->name);

@@ -18,7 +18,7 @@ namespace {
 // The members of a row that JSON holds as they are.
 auto plain_members(auto& row) {
   return std::tie(row.variant, row.format, row.label, row.cache, row.settings, row.requested, row.sweep,
-                  row.count_is_swept, row.sustain_seconds, row.rough);
+                  row.count_is_swept, row.sustain_seconds, row.explain, row.rough);
 }
 
 }  // namespace

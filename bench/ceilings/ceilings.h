@@ -11,8 +11,10 @@ const Pass& read_ceiling();
 const Pass& write_ceiling();
 const Pass& atomics_ceiling();
 const Pass& dispatch_ceiling();
+const Pass& arithmetic_ceiling();
+const Pass& sampling_ceiling();
 
-// Those four, and copy_pass().
+// Those, and copy_pass().
 const std::vector<const Pass*>& all_ceilings();
 bool is_ceiling(const Pass& pass);
 

@@ -15,21 +15,35 @@ float half_of_word(std::uint32_t word, std::size_t channel) {
   return static_cast<float>(channel == 0 ? word & 0xffffU : word >> 16);
 }
 
+gpu::Image checkerboard(gpu::Recorder& setup) {
+  constexpr std::uint32_t side = 16;
+  std::vector<std::uint32_t> texels(std::size_t{side} * side);
+  for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = (i + i / side) % 2 == 0 ? 0 : UINT32_MAX;
+  gpu::Image image(setup, {side, side}, VK_FORMAT_R8G8B8A8_UNORM, gpu::Access::read_only);
+  setup.upload(image, std::as_bytes(std::span(texels)));
+  return image;
+}
+
 class WordKernel : public Prepared {
  public:
   WordKernel(gpu::Headless& gpu, WordJob job, std::size_t sets) : gpu_(&gpu), job_(std::move(job)) {
     const std::uint64_t words = job_.table.pixels() + (job_.adds ? 1 : 0);
     while (outputs_.size() < sets) outputs_.emplace_back(gpu.device(), words * sizeof(std::uint32_t));
+    if (job_.samples) gpu.run([&](gpu::Recorder& setup) { checkers_ = checkerboard(setup); });
     if (job_.input_shader.empty()) return;
     while (inputs_.size() < sets) inputs_.emplace_back(gpu.device(), job_.workload.bytes_read);
     gpu.run([&](gpu::Recorder& recorder) {
-      for (const gpu::Buffer& input : inputs_) dispatch(recorder, job_.input_shader, input);
+      for (const gpu::Buffer& input : inputs_) dispatch(recorder, job_.input_shader, {gpu::storage(input)});
     });
   }
 
   void record(gpu::Recorder& recorder, std::size_t set) override {
-    if (inputs_.empty()) return dispatch(recorder, job_.shader, outputs_[set]);
-    dispatch(recorder, job_.shader, inputs_[set], outputs_[set]);
+    const gpu::Binding output = gpu::storage(outputs_[set]);
+    if (checkers_)
+      return dispatch(recorder, job_.shader,
+                      {gpu::sampled(checkers_->view(), gpu::Sampling::repeating), output});
+    if (inputs_.empty()) return dispatch(recorder, job_.shader, {output});
+    dispatch(recorder, job_.shader, {gpu::storage(inputs_[set]), output});
   }
 
   // No kernel stores zeros alone, so they are the poison.
@@ -54,10 +68,11 @@ class WordKernel : public Prepared {
   }
 
  private:
-  void dispatch(gpu::Recorder& recorder, const std::string& shader, const auto&... buffers) const {
+  void dispatch(gpu::Recorder& recorder, const std::string& shader,
+                std::initializer_list<gpu::Binding> bindings) const {
     const gpu::Pipeline& pipeline = recorder.device().pipeline(shader);
-    if (!job_.count) return recorder.dispatch(pipeline, {gpu::storage(buffers)...}, gpu::Items{});
-    recorder.dispatch(pipeline, {gpu::storage(buffers)...}, *job_.count,
+    if (!job_.count) return recorder.dispatch(pipeline, bindings, gpu::Items{});
+    recorder.dispatch(pipeline, bindings, *job_.count,
                       gpu::each_of(recorder.device(), pipeline, *job_.count));
   }
 
@@ -80,6 +95,7 @@ class WordKernel : public Prepared {
   WordJob job_;
   std::vector<gpu::Buffer> outputs_;  // one for each set
   std::vector<gpu::Buffer> inputs_;
+  std::optional<gpu::Image> checkers_;
 };
 
 std::vector<Expected> expect_words(const WordJob& job, RowSample sample) {

@@ -12,7 +12,8 @@ struct WordJob {
   Extent table;
   std::function<std::uint32_t(std::uint32_t x, std::uint32_t y)> word;  // that the table must hold, exactly
   std::string input_shader;                                             // fills its input, if it has one
-  bool adds = false;  // to its words, and counts its runs in the word after them
+  bool adds = false;     // to its words, and counts its runs in the word after them
+  bool samples = false;  // a checkerboard of 16 x 16 texels
 };
 
 // The pass that runs the job for a buffer whose size is the setting "bytes".

@@ -150,9 +150,10 @@ class Measuring : public testing::Test {
 };
 
 TEST_F(Measuring, CeilingsAreRightEvenWithFewGroupsAnAxis) {
-  run({"read/tuned/cold", "write/tuned/cold", "atomics/tuned/hot", "dispatch/tuned/hot"}, {},
-      [](gpu::DeviceLimits& limits) { limits.groups_per_axis = 50; });
-  ASSERT_EQ(rows.size(), 4U);
+  run({"read/tuned/cold", "write/tuned/cold", "atomics/tuned/hot", "dispatch/tuned/hot",
+       "arithmetic/tuned/hot", "sampling/tuned/hot"},
+      {}, [](gpu::DeviceLimits& limits) { limits.groups_per_axis = 50; });
+  ASSERT_EQ(rows.size(), 6U);
   for (const BenchmarkRow& row : rows) {
     EXPECT_EQ(row.status, reports::Status::pass) << row.name << ": " << row.message;
     EXPECT_EQ(row.time, median(row.samples));

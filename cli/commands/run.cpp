@@ -81,6 +81,8 @@ Exit suite_command(Flags& flags, Parts parts) {
         budgets);
     flags.repeated({"--sweep", "NAME=A,B,C", "A row for each value of a parameter; repeat for a grid"},
                    [&](const std::string& text) { add_sweep(request.options.sweeps, text); });
+    flags.toggle("--explain", "Time each stage again with its costs taken away, and say what binds it",
+                 request.options.explain);
     over_time_flags(flags, request);
   } else {
     flags.heading("Soaking");

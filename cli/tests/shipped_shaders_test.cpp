@@ -27,7 +27,8 @@ TEST_F(ShippedShaders, AShaderAloneIsCheckedAndTimedWithItsChainAsAStage) {
       EXPECT_EQ(row.stages.at(0).name, "my-rain/input-mips");
     }
   }
-  EXPECT_EQ(passes, (std::set<std::string>{"atomics", "copy", "dispatch", "my-rain", "read", "write"}));
+  EXPECT_EQ(passes, (std::set<std::string>{"arithmetic", "atomics", "copy", "dispatch", "my-rain", "read",
+                                           "sampling", "write"}));
   for (const reports::CaseResult& each : results().conformance)
     EXPECT_TRUE(each.name.starts_with("my-rain/"));
   EXPECT_TRUE(holds(expect_exit(2, "rainbench render rain --pass rain.glsl --output a.png").err,

@@ -49,7 +49,8 @@ Binding storage(ImageView image) {
   if (image.layout != VK_IMAGE_LAYOUT_GENERAL) throw Error("an output must be in VK_IMAGE_LAYOUT_GENERAL");
   return {.kind = BindingKind::storage_image,
           .image = srgb ? image.unorm_view : image.view,
-          .format = image.format};
+          .format = image.format,
+          .size = image.size};
 }
 
 Binding uniform(const Buffer& buffer) {
@@ -65,8 +66,11 @@ Binding sampled(ImageView image, Sampling sampling) {
                                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
   if (std::ranges::count(unreadable, image.layout) > 0)
     throw Error("an input must be in a layout that shaders can read");
-  return {
-      .kind = BindingKind::sampled_image, .image = image.view, .sampling = sampling, .layout = image.layout};
+  return {.kind = BindingKind::sampled_image,
+          .image = image.view,
+          .sampling = sampling,
+          .layout = image.layout,
+          .size = image.size};
 }
 
 Items each_of(const Device& device, const Pipeline& pipeline, std::uint64_t count, std::uint32_t copies) {

@@ -24,6 +24,7 @@ struct Binding {
   Sampling sampling = Sampling::clamped;
   VkFormat format = VK_FORMAT_UNDEFINED;  // of a storage image
   VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
+  Extent size;  // of an image
 };
 
 Binding storage(const Buffer& buffer);

@@ -37,6 +37,8 @@ struct Geometry {
 // Not installed. The checks and benchmarks reach in to observe and to pace.
 struct Recorder::State {
   using Sets = std::array<VkDescriptorSet, most_descriptor_sets>;
+  // Records a dispatch or draw with a shader of the same interface, and no barrier.
+  using Launch = std::function<void(const Pipeline&)>;
 
   void add_pool();
   Sets allocate_sets(const Pipeline& pipeline);
@@ -52,6 +54,7 @@ struct Recorder::State {
       work(base, part);
       if (device->handles().debug_labels) device->api().vkCmdEndDebugUtilsLabelEXT(commands);
     };
+    if (launcher) return launcher(pipeline, bindings, [&](const Pipeline& any) { record(any, {}, groups); });
     if (pacing != nullptr) return pacing->pace(pipeline, groups, record);
     record(pipeline, {}, groups);
   }
@@ -72,6 +75,8 @@ struct Recorder::State {
   Device* device;
   VkCommandBuffer commands;
   std::function<void(const Pipeline&)> observer;  // called after each dispatch or draw, and its barrier
+  // If it is set, it decides which shaders are launched for the one that is asked for.
+  std::function<void(const Pipeline&, std::span<const Binding>, const Launch&)> launcher;
   Pacing* pacing = nullptr;
   std::vector<Handle<VkDescriptorPool>> pools;
   std::size_t sets_used = 0;

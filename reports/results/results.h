@@ -135,12 +135,26 @@ enum class Role {
   ceiling,   // measures a peak rate of the device
 };
 
+// A stage's times with one more cost taken away in each, and without the timestamps' own. They are no rows.
+struct Explanation {
+  std::optional<double> whole, no_stores, free_memory, no_reads, launch;
+  double dispatch = 0;         // what its dispatches would take with one invocation each
+  std::set<std::string> kept;  // the images and buffers whose reads stayed, since they decide its work
+  std::string obstacle;        // why times are missing
+
+  void keys(auto& io) {
+    io.optional(KEYS(whole, no_stores, free_memory, no_reads, launch, dispatch, kept, obstacle));
+  }
+};
+
 struct Stage {
   std::string name;  // of the shader
   double time = 0;
   std::map<std::string, double> statistics;  // the driver's: registers, instructions
+  std::optional<std::string> bound_by;       // none if its explanation does not tell
+  std::optional<Explanation> explanation;
 
-  void keys(auto& io) { io.required(KEYS(name, time)).optional(KEYS(statistics)); }
+  void keys(auto& io) { io.required(KEYS(name, time)).optional(KEYS(statistics, bound_by, explanation)); }
 };
 
 struct Budget {

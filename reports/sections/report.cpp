@@ -71,10 +71,10 @@ Report report_of(const Results& run) {
   Report report{"rainbench", verdict_of(run), device_label(run.context.device), run_title(run.context),
                 run_banner(run)};
   for (const auto section :
-       {failures_section, answers_section, overview_section, billboards_section, exceptions_section,
-        sweeps_section, own_passes_section, cost_section, pixels_section, counts_section, tuning_section,
-        techniques_section, benchmarks_section, wetness_section, error_section, shaders_section,
-        pictures_section, data_section})
+       {failures_section, answers_section, explanations_section, overview_section, billboards_section,
+        exceptions_section, sweeps_section, own_passes_section, cost_section, pixels_section, counts_section,
+        tuning_section, techniques_section, benchmarks_section, wetness_section, error_section,
+        shaders_section, pictures_section, data_section})
     report.sections.push_back(section(run));
   return report;
 }

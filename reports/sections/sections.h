@@ -19,6 +19,7 @@ inline constexpr const char* stage_caution =
 // Of one run.
 Section failures_section(const Results& results);
 Section answers_section(const Results& results);
+Section explanations_section(const Results& results);
 Section overview_section(const Results& results);
 Section billboards_section(const Results& results);
 Section exceptions_section(const Results& results);

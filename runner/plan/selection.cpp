@@ -134,6 +134,8 @@ void check_rows(const Request& request, const RowSpecs& rows) {
   // A fit looks at the values that it tries, and not at the row that it starts from.
   if (!request.fit) bench::check_skies(rows, options.suite.settings);
 
+  if (options.explain && std::ranges::none_of(rows, &bench::RowSpec::explain))
+    throw InputError("--explain is for the rows of passes, and none is selected");
   if (options.sustain_seconds == 0) return;
   const auto sustained =
       std::ranges::count_if(rows, [](const bench::RowSpec& row) { return row.sustain_seconds > 0; });

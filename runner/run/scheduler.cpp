@@ -36,6 +36,7 @@ Words selecting_words(const Request& request, const Task& task) {
     return {"run", "--filter", "^" + task.pass->name + "/"};
   Words words{"bench", "--filter", exact_pattern(row.name())};
   extend(words, request.words.axes);
+  if (row.explain) words.emplace_back("--explain");
   for (const auto& [name, value] : row.sweep) extend(words, {"--sweep", fmt::format("{}={}", name, value)});
   if (request.fit) extend(words, {"--variant", row.variant, "--cache", to_string(row.cache)});
   if (request.fit && row.size)

@@ -58,7 +58,8 @@ gpu::Binding ProgramSteps::binding_of(const BoundResource& bound, std::size_t se
         fmt::format(R"(the device cannot filter '{0}': bind "{0} nearest-clamp")", bound.image));
   return {.kind = bound.kind,
           .image = image.view,
-          .sampling = bound.filtered ? bound.sampling : gpu::Sampling::fetched};
+          .sampling = bound.filtered ? bound.sampling : gpu::Sampling::fetched,
+          .size = image.size};
 }
 
 void ProgramSteps::bind(Bound& bound, std::size_t sets) const {
