@@ -120,8 +120,8 @@ Scenarios chain_boundaries() {
   };
   const Adjust bright = all_of_one_colour({0.85F, 0.7F, 0.5F, 1});
   // An error in the sRGB curve is largest near white.
-  Scenarios list{chain("bright", "splash.shading=0", Format::srgb8).with(bright)};
-  for (const Format format : {Format::rgba8, Format::rgb10a2}) {
+  Scenarios list;
+  for (const Format format : {Format::rgba8, Format::rgb10a2, Format::srgb8}) {
     list.push_back(chain("bright", "splash.shading=0", format).with(bright));
     list.push_back(chain("overlit", "splash.age=0 splash.burst=0 splash.strength=0", format).with(overlit));
   }

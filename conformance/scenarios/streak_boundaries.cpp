@@ -42,13 +42,13 @@ void add_list_limits(Scenarios& list) {
   list.push_back(
       counting("filling-before-trying-all", mostly_in_view, "count", 8, 24, {16, 16}).under(unlimited_loops));
   list.push_back(counting("batches", mostly_in_view, "count", 100, 60, {16, 16}));
-  // About two in three particles are listed, so these pass one batch of each size of group.
+  // About three in five particles are listed, so these pass one batch of each size of group.
   list.push_back(
       counting("batches-of-32", mostly_in_view, "count", 100, 30, {16, 16}).under(groups_up_to<128>));
   list.push_back(
-      counting("batches-of-128", mostly_in_view, "count", 225, 185, {16, 16}).under(groups_up_to<256>));
+      counting("batches-of-128", mostly_in_view, "count", 250, 195, {16, 16}).under(groups_up_to<256>));
   list.push_back(
-      counting("batches-of-256", mostly_in_view, "count", 440, 390, {16, 16}).under(groups_up_to<512>));
+      counting("batches-of-256", mostly_in_view, "count", 475, 405, {16, 16}).under(groups_up_to<512>));
 }
 
 // Each bin sees a wall, with one pixel of it nearer, farther or neither.

@@ -16,6 +16,9 @@ const uint parts = narrow_texels || filtered ? 2u : 4u;
 const uint part_stride = quarter_count + 2u;
 shared vec4 columns[parts * part_stride];
 
+// 16. With the filter, a loop to this bound cannot be unrolled, and so leaves registers for more groups.
+uint sixteen() { return filtered ? 16u + (uint(size.x) >> 20) : 16u; }
+
 ivec2 place_in(ivec2 extent, uint index) { return ivec2(index % uint(extent.x), index / uint(extent.x)); }
 
 // Neighbouring invocations take neighbouring columns, so that their reads share cache lines.
@@ -31,7 +34,7 @@ void sum_columns(ivec2 tile, bool by_filter) {
     } else {
       // Past the edge, the sixteenth repeats the quarter's last texel.
       block = min(block, (size - 1) & ~3);
-      [[unroll]] for (uint n = 0u; n < 16u; n += parts)
+      [[unroll]] for (uint n = 0u; n < sixteen(); n += parts)
         sum += texelFetch(frame, min(block + ivec2(index % parts + n % 4u, n / 4u), size - 1), 0);
     }
     columns[index % parts * part_stride + index / parts] = sum;
@@ -43,6 +46,23 @@ vec4 to_store(vec4 mean) {
   if (!filtered) return encoded(mean);
   round_to_format(mean);
   return mean;
+}
+
+void store_quarter(ivec2 tile, vec4 mean) {
+  ivec2 texel = tile * quarter_tile + place_in(quarter_tile, gl_LocalInvocationIndex);
+  if (within(4 * texel, size)) imageStore(quarter, texel, to_store(mean));
+}
+
+void store_sixteenth(ivec2 tile, uint index) {
+  ivec2 local = place_in(sixteenth_tile, index);
+  ivec2 texel = tile * sixteenth_tile + local;
+  if (index >= quarter_count / 16u || !within(16 * texel, size)) return;
+  vec4 sum = vec4(0.0);
+  [[unroll]] for (int first = 0; first < sixteen(); first += 8) {
+    [[unroll]] for (int n = 0; n < 8; ++n)
+      sum += columns[(4 * local.y + first / 4 + n / 4) * quarter_tile.x + 4 * local.x + n % 4];
+  }
+  imageStore(sixteenth, texel, to_store(sum * (1.0 / 16.0)));
 }
 
 void store_soft_copies(ivec2 tile) {
@@ -58,16 +78,11 @@ void store_soft_copies(ivec2 tile) {
     [[unroll]] for (uint part = 1u; part < parts; ++part)
       mean += columns[part * part_stride + index];
     mean *= 1.0 / 16.0;
-    ivec2 texel = tile * quarter_tile + place_in(quarter_tile, index);
-    if (within(4 * texel, size)) imageStore(quarter, texel, to_store(mean));
+    if (!filtered) store_quarter(tile, mean);
     columns[index] = mean;
   }
   barrier();
-  ivec2 local = place_in(sixteenth_tile, index);
-  ivec2 texel = tile * sixteenth_tile + local;
-  if (index >= quarter_count / 16u || !within(16 * texel, size)) return;
-  vec4 sum = vec4(0.0);
-  [[unroll]] for (int n = 0; n < 16; ++n)
-    sum += columns[(4 * local.y + n / 4) * quarter_tile.x + 4 * local.x + n % 4];
-  imageStore(sixteenth, texel, to_store(sum * (1.0 / 16.0)));
+  // Rounding takes time, so with the filter the two copies are stored side by side.
+  if (filtered && index < quarter_count) store_quarter(tile, columns[index]);
+  store_sixteenth(tile, filtered ? group_size - 1u - index : index);
 }

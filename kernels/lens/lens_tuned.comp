@@ -1,6 +1,6 @@
 #version 450
 // Fast because a tile hashes its few cells once, while its pixels are on their way from memory, and keeps
-// only the drops that touch it. The texture units bind, so only pixels inside a drop take samples.
+// only the drops that touch it. Only pixels inside a drop take samples.
 // On an H100 less arithmetic and half floats gain nothing, and batching the samples costs registers and time.
 #include "common/common.glsl"
 

@@ -80,6 +80,7 @@ void main() {
   corner = (bin + ivec2(0, first_bin_row())) * bin_size;
   uint lane = gl_LocalInvocationIndex;
   uint list = bin_index(view.size, bin);
+  trade_for_roofs();
   uint listed = counts[list * count_spacing];
   // Read before the count has arrived, and so perhaps in vain.
   uint first_entry = lane < min(batch, list_capacity()) ? lists[list * list_capacity() + lane] : 0u;
@@ -87,7 +88,6 @@ void main() {
     finish_bin(false);
     return;
   }
-  trade_for_roofs();
   draw_list(list, listed, first_entry);
   finish_bin(true);
 }
