@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/gpu/trace.h"
 #include "kernels/streaks/extras.h"
 #include "passes/catalogue.h"
 #include "passes/harness/image_pass.h"
+#include "reference/numerics/storage.h"
 #include "support/parallel.h"
 
 namespace rainbench {
@@ -43,9 +43,10 @@ class PreparedFrame : public PreparedFilter<kernels::Frame, FrameParams> {
                                                     : output;
     const gpu::Image& after_splash = !splash ? after_rain : lens ? kernel(set).after_splash() : output;
     std::vector<Output> outputs = PreparedFilter::read(set, sample);
-    if (gpu::is_tracing()) {  // a reproducer of the lens starts from these too
-      read_image(headless, "quarter", kernel(set).lens().blur().quarter(), format, {});
-      read_image(headless, "sixteenth", kernel(set).lens().blur().sixteenth(), format, {});
+    if (lens) {
+      const kernels::Blur& blur = kernel(set).lens().blur();
+      outputs.push_back(read_image(headless, "quarter", blur.quarter(), format, sample));
+      outputs.push_back(read_image(headless, "sixteenth", blur.sixteenth(), format, sample));
     }
     if (in_place && splash && lens) splash_again(set);
     outputs.insert(outputs.begin(), read_image(headless, "splash", after_splash, format, {}));
@@ -100,6 +101,17 @@ void take_over(const Output& stage, Format format, Image& input) {
   reference::quantise(input, format);
 }
 
+// A stage that makes the soft copies too may see a small float that its store then flushes to 0.
+void allow_for_flushing(Expected& copy, Format format) {
+  for (std::size_t i = 0; i < copy.values.size(); ++i) {
+    const Channel channel = info_of(format).channels[i % 4];
+    Allowed& allowed = copy.values[i];
+    if (!channel.is_float()) continue;
+    allowed.bound += reference::least_normal_half;
+    allowed.bound += static_cast<float>(reference::spacing(std::abs(allowed.value) + allowed.bound, channel));
+  }
+}
+
 std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& request) {
   const FrameParams params = with_settings(FrameParams{}, job.settings);
   std::vector<Expected> stages;
@@ -114,7 +126,15 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
   };
   stages.push_back(reference::particles(next_canvas(false), depth_of(job), params.rain, job.shelter.get()));
   stages.push_back(reference::splash(next_canvas(false), *job.pages, params.splash));
-  stages.push_back(reference::lens(next_canvas(true), params.lens));
+  const reference::Canvas last = next_canvas(true);
+  stages.push_back(reference::lens(last, params.lens));
+  if (kernels::changes_nothing(params.lens)) return stages;
+  // The lens's own bound could hide a fault in its soft copies, whose alpha it does not read.
+  for (Expected& copy : reference::blur(last)) {
+    copy.rules.judged_channels = 3;
+    allow_for_flushing(copy, job.format);
+    stages.push_back(std::move(copy));
+  }
   return stages;
 }
 

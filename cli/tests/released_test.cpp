@@ -51,7 +51,7 @@ TEST_F(Released, ResultsOpenWhole) {
 TEST_F(Released, ResultsServeAsABaseline) {
   expect_exit(0, "rainbench report shard-1.json shard-2.json --out whole && " + job);
   const Outcome outcome = expect_exit(0, "rainbench compare whole now --threshold 100000% --allow-different");
-  EXPECT_TRUE(holds(outcome.out, "PASS: 7 rows same"));
+  EXPECT_TRUE(holds(outcome.out, "PASS: 1 row new, 7 rows same"));
   EXPECT_FALSE(holds(outcome.out, "the work differs"));
 }
 

@@ -125,7 +125,7 @@ uvec4 flushed(uvec4 v) { return v; }
   write("skips.txt", "^copy_large$\n");
   expect_exit(0, conform +
                      "--shaders kit/spirv --skips skips.txt --filter "
-                     "'^(blur|lens|splash|rain|frame)/.*(half-max|nothing|trace)'");
+                     "'^(blur|lens|splash|rain|frame)/.*(half-max|nothing|trace|light-rain$)'");
   const std::string dark = "rainbench render lens --set wetness=0 --input kit/input.exr --output ";
   write_colour(path("kit/input.exr"), Image({2, 2}, {1e-5F, 1e-5F, 1e-5F, 1}), Transfer::linear);
   expect_exit(1,

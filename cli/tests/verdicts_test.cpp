@@ -85,11 +85,10 @@ TEST_F(Verdicts, OneKernelDrawsFramesWhoseParametersChange) {
 
 TEST_F(Verdicts, SetOverridesAMoreParticularNameInTheConfig) {
   write("c.json", R"({"rain": {"count": 131072}})");
-  EXPECT_EQ(
-      expect_exit(
-          0, bench + "--config c.json --set count=1000 --list --cache cold --filter '^(rain|frame)/tuned'")
-          .out,
-      "rain/tuned/32x16/rgba16f/1000/cold\nframe/tuned/32x16/rgba16f/1000/cold\n");
+  EXPECT_EQ(expect_exit(0, bench + "--config c.json --set count=1000 --list --cache cold --filter "
+                                   "'^(rain|frame)/tuned(?!.*usual)'")
+                .out,
+            "rain/tuned/32x16/rgba16f/1000/cold\nframe/tuned/32x16/rgba16f/1000/cold\n");
   expect_exit(0, "rainbench export rain --size 8x8 --config c.json --set count=1000 --out kit");
   EXPECT_EQ(nlohmann::json::parse(read("kit/config.json"))["count"], 1000);
 }

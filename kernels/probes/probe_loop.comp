@@ -4,6 +4,7 @@ layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer Turns { uint turns[]; };
 layout(binding = 1) writeonly buffer Results { uvec2 results[]; };
 
+// Vulkan sets no limit on the turns of a loop, so each invocation must take all that it is given.
 // The xorshift has no closed form, so no compiler can remove the loop.
 void main() {
   uint wanted = turns[gl_GlobalInvocationID.x];

@@ -35,27 +35,27 @@ TEST_F(FrameLoop, AnIdleStageRecordsNothing) {
 
 TEST_F(FrameLoop, ListingEarlyMovesADispatchAndChangesNoPicture) {
   const Frame effects = load();
-  const FrameParams params{.rain{.radius = 0.03, .count = 600, .sight = 4}, .splash{.age = 9}};
+  const FrameParams params{.rain{.radius = 0.1, .count = 600, .sight = 4, .ceiling = 4, .fov = 150},
+                           .splash{.age = 9}};
   FrameParams other = params;
   other.rain.time = 1;
   std::vector<std::uint32_t> rows(room.height);
   std::iota(rows.begin(), rows.end(), 0);
-  const auto drawn = [&](const FrameParams* listed, int dispatches) {
+  const auto drawn = [&](const FrameParams* listed) {
     if (listed != nullptr)
       frame([&](gpu::Recorder& recorder) { effects.record_lists(recorder, room, *listed); });
     gpu::Activity activity =
         frame([&](gpu::Recorder& recorder) { effects.record(recorder, frames(), {}, params); });
-    EXPECT_EQ(activity.calls["vkCmdDispatch"], dispatches);
     finish();
     const gpu::Buffer texels(headless.device(), 4 * room.pixels());
     headless.run([&](gpu::Recorder& recorder) { recorder.copy_rows(*output, rows, texels); });
-    return headless.download(texels);
+    return std::pair(headless.download(texels), activity.calls["vkCmdDispatch"]);
   };
-  const std::vector<std::byte> usual = drawn(nullptr, 3);
-  EXPECT_THAT(usual, testing::Contains(testing::Ne(std::byte{0})));
-  EXPECT_EQ(drawn(&params, 2), usual);
-  EXPECT_EQ(drawn(&other, 3), usual) << "lists that were made for another frame are thrown away";
-  EXPECT_EQ(drawn(nullptr, 3), usual);
+  const auto usual = drawn(nullptr);
+  EXPECT_THAT(usual.first, testing::Contains(testing::Ne(std::byte{0})));
+  EXPECT_EQ(drawn(&params), std::pair(usual.first, usual.second - 1));
+  EXPECT_EQ(drawn(&other), usual) << "lists that were made for another frame are thrown away";
+  EXPECT_EQ(drawn(nullptr), usual);
 }
 
 TEST_F(FrameLoop, OneImageIsRefusedInAnyWeatherAndAnInputInPlaceMustBeWritable) {

@@ -16,15 +16,19 @@ std::string figure_in(const TimeUnit& unit, const std::optional<double>& time) {
 std::string sentence_on(const Stage& stage, const TimeUnit& unit) {
   const Explanation& found = *stage.explanation;
   const auto sentence = [&](const char* condition, const std::optional<double>& time) {
-    return fmt::format("{}{}; {} it would take {} of its {}", stage.bound_by == "mixed" ? "" : "bound by ",
-                       *stage.bound_by, condition, figure_in(unit, time), unit(found.whole.value_or(0)));
+    const std::string whole = unit(found.whole.value_or(0));
+    return fmt::format("{}{}; {} it would take {}", stage.bound_by == "mixed" ? "" : "bound by ",
+                       *stage.bound_by, condition,
+                       time < found.whole ? figure_in(unit, time) + " of its " + whole : "all its " + whole);
   };
   if (!stage.bound_by)
     return "not explained, since " +
            (found.obstacle.empty() ? "the kept reads decide its work" : found.obstacle);
   if (stage.bound_by == "launch") return sentence("with no work", found.launch);
   if (stage.bound_by == "arithmetic") return sentence("with no reads", found.no_reads);
-  return sentence("with free memory", found.free_memory);
+  const std::string text = sentence("with free memory", found.free_memory);
+  return stage.bound_by == "sampling" ? text + ", and with no reads " + figure_in(unit, found.no_reads)
+                                      : text;
 }
 
 Table explanation_table(const BenchmarkRow& row) {

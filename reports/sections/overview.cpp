@@ -60,7 +60,7 @@ Section overview_section(const Results& results) {
     cost.note("The usual frame, with the splash idle, costs {} {}, {}{}.", unit(usual->time),
               interval_of(*usual), share_of_frame(*usual, results.context), caution_suffix(*usual));
   }
-  Table stages{"", columns({"stage"}, {"time"})};
+  Table stages{cost.notes.empty() ? "" : "Stages of the frame with its splash", columns({"stage"}, {"time"})};
   Stack stack{"Where the frame's time goes. "};
   for (const Stage& stage : row->stages) {
     stages.add_row(stage.name, unit(stage.time));

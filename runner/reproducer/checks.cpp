@@ -7,8 +7,6 @@
 
 #include "passes/harness/verify.h"
 #include "passes/own/run/prepare.h"
-#include "reference/answers.h"
-#include "reference/numerics/storage.h"
 #include "runner/reproducer/parts.h"
 
 namespace rainbench::reproducer {
@@ -42,17 +40,6 @@ Trace::Step expecting(const std::string& words, const std::string& name, std::st
 
 std::string psnr_words(std::optional<double> least) {
   return least ? fmt::format(" mean-square={}", std::pow(10, -*least / 10)) : "";
-}
-
-Output values_in(const Trace::Read& read, Format format, Extent corner) {
-  Output output = Output::blank(read.name, corner, 4, {});
-  const std::size_t texel = bytes_per_pixel(format);
-  for (std::size_t y = 0; y < corner.height; ++y) {
-    reference::decode_texels(
-        std::as_bytes(std::span(*read.texels)).subspan(y * read.size.width * texel, corner.width * texel),
-        format, std::span(output.values).subspan(y * output.row_length(), output.row_length()));
-  }
-  return output;
 }
 
 bool differ_outside(const Trace::Read& before, const Trace::Read& after, Extent corner) {
@@ -193,7 +180,8 @@ void Checks::capture_input(std::size_t stage, std::size_t start, const Trace::Re
     if (image.empty() || written.erase(image.front()) == 0) continue;
     const Trace::Read* held = &frame;
     for (const char* copy : {"quarter", "sixteenth"}) {
-      if (result_of(copy).resource == image.front()) held = with_copies ? &result_of(copy) : nullptr;
+      if (!reads_of(copy).empty() && result_of(copy).resource == image.front())
+        held = with_copies ? &result_of(copy) : nullptr;
     }
     if (held != nullptr) inserted.emplace(start, trace_->load(image.front(), held->texels));
   }
@@ -219,19 +207,15 @@ void Checks::expect_of_frame(const Job& job, const std::vector<Expected>& expect
   }
   held_stage = expected[stage].name;
 
-  // The tuned splash makes the lens's soft copies too. If it gets them wrong, the replay must make them anew.
-  bool right_copies = true;
-  if (wrong && stage == 2) {
-    const Image splashed = to_image(values_in(read(1), job.format, expected[1].size));
-    for (const Expected& copy : reference::blur({splashed, job.format}))
-      right_copies &=
-          judge({copy}, {values_in(result_of(copy.name), job.format, copy.size)}, job.format).passed();
-  }
+  // The stage before the lens may make its soft copies. If those are wrong, the replay must make them anew.
+  const bool wrong_copies = stage == 2 && expected.size() > 3 && (is_wrong(3) || is_wrong(4));
   const std::optional<std::size_t> start = stage > 0 ? start_of(stage, read(stage).position) : std::nullopt;
-  if (start) capture_input(stage, *start, read(stage - 1), right_copies);
-  if (const auto splash = start && !right_copies ? start_of(1, *start) : std::nullopt)
+  if (start) capture_input(stage, *start, read(stage - 1), !wrong_copies);
+  if (!wrong_copies) return expect_stage(expected[stage], held_stage, start);
+  if (const auto splash = start ? start_of(1, *start) : std::nullopt)
     capture_input(1, *splash, read(0), false);
-  expect_stage(expected[stage], held_stage, start);
+  held_stage = "the soft copies' stage";
+  for (const Expected& copy : std::span(expected).subspan(3)) expect_stage(copy, copy.name, start);
 }
 
 void Checks::judged(const Pass& pass, const Job& job, const std::vector<Expected>& expected,
@@ -253,6 +237,7 @@ void Checks::judged(const Pass& pass, const Job& job, const std::vector<Expected
 void Checks::allowed(Probed kind, std::size_t index, double value, double bound) {
   std::string& records = probed_[{trace_->reads.size() - 1, kind}];
   if (kind == Probed::floats) return add_range(records, index, value, bound);
+  expectation = "Each value is an integer that is computed on the CPU, and must be met exactly.";
   const auto word = static_cast<std::uint32_t>(value);
   add_record(records, index, word, word, word);
 }

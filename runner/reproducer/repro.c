@@ -1156,7 +1156,7 @@ static void do_end(void) {
   vkDestroyFence(device, fence, NULL);
   vkDestroyDevice(device, NULL);
   vkDestroyInstance(instance, NULL);
-  puts(failed_checks > 0 ? "FAIL: the output is wrong" : "PASS: the output is right");
+  puts(failed_checks > 0 ? "FAIL: the output is wrong" : "PASS: every check holds");
   exit(failed_checks > 0);
 }
 

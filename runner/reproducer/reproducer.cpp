@@ -57,7 +57,7 @@ std::string reproducer_readme(const reports::CaseResult& result, const Request& 
       fmt::format("Device:  {} ({}, vendor {:#06x}, device {:#06x})", device.name, device.type,
                   device.vendor_id, device.device_id),
       fmt::format("Driver:  {} {}, Vulkan {}", device.driver, device.driver_version, device.api_version),
-      "Result:  " + (wrong ? result.message : "every value is right on this device")};
+      "Result:  " + (wrong ? result.message : "the case passes on this device")};
   if (request.soak_job) facts.push_back("Job:     " + *request.soak_job);
   for (const std::string& note : result.notes) facts.push_back("Note:    " + note);
   if (!checks.held_stage.empty())
@@ -94,7 +94,7 @@ Outputs start as NaN, or as another value that no right shader leaves, so one th
 | `steps.txt` | The resources, pipelines, dispatches, draws and checks that it replays, one a line |
 | `shaders/`, `source/` | The SPIR-V that the driver gets, with its disassembly, and the source |
 | `inputs/` | The bytes of buffers, and the texels of images, row by row |
-| `expected/` | Four 32-bit words for each value: its index, what is expected, and the least and most allowed |
+| `expected/` | Four 32-bit words for each value: its index, what is expected, and the least and most allowed. The last three are floats, unless it is read as integers |
 {4}
 The shaders come from here:
 
@@ -169,7 +169,8 @@ Exit export_case(Request& request, const std::string& name, const std::filesyste
       "{} {} on {}{}\nWrote its reproducer, with a README.md for a bug report. Run it with:\n  {} && {}\n",
       test.name, wrong ? "fails" : "passes", reports::printable_line(gpu.info().name),
       wrong ? ": " + reports::printable_line(result.message) : ".",
-      shell_command({"cd", out.path().string()}), build_and_run));
+      shell_command({"cd", (out.path().string().starts_with('-') ? "./" : "") + out.path().string()}),
+      build_and_run));
   return Exit::passed;
 }
 
