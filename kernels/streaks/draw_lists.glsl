@@ -25,9 +25,21 @@ ivec2 corner;
 #include "streaks/bin_pixels.glsl"
 #endif
 
+// The push constants are full, so the shelter's take the place of some that the listing has passed on.
+void trade_for_roofs() {
+#ifdef SHELTER_GLSL
+  if (!sheltered) return;
+  roofs = Roofs(row_right.xy, row_up.xy, vec2(row_right.z, row_up.z), vec2(focal_radius, full_length));
+  view.rows = mat3(listed_right, listed_up, row_forward);
+  view.radius = listed_radius;
+  view.streak_length = listed_length;
+#endif
+}
+
 vec2 take_streak(uint particle) {
+  if (few_registers) trade_for_roofs();  // holding them from the start would spill
   // Not project(): its undefined streak makes a Raspberry Pi spill, and its branch holds up the shelter's
-  // read.
+  // read. read.
   Particle copy = nearest_copy(source, particle);
   float fade = fade_of(view, copy);
   Streak streak = streak_of(view, copy, fade);
@@ -64,23 +76,12 @@ void draw_list(uint list, uint listed, uint first_entry) {
   draw_batch(rows);
 }
 
-// The push constants are full, so the shelter's take the place of some that the listing has passed on.
-void trade_for_roofs() {
-#ifdef SHELTER_GLSL
-  if (!sheltered) return;
-  roofs = Roofs(row_right.xy, row_up.xy, vec2(row_right.z, row_up.z), vec2(focal_radius, full_length));
-  view.rows = mat3(listed_right, listed_up, row_forward);
-  view.radius = listed_radius;
-  view.streak_length = listed_length;
-#endif
-}
-
 void main() {
   ivec2 bin = tile_in_bands(false, bin_size);
   corner = (bin + ivec2(0, first_bin_row())) * bin_size;
   uint lane = gl_LocalInvocationIndex;
   uint list = bin_index(view.size, bin);
-  trade_for_roofs();
+  if (!few_registers) trade_for_roofs();
   uint listed = counts[list * count_spacing];
   // Read before the count has arrived, and so perhaps in vain.
   uint first_entry = lane < min(batch, list_capacity()) ? lists[list * list_capacity() + lane] : 0u;
