@@ -75,10 +75,10 @@ std::string detail_of(const auto& outcome, const std::string& message) {
 std::string junit_xml(const Results& results) {
   std::vector<JunitCase> cases, rows, run;
   for (const CaseResult& result : results.conformance) {
-    const std::string worst = result.worst ? '\n' + describe(*result.worst) : "";
-    const std::string exporting = result.export_command.empty() ? "" : "\nExport: " + result.export_command;
-    cases.push_back(
-        junit_case(result, result.message, detail_of(result, result.message + worst + exporting)));
+    std::string detail = result.message;
+    if (result.worst) detail += '\n' + describe(*result.worst);
+    if (!result.export_command.empty()) detail += "\nExport: " + result.export_command;
+    cases.push_back(junit_case(result, result.message, detail_of(result, detail)));
   }
   for (const BenchmarkRow& row : results.benchmarks) {
     const std::string fault = fault_of(row);

@@ -143,7 +143,7 @@ Scenarios chain_boundaries() {
 
 Scenarios boundary_scenarios(std::string_view pass) {
   if (pass == "frame") return chain_boundaries();
-  const Scenarios longest{large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
+  Scenarios longest{large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
   if (pass == "blur") return longest;
   if (pass == "sheets") return with_periods(longest);
   if (pass == "lens") return lens_boundaries();

@@ -1,9 +1,9 @@
 // Draws one bin's list and lays it over the frame. Fast because the sums live in shared memory, so no
 // full-size sum is cleared or read, and because many groups run at once. On an H100 twelve fit a processor,
 // but only up to 4 KiB of shared memory and 40 registers. That sets the size of a batch, and is why the
-// pixels are fetched last. Where bins are few and full, the host makes the groups larger instead. These lost
-// there: bins of 32 x 32, shared depths, groups of 32 or 64, projecting several batches at once, several rows
-// for a lane, and a loop of their own for the rows between a streak's ends.
+// pixels are fetched last. Where bins are few and full, the host makes the groups larger instead.
+// On that card these are slower: bins of 32 x 32, shared depths, groups of 32 or 64, projecting several
+// batches at once, several rows for a lane, and a loop of their own for the rows between a streak's ends.
 #define LIST_ACCESS readonly
 #include "streaks/lists.glsl"
 
@@ -38,8 +38,7 @@ void trade_for_roofs() {
 
 vec2 take_streak(uint particle) {
   if (few_registers) trade_for_roofs();  // holding them from the start would spill
-  // Not project(): its undefined streak makes a Raspberry Pi spill, and its branch holds up the shelter's
-  // read. read.
+  // Not project(): its undefined streak makes a Raspberry Pi spill, and its branch delays the shelter.
   Particle copy = nearest_copy(source, particle);
   float fade = fade_of(view, copy);
   Streak streak = streak_of(view, copy, fade);
