@@ -101,17 +101,6 @@ void take_over(const Output& stage, Format format, Image& input) {
   reference::quantise(input, format);
 }
 
-// A stage that makes the soft copies too may see a small float that its store then flushes to 0.
-void allow_for_flushing(Expected& copy, Format format) {
-  for (std::size_t i = 0; i < copy.values.size(); ++i) {
-    const Channel channel = info_of(format).channels[i % 4];
-    Allowed& allowed = copy.values[i];
-    if (!channel.is_float()) continue;
-    allowed.bound += reference::least_normal_half;
-    allowed.bound += static_cast<float>(reference::spacing(std::abs(allowed.value) + allowed.bound, channel));
-  }
-}
-
 std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& request) {
   const FrameParams params = with_settings(FrameParams{}, job.settings);
   std::vector<Expected> stages;
@@ -130,9 +119,8 @@ std::vector<Expected> expect_chain(const Job& job, const ReferenceRequest& reque
   stages.push_back(reference::lens(last, params.lens));
   if (kernels::changes_nothing(params.lens)) return stages;
   // The lens's own bound could hide a fault in its soft copies, whose alpha it does not read.
-  for (Expected& copy : reference::blur(last)) {
+  for (Expected& copy : reference::blur(last, reference::Texels::being_stored)) {
     copy.rules.judged_channels = 3;
-    allow_for_flushing(copy, job.format);
     stages.push_back(std::move(copy));
   }
   return stages;

@@ -12,8 +12,10 @@ struct SoftCopies {
   Grid<Texel<4>> sixteenth;
 };
 SoftCopies soft_copies(const Canvas& canvas);
+// A shader that writes a frame and its copies at once may see a float before the store rounds or flushes it.
+enum class Texels : bool { stored, being_stored };
 // The quarter, then the sixteenth.
-std::vector<Expected> blur(const Canvas& canvas);
+std::vector<Expected> blur(const Canvas& canvas, Texels texels = Texels::stored);
 
 // The second is a port's usual mistake: it takes a copy, whose size is rounded up, to span just the frame.
 enum class CopySpan { as_defined, the_frame };

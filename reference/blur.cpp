@@ -21,16 +21,23 @@ Texel<4> read_texel(const Grid<Source>& image, std::uint32_t x, std::uint32_t y,
   return canvas.precision.ported_blur ? sample_centre<4>(image.size(), x, y, canvas, fetch) : fetch(x, y);
 }
 
+double change_by_store(double stored, Channel channel) {
+  if (!channel.is_float()) return 0;
+  return may_be_flushed(stored, channel) ? least_normal_half : spacing(stored, channel);
+}
+
 template <class Source>
 [[gnu::flatten]] Texel<4> mean_of_box(const Grid<Source>& image, std::uint32_t i, std::uint32_t j,
-                                      const Canvas& canvas) {
+                                      const Canvas& canvas, Texels texels) {
   const ColourMath math{canvas.precision.half && canvas.precision.ported_blur};
   Texel<4> sum{};
   for (std::uint32_t n = 0; n < 16; ++n) {
     const Texel<4> texel = read_texel(image, std::min(4 * i + n % 4, image.width() - 1),
                                       std::min(4 * j + n / 4, image.height() - 1), canvas);
     for_each_channel<4>([&](std::size_t c) {
-      const Bounded term = math.narrow(texel[c], 16);
+      Bounded term = math.narrow(texel[c], 16);
+      if (texels == Texels::being_stored)
+        term.error += change_by_store(term.value, info_of(canvas.format).channels[c]);
       // In whatever order they are added, a term passes through at most 15 sums, a load and a division.
       sum[c] = add_exactly(sum[c], {term.value, term.error + 19 * float_ulp * term.largest()});
     });
@@ -41,10 +48,11 @@ template <class Source>
 
 // Before it is stored.
 template <class Source>
-Grid<Texel<4>> box4(const Grid<Source>& image, const Canvas& canvas) {
+Grid<Texel<4>> box4(const Grid<Source>& image, const Canvas& canvas, Texels texels = Texels::stored) {
   Grid<Texel<4>> shrunk({(image.width() + 3) / 4, (image.height() + 3) / 4});
   parallel_for(shrunk.height(), [&](std::size_t j) {
-    for (std::uint32_t i = 0; i < shrunk.width(); ++i) shrunk.at(i, j) = mean_of_box(image, i, j, canvas);
+    for (std::uint32_t i = 0; i < shrunk.width(); ++i)
+      shrunk.at(i, j) = mean_of_box(image, i, j, canvas, texels);
   });
   return shrunk;
 }
@@ -82,8 +90,8 @@ SoftCopies soft_copies(const Canvas& canvas) {
   return copies;
 }
 
-std::vector<Expected> blur(const Canvas& canvas) {
-  Grid<Texel<4>> quarter = box4(canvas.frame, canvas);
+std::vector<Expected> blur(const Canvas& canvas, Texels texels) {
+  Grid<Texel<4>> quarter = box4(canvas.frame, canvas, texels);
   std::vector<Expected> stages;
   stages.push_back(expect_copy("quarter", quarter, canvas));
   stages.push_back(expect_copy("sixteenth", box4(stored(std::move(quarter), canvas.format), canvas), canvas));
