@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "reference/answers.h"
 #include "reference/params/names.h"
@@ -52,27 +52,60 @@ std::string check_line(const Pass& pass, const Job& job, const std::string& inpu
   return shell_command(words) + '\n';
 }
 
-void write_kit_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
-  const std::vector<Expected> stages = as_port(pass, {}).reference(job, {});
-  if (pass.name == "blur" || pass.name == "lens" || pass.chained) {
-    const Image lens_input = pass.chained ? to_image(values_of(stages.at(1))) : *job.frame;
-    for (const Expected& copy : reference::blur({lens_input, job.format}))
-      write_colour(kit / (copy.name + ".exr"), to_image(values_of(copy)), Transfer::linear);
-  }
-  const Expected& expected = stages.at(pass.shown_stage(job.settings));
-  const Output values = values_of(expected);
-  Output bounds = values;
-  std::ranges::transform(expected.values, bounds.values.begin(), &Allowed::bound);
-  if (!pass.writes_image()) {
-    write_file(kit / "expected.csv", pass.to_csv(job, values));
-    write_file(kit / "bounds.csv", pass.to_csv(job, bounds));
-    return;
-  }
-  write_colour(kit / "expected.exr", to_image(values), Transfer::linear);
-  write_colour(kit / "expected.png", to_image(values), Transfer::srgb);
-  if (!pass.chained) return write_colour(kit / "bounds.exr", to_image(bounds), Transfer::linear);
+void write_soft_copies(const Image& frame, Format format, const std::filesystem::path& kit) {
+  for (const Expected& copy : reference::blur({frame, format}))
+    write_colour(kit / (copy.name + ".exr"), to_image(values_of(copy)), Transfer::linear);
+}
+
+void write_expected(const Image& values, const std::filesystem::path& kit) {
+  write_colour(kit / "expected.exr", values, Transfer::linear);
+  write_colour(kit / "expected.png", values, Transfer::srgb);
+}
+
+void write_table_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
+  const Expected expected = std::move(pass.reference(job, {}).at(pass.shown_stage(job.settings)));
+  Output table = values_of(expected);
+  write_file(kit / "expected.csv", pass.to_csv(job, table));
+  table.values = mapped(expected.values, &Allowed::bound);
+  write_file(kit / "bounds.csv", pass.to_csv(job, table));
+}
+
+void write_chain_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
+  const std::vector<Expected> stages = pass.reference(job, {});
+  write_soft_copies(to_image(values_of(stages.at(1))), job.format, kit);
+  write_expected(to_image(values_of(stages.at(pass.shown_stage(job.settings)))), kit);
   for (const Expected& stage : stages)
     write_colour(kit / (stage.name + ".exr"), to_image(values_of(stage)), Transfer::linear);
+}
+
+// In bands, since a whole answer is three times the frame, and fresh memory is a quarter of the time.
+void write_image_outputs(const Pass& pass, const Job& job, const std::filesystem::path& kit) {
+  if (pass.name == "blur" || pass.name == "lens") write_soft_copies(*job.frame, job.format, kit);
+  Image values, bounds;
+  const TakeBand take_band = [&](const Expected& band) {
+    if (values.texels().empty()) {
+      values = Image(band.size);
+      bounds = Image(band.size);
+    }
+    const Allowed* allowed = band.values.data();
+    for (const std::uint32_t y : band.rows) {
+      for (std::uint32_t x = 0; x < band.size.width; ++x) {
+        for (std::size_t c = 0; c < 4; ++c, ++allowed) {
+          values.at(x, y)[c] = allowed->value;
+          bounds.at(x, y)[c] = allowed->bound;
+        }
+      }
+    }
+  };
+  take_band(pass.reference(job, {.take_band = take_band}).at(pass.shown_stage(job.settings)));
+  write_colour(kit / "bounds.exr", std::exchange(bounds, {}), Transfer::linear);
+  write_expected(values, kit);
+}
+
+void write_kit_outputs(const Pass& port, const Job& job, const std::filesystem::path& kit) {
+  if (!port.writes_image()) return write_table_outputs(port, job, kit);
+  if (port.chained) return write_chain_outputs(port, job, kit);
+  write_image_outputs(port, job, kit);
 }
 
 std::string how_to_check_a_chain(const Pass& chain, const Job& job) {
@@ -157,7 +190,7 @@ Exit export_kit(OneJob& asked, const std::optional<std::string>& folder) {
   out.reserve({"README.md", "config.json"});
   out.begin();
   write_kit_inputs(pass, job, out.drafts());
-  write_kit_outputs(pass, job, out.drafts());
+  write_kit_outputs(as_port(pass, {}), job, out.drafts());
   write_shader_kit(pass, out.drafts());
   write_starters(pass, out.drafts());
   write_file(out.drafts() / "README.md", kit_readme(pass, job));
