@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "reports/results/escape.h"
 #include "reports/results/groups.h"
@@ -92,6 +93,17 @@ Table without_empty_columns(Table table) {
   return table;
 }
 
+std::vector<std::string> broken_into_lines(std::string text, std::size_t width) {
+  std::vector<std::string> lines;
+  for (std::size_t end = width; text.size() > width && end > 0; --end) {
+    if (text[end] != ' ' || std::string_view(",.;:").find(text[end - 1]) == std::string_view::npos) continue;
+    lines.push_back(text.substr(0, end));
+    text.erase(0, std::exchange(end, width + 1) + 1);
+  }
+  lines.push_back(text);
+  return lines;
+}
+
 std::string to_console(const Table& table, std::size_t width) {
   std::string text = table.title.empty() ? "" : printable_line(table.title) + '\n';
   const TextGrid grid = table.rows.empty() ? TextGrid() : escaped_grid(table, printable_line);
@@ -104,9 +116,12 @@ std::string to_console(const Table& table, std::size_t width) {
       const std::string padding(widths[i] - code_points(line[i]), ' ');
       const bool is_words = table.columns[i].align == Align::left;
       if (is_words && i > 0 && i + 1 == line.size() && !line[i].empty() &&
-          code_points(text.substr(text.rfind('\n') + 1) + line[i]) + 2 > width)
-        text.erase(text.find_last_not_of(' ') + 1) += "\n  ";
-      text += "  " + (is_words ? line[i] + padding : padding + line[i]);
+          code_points(text.substr(text.rfind('\n') + 1) + line[i]) + 2 > width) {
+        text.erase(text.find_last_not_of(' ') + 1);
+        for (const std::string& part : broken_into_lines(line[i], width - 4)) text += "\n    " + part;
+      } else {
+        text += "  " + (is_words ? line[i] + padding : padding + line[i]);
+      }
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';

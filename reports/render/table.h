@@ -59,8 +59,11 @@ Table without_empty_columns(Table table);
 // The first rows, and a note that counts the others and ends with `where`.
 Table at_most(std::size_t rows, Table table, const std::string& where = "");
 
+// Only after punctuation, so a line without any stays too long.
+std::vector<std::string> broken_into_lines(std::string text, std::size_t width);
+
 // A table without rows shows only its title and notes. CSV has neither of those.
-// In the console, last words that would end beyond `width` get a line of their own.
+// In the console, last words that would end beyond `width` get lines of their own.
 std::string to_console(const Table& table, std::size_t width = SIZE_MAX);
 std::string to_markdown(const Table& table);
 std::string to_csv(const Table& table);

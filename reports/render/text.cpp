@@ -5,6 +5,7 @@
 #include "reports/render/report.h"
 #include "reports/results/escape.h"
 #include "reports/results/units.h"
+#include "support/lists.h"
 
 namespace rainbench::reports {
 namespace {
@@ -27,17 +28,9 @@ std::string folded_markdown(Table table) {
 
 constexpr std::size_t screen_width = 100;
 
-// Breaks each long note after a comma or a full stop.
 Table with_short_notes(Table table) {
-  constexpr std::size_t longest = screen_width - 2;
-  for (std::string note : std::exchange(table.notes, {})) {
-    for (std::size_t end = longest; note.size() > longest && end > 0; --end) {
-      if (note[end] != ' ' || (note[end - 1] != ',' && note[end - 1] != '.')) continue;
-      table.notes.push_back(note.substr(0, end));
-      note.erase(0, std::exchange(end, longest + 1) + 1);
-    }
-    table.notes.push_back(note);
-  }
+  for (const std::string& note : std::exchange(table.notes, {}))
+    extend(table.notes, broken_into_lines(note, screen_width - 2));
   return table;
 }
 

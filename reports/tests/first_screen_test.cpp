@@ -48,6 +48,15 @@ TEST(FirstScreen, OfAWideRunHasTheVerdictTheCostAndTheFailures) {
   EXPECT_THAT(text, ContainsRegex("^rainbench FAIL.*Fail +lens/0+\n +x+\n.*And 35 more.*costs 216 µs"));
 }
 
+TEST(FirstScreen, BreaksALongFailureAfterItsPunctuation) {
+  const std::string start =
+      "12060 of 12060 values out of bounds; worst in lens at (0, 0) channel 0: 0.34 for 0.32,";
+  const std::string end = "16777216 ULP off, where it must be exact";
+  const std::string text = first_screen(made_up_run({}, {{"lens/a", Status::fail, 0, start + " " + end}}));
+  expect_one_screen(text);
+  EXPECT_THAT(text, HasSubstr(fmt::format("lens/a\n    {}\n    {}\n", start, end)));
+}
+
 TEST(FirstScreen, OfANarrowRunHasEveryRowAndTheStagesOfAFew) {
   Results run = wide_run();
   run.benchmarks[0].sweep = run.benchmarks[10].sweep = {{"edge", "2"}};
