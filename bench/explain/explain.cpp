@@ -19,7 +19,7 @@ using Bindings = std::span<const gpu::Binding>;
 constexpr std::uint64_t most_cached_items = 1U << 16;
 // One of this many is too small a part of the traffic to stand in the way of a verdict.
 constexpr std::uint64_t most_minor_items = 1U << 18;
-constexpr std::size_t most_frames = 48, rounds = 5;
+constexpr std::size_t most_frames = 48, timed_rounds = 5;
 
 struct Experiment {
   std::optional<Cut> cut;
@@ -105,7 +105,7 @@ class Laboratory {
     await_full_speed();
     time_fixed_costs();
     // In turns, so that a drift of the clock meets all alike. Some drivers compile in the first.
-    for (std::size_t round = 0; round <= rounds; ++round) {
+    for (std::size_t round = 0; round <= timed_rounds; ++round) {
       for (const Experiment& experiment : experiments) {
         alive();
         run(experiment.cut, round > 0);
