@@ -45,10 +45,11 @@ vec4 texels[own_pixels];
 
 // EACH_OWN_PIXEL for a statement on texels[n], with a constant `n` for the first eight. A Raspberry Pi's
 // driver moves all but the smallest arrays to memory if a loop indexes them, even one that it later unrolls.
-#define AT_TEXEL(k, statement)    \
-  if (k < own_pixels) {           \
-    const int n = k % own_pixels; \
-    statement;                    \
+// Not `%`: Chromium 156's validation layer specialises 0 % 4 to 4.
+#define AT_TEXEL(k, statement)                     \
+  if (k < own_pixels) {                            \
+    const int n = k - k / own_pixels * own_pixels; \
+    statement;                                     \
   }
 #define AT_TWO_TEXELS(k, statement) AT_TEXEL(k, statement) AT_TEXEL((k + 1), statement)
 #define AT_FOUR_TEXELS(k, statement) AT_TWO_TEXELS(k, statement) AT_TWO_TEXELS((k + 2), statement)
