@@ -47,31 +47,37 @@ Scenario most_particles(const std::string& label, const std::string& settings, E
   return in_the_open(label, all, size).full_only().under(unlimited_loops).judged_on(size.height);
 }
 
+// The second frame overflows the lists, so its bins try every particle.
+Scenario large_sums(const std::string& label, const std::string& settings, Extent size) {
+  const char* wide = "sight=2 ceiling=1 fov=10 stretch=0.25 radius=0.1 length=0.5 velocity=0,-9,0";
+  return in_the_open(label, "count=8", size)
+      .then({fmt::format("{} {}", wide, settings)})
+      .full_only()
+      .under(unlimited_loops)
+      .but(&Scenario::long_loops, true);
+}
+
 Scenarios rain_limits() {
   const auto crowded = [](const char* settings, Extent size) {
     return in_the_open("strokes-longest-side", settings, size).under(crowded_beyond<16>);
   };
-  return {
-      most_particles("most-particles", "fov=10 ceiling=40 camera=0,20,0", {16, 32}),
-      // Crowded, and so scattered.
-      most_particles("strokes-most-particles", "fov=20 camera=0,18.8,0", {16, 64}),
-      // The second frame's bin tries every particle, and the sum of its ninth pixel passes 2^32 by a little.
-      in_the_open("largest-sum", "count=8", {1, 16})
-          .then({"count=700000 sight=2 ceiling=1 camera=0,0.5,0 fov=10 stretch=0.25 radius=0.1 length=0.5 "
-                 "velocity=0,-9,0 opacity=12.668235"})
-          .full_only()
-          .under(unlimited_loops)
-          .but(&Scenario::long_loops, true),
-      // More particles would crowd the bins of so low a frame, which is then scattered.
-      in_the_open("listed-longest-side", "count=1000 fov=10 radius=0.1 ceiling=4", {max_side, 1}),
-      // A streak has over 2^12 bins, which a limit on loops would cut into strips.
-      in_the_open("most-bins-in-one-strip",
-                  "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 opacity=0.2 velocity=9,-5,0",
-                  {2048, 1100})
-          .judged_on(4)
-          .under(unlimited_loops),
-      crowded("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1}),
-      crowded("count=4000 fov=150 radius=0.1 sight=4 ceiling=4", {1, max_side})};
+  return {most_particles("most-particles", "fov=10 ceiling=40 camera=0,20,0", {16, 32}),
+          // Crowded, and so scattered.
+          most_particles("strokes-most-particles", "fov=20 camera=0,18.8,0", {16, 64}),
+          // The sum of the ninth pixel passes 2^32 by a little.
+          large_sums("largest-sum", "count=700000 camera=0,0.5,0 opacity=12.668235", {1, 16}),
+          // The sums grow slowly up the frame, so some end just past 2^30, where they are cut back.
+          large_sums("sums-cut-back", "count=280000 camera=0,0.05,0 opacity=16", {1, 1024}),
+          // More particles would crowd the bins of so low a frame, which is then scattered.
+          in_the_open("listed-longest-side", "count=1000 fov=10 radius=0.1 ceiling=4", {max_side, 1}),
+          // A streak has over 2^12 bins, which a limit on loops would cut into strips.
+          in_the_open("most-bins-in-one-strip",
+                      "count=3000 sight=2 ceiling=3 length=0.5 fov=10 radius=0.1 opacity=0.2 velocity=9,-5,0",
+                      {2048, 1100})
+              .judged_on(4)
+              .under(unlimited_loops),
+          crowded("count=2000 fov=10 radius=0.1 ceiling=4", {max_side, 1}),
+          crowded("count=4000 fov=150 radius=0.1 sight=4 ceiling=4", {1, max_side})};
 }
 
 // The streaks are listed everywhere, but cheap to draw.
