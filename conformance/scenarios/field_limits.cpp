@@ -67,6 +67,7 @@ Scenarios rain_limits() {
           // The sum of the ninth pixel passes 2^32 by a little.
           large_sums("largest-sum", "count=700000 camera=0,0.5,0 opacity=12.668235", {1, 16}),
           // The sums grow slowly up the frame, so some end just past 2^30, where they are cut back.
+          // With 256 rows none ends near enough to show a wrong cut.
           large_sums("sums-cut-back", "count=280000 camera=0,0.05,0 opacity=16", {1, 1024}),
           // More particles would crowd the bins of so low a frame, which is then scattered.
           in_the_open("listed-longest-side", "count=1000 fov=10 radius=0.1 ceiling=4", {max_side, 1}),
