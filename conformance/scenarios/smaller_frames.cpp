@@ -24,6 +24,7 @@ struct Corner {
   Extent size;
   Format format = Format::rgba16f;
   std::optional<DepthBuffer> depth_buffer;
+  Extent margin = margin_around;
 };
 
 std::vector<Corner> corners() {
@@ -35,6 +36,9 @@ std::vector<Corner> corners() {
   std::vector<Corner> list{
       {"blur", "", "", {67, 45}},
       {"blur", "", "", {64, 33}, Format::r11g11b10},
+      // The sampler's clamp serves only an edge that the frame shares with its image.
+      {"blur", "-as-wide", "", {67, 45}, Format::r11g11b10, {}, {0, 1}},
+      {"blur", "-as-tall", "", {67, 45}, Format::r11g11b10, {}, {1, 0}},
       {"lens", "", lens, {131, 97}},
       {"lens", "", lens, {128, 64}, Format::rgba8},
       {"lens", "", lens, {3, 2}},
@@ -113,7 +117,7 @@ void draw_in_corner(Trial& trial, const Corner& corner, const std::string& varia
                 .pages = noise_pages({13, 11}, 2, dice),
                 .streaks = noise_streaks({13, 11}, dice),
                 .depth_buffer = corner.depth_buffer};
-  const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, margin_around);
+  const std::vector<Output> actual = run_in_corner(trial, pass, variant, job, corner.margin);
   trial.expect_reference(pass, job, pass.reference(job, {precision_of(trial.gpu(), variant), {}, &actual}),
                          actual);
 }

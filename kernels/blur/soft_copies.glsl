@@ -27,13 +27,13 @@ void sum_columns(ivec2 tile, bool by_filter) {
     uint index = start + gl_LocalInvocationIndex;
     if (index >= parts * quarter_count) break;
     ivec2 block = 4 * (tile * quarter_tile + place_in(quarter_tile, index / parts));
+    // Past the edge, the sixteenth repeats the quarter's last texel.
+    block = min(block, (size - 1) & ~3);
     vec4 sum = vec4(0.0);
     if (by_filter) {
       vec2 upper = vec2(block) + vec2(1u + 2u * (index % parts), 1.0);
       sum = 4.0 * (textureLod(frame, upper, 0.0) + textureLod(frame, upper + vec2(0.0, 2.0), 0.0));
     } else {
-      // Past the edge, the sixteenth repeats the quarter's last texel.
-      block = min(block, (size - 1) & ~3);
       [[unroll]] for (uint n = 0u; n < sixteen(); n += parts)
         sum += texelFetch(frame, min(block + ivec2(index % parts + n % 4u, n / 4u), size - 1), 0);
     }
@@ -58,16 +58,15 @@ void store_sixteenth(ivec2 tile, uint index) {
   ivec2 texel = tile * sixteenth_tile + local;
   if (index >= quarter_count / 16u || !within(16 * texel, size)) return;
   vec4 sum = vec4(0.0);
-  [[unroll]] for (int first = 0; first < sixteen(); first += 8) {
-    [[unroll]] for (int n = 0; n < 8; ++n)
-      sum += columns[(4 * local.y + first / 4 + n / 4) * quarter_tile.x + 4 * local.x + n % 4];
-  }
+  [[unroll]] for (int n = 0; n < 16; ++n)
+    sum += columns[(4 * local.y + n / 4) * quarter_tile.x + 4 * local.x + n % 4];
   imageStore(sixteenth, texel, to_store(sum * (1.0 / 16.0)));
 }
 
 void store_soft_copies(ivec2 tile) {
   uint index = gl_LocalInvocationIndex;
-  if (filtered && within((tile + 1) * tile_size - 1, size)) {
+  // The sampler clamps to the image, which may be larger than the frame.
+  if (filtered && (within((tile + 1) * tile_size - 1, size) || size == textureSize(frame, 0))) {
     sum_columns(tile, true);
   } else {
     sum_columns(tile, false);
