@@ -46,9 +46,12 @@ void add_list_limits(Scenarios& list) {
   list.push_back(
       counting("batches-of-32", mostly_in_view, "count", 100, 30, {16, 16}).under(groups_up_to<128>));
   list.push_back(
-      counting("batches-of-128", mostly_in_view, "count", 250, 195, {16, 16}).under(groups_up_to<256>));
+      counting("batches-of-96", mostly_in_view, "count", 190, 140, {16, 16}).under(groups_up_to<256>));
   list.push_back(
-      counting("batches-of-256", mostly_in_view, "count", 475, 405, {16, 16}).under(groups_up_to<512>));
+      counting("batches-of-192", mostly_in_view, "count", 360, 295, {16, 16}).under(groups_up_to<512>));
+  // A moderate load needs many bins. Those in the middle list about one batch.
+  const std::string moderate = "count=56000 sight=3 ceiling=6 camera=0,3,0 fov=120 radius=0.002 length=0";
+  list.push_back(counting("batches-of-64", moderate, "seed", 0, 2, {640, 480}).under(groups_up_to<512>));
 }
 
 // Each bin sees a wall, with one pixel of it nearer, farther or neither.

@@ -31,7 +31,7 @@ std::span<const EmbeddedFile> embedded_sources();
 Spirv embedded_spirv(std::string_view name);
 
 // Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl), `inset` (inset.glsl), `sheltered`
-// (shelter.glsl) and `narrow_texels` (rounding.glsl), if it has them. Each is a bit. The last two shape a
+// (shelter.glsl) and `narrow_texels` (rounding.glsl), if it has them. Each is a bit. The last three shape a
 // group that draws a bin of streaks.
 enum class Path {
   general,
@@ -42,7 +42,8 @@ enum class Path {
   sheltered = 8,
   narrow_texels = 16,
   group_of_256 = 32,
-  group_of_512 = 64
+  group_of_512 = 64,
+  long_batches = 128
 };
 
 constexpr Path path_of(bool shortened, bool inset) {

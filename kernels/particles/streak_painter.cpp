@@ -24,11 +24,12 @@ struct ResolvePush {
 gpu::Path scatter_path(Variant variant) { return gpu::path_of(variant == Variant::tuned, false); }
 
 // A GPU that is short of registers could not run such a group, or only one.
-gpu::Path group_path(const gpu::Device& device, std::uint32_t wanted) {
-  const std::uint32_t size =
-      std::min({wanted, device.limits().useful_group, device.limits().group_invocations});
-  if (size < 256 || device.limits().few_registers) return gpu::Path::general;
-  return size < 512 ? gpu::Path::group_of_256 : gpu::Path::group_of_512;
+gpu::Path group_path(const gpu::Device& device, BinLoad load) {
+  const std::uint32_t most = std::min(device.limits().useful_group, device.limits().group_invocations);
+  if (load == BinLoad::light || most < 256 || device.limits().few_registers) return gpu::Path::general;
+  if (load == BinLoad::moderate) return gpu::Path::group_of_256;
+  return gpu::Path::long_batches |
+         (load == BinLoad::heavy || most < 512 ? gpu::Path::group_of_256 : gpu::Path::group_of_512);
 }
 
 std::vector<gpu::Path> shelter_paths(gpu::Device& device, std::string_view shader) {
@@ -92,8 +93,8 @@ void StreakPainter::compile(gpu::Device& device, const StreakShaders& shaders, F
     device.pipeline(shaders.scatter, scatter_path(variant) | shelter);
   if (variant == Variant::plain) return;
   device.pipeline(shaders.list);
-  for (const std::uint32_t group_size : {128, 256, 512})
-    compile_draw(device, shaders.draw, group_path(device, group_size), format);
+  for (const BinLoad load : {BinLoad::light, BinLoad::moderate, BinLoad::heavy, BinLoad::heaviest})
+    compile_draw(device, shaders.draw, group_path(device, load), format);
 }
 
 void StreakPainter::compile_with_copies(gpu::Device& device, const StreakShaders& shaders, Format format) {
@@ -196,8 +197,9 @@ void StreakPainter::draw_lists(gpu::Recorder& recorder, const Draw& draw) const 
   const Strips strips = strips_for(lists_.bytes(), loop_limit_, draw.size, draw.params);
   gpu::Device& device = recorder.device();
   const StreakSource& source = draw.source;
-  const gpu::Path group = group_path(device, strips.group_size);
-  const bool with_copies = draw.blur != nullptr && group == gpu::Path::general &&
+  const gpu::Path group = group_path(device, strips.load);
+  // Only small groups make the copies, which saves more than larger ones would at a moderate load.
+  const bool with_copies = draw.blur != nullptr && !gpu::includes(group, gpu::Path::long_batches) &&
                            !device.limits().few_registers &&
                            draw.frames.output.format == draw.blur->quarter().view().format;
   const std::string_view shader = with_copies ? source.shaders.draw_with_copies : source.shaders.draw;

@@ -4,7 +4,8 @@
 // `group_size` and `batch`.
 #include "streaks/bin_depth.glsl"
 
-const uint piece_rows = 8;
+// Short pieces waste fewer rows, but their list takes the shared memory that small groups cannot spare.
+const uint piece_rows = group_size > 128u ? 4u : 8u;
 
 // A row is drawn three pixels at a time, and may run into the padding.
 const int row_stride = bin_size.x + 2;

@@ -1,7 +1,7 @@
 // Draws one bin's list and lays it over the frame. Fast because the sums live in shared memory, so no
 // full-size sum is cleared or read, and because many groups run at once. On an H100 twelve fit a processor,
 // but only up to 4 KiB of shared memory and 40 registers. That sets the size of a batch, and is why the
-// pixels are fetched last. Where bins are few and full, the host makes the groups larger instead.
+// pixels are fetched last. Where bins are few and full, the host makes groups and batches larger instead.
 // On that card these are slower: bins of 32 x 32, shared depths, groups of 32 or 64, projecting several
 // batches at once, several rows for a lane, and a loop of their own for the rows between a streak's ends.
 #define LIST_ACCESS readonly
@@ -15,7 +15,9 @@ layout(binding = 5) uniform writeonly image2D target;
 
 IN_PLACE(in_place);
 
-const uint batch = group_size > 128u ? group_size / 2u : 32u;
+layout(constant_id = 116) const bool long_batches = false;
+
+const uint batch = group_size / 8u * (long_batches ? 3u : 2u);
 ivec2 corner;
 
 #include "streaks/bin_sums.glsl"

@@ -65,11 +65,12 @@ std::uint64_t bearable_length(std::optional<std::uint32_t> loop_limit, const Par
   return std::min(std::max(always_short, params.count / groups_at_work), longest_list(loop_limit));
 }
 
-// The sizes are equally fast near these limits on an H100.
-std::uint32_t group_size_for(Extent bins, double mean_length) {
+// Neighbouring ways to draw are equally fast near these limits on an H100.
+BinLoad load_of(Extent bins, double mean_length) {
   const double bins_a_streak = static_cast<double>(bins.pixels()) / mean_length;
-  if (mean_length > 192 && bins_a_streak < 1.2) return 512;
-  return mean_length > 20 && bins_a_streak < 18 ? 256 : 128;
+  if (mean_length > 192 && bins_a_streak < 1.2) return BinLoad::heaviest;
+  if (mean_length <= 20 || bins_a_streak >= 28) return BinLoad::light;
+  return bins_a_streak < 7.5 ? BinLoad::heavy : BinLoad::moderate;
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ Strips strips_for(std::uint64_t list_bytes, std::optional<std::uint32_t> loop_li
           .rows = static_cast<std::uint32_t>(
               std::min<std::uint64_t>(in_a_column / capacity, most_rows(loop_limit, size, params))),
           .crowded = needed > std::min(capacity, bearable_length(loop_limit, params)),
-          .group_size = group_size_for(bins, mean)};
+          .load = load_of(bins, mean)};
 }
 
 }  // namespace rainbench::kernels

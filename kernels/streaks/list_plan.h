@@ -23,13 +23,16 @@ struct ListMemory {
 // For frames up to `heaviest`.
 ListMemory list_memory(const gpu::DeviceLimits& limits, Extent size, const ParticleParams& heaviest);
 
+// How long the lists are beside the number of bins. The heavier, the more invocations should draw a bin, and
+// the more streaks at a time.
+enum class BinLoad { light, moderate, heavy, heaviest };
+
 // A frame that is too heavy for the lists' memory, or for the device's loops, is drawn a strip at a time.
 struct Strips {
   std::uint32_t capacity = 0;  // of a list
   std::uint32_t rows = 0;      // of bins in a strip
   bool crowded = false;        // the lists would be so long or so full that scattering is better
-  // The invocations that draw a bin. Where bins are few beside their lists, more end the frame sooner.
-  std::uint32_t group_size = 0;
+  BinLoad load = BinLoad::light;
 
   // `strip` of lists.glsl.
   [[nodiscard]] std::uint32_t word(std::uint32_t first_row) const;

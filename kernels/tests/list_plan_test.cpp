@@ -37,15 +37,16 @@ TEST(ListPlan, AFrameOfFewBinsIsCrowdedAndKeepsItsListsShort) {
   EXPECT_LE(strips.capacity, 1024);
 }
 
-TEST(ListPlan, OnlyFewAndFullBinsGetLargerGroups) {
-  const auto group = [](Extent size, std::uint32_t count) {
+TEST(ListPlan, OnlyFewAndFullBinsAreAHeavyLoad) {
+  const auto load = [](Extent size, std::uint32_t count) {
     return strips_for(list_memory(large_gpu, size, {.count = count}).list_bytes, {}, size, {.count = count})
-        .group_size;
+        .load;
   };
-  EXPECT_EQ(group(four_k, 1U << 20), 128);
-  EXPECT_EQ(group({1280, 720}, 1U << 20), 256);
-  EXPECT_EQ(group({640, 360}, 1U << 20), 512);
-  EXPECT_EQ(group({640, 360}, 4096), 128);
+  EXPECT_EQ(load(four_k, 1U << 20), BinLoad::light);
+  EXPECT_EQ(load({1280, 720}, 1U << 19), BinLoad::moderate);
+  EXPECT_EQ(load({1280, 720}, 1U << 20), BinLoad::heavy);
+  EXPECT_EQ(load({640, 360}, 1U << 20), BinLoad::heaviest);
+  EXPECT_EQ(load({640, 360}, 4096), BinLoad::light);
 }
 
 TEST(ListPlan, ALimitOnLoopsCutsOnlyHugeStreaksIntoStrips) {
