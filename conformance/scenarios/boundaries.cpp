@@ -82,9 +82,10 @@ Scenarios splash_boundaries() {
 }
 
 // Columns a period apart share their samples. Here the second period is full, one column wide, and cut off
-// inside a tile.
+// inside a tile, and it starts on a block of 8 columns or 1, 7 and 3 columns into one.
 Scenarios with_periods(Scenarios list) {
-  for (const Extent size : {Extent{48, 24}, Extent{49, 24}, Extent{101, 12}})
+  for (const Extent size :
+       {Extent{48, 24}, Extent{49, 24}, Extent{101, 12}, Extent{48, 25}, Extent{41, 47}, Extent{101, 59}})
     list.push_back({"two-periods", "time=0.37", size});
   list.push_back(list.back().but(&Scenario::label, "two-periods-few-registers").under(few_registers));
   return list;

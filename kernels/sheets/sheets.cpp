@@ -1,7 +1,6 @@
 #include "kernels/sheets/sheets.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/common/dispatch.h"
 #include "reference/params/tables.h"
@@ -17,15 +16,17 @@ struct SheetsPush {
   std::uint32_t period;
 };
 
-// The layers repeat after a frame's height. Two groups that write one block of an image would be slow.
+// The layers repeat after a frame's height.
 std::uint32_t period_of(Extent size) {
-  constexpr std::uint32_t block_width = 8;
-  const std::uint32_t step = std::lcm(size.height, block_width);
-  return std::min(gpu::divide_up(size.width, 2 * step) * step, size.width);
+  return std::min(gpu::divide_up(size.width, 2 * size.height) * size.height, size.width);
 }
 
 std::string_view sheets_shader(Variant variant) {
   return variant == Variant::tuned ? "sheets_tuned" : "sheets_plain";
+}
+
+gpu::Path path_for(Variant variant, bool one_period) {
+  return gpu::path_of(variant == Variant::tuned && one_period, false);
 }
 
 }  // namespace
@@ -39,7 +40,8 @@ Sheets::Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Exte
 }
 
 void Sheets::compile(gpu::Device& device, Format format, Variant variant) {
-  device.pipeline(sheets_shader(variant), gpu::Path::general, format);
+  for (const bool one_period : {false, true})
+    device.pipeline(sheets_shader(variant), path_for(variant, one_period), format);
 }
 
 void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsParams& params) const {
@@ -53,7 +55,8 @@ void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsP
                         size,
                         {scroll(1, 2), scroll(2, 1.4), scroll(4, 0.9)},
                         variant_ == Variant::tuned ? period_of(size) : size.width};
-  recorder.dispatch(pipeline_for(recorder, sheets_shader(variant_), frames.output),
+  recorder.dispatch(pipeline_for(recorder, sheets_shader(variant_), frames.output,
+                                 path_for(variant_, push.period == size.width)),
                     {gpu::sampled(frames.input), gpu::sampled(streaks_.view(), gpu::Sampling::repeating),
                      gpu::storage(frames.output)},
                     push, gpu::each_pixel({push.period, size.height}));

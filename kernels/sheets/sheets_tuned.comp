@@ -8,6 +8,8 @@ const ivec2 runs = ivec2(2, 2);
 #include "common/tile.glsl"
 #include "sheets/sheets.glsl"
 
+SHORT_PATH(one_period);  // no pixel has a twin
+
 float density_at(ivec2 pixel) {
   vec2 at = (vec2(pixel) + 0.5) * per_height;
   at.x -= lean * at.y;
@@ -34,16 +36,17 @@ void main() {
     return;
   }
   ivec2 twin = first + ivec2(period, 0);
+  bool has_twin = !one_period && twin.x < size.x;
   fetch_texels(frame, first, size);
   vec4 twins[own_pixels];
-  if (twin.x < size.x) {
+  if (has_twin) {
     EACH_TEXEL(twins[n] = texelFetch(frame, min(twin + step_to(n), size - 1), 0));
   }
   float densities[own_pixels];
   EACH_OWN_PIXEL(n) { densities[n] = density_at(first + step_to(n)); }
   EACH_TEXEL(texels[n] = veiled(texels[n], colour, densities[n]));
   store_texels(target, first, ivec2(period, size.y));
-  if (twin.x >= size.x) return;
+  if (!has_twin) return;
   EACH_TEXEL(texels[n] = veiled(twins[n], colour, densities[n]));
   store_texels(target, twin, size);
 }
