@@ -82,7 +82,7 @@ Scenarios splash_boundaries() {
 }
 
 // Columns a period apart share their samples. Here the second period is full, one column wide, and cut off
-// inside a tile, and it starts on a block of 8 columns or 1, 7 and 3 columns into one.
+// inside a tile. It also starts at odd columns, and a tall frame has none.
 Scenarios with_periods(Scenarios list) {
   for (const Extent size :
        {Extent{48, 24}, Extent{49, 24}, Extent{101, 12}, Extent{48, 25}, Extent{41, 47}, Extent{101, 59}})
