@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "passes/harness/settings.h"
 #include "reference/params/names.h"
 #include "runner/output/console.h"
@@ -51,9 +53,10 @@ void OneJob::load() {
   if (pass->reads.depth) sources.check_depth_fits(*size);
 }
 
-Job OneJob::job() {
+Job OneJob::take_job() {
   const Config& config = request.config;
-  Job made = sources.job(*pass, own_settings(*pass, config.settings), *size, format);
+  Job made =
+      std::exchange(sources, Sources()).job(*pass, own_settings(*pass, config.settings), *size, format);
   if (pass->reads.timeline) {
     made.timeline = exposure_timeline(config.timeline, made.settings);
   } else if (!config.timeline.empty()) {

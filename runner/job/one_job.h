@@ -4,7 +4,7 @@
 
 namespace rainbench {
 
-// What `render`, `check` and `export` are about. Nothing of the job's size is allocated before job().
+// What `render`, `check` and `export` are about. Nothing of the job's size is allocated before take_job().
 struct OneJob {
   Request request;
   std::string pass_name;
@@ -16,7 +16,7 @@ struct OneJob {
 
   // Loads the request, and settles the pass, the sources and the size. Both throw InputError.
   void load();
-  Job job();
+  Job take_job();  // empties the sources, which hold the frame a second time
 };
 
 // The three commands. Each loads the job first.

@@ -189,7 +189,7 @@ Exit render(OneJob& asked, const std::optional<std::string>& named_variant, bool
   check_variant(asked, variant, capture);
   if (asked.request.frames) return render_sequence(asked, variant, capture, path.value_or(""));
 
-  const Job job = asked.job();
+  const Job job = asked.take_job();
   Renderer renderer(asked, variant, capture);
   const Output output = renderer.render(job);
   path ? write_output(asked, job, output, *path) : print_result(pass.to_csv(job, output));

@@ -139,8 +139,7 @@ Exit check_port(OneJob& asked, const std::filesystem::path& file, Precision prec
   if (pass.chained) throw InputError(stage_by_stage_advice(pass));
   const bool codes = pass.writes_image() && holds_codes(file);
 
-  const Job job = asked.job();
-  asked.sources = Sources();  // which hold the frame a second time
+  const Job job = asked.take_job();
   std::vector<Output> actual;
   std::string lossy_compression;
   Transfer transfer = Transfer::srgb;

@@ -185,7 +185,7 @@ std::string stage_by_stage_advice(const Pass& chain) {
 Exit export_kit(OneJob& asked, const std::optional<std::string>& folder) {
   asked.load();
   const Pass& pass = *asked.pass;
-  const Job job = asked.job();
+  const Job job = asked.take_job();
   OutputFolder out(folder.value_or(pass.name + "-kit"), "export", OutputFolder::Edits::protect);
   out.reserve({"README.md", "config.json"});
   out.begin();
