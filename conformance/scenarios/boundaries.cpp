@@ -81,13 +81,12 @@ Scenarios splash_boundaries() {
           .with(lone_brightest_texels)};
 }
 
-// Columns a period apart share their samples. Here the second period is full, one column wide, and cut off
-// inside a tile. It also starts at odd columns, and a tall frame has none.
+// Columns a period apart share their samples. Here the second or third period is full, one column wide, and
+// cut off inside a tile. They also start at odd columns, and a tall frame has only a first.
 Scenarios with_periods(Scenarios list) {
-  for (const Extent size :
-       {Extent{48, 24}, Extent{49, 24}, Extent{101, 12}, Extent{48, 25}, Extent{41, 47}, Extent{101, 59}})
-    list.push_back({"two-periods", "time=0.37", size});
-  list.push_back(list.back().but(&Scenario::label, "two-periods-few-registers").under(few_registers));
+  for (const Extent size : {Extent{48, 24}, Extent{49, 24}, Extent{25, 24}, Extent{72, 24}, Extent{73, 24},
+                            Extent{101, 12}, Extent{48, 25}, Extent{59, 25}, Extent{41, 47}, Extent{101, 59}})
+    list.push_back({"periods", "time=0.37", size});
   return list;
 }
 

@@ -65,7 +65,6 @@ std::vector<Tiled> tiled_shaders() {
           {"splash", "splash_tuned", on_path("", "burst=4").in(all)},
           // Their tiles divide the blur's.
           {"sheets", "blur_tuned", on_path("", "").in(all)},
-          {"sheets", "blur_tuned", on_path("-few-registers", "").under(few_registers)},
           {"rain", "streaks_draw_particles",
            on_path("-small-groups", rain).in(both_texel_sizes()).under(groups_up_to<128>)},
           {"rain", "streaks_draw_particles", on_path("-large-groups", rain).under(groups_up_to<512>)},

@@ -18,15 +18,15 @@ struct SheetsPush {
 
 // The layers repeat after a frame's height.
 std::uint32_t period_of(Extent size) {
-  return std::min(gpu::divide_up(size.width, 2 * size.height) * size.height, size.width);
+  return std::min(gpu::divide_up(size.width, 3 * size.height) * size.height, size.width);
 }
 
 std::string_view sheets_shader(Variant variant) {
   return variant == Variant::tuned ? "sheets_tuned" : "sheets_plain";
 }
 
-gpu::Path path_for(Variant variant, bool one_period) {
-  return gpu::path_of(variant == Variant::tuned && one_period, false);
+gpu::Path path_for(Variant variant, bool two_periods) {
+  return gpu::path_of(variant == Variant::tuned && two_periods, false);
 }
 
 }  // namespace
@@ -40,8 +40,8 @@ Sheets::Sheets(gpu::Recorder& setup, std::span<const std::uint8_t> streaks, Exte
 }
 
 void Sheets::compile(gpu::Device& device, Format format, Variant variant) {
-  for (const bool one_period : {false, true})
-    device.pipeline(sheets_shader(variant), path_for(variant, one_period), format);
+  for (const bool two_periods : {false, true})
+    device.pipeline(sheets_shader(variant), path_for(variant, two_periods), format);
 }
 
 void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsParams& params) const {
@@ -56,7 +56,7 @@ void Sheets::record(gpu::Recorder& recorder, const Frames& frames, const SheetsP
                         {scroll(1, 2), scroll(2, 1.4), scroll(4, 0.9)},
                         variant_ == Variant::tuned ? period_of(size) : size.width};
   recorder.dispatch(pipeline_for(recorder, sheets_shader(variant_), frames.output,
-                                 path_for(variant_, push.period == size.width)),
+                                 path_for(variant_, 2 * push.period >= size.width)),
                     {gpu::sampled(frames.input), gpu::sampled(streaks_.view(), gpu::Sampling::repeating),
                      gpu::storage(frames.output)},
                     push, gpu::each_pixel({push.period, size.height}));

@@ -79,7 +79,7 @@ const std::vector<Tunable>& tunables() {
        "a run has at least 2 patches",
        [](const Shape& shape) { return shape.pixels_each() >= 2; }},
       {"splash_tuned", {8, {1, 2}, {2, 2}, 128}, "", any},
-      {"sheets_tuned", {8, {1, 2}, {2, 2}, 128}, "", any},
+      {"sheets_tuned", {8, {1, 1}, {2, 2}, 128}, "", any},
       // A tile is a bin, and the lists' lengths count on the size of the group.
       {"streaks_draw",
        {8, {1, 4}, {2, 2}, 128},
