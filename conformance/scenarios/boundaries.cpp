@@ -81,12 +81,13 @@ Scenarios splash_boundaries() {
           .with(lone_brightest_texels)};
 }
 
-// Columns a period apart share their samples. Here the second or third period is full, one column wide, and
-// cut off inside a tile. They also start at odd columns, and a tall frame has only a first.
-Scenarios with_periods(Scenarios list) {
-  for (const Extent size : {Extent{48, 24}, Extent{49, 24}, Extent{25, 24}, Extent{72, 24}, Extent{73, 24},
-                            Extent{101, 12}, Extent{48, 25}, Extent{59, 25}, Extent{41, 47}, Extent{101, 59}})
-    list.push_back({"periods", "time=0.37", size});
+// The sheets cut a frame into strips. Here the second or third is full, one column wide, and cut off inside a
+// tile, and they start at odd columns. The frames from 29x24 on are tall, so their strips share no samples.
+Scenarios with_strips(Scenarios list) {
+  for (const Extent size : {Extent{48, 24}, Extent{49, 24}, Extent{72, 24}, Extent{73, 24}, Extent{101, 12},
+                            Extent{48, 25}, Extent{59, 25}, Extent{101, 59}, Extent{30, 24}, Extent{29, 24},
+                            Extent{17, 24}, Extent{41, 47}, Extent{64, 64}})
+    list.push_back({"strips", "time=0.37", size});
   return list;
 }
 
@@ -145,7 +146,7 @@ Scenarios boundary_scenarios(std::string_view pass) {
   if (pass == "frame") return chain_boundaries();
   Scenarios longest{large("longest-side", "", {16384, 16}), large("longest-side", "", {4, 16384})};
   if (pass == "blur") return longest;
-  if (pass == "sheets") return with_periods(longest);
+  if (pass == "sheets") return with_strips(longest);
   if (pass == "lens") return lens_boundaries();
   if (pass == "splash") return splash_boundaries();
   if (pass == "wetness") return wetness_boundaries();

@@ -120,7 +120,8 @@ std::map<std::uint32_t, std::uint32_t> constants_of(const Device& device, Consta
       {in_place_id, includes(path, Path::in_place)},
       {sheltered_id, includes(path, Path::sheltered)},
       {narrow_texels_id, includes(path, Path::narrow_texels)},
-      {long_batches_id, includes(path, Path::long_batches)}};
+      {long_batches_id, includes(path, Path::long_batches)},
+      {unshared_id, includes(path, Path::unshared)}};
   if (includes(path, Path::group_of_256 | Path::group_of_512)) {
     const std::uint32_t size = includes(path, Path::group_of_256) ? 256 : 512;
     // The group, the patch's width, the patches and the runs, as common.glsl has them.

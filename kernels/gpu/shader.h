@@ -31,8 +31,8 @@ std::span<const EmbeddedFile> embedded_sources();
 Spirv embedded_spirv(std::string_view name);
 
 // Sets a shader's constants SHORT_PATH and IN_PLACE (common.glsl), `inset` (inset.glsl), `sheltered`
-// (shelter.glsl) and `narrow_texels` (rounding.glsl), if it has them. Each is a bit. The last three shape a
-// group that draws a bin of streaks.
+// (shelter.glsl), `narrow_texels` (rounding.glsl) and `unshared` (sheets_tuned.comp), if it has them. Each is
+// a bit. The other three shape a group that draws a bin of streaks.
 enum class Path {
   general,
   shortened,
@@ -43,7 +43,8 @@ enum class Path {
   narrow_texels = 16,
   group_of_256 = 32,
   group_of_512 = 64,
-  long_batches = 128
+  long_batches = 128,
+  unshared = 256
 };
 
 constexpr Path path_of(bool shortened, bool inset) {

@@ -10,10 +10,11 @@ namespace rainbench::gpu {
 
 inline constexpr std::size_t spirv_header_words = 5;
 
-// The numbers of the specialization constants in common/ and streaks/.
+// The numbers of the specialization constants in common/, streaks/ and sheets/.
 inline constexpr std::uint32_t first_footprint_id = 100, short_path_id = 102, target_format_id = 103,
                                inset_id = 104, few_registers_id = 105, in_place_id = 113, sheltered_id = 114,
-                               narrow_texels_id = 115, long_batches_id = 116, first_shape_id = 106;
+                               narrow_texels_id = 115, long_batches_id = 116, unshared_id = 117,
+                               first_shape_id = 106;
 
 struct Instruction {
   std::uint32_t op;

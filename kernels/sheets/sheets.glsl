@@ -7,7 +7,7 @@ layout(push_constant) uniform Push {
   float per_height;
   ivec2 size;
   float scrolls[3];  // each layer's scale * speed * time, less its whole textures
-  int period;        // the rain repeats after so many columns, which are at least a third of the frame
+  int strip;         // the columns of a strip, which are at least a third of the frame
 };
 
 const float streak_scale = 256.0 / 255.0;
